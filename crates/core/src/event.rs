@@ -1,0 +1,199 @@
+//! The log of a meeting. Its state is a fold of these events, so their stored form never changes
+//! without a new [`EVENT_FORMAT`].
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::chat::ModelCall;
+use crate::{Action, Ballot, Findings, Phase, SeatId, Speech, Tabled, Violation, named_enum};
+
+/// The version of the stored form of events.
+pub const EVENT_FORMAT: u32 = 1;
+
+/// Something that happened in a meeting.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Event<P> {
+    /// The turn it belongs to. An invitation belongs to the turn that it leads to.
+    pub turn: u32,
+    #[serde(flatten)]
+    pub body: Body<P>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Body<P> {
+    /// With `fallback`, `by` failed to choose and the longest wait decided.
+    Invited {
+        by: SeatId,
+        chosen: SeatId,
+        phase: Phase,
+        message: String,
+        fallback: bool,
+    },
+    /// An `extra` turn is the facilitator's, after an attendee's.
+    TurnStarted {
+        seat: SeatId,
+        phase: Phase,
+        extra: bool,
+    },
+    /// A `private` action is seen by its own seat alone.
+    Acted {
+        seat: SeatId,
+        phase: Phase,
+        #[serde(flatten)]
+        action: Action,
+        #[serde(flatten)]
+        speech: Speech,
+        private: bool,
+    },
+    Searched {
+        seat: SeatId,
+        #[serde(flatten)]
+        findings: Findings,
+    },
+    Answered {
+        seat: SeatId,
+        asker: SeatId,
+        phase: Phase,
+        #[serde(flatten)]
+        speech: Speech,
+    },
+    /// One reply was invalid. `proposal` is the plan in it, if there was one.
+    Refused {
+        seat: SeatId,
+        task: TaskKind,
+        attempt: u32,
+        fault: Fault,
+        proposal: Option<P>,
+    },
+    /// Every attempt was invalid; `reason` is what was wrong with the last.
+    Failed {
+        seat: SeatId,
+        phase: Phase,
+        task: TaskKind,
+        reason: String,
+    },
+    /// `attempt` is the one that gave a valid proposal.
+    VoteOpened {
+        tabled: Arc<Tabled<P>>,
+        attempt: u32,
+        voters: Vec<SeatId>,
+        parallel: bool,
+    },
+    /// `tally` says in words how the rule came to its result.
+    VoteClosed {
+        number: u32,
+        adopted: bool,
+        ballots: Vec<(SeatId, Ballot)>,
+        tally: String,
+    },
+    Called {
+        call: ModelCall,
+    },
+    /// Something that a seat must remember and nobody else sees.
+    Noted {
+        seat: SeatId,
+        #[serde(flatten)]
+        note: Note,
+    },
+    /// A provider failed the meeting, which can be resumed.
+    Halted {
+        reason: String,
+    },
+    Ended {
+        reason: EndReason,
+    },
+}
+
+impl<P> Body<P> {
+    /// The `kind` under which this is stored.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Invited { .. } => "invited",
+            Self::TurnStarted { .. } => "turn_started",
+            Self::Acted { .. } => "acted",
+            Self::Searched { .. } => "searched",
+            Self::Answered { .. } => "answered",
+            Self::Refused { .. } => "refused",
+            Self::Failed { .. } => "failed",
+            Self::VoteOpened { .. } => "vote_opened",
+            Self::VoteClosed { .. } => "vote_closed",
+            Self::Called { .. } => "called",
+            Self::Noted { .. } => "noted",
+            Self::Halted { .. } => "halted",
+            Self::Ended { .. } => "ended",
+        }
+    }
+
+    /// Whether this is kept for analysts alone, and no participant ever sees it.
+    pub fn is_bookkeeping(&self) -> bool {
+        matches!(self, Self::Refused { .. } | Self::Called { .. } | Self::Halted { .. })
+    }
+
+    pub fn visible_to(&self, viewer: SeatId) -> bool {
+        match self {
+            Self::Acted { seat, private: true, .. }
+            | Self::Searched { seat, .. }
+            | Self::Noted { seat, .. } => *seat == viewer,
+            _ => !self.is_bookkeeping(),
+        }
+    }
+}
+
+/// What a seat learnt about its own context.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "note", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Note {
+    /// The server found a prompt of this many estimated tokens too long.
+    Overflowed { tokens: u32 },
+}
+
+named_enum! {
+    /// What a seat was asked for.
+    pub enum TaskKind: "a task" {
+        Action = "action",
+        Proposal = "proposal",
+        Answer = "answer",
+        Invitation = "invitation",
+    }
+}
+
+named_enum! {
+    pub enum EndReason: "an end reason" {
+        Consensus = "consensus",
+        Adopted = "adopted",
+        MaxTurns = "max_turns",
+        MaxRounds = "max_rounds",
+        TimeLimit = "time_limit",
+        Stalled = "stalled",
+    }
+}
+
+named_enum! {
+    /// The kinds of invalid reply.
+    pub enum Cause: "a cause" {
+        Malformed = "malformed",
+        CutOff = "cut_off",
+        Declined = "declined",
+        IllegalAction = "illegal_action",
+        Constraint = "constraint",
+        SamePlan = "same_plan",
+    }
+}
+
+/// Why a reply was invalid, in words that its author can act on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fault {
+    pub cause: Cause,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub violations: Vec<Violation>,
+}
+
+impl Fault {
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self { cause, message: message.into(), violations: Vec::new() }
+    }
+}

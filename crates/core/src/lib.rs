@@ -1,0 +1,53 @@
+//! The vocabulary that every other crate shares, and the traits that they implement.
+//!
+//! Nothing here knows tokio, HTTP, SQL or files.
+
+mod action;
+pub mod chat;
+mod currency;
+mod date;
+mod duration;
+mod event;
+mod journal;
+mod money;
+pub mod names;
+mod number;
+mod persona;
+mod proposal;
+mod search;
+mod seat;
+mod seed;
+mod time;
+mod transcript;
+
+pub use action::{Action, ActionKind, Ballot, Phase, Speech, Wish};
+pub use currency::Currency;
+pub use date::parse_date;
+pub use duration::{Minutes, parse_seconds};
+pub use event::{Body, Cause, EVENT_FORMAT, EndReason, Event, Fault, Note, TaskKind};
+pub use jiff::civil::Date;
+pub use journal::Journal;
+pub use money::Money;
+pub use number::{parse_decimal, parse_flag};
+pub use persona::{AgentKind, ExplanationStyle, Member, Persona, Role, SeatId, find_member};
+pub use proposal::{Proposal, Tabled, Violation};
+pub use search::{Findings, Search, SearchResult};
+pub use seat::{Outcome, Reply, Request, Response, Seat, Task, View};
+pub use seed::{Dice, Seed, digest};
+pub use time::Time;
+pub use transcript::TranscriptOrder;
+
+/// What the async methods of this crate's traits return.
+pub type BoxFuture<'a, T> = std::pin::Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
+/// Why some typed text could not be read, with the way to write it.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unreadable(pub String);
+
+impl Unreadable {
+    /// An error that opens with the text at fault.
+    pub fn new(typed: &str, why: impl std::fmt::Display) -> Self {
+        Self(format!("\"{}\" {why}", names::shorten(typed.trim(), 60)))
+    }
+}

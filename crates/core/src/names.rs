@@ -1,0 +1,128 @@
+//! Matching names as people and models type them.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Unreadable;
+
+/// The form in which names are compared: no case, accents, spaces or punctuation.
+pub fn squash(text: &str) -> String {
+    let ignored = |c: char| {
+        c.is_whitespace()
+            || c.is_ascii_punctuation()
+            || matches!(c, '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{201f}' | '\u{feff}')
+    };
+    if text.is_ascii() {
+        return text.chars().filter(|c| !ignored(*c)).map(|c| c.to_ascii_lowercase()).collect();
+    }
+    text.nfkd().filter(|c| !ignored(*c)).flat_map(char::to_lowercase).collect()
+}
+
+/// Lower case, with full-width characters, odd spaces and dashes in their ASCII form.
+pub fn plain(text: &str) -> String {
+    let ascii = |c| match c {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
+        '\u{301c}' => '~',
+        '\u{2019}' => '\'',
+        other => other,
+    };
+    text.nfkc().map(ascii).collect::<String>().trim().to_lowercase()
+}
+
+/// The choice that `typed` is most likely a misspelling of.
+pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = squash(&shorten(typed, 80));
+    let likeness = |choice: &str| {
+        let choice = squash(choice);
+        let abbreviates = typed.len() > 3 && (choice.contains(&typed) || typed.contains(&choice));
+        let spelling = strsim::normalized_damerau_levenshtein(&typed, &choice);
+        if abbreviates { spelling.max(0.6) } else { spelling }
+    };
+    choices
+        .into_iter()
+        .map(|choice| (likeness(choice), choice))
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, choice)| choice)
+}
+
+/// The position of `typed` among `choices`; `what` reads like "a voting rule".
+pub fn choose(typed: &str, choices: &[&str], what: &str) -> Result<usize, Unreadable> {
+    let wanted = squash(typed);
+    choices.iter().position(|choice| squash(choice) == wanted).ok_or_else(|| {
+        Unreadable::new(typed, format_args!("is not {what}; {}", suggest(typed, choices)))
+    })
+}
+
+/// The fix for an unknown name: the nearest choice, or else all of them.
+pub fn suggest(typed: &str, choices: &[&str]) -> String {
+    match nearest(typed, choices.iter().copied()) {
+        Some(choice) => format!("did you mean `{choice}`?"),
+        None => format!("use one of: {}", choices.join(", ")),
+    }
+}
+
+/// At most `limit` characters of `text`.
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let items: Vec<T> = items.into_iter().collect();
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// "1 stop", "2 stops".
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or_default();
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Declares an enum whose variants have the same names in files, logs and SQL.
+#[macro_export]
+macro_rules! named_enum {
+    ($(#[$meta:meta])* $vis:vis enum $type:ident: $what:literal {
+        $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[non_exhaustive]
+        $vis enum $type {
+            $($(#[$variant_meta])* #[serde(rename = $name)] $variant,)+
+        }
+
+        impl $type {
+            /// The name used in files, logs and SQL.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::Unreadable;
+
+            fn from_str(typed: &str) -> Result<Self, Self::Err> {
+                let position = $crate::names::choose(typed, &[$($name),+], $what)?;
+                Ok([$(Self::$variant),+][position])
+            }
+        }
+    };
+}

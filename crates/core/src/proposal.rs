@@ -1,0 +1,39 @@
+//! What a meeting decides on.
+
+use std::fmt::Debug;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::SeatId;
+
+/// Something that can be proposed, checked and voted on.
+pub trait Proposal: Debug + Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// What every proposal in a meeting must respect.
+    type Constraints: Send + Sync;
+
+    /// Every way in which this breaks the constraints.
+    fn violations(&self, constraints: &Self::Constraints) -> Vec<Violation>;
+
+    /// Whether the two differ in wording at most.
+    fn same_as(&self, other: &Self, constraints: &Self::Constraints) -> bool;
+}
+
+/// One broken constraint.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Violation {
+    pub code: String,
+    /// The position of the stop at fault, from 1; none if it is the plan as a whole.
+    pub stop: Option<u32>,
+    /// What is wrong and what would mend it.
+    pub message: String,
+}
+
+/// A valid proposal that went to a vote.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tabled<P> {
+    /// Counted from 1 within the meeting.
+    pub number: u32,
+    pub proposer: SeatId,
+    pub proposal: P,
+}

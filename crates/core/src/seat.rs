@@ -1,0 +1,141 @@
+//! The one interface to every kind of participant.
+
+use std::sync::Arc;
+
+use crate::chat::{ModelCall, ModelError};
+use crate::{
+    Action, ActionKind, BoxFuture, Event, Fault, Member, Note, Phase, SeatId, Seed, Speech, Tabled,
+    TaskKind,
+};
+
+/// A participant. It keeps no state of its own, which is what lets a meeting resume from its log.
+pub trait Seat<P>: Send + Sync {
+    /// Makes one attempt, with at most one model call, so that every call is stored before the
+    /// next is paid for.
+    fn respond<'a>(&'a self, request: &'a Request, view: &'a View<P>)
+    -> BoxFuture<'a, Response<P>>;
+}
+
+/// What the meeting needs from one seat now.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Request {
+    pub turn: u32,
+    pub seat: SeatId,
+    pub phase: Phase,
+    /// The number of actions already taken in this turn.
+    pub step: u32,
+    /// Counted from 1.
+    pub attempt: u32,
+    /// What was wrong with the attempt before.
+    pub fault: Option<Fault>,
+    pub task: Task,
+}
+
+impl Request {
+    /// A seed that differs for every turn, step, task and attempt.
+    pub fn seed(&self, seat_seed: Seed) -> Seed {
+        let place = u64::from(self.turn) << 32 | u64::from(self.step << 16 | self.attempt);
+        seat_seed.derive(self.task.kind().name(), place)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Task {
+    Act {
+        legal: Vec<ActionKind>,
+    },
+    /// Give the proposal that the last action announced.
+    Propose,
+    Answer {
+        asker: SeatId,
+        question: String,
+    },
+    Invite {
+        eligible: Vec<SeatId>,
+    },
+}
+
+impl Task {
+    pub fn kind(&self) -> TaskKind {
+        match self {
+            Self::Act { .. } => TaskKind::Action,
+            Self::Propose => TaskKind::Proposal,
+            Self::Answer { .. } => TaskKind::Answer,
+            Self::Invite { .. } => TaskKind::Invitation,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Reply<P> {
+    Act(Action, Speech),
+    Propose(P),
+    Answer(Speech),
+    Invite(SeatId, String),
+    /// The seat's own check found that it has nothing valid to give.
+    Invalid(Fault),
+}
+
+/// The result of one attempt.
+#[derive(Debug)]
+pub struct Response<P> {
+    pub call: Option<ModelCall>,
+    pub outcome: Outcome<P>,
+}
+
+impl<P> From<Reply<P>> for Response<P> {
+    fn from(reply: Reply<P>) -> Self {
+        Self { call: None, outcome: Outcome::Reply(reply) }
+    }
+}
+
+#[derive(Debug)]
+pub enum Outcome<P> {
+    Reply(Reply<P>),
+    /// Record this, then ask again.
+    Note(Note),
+    /// The provider failed, which is not the participant's silence.
+    Error(ModelError),
+}
+
+/// The meeting as one seat may see it.
+#[derive(Debug, Clone)]
+pub struct View<P> {
+    pub members: Arc<[Member]>,
+    pub current: Option<Arc<Tabled<P>>>,
+    /// The proposal being voted on.
+    pub on_vote: Option<Arc<Tabled<P>>>,
+    /// Those who have yet to say `satisfied` in this streak.
+    pub unsatisfied: Vec<SeatId>,
+    /// The number of finished cycles of conversation turns.
+    pub round: u32,
+    viewer: SeatId,
+    history: Arc<Vec<Event<P>>>,
+    own_ballot: Vec<Event<P>>,
+}
+
+impl<P> View<P> {
+    /// `own_ballot` holds the steps so far of one turn of a parallel vote.
+    pub fn new(
+        viewer: SeatId,
+        members: Arc<[Member]>,
+        history: Arc<Vec<Event<P>>>,
+        own_ballot: Vec<Event<P>>,
+    ) -> Self {
+        let (current, on_vote, unsatisfied) = (None, None, Vec::new());
+        Self { members, current, on_vote, unsatisfied, round: 0, viewer, history, own_ballot }
+    }
+
+    /// All that this seat has seen, in transcript order.
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event<P>> {
+        self.history.iter().chain(&self.own_ballot).filter(|e| e.body.visible_to(self.viewer))
+    }
+
+    pub fn name(&self, seat: SeatId) -> &str {
+        self.members.get(seat.index()).map_or("nobody", |member| &member.name)
+    }
+
+    pub fn others(&self) -> impl Iterator<Item = SeatId> {
+        SeatId::all(self.members.len()).filter(|seat| *seat != self.viewer)
+    }
+}

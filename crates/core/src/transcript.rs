@@ -1,0 +1,52 @@
+//! From the order of arrival to the order of reading.
+
+use crate::{Body, Event};
+
+/// Holds back the events of a parallel vote until it closes, then gives them in seat order.
+#[derive(Debug)]
+pub struct TranscriptOrder<P> {
+    held: Option<Vec<Event<P>>>,
+}
+
+impl<P> Default for TranscriptOrder<P> {
+    fn default() -> Self {
+        Self { held: None }
+    }
+}
+
+impl<P> TranscriptOrder<P> {
+    /// Takes the next event of the log, and appends to `readable` all that can now be read.
+    pub fn push(&mut self, event: Event<P>, readable: &mut Vec<Event<P>>) {
+        match (&event.body, &mut self.held) {
+            (Body::VoteClosed { .. }, _) => {
+                readable.extend(self.release());
+                readable.push(event);
+            }
+            (_, Some(held)) => held.push(event),
+            (body, None) => {
+                if matches!(body, Body::VoteOpened { parallel: true, .. }) {
+                    self.held = Some(Vec::new());
+                }
+                readable.push(event);
+            }
+        }
+    }
+
+    /// Whether a parallel vote is open.
+    pub fn is_holding(&self) -> bool {
+        self.held.is_some()
+    }
+
+    /// The held events of one voter's turn.
+    pub fn held_in(&self, turn: u32) -> impl Iterator<Item = &Event<P>> {
+        self.held.iter().flatten().filter(move |event| event.turn == turn)
+    }
+
+    /// Gives up what is held, for a log that stops in mid-vote.
+    pub fn release(&mut self) -> Vec<Event<P>> {
+        let mut held = self.held.take().unwrap_or_default();
+        // Parallel turns are numbered in seat order.
+        held.sort_by_key(|event| event.turn);
+        held
+    }
+}

@@ -1,0 +1,225 @@
+//! Reading a catalogue from CSV.
+
+use std::collections::BTreeMap;
+
+use csv::StringRecord;
+use rust_decimal::prelude::ToPrimitive;
+use tourmeet_core::{Currency, Money, Unreadable, names, parse_decimal};
+
+use crate::{Catalogue, Place, Point};
+
+const MOST_PLACES: usize = 5_000;
+
+const BUNDLED: &[(&str, &str)] = &[
+    ("lisbon", include_str!("../catalogues/lisbon.csv")),
+    ("new_york", include_str!("../catalogues/new_york.csv")),
+    ("tokyo", include_str!("../catalogues/tokyo.csv")),
+];
+
+/// Each column's name, then the other headings that mean the same.
+const COLUMNS: &[&[&str]] = &[
+    &["name", "place"],
+    &["aliases", "alias"],
+    &["tags"],
+    &["latitude", "lat"],
+    &["longitude", "lon", "lng", "long"],
+    &["hours", "opening_hours"],
+    &["price", "cost"],
+    &["currency"],
+    &["stay", "stay_duration", "usual_stay", "duration"],
+    &["fare"],
+    &["description"],
+];
+
+/// Something wrong in a catalogue file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CatalogueProblem {
+    pub line: usize,
+    pub column: String,
+    pub message: String,
+}
+
+impl Catalogue {
+    pub fn bundled_names() -> Vec<&'static str> {
+        BUNDLED.iter().map(|(name, _)| *name).collect()
+    }
+
+    /// The CSV text of a catalogue that comes with the program.
+    pub fn bundled_csv(name: &str) -> Option<&'static str> {
+        let wanted = names::squash(name);
+        BUNDLED.iter().find(|(name, _)| names::squash(name) == wanted).map(|(_, csv)| *csv)
+    }
+
+    /// A price with no currency of its own is in `home`.
+    pub fn from_csv(text: &str, home: Currency) -> Result<Self, Vec<CatalogueProblem>> {
+        let problem = |line, message: &str| {
+            vec![CatalogueProblem { line, column: String::new(), message: message.into() }]
+        };
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let Some(Table { note, header_line, delimiter, body }) = find_table(&text) else {
+            return Err(problem(1, "has no header row; add one with at least a `name` column"));
+        };
+        let mut rows = records(body, delimiter).map(|record| {
+            let offset = record.position().map_or(0, |position| position.byte() as usize);
+            let blank_lines = body[offset..].bytes().take_while(|byte| *byte == b'\n').count();
+            let line = record.position().map_or(1, |position| position.line() as usize);
+            (header_line + line + blank_lines - 1, record)
+        });
+        let header = rows.next().map(|(_, header)| header).unwrap_or_default();
+        let mut reader = Reader::new(&header, header_line, home);
+        let mut places = Vec::new();
+        for (line, row) in rows.filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
+            if places.len() == MOST_PLACES {
+                return Err(problem(line, &format!("has over {MOST_PLACES} places; keep fewer")));
+            }
+            places.push(reader.place(line, &row));
+        }
+        if places.is_empty() {
+            return Err(problem(header_line, "has no places; add a row for each"));
+        }
+        if reader.problems.is_empty() { Ok(Self::new(note, places)) } else { Err(reader.problems) }
+    }
+}
+
+struct Table<'a> {
+    note: String,
+    header_line: usize,
+    delimiter: u8,
+    /// From the header on.
+    body: &'a str,
+}
+
+/// The header is the first line with a `name` cell, and shows which delimiter the file uses.
+fn find_table(text: &str) -> Option<Table<'_>> {
+    let mut note = Vec::new();
+    let mut start = 0;
+    for (index, line) in text.split_inclusive('\n').enumerate().take(20) {
+        let is_header = |delimiter: &u8| {
+            records(line, *delimiter).any(|row| row.iter().any(|cell| column(cell) == Some("name")))
+        };
+        if let Some(delimiter) = b",;\t".iter().copied().find(is_header) {
+            let (note, body) = (note.join(" "), &text[start..]);
+            return Some(Table { note, header_line: index + 1, delimiter, body });
+        }
+        let words = line.trim_matches(|c: char| c.is_whitespace() || "#,;\"".contains(c));
+        if line.trim_start_matches([' ', '"']).starts_with('#') {
+            note.push(words);
+        }
+        start += line.len();
+    }
+    None
+}
+
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    // Reading flexible rows from valid UTF-8 in memory has no way to fail.
+    builder.from_reader(text.as_bytes()).into_records().flatten()
+}
+
+fn column(heading: &str) -> Option<&'static str> {
+    let heading = names::squash(heading);
+    COLUMNS
+        .iter()
+        .find(|all| all.iter().any(|name| names::squash(name) == heading))
+        .map(|all| all[0])
+}
+
+struct Reader {
+    positions: BTreeMap<&'static str, usize>,
+    width: usize,
+    home: Currency,
+    line: usize,
+    /// The line on which each name or alias was first used.
+    used_names: BTreeMap<String, usize>,
+    problems: Vec<CatalogueProblem>,
+}
+
+impl Reader {
+    fn new(header: &StringRecord, line: usize, home: Currency) -> Self {
+        let (positions, used_names) = (BTreeMap::new(), BTreeMap::new());
+        let mut reader =
+            Self { positions, width: header.len(), home, line, used_names, problems: Vec::new() };
+        for (position, heading) in header.iter().enumerate() {
+            if column(heading).is_some_and(|name| reader.positions.insert(name, position).is_some())
+            {
+                reader.report(heading, "is given twice; keep one such column");
+            }
+        }
+        // A column of the user's own is fine, but not one that looks like a misspelling.
+        for heading in header.iter().filter(|heading| column(heading).is_none()) {
+            let absent =
+                COLUMNS.iter().map(|all| all[0]).filter(|c| !reader.positions.contains_key(c));
+            if let Some(meant) = names::nearest(heading, absent) {
+                reader.report(heading, format!("is not a known column; did you mean `{meant}`?"));
+            }
+        }
+        reader
+    }
+
+    fn place(&mut self, line: usize, row: &StringRecord) -> Place {
+        self.line = line;
+        if row.iter().skip(self.width).any(|cell| !cell.is_empty()) {
+            self.report("", "has more cells than the header; put quotes round one that has commas");
+        }
+        let home = self.read(row, "currency", str::parse).unwrap_or(self.home);
+        let listed = |cell: &str, separators: &[char]| -> Vec<String> {
+            let items = cell.split(separators).map(str::trim);
+            items.filter(|item| !item.is_empty()).map(String::from).collect()
+        };
+        let place = Place {
+            name: self.cell(row, "name").to_owned(),
+            aliases: listed(self.cell(row, "aliases"), &['|']),
+            tags: listed(&self.cell(row, "tags").to_lowercase(), &['|', ',', ';']),
+            location: self.location(row),
+            hours: self.read(row, "hours", str::parse),
+            price: self.read(row, "price", |typed| Money::parse(typed, home)),
+            stay: self.read(row, "stay", str::parse),
+            fare: self.read(row, "fare", |typed| Money::parse_fare(typed, home)),
+            description: self.cell(row, "description").to_owned(),
+        };
+        if place.name.is_empty() {
+            self.report("name", "is missing; every place needs one");
+        }
+        for name in place.names().filter(|name| !name.is_empty()) {
+            let first = *self.used_names.entry(names::squash(name)).or_insert(line);
+            if first != line {
+                self.report("name", format!("\"{name}\" is also on line {first}; rename one"));
+            }
+        }
+        place
+    }
+
+    fn location(&mut self, row: &StringRecord) -> Option<Point> {
+        if self.cell(row, "latitude").is_empty() != self.cell(row, "longitude").is_empty() {
+            self.report("latitude", "goes with `longitude`; give both or neither");
+        }
+        let mut degrees = |column, limit: f64| {
+            self.read(row, column, |typed| {
+                let degrees = parse_decimal(typed)?.to_f64().filter(|value| value.abs() <= limit);
+                degrees.ok_or_else(|| Unreadable::new(typed, format!("is not within ±{limit}°")))
+            })
+        };
+        let (latitude, longitude) = (degrees("latitude", 90.0), degrees("longitude", 180.0));
+        Some(Point { latitude: latitude?, longitude: longitude? })
+    }
+
+    fn cell<'a>(&self, row: &'a StringRecord, column: &str) -> &'a str {
+        self.positions.get(column).and_then(|position| row.get(*position)).unwrap_or_default()
+    }
+
+    fn read<T>(
+        &mut self,
+        row: &StringRecord,
+        column: &str,
+        parse: impl FnOnce(&str) -> Result<T, Unreadable>,
+    ) -> Option<T> {
+        let typed = Some(self.cell(row, column)).filter(|typed| !typed.is_empty())?;
+        parse(typed).map_err(|error| self.report(column, error.0)).ok()
+    }
+
+    fn report(&mut self, column: &str, message: impl Into<String>) {
+        let (line, column, message) = (self.line, column.to_owned(), message.into());
+        self.problems.push(CatalogueProblem { line, column, message });
+    }
+}

@@ -1,0 +1,187 @@
+//! The constraint checker. A new constraint is a function and a line in [`CHECKS`].
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tourmeet_core::{Money, Violation};
+
+use crate::travel::quickest;
+use crate::{Constraints, Itinerary, Place, Stop};
+
+/// The index of the stop at fault, if it is one stop, and a sentence that a model can act on.
+type Findings = Vec<(Option<usize>, String)>;
+type Check = fn(&Plan) -> Findings;
+
+const CHECKS: &[(&str, Check)] = &[
+    ("empty", empty),
+    ("starts_early", starts_early),
+    ("ends_late", ends_late),
+    ("overlap", overlap),
+    ("no_stay", no_stay),
+    ("over_budget", over_budget),
+    ("unknown_currency", unknown_currency),
+    ("repeated_stop", repeated_stop),
+    ("closed", closed),
+    ("too_far", too_far),
+    ("wrong_price", wrong_price),
+];
+
+struct Plan<'a> {
+    itinerary: &'a Itinerary,
+    stops: &'a [Stop],
+    /// Each stop's entry in the catalogue.
+    places: Vec<Option<&'a Place>>,
+    constraints: &'a Constraints,
+}
+
+pub(crate) fn violations(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Violation> {
+    let places = itinerary.stops.iter().map(|stop| constraints.place(&stop.name)).collect();
+    let plan = Plan { itinerary, stops: &itinerary.stops, places, constraints };
+    let run = |(code, check): &(&str, Check)| {
+        let code = code.to_string();
+        check(&plan).into_iter().map(move |(index, message)| {
+            let stop = index.map(|index| index as u32 + 1);
+            Violation { code: code.clone(), stop, message }
+        })
+    };
+    CHECKS.iter().flat_map(run).collect()
+}
+
+impl Plan<'_> {
+    fn each_stop(&self, mut check: impl FnMut(usize, &Stop) -> Option<String>) -> Findings {
+        let finding = |(index, stop): (usize, &Stop)| {
+            let fault = check(index, stop)?;
+            Some((Some(index), format!("Stop {} ({}) {fault}", index + 1, stop.name)))
+        };
+        self.stops.iter().enumerate().filter_map(finding).collect()
+    }
+
+    fn is_last(&self, index: usize) -> bool {
+        index + 1 == self.stops.len()
+    }
+
+    /// The place, if the group goes in: a stay of zero only meets or parts outside it.
+    fn visited(&self, index: usize) -> Option<&Place> {
+        self.places[index].filter(|_| self.stops[index].stay_duration.0 > 0)
+    }
+}
+
+fn empty(plan: &Plan) -> Findings {
+    let message = || (None, "The plan has no stops. Add at least one.".to_owned());
+    plan.stops.is_empty().then(message).into_iter().collect()
+}
+
+fn starts_early(plan: &Plan) -> Findings {
+    plan.each_stop(|index, stop| {
+        let (start, arrival) = (plan.constraints.time_window_start?, stop.start_time);
+        (index == 0 && arrival < start)
+            .then(|| format!("starts at {arrival}, which is too early. Start at {start} or later."))
+    })
+}
+
+fn ends_late(plan: &Plan) -> Findings {
+    plan.each_stop(|index, stop| {
+        let (limit, end) = (plan.constraints.window_end()?, stop.end_time());
+        let over = end.since(limit);
+        (plan.is_last(index) && end > limit).then(|| {
+            format!("ends at {end}, after {limit}. Save {over}: drop a stop or shorten stays.")
+        })
+    })
+}
+
+fn overlap(plan: &Plan) -> Findings {
+    plan.each_stop(|index, stop| {
+        let left = plan.stops[index.checked_sub(1)?].end_time();
+        let (travel, arrival) = (stop.travel_time_from_previous, stop.start_time);
+        let earliest = left + travel;
+        (arrival < earliest).then(|| {
+            format!(
+                "starts at {arrival}, but the stop before ends at {left} and the journey takes \
+                 {travel}. Start it at {earliest} or later."
+            )
+        })
+    })
+}
+
+fn no_stay(plan: &Plan) -> Findings {
+    plan.each_stop(|index, stop| {
+        (stop.stay_duration.0 == 0 && index > 0 && !plan.is_last(index))
+            .then(|| "has a stay of 0 min. Give it some time, or drop it.".to_owned())
+    })
+}
+
+fn over_budget(plan: &Plan) -> Findings {
+    let total = plan.itinerary.total_cost(plan.constraints);
+    let exceeded = plan.constraints.budget.filter(|budget| total.amount > budget.amount);
+    let message = |budget: Money| {
+        let over = (total.amount - budget.amount).max(rust_decimal::Decimal::new(1, 2));
+        let over = Money::new(over, budget.currency);
+        let fault = format!("Stops and fares cost {total}, over the budget of {budget}.");
+        (None, format!("{fault} Save {over}: drop a stop or choose a cheaper one."))
+    };
+    exceeded.map(message).into_iter().collect()
+}
+
+fn unknown_currency(plan: &Plan) -> Findings {
+    let currency = plan.constraints.currency_of(plan.itinerary);
+    plan.each_stop(|_, stop| {
+        let unknown: BTreeSet<&str> = [stop.cost, stop.transport_cost]
+            .into_iter()
+            .filter(|paid| plan.constraints.convert(*paid, currency).is_none())
+            .map(|paid| paid.currency.code())
+            .collect();
+        (!unknown.is_empty()).then(|| {
+            let unknown = tourmeet_core::names::list(unknown);
+            format!("has a cost in {unknown}, with no exchange rate. Give it in {currency}.")
+        })
+    })
+}
+
+fn repeated_stop(plan: &Plan) -> Findings {
+    let mut first_visit = BTreeMap::new();
+    plan.each_stop(|index, stop| {
+        let first = *first_visit.entry(plan.constraints.place_key(&stop.name)).or_insert(index);
+        let round_trip = first == 0 && plan.is_last(index);
+        (first != index && !round_trip)
+            .then(|| format!("repeats stop {}. Choose another place, or drop it.", first + 1))
+    })
+}
+
+fn closed(plan: &Plan) -> Findings {
+    let date = plan.constraints.travel_date;
+    plan.each_stop(|index, stop| {
+        let hours = plan.visited(index)?.hours.as_ref()?;
+        let (from, to) = (stop.start_time, stop.end_time());
+        (!hours.covers(date, from, to)).then(|| {
+            let hours = hours.describe(date);
+            format!("is not open from {from} to {to}: it is {hours}. Move it, or drop it.")
+        })
+    })
+}
+
+fn too_far(plan: &Plan) -> Findings {
+    plan.each_stop(|index, stop| {
+        let from = plan.places[index.checked_sub(1)?]?.location?;
+        let km = from.km_to(plan.places[index]?.location?);
+        let (least, given) = (quickest(&stop.transport_mode, km), stop.travel_time_from_previous);
+        (given < least).then(|| {
+            format!(
+                "is {km:.1} km from the stop before, too far for {given}. Allow at least {least}, \
+                 or travel by something faster."
+            )
+        })
+    })
+}
+
+fn wrong_price(plan: &Plan) -> Findings {
+    let currency = plan.constraints.currency_of(plan.itinerary);
+    let in_cents = |money| Some(plan.constraints.convert(money, currency)?.amount.round_dp(2));
+    plan.each_stop(|index, stop| {
+        let (listed, given) = (plan.visited(index)?.price?, stop.cost);
+        let too_low = if given.currency == listed.currency || given.is_zero() {
+            given.amount < listed.amount
+        } else {
+            in_cents(given)? < in_cents(listed)?
+        };
+        too_low.then(|| format!("costs {listed}, not {given}. Use the listed price."))
+    })
+}

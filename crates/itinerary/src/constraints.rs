@@ -1,0 +1,83 @@
+//! What every plan in a meeting must respect.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use tourmeet_core::{Currency, Date, Money, Time, names};
+
+use crate::{Catalogue, Itinerary, Place};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Constraints {
+    pub travel_date: Option<Date>,
+    pub time_window_start: Option<Time>,
+    /// As typed; see [`Self::window_end`].
+    pub time_window_end: Option<Time>,
+    /// Per person.
+    pub budget: Option<Money>,
+    /// Units of the budget's currency for one unit of another.
+    pub exchange_rates: BTreeMap<Currency, Decimal>,
+    pub places: Option<Arc<Catalogue>>,
+}
+
+impl Constraints {
+    /// When a day starts if nothing says otherwise.
+    pub const USUAL_START: Time = Time::at(9, 0);
+
+    /// The end of the window, on the next day if it would otherwise come before the start.
+    pub fn window_end(&self) -> Option<Time> {
+        let start = self.time_window_start.unwrap_or(Time(0));
+        self.time_window_end.map(|end| if end <= start { end + Time::DAY } else { end })
+    }
+
+    /// The currency of a bare number: the budget's, or else the catalogue's, or else dollars.
+    pub fn home_currency(&self) -> Currency {
+        let listed = || self.places.as_ref()?.currencies().into_iter().next();
+        self.budget.map(|budget| budget.currency).or_else(listed).unwrap_or(Currency::USD)
+    }
+
+    /// The currency in which a plan is totalled: the budget's, or else its first cost's.
+    pub(crate) fn currency_of(&self, plan: &Itinerary) -> Currency {
+        let first_cost = || plan.payments().find(|paid| !paid.is_zero());
+        self.budget.or_else(first_cost).map_or_else(|| self.home_currency(), |money| money.currency)
+    }
+
+    /// `money` in `currency`, unless there is no rate.
+    pub fn convert(&self, money: Money, currency: Currency) -> Option<Money> {
+        if money.currency == currency || money.is_zero() {
+            return Some(Money::new(money.amount, currency));
+        }
+        let rate = self.exchange_rates.get(&money.currency)?;
+        (self.budget?.currency == currency).then(|| Money::new(money.amount * rate, currency))
+    }
+
+    pub fn place(&self, name: &str) -> Option<&Place> {
+        self.places.as_ref()?.find(name)
+    }
+
+    /// Equal for two names of one place.
+    pub(crate) fn place_key(&self, name: &str) -> String {
+        names::squash(self.place(name).map_or(name, |place| &place.name))
+    }
+
+    /// Each constraint as a phrase, for people and for prompts.
+    pub fn describe(&self) -> Vec<String> {
+        let date = self.travel_date.map(|date| date.strftime("%A %-d %B %Y").to_string());
+        let window = match (self.time_window_start, self.time_window_end) {
+            (Some(start), Some(end)) => Some(format!("from {start} to {end}")),
+            (Some(start), None) => Some(format!("starting no earlier than {start}")),
+            (None, Some(end)) => Some(format!("ending by {end}")),
+            (None, None) => None,
+        };
+        let budget = self.budget.into_iter().flat_map(|budget| {
+            let rate = move |(from, rate)| format!("1 {from} = {rate} {}", budget.currency);
+            let rates = self.exchange_rates.iter().map(rate);
+            [format!("at most {budget} per person")].into_iter().chain(rates)
+        });
+        date.into_iter().chain(window).chain(budget).collect()
+    }
+}

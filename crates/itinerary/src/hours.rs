@@ -1,0 +1,158 @@
+//! Opening hours, in a subset of OpenStreetMap's notation.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use tourmeet_core::{Date, Minutes, Time, Unreadable, names};
+
+const DAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+/// From opening to closing, which may be after midnight.
+type Span = (Time, Time);
+
+/// When a place is open on each day of the week, from Monday.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Hours([Vec<Span>; 7]);
+
+impl Hours {
+    /// Whether the place is open for the whole of a visit. With no date, any weekday will do.
+    pub(crate) fn covers(&self, date: Option<Date>, from: Time, to: Time) -> bool {
+        self.spans(date).iter().any(|(opens, closes)| *opens <= from && to <= *closes)
+    }
+
+    /// The stretches for which it is open, counted from the start of `date`, in order.
+    pub fn spans(&self, date: Option<Date>) -> Vec<(Time, Time)> {
+        let weekdays = date.map_or(0..=6, |date| weekday(date)..=weekday(date));
+        let mut spans: Vec<Span> = weekdays.flat_map(|day| self.spans_around(day)).collect();
+        spans.sort();
+        spans.dedup();
+        spans
+    }
+
+    /// A night out can begin in yesterday's late opening and end in tomorrow's early one.
+    fn spans_around(&self, weekday: usize) -> Vec<Span> {
+        let mut joined: Vec<Span> = Vec::new();
+        for offset in 0..3 {
+            let shift =
+                |time: Time| Time((time.0 + offset * Time::DAY.0).saturating_sub(Time::DAY.0));
+            for (opens, closes) in &self.0[(weekday + 6 + offset as usize) % 7] {
+                let (opens, closes) = (shift(*opens), shift(*closes));
+                match joined.last_mut() {
+                    Some(last) if opens <= last.1 => last.1 = last.1.max(closes),
+                    _ if opens < closes => joined.push((opens, closes)),
+                    _ => {}
+                }
+            }
+        }
+        joined
+    }
+
+    /// "open 10:00-18:00", "always open" or "closed on Mondays".
+    pub fn describe(&self, date: Option<Date>) -> String {
+        match date.map(|date| (date, &self.0[weekday(date)])) {
+            _ if self.0.iter().all(|day| *day == [(Time(0), Time::at(24, 0))]) => {
+                "always open".into()
+            }
+            Some((date, spans)) if spans.is_empty() => {
+                format!("closed on {}s", date.strftime("%A"))
+            }
+            Some((_, spans)) => format!("open {}", write_spans(spans)),
+            None => format!("open {}", String::from(self.clone())),
+        }
+    }
+}
+
+fn weekday(date: Date) -> usize {
+    date.weekday().to_monday_zero_offset() as usize
+}
+
+fn write_spans(spans: &[Span]) -> String {
+    let spans: Vec<String> = spans.iter().map(|(from, to)| format!("{from}-{to}")).collect();
+    if spans.is_empty() { "off".into() } else { spans.join(",") }
+}
+
+impl From<Hours> for String {
+    fn from(hours: Hours) -> Self {
+        let short = |day: usize| DAYS[day][..1].to_uppercase() + &DAYS[day][1..2];
+        let days: Vec<usize> = (0..7).collect();
+        let rule = |run: &[usize]| {
+            let spans = write_spans(&hours.0[run[0]]);
+            match run {
+                [first, .., last] => format!("{}-{} {spans}", short(*first), short(*last)),
+                _ => format!("{} {spans}", short(run[0])),
+            }
+        };
+        days.chunk_by(|a, b| hours.0[*a] == hours.0[*b]).map(rule).collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl TryFrom<String> for Hours {
+    type Error = Unreadable;
+
+    fn try_from(text: String) -> Result<Self, Unreadable> {
+        text.parse()
+    }
+}
+
+impl FromStr for Hours {
+    type Err = Unreadable;
+
+    fn from_str(typed: &str) -> Result<Self, Unreadable> {
+        let how = "is not opening hours; write them like Tu-Su 10:00-18:00, or 24/7";
+        read_week(&names::plain(typed)).ok_or_else(|| Unreadable::new(typed, how))
+    }
+}
+
+/// A later rule replaces an earlier one for its days. Days that no rule names are closed.
+fn read_week(text: &str) -> Option<Hours> {
+    let mut week: [Vec<Span>; 7] = Default::default();
+    for rule in text.split(';').map(str::trim).filter(|rule| !rule.is_empty()) {
+        let shut = ["off", "closed"].iter().find_map(|word| rule.strip_suffix(word));
+        let (days, spans) = match (rule, shut) {
+            ("24/7" | "always" | "always open", _) => ("", read_spans("00:00-24:00")?),
+            (_, Some(days)) => (days, Vec::new()),
+            _ => {
+                let (days, times) = rule.split_at(rule.find(|c: char| c.is_ascii_digit())?);
+                (days, read_spans(times)?)
+            }
+        };
+        for day in read_days(days.trim_end_matches([' ', ':']))? {
+            week[day] = spans.clone();
+        }
+    }
+    week.iter().any(|day| !day.is_empty()).then_some(Hours(week))
+}
+
+fn read_days(text: &str) -> Option<Vec<usize>> {
+    if matches!(text, "" | "daily" | "every day") {
+        return Some((0..7).collect());
+    }
+    let day = |word: &str| {
+        let word = word.trim().trim_end_matches('.');
+        DAYS.iter().position(|name| word.len() >= 2 && name.starts_with(word))
+    };
+    let mut days = Vec::new();
+    for range in text.split(',') {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let (first, last) = (day(first)?, day(last)?);
+        days.extend((0..=(last + 7 - first) % 7).map(|step| (first + step) % 7));
+    }
+    Some(days)
+}
+
+fn read_spans(text: &str) -> Option<Vec<Span>> {
+    let span = |text: &str| {
+        let (from, to) = text.split_once('-')?;
+        // "9-5" means 17:00 to its writer, and would be read as open all night.
+        let is_bare = |time: &str| time.trim().parse::<u8>().is_ok();
+        let (opens, closes) = (from.parse::<Time>().ok()?.clock(), to.parse::<Time>().ok()?);
+        let overnight = closes <= opens;
+        let closes = closes + if overnight { Time::DAY } else { Minutes(0) };
+        (!(overnight && is_bare(to))).then_some((opens, closes))
+    };
+    let mut spans = text.split(',').map(span).collect::<Option<Vec<Span>>>()?;
+    spans.sort();
+    Some(spans)
+}

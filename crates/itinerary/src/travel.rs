@@ -1,0 +1,79 @@
+//! Distances, and how long they take.
+
+use serde::{Deserialize, Serialize};
+use tourmeet_core::{Minutes, names};
+
+const EARTH_RADIUS_KM: f64 = 6_371.0;
+
+/// Words for a mode, and a speed in km/h that it never beats in a straight line, door to door.
+const TOP_SPEEDS: &[(&str, f64)] = &[
+    ("walk walking walked foot stroll hike hiking 徒歩", 7.0),
+    ("bike bicycle cycle cycling scooter 自転車", 25.0),
+    ("tram streetcar funicular ferry boat", 45.0),
+    ("metro subway underground tube 地下鉄", 60.0),
+    ("bus coach taxi cab car drive driving uber rideshare バス タクシー", 110.0),
+    ("train rail shinkansen 電車", 320.0),
+    ("flight plane fly", 900.0),
+];
+const UNKNOWN_MODE_SPEED: f64 = 110.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub latitude: f64,
+    pub longitude: f64,
+}
+
+impl Point {
+    /// The great-circle distance, to 10 m, so that no result hangs on a platform's last digit.
+    pub fn km_to(self, other: Self) -> f64 {
+        let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
+        let narrowing = self.latitude.to_radians().cos() * other.latitude.to_radians().cos();
+        let chord = haversine(other.latitude - self.latitude)
+            + narrowing * haversine(other.longitude - self.longitude);
+        (2.0 * EARTH_RADIUS_KM * chord.sqrt().min(1.0).asin() * 100.0).round() / 100.0
+    }
+}
+
+/// The least time in which `mode` could cover `km`. "Walk and metro" counts as the faster.
+pub(crate) fn quickest(mode: &str, km: f64) -> Minutes {
+    let mode = names::plain(mode);
+    let words = mode.split(|c: char| !c.is_alphanumeric());
+    let fillers = ["", "on", "by", "a", "and", "then", "or", "short", "long", "tour", "ride"];
+    let speed_of = |word: &str| {
+        TOP_SPEEDS.iter().find(|(known, _)| known.split(' ').any(|w| w == word)).map(|row| row.1)
+    };
+    let speeds: Vec<Option<f64>> = words.filter(|w| !fillers.contains(w)).map(speed_of).collect();
+    let fastest = speeds.iter().flatten().copied().reduce(f64::max);
+    // "Walk and monorail" is not a walk.
+    let joins = ["+", "/", ",", "&", " and ", " then "].iter().any(|join| mode.contains(join));
+    let names_another = joins && speeds.contains(&None);
+    let speed = match fastest {
+        Some(speed) if !names_another => speed,
+        _ => fastest.unwrap_or_default().max(UNKNOWN_MODE_SPEED),
+    };
+    Minutes((km / speed * 60.0) as u32)
+}
+
+/// A realistic journey between two places, for planning.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Leg {
+    pub on_foot: bool,
+    pub time: Minutes,
+}
+
+impl Leg {
+    /// Where a place has no coordinates, half an hour by public transport is assumed.
+    pub fn between(from: Option<Point>, to: Option<Point>) -> Self {
+        let Some(km) = from.zip(to).map(|(from, to)| from.km_to(to)) else {
+            return Self { on_foot: false, time: Minutes(30) };
+        };
+        // Streets add about 30% to the straight line; a ride also means a wait and a walk.
+        let on_foot = km <= 1.2;
+        let minutes = if on_foot { km * 1.3 / 4.5 * 60.0 } else { 10.0 + km * 1.3 / 25.0 * 60.0 };
+        Self { on_foot, time: Minutes((minutes / 5.0).ceil().max(1.0) as u32 * 5) }
+    }
+
+    pub fn mode(self) -> &'static str {
+        if self.on_foot { "walk" } else { "transit" }
+    }
+}

@@ -1,0 +1,62 @@
+//! Catalogue files, opening hours and search.
+
+use tourmeet_core::{Currency, parse_date};
+use tourmeet_itinerary::{Catalogue, Hours};
+
+fn bundled(name: &str) -> Catalogue {
+    let csv = Catalogue::bundled_csv(name).expect("a bundled name");
+    Catalogue::from_csv(csv, Currency::USD).expect("a valid catalogue")
+}
+
+#[test]
+fn bundled_catalogues_are_complete_labelled_and_survive_storage() {
+    for name in Catalogue::bundled_names() {
+        let catalogue = bundled(name);
+        assert!(catalogue.note.contains("model-written"), "{name}");
+        assert!(catalogue.places().len() >= 30, "{name}");
+        assert_eq!(catalogue.currencies().len(), 1, "{name}");
+        for place in catalogue.places() {
+            assert!(place.location.is_some() && place.hours.is_some(), "{}", place.name);
+        }
+        let stored = serde_json::to_string(&catalogue).unwrap();
+        assert_eq!(serde_json::from_str::<Catalogue>(&stored).unwrap(), catalogue);
+    }
+}
+
+#[test]
+fn a_spreadsheet_export_reads_like_the_clean_file() {
+    let clean = "name,tags,latitude,longitude,price\nTower,monument|history,38.69,-9.21,7.50 EUR\n";
+    let saved = "Our places;;;\r\n;;;\r\nPrice;Lng;Lat; Name ;Tags;Notes\r\n;;;\r\n\
+                 7,50 €;-9,21;38,69;Tower;Monument, History;nice\r\n\r\n";
+    let read = |text| Catalogue::from_csv(text, Currency::USD).unwrap();
+    assert_eq!(read(saved), read(clean));
+}
+
+#[test]
+fn every_bad_cell_is_reported_with_its_line() {
+    let csv = "# Mine\nname,hours,prise,lat,lon,stay\nA,9-5,,95,0,\n\na,,,1,,a while\nB,,,,,,x\n";
+    let problems = Catalogue::from_csv(csv, Currency::USD).unwrap_err();
+    let lines = problems.iter().map(|p| format!("{} {}: {}", p.line, p.column, p.message));
+    insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn opening_hours_as_people_write_them() {
+    let on = |hours: &str, date| hours.parse::<Hours>().unwrap().describe(parse_date(date).ok());
+    let (monday, saturday) = ("2027-04-12", "2027-04-17");
+    assert_eq!(on("Tue–Sun 10am–6pm", monday), "closed on Mondays");
+    assert_eq!(on("We-Mo 18:00-02:00", monday), "open 18:00-02:00");
+    assert_eq!(on("daily 9-17; Sa off", saturday), "closed on Saturdays");
+    assert_eq!(on("Fr,Sa 19:00-24:00,12:00-15:00", saturday), "open 12:00-15:00,19:00-24:00");
+    assert_eq!(on("24/7", saturday), "always open");
+    assert!("Mo closed".parse::<Hours>().is_err());
+}
+
+#[test]
+fn search_ranks_by_names_and_tags_whatever_the_accents() {
+    let lisbon = bundled("lisbon");
+    assert_eq!(lisbon.matching("opening hours of the tile museum")[0].name, "National Tile Museum");
+    assert_eq!(lisbon.matching("OCEANARIO")[0].name, "Oceanário de Lisboa");
+    assert!(lisbon.matching("viewpoints").iter().any(|place| place.tags[0] == "viewpoint"));
+    assert!(lisbon.matching("the skiing").is_empty());
+}
