@@ -32,11 +32,6 @@ impl<P> TranscriptOrder<P> {
         }
     }
 
-    /// Whether a parallel vote is open.
-    pub fn is_holding(&self) -> bool {
-        self.held.is_some()
-    }
-
     /// The held events of one voter's turn.
     pub fn held_in(&self, turn: u32) -> impl Iterator<Item = &Event<P>> {
         self.held.iter().flatten().filter(move |event| event.turn == turn)

@@ -1,0 +1,112 @@
+//! How each event changes a meeting. Nothing else does.
+
+use std::sync::Arc;
+
+use tourmeet_core::{Action, Ballot, Body, Event, Phase, Proposal, SeatId, TaskKind};
+
+use crate::Meeting;
+use crate::turn::{Awaits, OpenTurn, Refusals};
+use crate::vote::{Adopted, Vote};
+
+impl<P: Proposal> Meeting<P> {
+    /// Folds in an event that this meeting did not just return: a stored one, or a seat's note.
+    pub fn apply(&mut self, event: &Event<P>) {
+        let turn = event.turn;
+        match &event.body {
+            Body::Invited { chosen, .. } => {
+                self.invited = Some(*chosen);
+                self.invitation_refusals = Refusals::default();
+            }
+            Body::TurnStarted { seat, phase, extra } => {
+                self.start_turn(turn, OpenTurn::new(*seat, *phase, *extra));
+            }
+            Body::Acted { action, speech, .. } => {
+                if let Some(open) = self.open.get_mut(&turn) {
+                    open.take_step(action, speech);
+                }
+                // A proposer's turn ends when the proposal arrives.
+                if action.kind().ends_turn() && *action != Action::Propose {
+                    self.finish_turn(turn, Some(action));
+                }
+            }
+            Body::Searched { .. }
+            | Body::Answered { .. }
+            | Body::Failed { task: TaskKind::Answer, .. } => {
+                if let Some(open) = self.open.get_mut(&turn) {
+                    open.await_next(Awaits::Action);
+                }
+            }
+            Body::Refused { attempt, fault, .. } => {
+                let open = self.open.get_mut(&turn).map(|open| &mut open.refusals);
+                *open.unwrap_or(&mut self.invitation_refusals) =
+                    Refusals { count: *attempt, last: Some(fault.clone()) };
+            }
+            Body::Failed { .. } => self.finish_turn(turn, None),
+            Body::VoteOpened { tabled, voters, .. } => {
+                self.finish_turn(turn, Some(&Action::Propose));
+                self.proposals = tabled.number;
+                self.vote = Some(Vote::new(tabled.clone(), voters.clone()));
+            }
+            Body::VoteClosed { adopted, ballots, .. } => self.close_vote(*adopted, ballots),
+            Body::Ended { reason } => self.ended = Some(*reason),
+            Body::Called { .. } | Body::Noted { .. } | Body::Halted { .. } => {}
+        }
+        self.remember(event);
+    }
+
+    fn remember(&mut self, event: &Event<P>) {
+        if event.body.is_bookkeeping() {
+            return;
+        }
+        let mut readable = Vec::new();
+        self.order.push(event.clone(), &mut readable);
+        // Parallel voters share the history while it stands still, so it is never copied.
+        if !readable.is_empty() {
+            Arc::make_mut(&mut self.history).extend(readable);
+        }
+    }
+
+    fn start_turn(&mut self, number: u32, turn: OpenTurn) {
+        self.turns = number;
+        self.invited = None;
+        match &mut self.vote {
+            Some(vote) => {
+                vote.waiting.retain(|seat| *seat != turn.seat);
+                vote.last = turn.seat;
+            }
+            None => self.progress.start_turn(turn.seat, number),
+        }
+        self.open.insert(number, turn);
+    }
+
+    /// `action` is what ended the turn; none if it failed.
+    fn finish_turn(&mut self, number: u32, action: Option<&Action>) {
+        let Some(turn) = self.open.remove(&number) else { return };
+        if let (Phase::Voting, Some(vote)) = (turn.phase, &mut self.vote) {
+            let ballot = action.and_then(Action::ballot).unwrap_or(Ballot::Abstain);
+            vote.cast.insert(number, (turn.seat, ballot));
+            return;
+        }
+        self.progress.finish_turn(turn.seat);
+        match action {
+            Some(Action::Pass) if turn.extra => {}
+            Some(Action::Pass) | None => self.progress.record_idle_turn(),
+            Some(Action::Satisfied) => {
+                self.progress.satisfied.insert(turn.seat);
+                self.progress.idle = 0;
+            }
+            Some(_) => {
+                self.progress.satisfied.clear();
+                self.progress.idle = 0;
+            }
+        }
+    }
+
+    fn close_vote(&mut self, adopted: bool, ballots: &[(SeatId, Ballot)]) {
+        let abstained = |(_, ballot): &&(SeatId, Ballot)| *ballot == Ballot::Abstain;
+        self.progress.idle = ballots.iter().rev().take_while(abstained).count();
+        if let Some(vote) = self.vote.take().filter(|_| adopted) {
+            self.current = Some(Adopted { tabled: vote.tabled, ballots: ballots.to_vec() });
+        }
+    }
+}

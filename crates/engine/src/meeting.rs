@@ -1,0 +1,256 @@
+//! What a meeting needs next, and what follows from each input.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tourmeet_core::{
+    Body, EndReason, Event, Findings, Phase, Proposal, Request, SeatId, Seed, Task,
+    TranscriptOrder, View,
+};
+
+use crate::Rules;
+use crate::progress::Progress;
+use crate::turn::{Awaits, OpenTurn, Refusals};
+use crate::turn_rules::{Floor, Next};
+use crate::vote::{Adopted, Vote};
+use crate::voting_rules::Count;
+
+/// One meeting. Every method that returns events has applied them; store them before serving the
+/// next [`Need`].
+pub struct Meeting<P: Proposal> {
+    pub(crate) rules: Rules,
+    pub(crate) constraints: Arc<P::Constraints>,
+    seed: Seed,
+    pub(crate) history: Arc<Vec<Event<P>>>,
+    pub(crate) order: TranscriptOrder<P>,
+    pub(crate) progress: Progress,
+    /// The number of turns begun.
+    pub(crate) turns: u32,
+    /// By number. Only a parallel vote has more than one.
+    pub(crate) open: BTreeMap<u32, OpenTurn>,
+    pub(crate) invitation_refusals: Refusals,
+    pub(crate) invited: Option<SeatId>,
+    pub(crate) proposals: u32,
+    pub(crate) vote: Option<Vote<P>>,
+    pub(crate) current: Option<Adopted<P>>,
+    pub(crate) ended: Option<EndReason>,
+}
+
+/// Something that the meeting waits for. There is at most one for each turn.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Need {
+    Reply(Request),
+    Search { turn: u32, seat: SeatId, query: String },
+}
+
+impl Need {
+    pub fn turn(&self) -> u32 {
+        match self {
+            Self::Reply(request) => request.turn,
+            Self::Search { turn, .. } => *turn,
+        }
+    }
+}
+
+/// An input that the meeting is not waiting for. It changed nothing.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("the meeting is not waiting for this reply")]
+pub struct NotAsked;
+
+impl<P: Proposal> Meeting<P> {
+    pub fn new(rules: Rules, constraints: Arc<P::Constraints>, seed: Seed) -> Self {
+        Self {
+            progress: Progress::new(rules.members.len(), rules.conversation.chair(&rules.members)),
+            rules,
+            constraints,
+            seed,
+            history: Arc::default(),
+            order: TranscriptOrder::default(),
+            turns: 0,
+            open: BTreeMap::new(),
+            invitation_refusals: Refusals::default(),
+            invited: None,
+            proposals: 0,
+            vote: None,
+            current: None,
+            ended: None,
+        }
+    }
+
+    pub fn ended(&self) -> Option<EndReason> {
+        self.ended
+    }
+
+    pub fn turns(&self) -> u32 {
+        self.turns
+    }
+
+    /// Does all that needs no input: opens turns, counts votes, ends the meeting. `elapsed` is its
+    /// running time so far.
+    pub fn advance(&mut self, elapsed: Duration) -> Vec<Event<P>> {
+        let mut events = Vec::new();
+        while self.ended.is_none() && self.open.is_empty() {
+            let due = self.due(elapsed);
+            if due.is_empty() {
+                break;
+            }
+            events.extend(self.record(due));
+        }
+        events
+    }
+
+    /// After [`Self::advance`], this is empty only if the meeting has ended.
+    pub fn needs(&self) -> Vec<Need> {
+        let turns = self.open.iter().map(|(number, turn)| self.need_of(*number, turn));
+        turns.chain(self.invitation().map(Need::Reply)).collect()
+    }
+
+    /// What the seat that `request` is put to may see.
+    pub fn view(&self, request: &Request) -> View<P> {
+        let (members, history) = (self.rules.members.clone(), self.history.clone());
+        let own_ballot = self.order.held_in(request.turn).cloned().collect();
+        let mut view = View::new(request.seat, members, history, own_ballot);
+        view.current = self.current.as_ref().map(|current| current.tabled.clone());
+        view.on_vote = self.vote.as_ref().map(|vote| vote.tabled.clone());
+        view.unsatisfied = self.seats().filter(|s| !self.progress.satisfied.contains(s)).collect();
+        view.round = self.progress.rounds;
+        view
+    }
+
+    /// Takes the results for a [`Need::Search`].
+    pub fn deliver(&mut self, turn: u32, findings: Findings) -> Result<Vec<Event<P>>, NotAsked> {
+        match self.open.get(&turn) {
+            Some(OpenTurn { seat, awaits: Awaits::Findings { .. }, .. }) => {
+                let body = Body::Searched { seat: *seat, findings };
+                Ok(self.record(vec![Event { turn, body }]))
+            }
+            _ => Err(NotAsked),
+        }
+    }
+
+    pub(crate) fn record(&mut self, events: Vec<Event<P>>) -> Vec<Event<P>> {
+        events.iter().for_each(|event| self.apply(event));
+        events
+    }
+
+    pub(crate) fn seats(&self) -> impl Iterator<Item = SeatId> + use<P> {
+        SeatId::all(self.rules.members.len())
+    }
+
+    fn phase(&self) -> Phase {
+        if self.vote.is_some() { Phase::Voting } else { Phase::Conversation }
+    }
+
+    /// What happens next between turns; nothing if someone must first choose a speaker.
+    fn due(&self, elapsed: Duration) -> Vec<Event<P>> {
+        let now = |body| vec![Event { turn: self.turns, body }];
+        let start = |seats: Vec<SeatId>, extra| {
+            let body = |seat| Body::TurnStarted { seat, phase: self.phase(), extra };
+            let numbered = (self.turns + 1..).zip(seats);
+            numbered.map(|(turn, seat)| Event { turn, body: body(seat) }).collect()
+        };
+        if let Some(seat) = self.invited {
+            return start(vec![seat], false);
+        }
+        match (&self.vote, self.end_reason(elapsed)) {
+            (Some(vote), _) if vote.waiting.is_empty() => return now(self.count(vote)),
+            // A vote under way finishes, whatever the limits.
+            (None, Some(reason)) => return now(Body::Ended { reason }),
+            _ => {}
+        }
+        match self.next() {
+            Next::Speaker(seat) => start(vec![seat], false),
+            Next::Extra(seat) => start(vec![seat], true),
+            Next::Everyone => start(self.floor().eligible, false),
+            Next::Choice { .. } => Vec::new(),
+        }
+    }
+
+    fn next(&self) -> Next {
+        let rule = if self.vote.is_some() { self.rules.ballots } else { self.rules.conversation };
+        rule.next(&self.floor())
+    }
+
+    fn floor(&self) -> Floor<'_> {
+        match &self.vote {
+            Some(vote) => self.floor_of(Phase::Voting, vote.waiting.clone(), Some(vote.last)),
+            None => {
+                let eligible = self.progress.eligible(self.rules.protocol.balanced_turns);
+                self.floor_of(Phase::Conversation, eligible, self.progress.last_speaker)
+            }
+        }
+    }
+
+    pub(crate) fn floor_of(
+        &self,
+        phase: Phase,
+        eligible: Vec<SeatId>,
+        last: Option<SeatId>,
+    ) -> Floor<'_> {
+        let seed = self.seed.derive("turn order", self.turns);
+        Floor { phase, members: &self.rules.members, eligible, last, seed }
+    }
+
+    fn count(&self, vote: &Vote<P>) -> Body<P> {
+        let ballots = vote.ballots();
+        let verdict = self.rules.voting.decide(&Count {
+            people: self.rules.members.len(),
+            proposer: vote.tabled.proposer,
+            ballots: &ballots,
+            current: self.current.as_ref().map(|current| current.ballots.as_slice()),
+        });
+        let (number, adopted, tally) = (vote.tabled.number, verdict.adopted, verdict.tally);
+        Body::VoteClosed { number, adopted, ballots, tally }
+    }
+
+    fn end_reason(&self, elapsed: Duration) -> Option<EndReason> {
+        let (protocol, people) = (&self.rules.protocol, self.rules.members.len());
+        let adopted = self.current.as_ref().filter(|_| protocol.end_on_adoption);
+        let reached = |limit: Option<u32>, value: u64| limit.is_some_and(|l| value >= l.into());
+        [
+            (self.progress.satisfied.len() == people, EndReason::Consensus),
+            (adopted.is_some_and(|plan| plan.by_everyone(people)), EndReason::Consensus),
+            (adopted.is_some(), EndReason::Adopted),
+            (self.progress.idle >= 2 * people, EndReason::Stalled),
+            (reached(protocol.max_turns, self.turns.into()), EndReason::MaxTurns),
+            (reached(protocol.max_rounds, self.progress.rounds.into()), EndReason::MaxRounds),
+            (reached(protocol.time_limit, elapsed.as_secs()), EndReason::TimeLimit),
+        ]
+        .into_iter()
+        .find_map(|(holds, reason)| holds.then_some(reason))
+    }
+
+    fn invitation(&self) -> Option<Request> {
+        let counting = self.vote.as_ref().is_some_and(|vote| vote.waiting.is_empty());
+        if self.ended.is_some() || self.invited.is_some() || !self.open.is_empty() || counting {
+            return None;
+        }
+        let Next::Choice { by, among } = self.next() else { return None };
+        Some(Request {
+            turn: self.turns + 1,
+            seat: by,
+            phase: self.phase(),
+            step: 0,
+            attempt: self.invitation_refusals.count + 1,
+            fault: self.invitation_refusals.last.clone(),
+            task: Task::Invite { eligible: among },
+        })
+    }
+
+    fn need_of(&self, number: u32, turn: &OpenTurn) -> Need {
+        let (seat, task) = match &turn.awaits {
+            Awaits::Findings { query } => {
+                return Need::Search { turn: number, seat: turn.seat, query: query.clone() };
+            }
+            Awaits::Action => (turn.seat, Task::Act { legal: self.legal_actions(turn) }),
+            Awaits::Proposal => (turn.seat, Task::Propose),
+            Awaits::Answer { from, question } => {
+                (*from, Task::Answer { asker: turn.seat, question: question.clone() })
+            }
+        };
+        let (attempt, fault) = (turn.refusals.count + 1, turn.refusals.last.clone());
+        let (phase, step) = (turn.phase, turn.steps);
+        Need::Reply(Request { turn: number, seat, phase, step, attempt, fault, task })
+    }
+}

@@ -1,0 +1,72 @@
+//! How far a conversation has got: whose go it is in the cycle, and how near its end it is.
+
+use std::collections::BTreeSet;
+
+use tourmeet_core::SeatId;
+
+#[derive(Debug)]
+pub(crate) struct Progress {
+    /// Everyone who takes part in the cycle.
+    cycle: Vec<SeatId>,
+    /// Who has had a conversation turn in this cycle, repeats included.
+    spoken: Vec<SeatId>,
+    /// Each seat's latest conversation turn.
+    last_turns: Vec<u32>,
+    pub last_speaker: Option<SeatId>,
+    pub rounds: u32,
+    /// Who has said `satisfied` with nothing else between.
+    pub satisfied: BTreeSet<SeatId>,
+    /// Passes and failed turns in a row.
+    pub idle: usize,
+}
+
+impl Progress {
+    pub(crate) fn new(people: usize, chair: Option<SeatId>) -> Self {
+        Self {
+            cycle: SeatId::all(people).filter(|seat| Some(*seat) != chair).collect(),
+            spoken: Vec::new(),
+            last_turns: vec![0; people],
+            last_speaker: None,
+            rounds: 0,
+            satisfied: BTreeSet::new(),
+            idle: 0,
+        }
+    }
+
+    pub(crate) fn start_turn(&mut self, seat: SeatId, turn: u32) {
+        self.last_speaker = Some(seat);
+        if let Some(last_turn) = self.last_turns.get_mut(seat.index()) {
+            *last_turn = turn;
+        }
+    }
+
+    pub(crate) fn finish_turn(&mut self, seat: SeatId) {
+        if self.cycle.contains(&seat) {
+            self.spoken.push(seat);
+        }
+        if self.spoken.len() == self.cycle.len() {
+            self.spoken.clear();
+            self.rounds += 1;
+        }
+    }
+
+    /// Nobody has two conversation turns running, unless there is nobody else.
+    pub(crate) fn eligible(&self, balanced: bool) -> Vec<SeatId> {
+        let mut seats = self.cycle.clone();
+        seats.retain(|seat| !(balanced && self.spoken.contains(seat)));
+        if seats.len() > 1 {
+            seats.retain(|seat| Some(*seat) != self.last_speaker);
+        }
+        seats
+    }
+
+    /// The first in seat order, among those who have waited equally long.
+    pub(crate) fn longest_waiting(&self, among: &[SeatId]) -> Option<SeatId> {
+        among.iter().copied().min_by_key(|seat| self.last_turns.get(seat.index()))
+    }
+
+    pub(crate) fn record_idle_turn(&mut self) {
+        self.satisfied.clear();
+        self.idle += 1;
+    }
+}

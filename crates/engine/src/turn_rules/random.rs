@@ -1,0 +1,10 @@
+use super::{Floor, Next, TurnRule};
+
+/// A seeded draw.
+pub(super) struct Random;
+
+impl TurnRule for Random {
+    fn next(&self, floor: &Floor) -> Next {
+        Next::Speaker(floor.eligible[floor.seed.dice().below(floor.eligible.len())])
+    }
+}

@@ -1,0 +1,19 @@
+use super::Entry;
+use super::by_score::{ByScore, Measure};
+
+/// Over the same people, the greater sum is the greater mean.
+pub(super) const MEAN: Measure = Measure {
+    name: "mean score",
+    of: |scores| scores.iter().copied().map(f64::from).sum::<f64>() / scores.len() as f64,
+};
+
+pub(super) const RULE: Entry = Entry {
+    name: "most_pleasure",
+    options: &["floor"],
+    build: |options| {
+        Box::new(ByScore {
+            measure: MEAN,
+            floor: options.score("floor").map(|floor| (MEAN, floor)),
+        })
+    },
+};

@@ -1,0 +1,18 @@
+use super::{Count, Entry, Verdict, VotingRule};
+
+pub(super) const RULE: Entry =
+    Entry { name: "unanimous", options: &[], build: |_| Box::new(Unanimous) };
+
+struct Unanimous;
+
+impl VotingRule for Unanimous {
+    fn decide(&self, count: &Count) -> Verdict {
+        let (accepts, others) = (count.accepts(), count.people - 1);
+        let tally = format!("{accepts} of {others} others in favour; all are needed");
+        Verdict { adopted: accepts == others, tally }
+    }
+
+    fn describe(&self) -> String {
+        "A proposal is adopted only if everyone else accepts it.".into()
+    }
+}
