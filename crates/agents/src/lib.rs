@@ -1,1 +1,9 @@
+//! Who sits in a seat: a persona played by a model, or one that follows its profile by rule.
 
+mod model;
+mod rules;
+
+pub use model::{
+    Briefing, ContextMode, ModelSeat, ModelSettings, Prompts, Subject, Tour, check_system_prompt,
+};
+pub use rules::RuleSeat;

@@ -102,6 +102,8 @@ macro_rules! named_enum {
         }
 
         impl $type {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
             /// The name used in files, logs and SQL.
             pub fn name(self) -> &'static str {
                 match self {
@@ -121,7 +123,7 @@ macro_rules! named_enum {
 
             fn from_str(typed: &str) -> Result<Self, Self::Err> {
                 let position = $crate::names::choose(typed, &[$($name),+], $what)?;
-                Ok([$(Self::$variant),+][position])
+                Ok(Self::ALL[position])
             }
         }
     };

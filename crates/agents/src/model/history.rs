@@ -1,0 +1,109 @@
+//! The meeting so far, as one seat's model reads it. An entry never changes once it is written,
+//! so that a provider's cache of the prompt's start stays good.
+
+use serde_json::{Value, json};
+use tourmeet_core::chat::Author;
+use tourmeet_core::{Action, Body, Event, Findings, SeatId, TaskKind, View};
+
+use super::Subject;
+
+pub(super) struct Entry {
+    pub turn: u32,
+    pub author: Author,
+    pub text: String,
+}
+
+/// As a JSON string, so that nobody's words can pass for a marker or for another speaker's line.
+pub(super) fn quote(words: &str) -> String {
+    Value::from(words).to_string()
+}
+
+pub(super) fn entries<S: Subject>(subject: &S, me: SeatId, view: &View<S::Proposal>) -> Vec<Entry> {
+    let entry = |event: &Event<S::Proposal>| {
+        let (author, text) = match own_reply(&event.body, me, view) {
+            Some(reply) => (Author::Assistant, reply.to_string()),
+            None => (Author::User, line(&event.body, subject, view)?),
+        };
+        Some(Entry { turn: event.turn, author, text })
+    };
+    view.events().filter_map(entry).collect()
+}
+
+/// What this seat did, in the form in which it is asked to reply.
+fn own_reply<P>(body: &Body<P>, me: SeatId, view: &View<P>) -> Option<Value> {
+    match body {
+        Body::Acted { seat, action, speech, .. } if *seat == me => {
+            let mut reply = json!({"action": action.kind()});
+            match action {
+                Action::Ask { target } => reply["target"] = view.name(*target).into(),
+                Action::Search { query } => reply["query"] = query.as_str().into(),
+                Action::Score { score } => reply["score"] = (*score).into(),
+                _ => {}
+            }
+            reply["message"] = speech.message.as_str().into();
+            Some(reply)
+        }
+        Body::Answered { seat, speech, .. } if *seat == me => {
+            Some(json!({"message": speech.message}))
+        }
+        Body::Invited { by, chosen, message, fallback: false, .. } if *by == me => {
+            Some(json!({"next_speaker": view.name(*chosen), "message": message}))
+        }
+        _ => None,
+    }
+}
+
+fn line<S: Subject>(
+    body: &Body<S::Proposal>,
+    subject: &S,
+    view: &View<S::Proposal>,
+) -> Option<String> {
+    let name = |seat: &SeatId| view.name(*seat);
+    let says = |seat, does: &str, words: &str| format!("{} {does}: {}", name(seat), quote(words));
+    Some(match body {
+        Body::Acted { seat, action, speech, .. } => {
+            says(seat, &verb(action, view), &speech.message)
+        }
+        Body::Answered { seat, asker, speech, .. } => {
+            says(seat, &format!("answers {}", name(asker)), &speech.message)
+        }
+        Body::Invited { chosen, fallback: true, .. } => format!("[{} goes next.]", name(chosen)),
+        Body::Invited { by, chosen, message, .. } => {
+            says(by, &format!("invites {}", name(chosen)), message)
+        }
+        Body::Searched { findings, .. } => results(findings),
+        Body::Failed { task: TaskKind::Invitation, .. } => return None,
+        Body::Failed { seat, task, .. } => format!("[{} gave no valid {task}.]", name(seat)),
+        Body::VoteOpened { tabled, .. } => format!(
+            "[Voting on proposal {}, by {}]\n{}",
+            tabled.number,
+            name(&tabled.proposer),
+            subject.describe(&tabled.proposal)
+        ),
+        Body::VoteClosed { number, adopted, tally, .. } => {
+            let result = if *adopted { "adopted" } else { "not adopted" };
+            format!("[Proposal {number} was {result}: {tally}. Back to conversation.]")
+        }
+        _ => return None,
+    })
+}
+
+fn verb<P>(action: &Action, view: &View<P>) -> String {
+    match action {
+        Action::Search { query } => format!("searches for {}", quote(query)),
+        Action::Ask { target } => format!("asks {}", view.name(*target)),
+        Action::Score { score } => format!("scores it {score}"),
+        Action::Satisfied => "is satisfied".into(),
+        Action::Pass => "passes".into(),
+        other => format!("{}s", other.kind()),
+    }
+}
+
+fn results(findings: &Findings) -> String {
+    if findings.results.is_empty() {
+        return "[Your search found nothing.]".into();
+    }
+    let lines = (findings.results.iter())
+        .map(|result| format!("\n- {}: {}", quote(&result.title), quote(&result.text)));
+    format!("[Your search results, which only you see]{}", lines.collect::<String>())
+}

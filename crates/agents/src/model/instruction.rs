@@ -1,0 +1,69 @@
+//! The temporary instruction that ends a prompt.
+
+use serde_json::json;
+use tourmeet_core::chat::ModelError;
+use tourmeet_core::{Action, Body, Request, SeatId, Task, View};
+
+use super::history::quote;
+use super::{ModelSeat, Subject};
+
+impl<S: Subject> ModelSeat<S> {
+    pub(super) fn instruction(
+        &self,
+        request: &Request,
+        view: &View<S::Proposal>,
+    ) -> Result<String, ModelError> {
+        let subject = &self.briefing.subject;
+        let named =
+            |seats: &[SeatId]| json!(seats.iter().map(|s| view.name(*s)).collect::<Vec<_>>());
+        let current = view.current.as_ref().map(|current| &current.proposal);
+        let on_vote = view.on_vote.as_ref().map(|tabled| {
+            json!({
+                "proposer": view.name(tabled.proposer),
+                "own": tabled.proposer == request.seat,
+                "plan": subject.describe(&tabled.proposal),
+                "difference": current.map(|current| subject.difference(current, &tabled.proposal)),
+            })
+        });
+        let mut values = self.standing_values(view);
+        values["current_plan"] = json!(current.map(|current| subject.describe(current)));
+        values["on_vote"] = json!(on_vote);
+        values["others"] = named(&view.others().collect::<Vec<_>>());
+        values["unsatisfied"] = named(&view.unsatisfied);
+        values["most_words"] = json!(self.settings.max_message_length / 8);
+        values["fault"] = json!(request.fault.as_ref().map(|fault| &fault.message));
+        values["own_system_prompt"] = json!(self.settings.system_prompt.is_some());
+        let template = match &request.task {
+            Task::Act { legal } => {
+                values["actions"] = json!(legal);
+                values["used"] = json!(steps_taken(request, view));
+                "act.j2"
+            }
+            Task::Propose => {
+                values["guidance"] = subject.guidance(&self.persona);
+                "propose.j2"
+            }
+            Task::Answer { asker, question } => {
+                values["asker"] = view.name(*asker).into();
+                values["question"] = quote(question).into();
+                "answer.j2"
+            }
+            Task::Invite { eligible } => {
+                values["eligible"] = named(eligible);
+                "invite.j2"
+            }
+        };
+        self.briefing.prompts.render(template, &values)
+    }
+}
+
+fn steps_taken<P>(request: &Request, view: &View<P>) -> Vec<&'static str> {
+    let this_turn = view.events().rev().take_while(|event| event.turn == request.turn);
+    let actions = this_turn.filter_map(|event| match &event.body {
+        Body::Acted { action, .. } => Some(Action::kind(action).name()),
+        _ => None,
+    });
+    let mut taken: Vec<&str> = actions.collect();
+    taken.reverse();
+    taken
+}

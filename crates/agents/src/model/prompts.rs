@@ -1,0 +1,68 @@
+//! The prompt templates.
+
+use std::collections::BTreeMap;
+
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior};
+use serde_json::Value;
+use tourmeet_core::chat::{ErrorKind, ModelError};
+use tourmeet_core::digest;
+
+macro_rules! templates {
+    ($($name:literal),+) => { &[$(($name, include_str!(concat!("../../prompts/", $name)))),+] };
+}
+
+const BUNDLED: &[(&str, &str)] = templates![
+    "act.j2",
+    "answer.j2",
+    "closing.j2",
+    "invite.j2",
+    "propose.j2",
+    "situation.j2",
+    "system.j2"
+];
+
+/// Stops a template that loops without end.
+const FUEL: u64 = 1_000_000;
+
+/// The bundled templates, with any that the user has replaced.
+pub struct Prompts {
+    environment: Environment<'static>,
+}
+
+impl Prompts {
+    /// Each template's file name and text.
+    pub fn bundled() -> &'static [(&'static str, &'static str)] {
+        BUNDLED
+    }
+
+    /// Identifies the wording of this release's templates.
+    pub fn bundled_hash() -> String {
+        digest(&BUNDLED.iter().map(|(_, text)| *text).collect::<String>())[..16].to_owned()
+    }
+
+    /// `own` maps file names to text. The error names the template and the line.
+    pub fn new(own: &BTreeMap<String, String>) -> Result<Self, String> {
+        let mut environment = Environment::new();
+        let mut syntax = minijinja::syntax::SyntaxConfig::builder();
+        let syntax =
+            syntax.trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+        environment.set_syntax(syntax.map_err(|error| error.to_string())?);
+        environment.set_undefined_behavior(UndefinedBehavior::Strict);
+        environment.set_fuel(Some(FUEL));
+        for (name, bundled) in BUNDLED {
+            let text = own.get(*name).map_or(*bundled, String::as_str).replace("\r\n", "\n");
+            environment.add_template_owned(*name, text).map_err(|error| error.to_string())?;
+        }
+        Ok(Self { environment })
+    }
+
+    pub(super) fn render(&self, name: &str, values: &Value) -> Result<String, ModelError> {
+        let text =
+            self.environment.get_template(name).and_then(|found| found.render(Serde(values)));
+        text.map(|text| text.trim().to_owned()).map_err(|error| ModelError {
+            kind: ErrorKind::Unavailable,
+            message: format!("a prompt template is at fault: {error}"),
+        })
+    }
+}

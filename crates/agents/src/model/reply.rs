@@ -1,0 +1,69 @@
+//! From a model's text to a reply that the engine can judge.
+
+use serde_json::Value;
+use tourmeet_core::{
+    Action, ActionKind, Cause, Fault, Reply, Request, SeatId, Task, View, find_member, names,
+};
+
+use super::Subject;
+use super::extract::{Object, field, object_with, text_of};
+
+pub(super) fn read<S: Subject>(
+    text: &str,
+    request: &Request,
+    view: &View<S::Proposal>,
+    subject: &S,
+) -> Result<Reply<S::Proposal>, Fault> {
+    Ok(match &request.task {
+        Task::Act { legal } => {
+            let reply = object_with(text, "action")?;
+            Reply::Act(action(&reply, legal, view)?, message(&reply)?.into())
+        }
+        Task::Propose => Reply::Propose(subject.read(&object_with(text, S::REPLY_KEY)?)?),
+        Task::Answer { .. } => Reply::Answer(message(&object_with(text, "message")?)?.into()),
+        Task::Invite { .. } => {
+            let reply = object_with(text, "next_speaker")?;
+            Reply::Invite(person(&reply, "next_speaker", view)?, text_of(&reply, "message"))
+        }
+    })
+}
+
+fn action<P>(reply: &Object, legal: &[ActionKind], view: &View<P>) -> Result<Action, Fault> {
+    let typed = text_of(reply, "action");
+    Ok(match typed.parse() {
+        Ok(ActionKind::Search) => Action::Search { query: text_of(reply, "query") },
+        Ok(ActionKind::Ask) => Action::Ask { target: person(reply, "target", view)? },
+        Ok(ActionKind::Reflect) => Action::Reflect,
+        Ok(ActionKind::Propose) => Action::Propose,
+        Ok(ActionKind::Satisfied) => Action::Satisfied,
+        Ok(ActionKind::Pass) => Action::Pass,
+        Ok(ActionKind::Accept) => Action::Accept,
+        Ok(ActionKind::Reject) => Action::Reject,
+        Ok(ActionKind::Score) => Action::Score { score: score(reply) },
+        _ => {
+            let legal = legal.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ");
+            let why = format!(
+                "\"{}\" is not an action. Use one of: {legal}.",
+                names::shorten(&typed, 40)
+            );
+            return Err(Fault::new(Cause::IllegalAction, why));
+        }
+    })
+}
+
+/// Zero, which the engine refuses, for anything but a whole number: a vote is never rounded.
+fn score(reply: &Object) -> u8 {
+    let typed = text_of(reply, "score");
+    typed.trim_end_matches("/10").trim_end_matches(".0").trim().parse().unwrap_or(0)
+}
+
+fn message(reply: &Object) -> Result<String, Fault> {
+    let message = field(reply, "message").and_then(Value::as_str);
+    let missing = || Fault::new(Cause::Malformed, "Give \"message\", as a string.");
+    Ok(message.ok_or_else(missing)?.trim().to_owned())
+}
+
+fn person<P>(reply: &Object, key: &str, view: &View<P>) -> Result<SeatId, Fault> {
+    find_member(&text_of(reply, key), view.members.iter().map(|member| member.name.as_str()))
+        .map_err(|error| Fault::new(Cause::IllegalAction, format!("In \"{key}\", {error}")))
+}

@@ -1,0 +1,64 @@
+//! The JSON Schemas of replies.
+//!
+//! A local server gets one narrowed to what is legal now. A hosted provider puts the schema ahead
+//! of its cached prefix, so there each task has one fixed schema for the whole meeting.
+
+use serde_json::{Value, json};
+use tourmeet_core::{ActionKind, Request, SeatId, Task, View};
+
+use super::{ModelSeat, Subject};
+
+/// llama.cpp's grammars refuse a bound of 2,000 or more.
+const LONGEST_BOUND: u32 = 1_999;
+
+/// Closed, with every property required, which is the form that all providers take.
+pub(super) fn object(properties: Vec<(&str, Value)>) -> Value {
+    let required: Vec<&str> = properties.iter().map(|(name, _)| *name).collect();
+    let properties: Value = properties.into_iter().collect();
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+}
+
+pub(super) fn text(most: u32, narrowed: bool) -> Value {
+    if narrowed && most <= LONGEST_BOUND {
+        return json!({"type": "string", "maxLength": most});
+    }
+    json!({"type": "string"})
+}
+
+pub(super) fn one_of<T: Into<Value>>(choices: impl IntoIterator<Item = T>) -> Value {
+    json!({"type": "string", "enum": choices.into_iter().collect::<Value>()})
+}
+
+impl<S: Subject> ModelSeat<S> {
+    pub(super) fn schema(&self, request: &Request, view: &View<S::Proposal>) -> Value {
+        let narrowed = self.model.narrows_schemas();
+        let message = ("message", text(self.settings.max_message_length, narrowed));
+        let everyone: Vec<SeatId> = SeatId::all(view.members.len()).collect();
+        let person = |seats: &[SeatId]| {
+            one_of(if narrowed { seats } else { &everyone }.iter().map(|seat| view.name(*seat)))
+        };
+        let legal = match &request.task {
+            Task::Propose => return self.briefing.subject.schema(narrowed),
+            Task::Answer { .. } => return object(vec![message]),
+            Task::Invite { eligible } => {
+                return object(vec![("next_speaker", person(eligible)), message]);
+            }
+            Task::Act { legal } => legal.as_slice(),
+        };
+        let offered = if narrowed { legal } else { ActionKind::ALL };
+        let details = [
+            (ActionKind::Ask, "target", person(&view.others().collect::<Vec<_>>())),
+            (ActionKind::Search, "query", text(80, narrowed)),
+            (
+                ActionKind::Score,
+                "score",
+                json!({"type": "integer", "enum": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}),
+            ),
+        ];
+        let details = details.into_iter().filter(|(kind, ..)| offered.contains(kind));
+        let mut properties = vec![("action", one_of(offered.iter().map(|kind| kind.name())))];
+        properties.extend(details.map(|(_, key, schema)| (key, schema)));
+        properties.push(message);
+        object(properties)
+    }
+}

@@ -1,0 +1,241 @@
+//! A rule-based seat's reasons, put into plain words.
+
+use tourmeet_core::{ExplanationStyle, Phase, SeatId, Speech, Wish, names};
+use tourmeet_itinerary::{Difference, Itinerary};
+
+use super::reasons::Objection;
+use super::stance::Stance;
+
+/// The interest from which a place is worth naming as a reason.
+const KEEN: f64 = 0.5;
+
+impl Stance<'_> {
+    pub(super) fn approve(&self, plan: &Itinerary) -> Speech {
+        let verdict = if self.is_concession(plan) {
+            self.either([
+                "It is less than I first wanted, but I can live with it",
+                "I will meet you halfway",
+            ])
+        } else {
+            self.either(["This suits me", "I like this day"])
+        };
+        let mut speech = Speech::from(format!("{verdict}: {}.", self.merit(plan)));
+        self.contrast(plan, &mut speech);
+        speech
+    }
+
+    pub(super) fn settle_for(&self, plan: &Itinerary) -> Speech {
+        let verdict = if self.is_concession(plan) {
+            self.either([
+                "I have given some ground, and I am content",
+                "Not my ideal day, but a fair one",
+            ])
+        } else {
+            self.either(["I am happy with the plan", "Nothing to change from my side"])
+        };
+        format!("{verdict}: {}.", self.merit(plan)).into()
+    }
+
+    pub(super) fn object_to(&self, plan: &Itinerary) -> Speech {
+        let mut speech = Speech::default();
+        for objection in self.objections(plan) {
+            let (sentence, wish) = self.voice(objection, plan);
+            add(&mut speech, &sentence);
+            speech.wishes.extend(wish);
+        }
+        self.contrast(plan, &mut speech);
+        speech
+    }
+
+    fn voice(&self, objection: Objection, plan: &Itinerary) -> (String, Option<Wish>) {
+        match objection {
+            Objection::Veto { stop, veto } => {
+                let rule =
+                    if stop == veto { String::new() } else { format!(", like any {veto} stop") };
+                let sentence = format!("{stop} is out for me{rule}. Without it we can talk.");
+                (sentence, Some(Wish::Never(veto)))
+            }
+            Objection::LacksMustSee(place) => {
+                let why = self.either(["which I came to see", "and my heart is set on it"]);
+                (format!("It leaves out {place}, {why}."), Some(Wish::Include(place)))
+            }
+            Objection::Lacks(place) => {
+                let lack =
+                    self.either(["There is too little in it for me", "It does not tempt me yet"]);
+                (format!("{lack}; {place} would help."), Some(Wish::Include(place)))
+            }
+            Objection::Dislikes(place) => {
+                let verb = self.either(["I would rather skip", "I would not enjoy"]);
+                (format!("{verb} {place}."), Some(Wish::Drop(place)))
+            }
+            Objection::NoMeal => {
+                ("We need a proper meal in there.".into(), Some(Wish::Include("meal".into())))
+            }
+            Objection::TooDear => {
+                let cost = plan.total_cost(&self.taste.ground.constraints);
+                (format!("At {cost} it is dear; make it cheaper."), Some(Wish::Cheaper))
+            }
+            Objection::TooTiring => {
+                let (stops, travel) = (names::count(plan.stops.len(), "stop"), plan.travel_time());
+                (format!("With {stops} and {travel} of travel it is tiring."), Some(Wish::Gentler))
+            }
+            Objection::TooTight => ("It cuts closing times too fine for me.".into(), None),
+            Objection::BelowFloor => ("It is not enough to make my day worthwhile.".into(), None),
+        }
+    }
+
+    pub(super) fn present(&self, offer: &Itinerary) -> Speech {
+        let ranked = self.ranked(offer);
+        let keen = ranked.iter().filter(|place| self.taste.interest(**place) >= KEEN).take(2);
+        let own: Vec<usize> = keen.copied().collect();
+        let core = names::list(own.iter().map(|place| self.name_of(*place)));
+        let mut speech = Speech::default();
+        if self.view.current.is_some() {
+            add(&mut speech, "The current plan is not enough for me.");
+        }
+        let opening = match (*offer == self.favourite, core.is_empty()) {
+            (true, true) => "Here is the day that I would choose.".into(),
+            (true, false) => format!(
+                "{} {core}.",
+                self.either(["My ideal day is built around", "For me the best day has"])
+            ),
+            (false, true) => "Here is another try.".into(),
+            (false, false) => format!(
+                "{} {core}.",
+                self.either(["Here is a compromise that keeps", "Let me try again, holding on to"])
+            ),
+        };
+        add(&mut speech, &opening);
+        if *offer != self.favourite {
+            self.concessions(&ranked, &own, &mut speech);
+        }
+        self.contrast(offer, &mut speech);
+        speech
+    }
+
+    fn concessions(&self, offered: &[usize], own: &[usize], speech: &mut Speech) {
+        let favourite = self.ranked(&self.favourite);
+        let mut added: Vec<usize> = offered
+            .iter()
+            .copied()
+            .filter(|p| !favourite.contains(p) && !own.contains(p))
+            .collect();
+        let mut gifts = Vec::new();
+        for belief in self.beliefs() {
+            let wanted = added.iter().copied().filter(|place| belief.appeal[*place] > 0.5);
+            if let Some(gift) =
+                wanted.max_by(|a, b| belief.appeal[*a].total_cmp(&belief.appeal[*b]))
+            {
+                added.retain(|place| *place != gift);
+                gifts.push(format!("{} for {}", self.name_of(gift), self.view.name(belief.seat)));
+            }
+        }
+        if !gifts.is_empty() {
+            add(speech, &format!("I have put in {}.", names::list(gifts)));
+        }
+        if let Some(place) = favourite.iter().find(|place| !offered.contains(place)) {
+            add(speech, &format!("I give up {}.", self.name_of(*place)));
+        }
+        if let Some(place) = self.venture().filter(|place| offered.contains(place)) {
+            add(
+                speech,
+                &format!("Nobody has suggested {} yet, so let us try it.", self.name_of(place)),
+            );
+        }
+    }
+
+    pub(super) fn question(&self, target: SeatId) -> Speech {
+        let ask = self.either(["What matters most to you?", "What would you need to see in it?"]);
+        format!("{}, my last plan did not win you over. {ask}", self.view.name(target)).into()
+    }
+
+    /// A rule-based seat cannot read a question, so it answers every one with what it is after.
+    pub(super) fn state_wishes(&self) -> Speech {
+        let profile = &self.taste.profile;
+        let top = self.ranked(&self.favourite).into_iter().take(3);
+        let top: Vec<String> = top.map(|place| self.name_of(place)).collect();
+        let mut speech = Speech::from(format!("What I want most is {}.", names::list(&top)));
+        speech.wishes.extend(top.into_iter().map(Wish::Include));
+        let dislikes = profile.likes.iter().filter(|(_, liking)| **liking < -0.2);
+        let dislikes: Vec<&String> = dislikes.map(|(name, _)| name).collect();
+        if !dislikes.is_empty() {
+            add(&mut speech, &format!("I would rather avoid {}.", self.kinds(&dislikes)));
+            speech.wishes.extend(dislikes.into_iter().cloned().map(Wish::Drop));
+        }
+        if !profile.vetoes.is_empty() {
+            add(&mut speech, &format!("I rule out {}.", self.kinds(&profile.vetoes)));
+            speech.wishes.extend(profile.vetoes.iter().cloned().map(Wish::Never));
+        }
+        for (weight, sentence, wish) in [
+            (profile.economy, "Please keep it cheap.", Wish::Cheaper),
+            (profile.comfort, "I need an easy pace.", Wish::Gentler),
+        ] {
+            if weight >= 0.6 {
+                add(&mut speech, sentence);
+                speech.wishes.push(wish);
+            }
+        }
+        speech
+    }
+
+    pub(super) fn hand_over(&self, chosen: SeatId, unsatisfied: bool) -> String {
+        let why = match self.phase {
+            Phase::Voting => "how do you vote?",
+            _ if unsatisfied && self.view.current.is_some() => "you have yet to agree to the plan.",
+            _ => "nobody has waited longer than you.",
+        };
+        format!("{}, {why}", self.view.name(chosen))
+    }
+
+    /// Places by name, and tags as "hilly stops".
+    fn kinds<T: AsRef<str>>(&self, wishes: &[T]) -> String {
+        let is_place =
+            |name: &str| self.taste.ground.catalogue.places().iter().any(|p| p.name == name);
+        let phrase =
+            |name: &str| if is_place(name) { name.into() } else { format!("{name} stops") };
+        names::list(wishes.iter().map(|name| phrase(name.as_ref())))
+    }
+
+    fn is_concession(&self, plan: &Itinerary) -> bool {
+        self.utility(plan) < self.best * self.taste.profile.threshold
+    }
+
+    /// The best that can be said for a plan.
+    fn merit(&self, plan: &Itinerary) -> String {
+        let keen =
+            self.ranked(plan).into_iter().filter(|place| self.taste.interest(*place) >= KEEN);
+        let keen = names::list(keen.take(2).map(|place| self.name_of(place)));
+        let cost = plan.total_cost(&self.taste.ground.constraints);
+        if keen.is_empty() {
+            format!("taken as a whole it is worth its {cost}")
+        } else {
+            format!("it has {keen}")
+        }
+    }
+
+    /// Every style but the subjective one also compares with the current plan.
+    fn contrast(&self, plan: &Itinerary, speech: &mut Speech) {
+        let compares = self.style != ExplanationStyle::Subjective;
+        let Some(current) = self.view.current.as_ref().filter(|_| compares) else { return };
+        let difference =
+            Difference::between(&current.proposal, plan, &self.taste.ground.constraints);
+        let changes: Vec<String> = difference.phrases().into_iter().take(2).collect();
+        let worth = |plan| (self.taste.veto_in(plan).is_none(), self.utility(plan));
+        let verdict = if worth(plan) > worth(&current.proposal) { "better" } else { "no better" };
+        if !changes.is_empty() {
+            let changes = changes.join(", and ");
+            add(speech, &format!("Against the current plan it {changes}: {verdict} for me."));
+        }
+    }
+
+    fn either(&self, wordings: [&'static str; 2]) -> &'static str {
+        wordings[self.seed.derive(wordings[0], 0_u8).dice().below(2)]
+    }
+}
+
+fn add(speech: &mut Speech, sentence: &str) {
+    if !speech.message.is_empty() {
+        speech.message.push(' ');
+    }
+    speech.message.push_str(sentence);
+}

@@ -1,0 +1,70 @@
+use std::path::Path;
+
+use serde_json::json;
+use tourmeet_runner::names::count;
+use tourmeet_runner::{Proposal, Scenario, Study};
+
+use crate::args::{Changes, Common};
+use crate::terminal::{self, inert};
+use crate::{Failure, render};
+
+pub(crate) fn check(
+    file: &Path,
+    itinerary: Option<&Path>,
+    changes: &Changes,
+    common: &Common,
+) -> Result<(), Failure> {
+    let study = Study::load(file, &changes.options(), None).inspect_err(|problems| {
+        if common.json {
+            terminal::print(&json!({"valid": false, "problems": problems.0}).to_string());
+        }
+    })?;
+    super::tell_notices(&study);
+    let scenarios = study.scenarios();
+    match (itinerary, scenarios) {
+        (Some(itinerary), [first, rest @ ..]) => {
+            if rest.iter().any(|other| other.constraints != first.constraints) {
+                let why = "its scenarios differ in their constraints; give a file with just one";
+                return Err(Failure::Input(vec![format!("{}: {why}", file.display())]));
+            }
+            return check_itinerary(first, itinerary, common);
+        }
+        _ if common.json => {
+            let titles: Vec<&str> = scenarios.iter().map(|scenario| &*scenario.title).collect();
+            terminal::print(
+                &json!({"valid": true, "problems": [], "scenarios": titles}).to_string(),
+            );
+        }
+        _ => {
+            let found = count(scenarios.len(), "scenario");
+            terminal::print(&inert(&format!("{} is valid: {found}.", file.display())));
+            for scenario in scenarios {
+                terminal::print(&format!("\n{}", render::scenario(scenario)));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<(), Failure> {
+    let (plan, constraints) = (scenario.load_itinerary(path)?, &scenario.constraints);
+    let (violations, total) = (plan.violations(constraints), plan.total_cost(constraints));
+    if common.json {
+        let result = json!({
+            "violations": violations,
+            "total_cost": total.approximate(),
+            "currency": total.currency,
+            "ends_at": plan.ends_at().map(|time| time.to_string()),
+        });
+        terminal::print(&result.to_string());
+    } else {
+        terminal::print(&format!("{}\n", render::timetable(&plan, constraints)));
+        for violation in &violations {
+            terminal::print(&format!("{}: {}", violation.code, inert(&violation.message)));
+        }
+        if violations.is_empty() {
+            terminal::print("The itinerary meets every constraint.");
+        }
+    }
+    if violations.is_empty() { Ok(()) } else { Err(Failure::Outcome(Vec::new())) }
+}

@@ -1,0 +1,137 @@
+//! Shows meetings as they run, with a sign of life while a model thinks.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tourmeet_runner::{Event, Itinerary, Observer, Record, SeatId, TaskKind, TranscriptOrder};
+
+use crate::render::{self, Chat};
+use crate::terminal::{self, inert};
+
+/// How long a log file goes without a line before it is told that the run is alive.
+const HEARTBEAT: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Chat,
+    Lines,
+    Json,
+}
+
+pub(crate) struct Live {
+    mode: Mode,
+    total: u64,
+    spinner: ProgressBar,
+    state: Mutex<State>,
+}
+
+struct State {
+    chat: Option<Chat>,
+    order: TranscriptOrder<Itinerary>,
+    stopped: u64,
+    last_output: Instant,
+}
+
+impl Live {
+    pub(crate) fn start(mode: Mode, total: u64) -> Arc<Self> {
+        let style = ProgressStyle::with_template("{spinner} {wide_msg:.dim} {elapsed:.dim}");
+        let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+        let (order, last_output) = (TranscriptOrder::default(), Instant::now());
+        let state = Mutex::new(State { chat: None, order, stopped: 0, last_output });
+        let live = Arc::new(Self { mode, total, spinner, state });
+        let watched = Arc::downgrade(&live);
+        tokio::spawn(async move {
+            loop {
+                tokio::time::sleep(Duration::from_millis(120)).await;
+                let Some(live) = watched.upgrade() else { return };
+                live.show_life();
+            }
+        });
+        live
+    }
+
+    pub(crate) fn finish(&self) {
+        self.spinner.finish_and_clear();
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn show_life(&self) {
+        self.spinner.tick();
+        let mut state = self.state();
+        if self.spinner.is_hidden() && state.last_output.elapsed() >= HEARTBEAT {
+            state.last_output = Instant::now();
+            terminal::tell("waiting", &self.spinner.message());
+        }
+    }
+
+    fn print(&self, state: &mut State, text: &str) {
+        state.last_output = Instant::now();
+        self.spinner.suspend(|| terminal::print(text));
+    }
+
+    fn tell(&self, state: &mut State, events: &[Event]) {
+        for event in events {
+            if let Some(text) = state.chat.as_mut().and_then(|chat| chat.tell(event)) {
+                self.print(state, &text);
+            }
+        }
+    }
+}
+
+impl Observer for Live {
+    fn started(&self, record: &Record) {
+        if self.mode != Mode::Chat {
+            return;
+        }
+        let mut state = self.state();
+        let gap = if state.stopped > 0 { "\n" } else { "" };
+        self.print(&mut state, &format!("{gap}{}", render::header(record)));
+        state.chat = Some(Chat::new(record.scenario.clone()));
+        state.order = TranscriptOrder::default();
+        drop(state);
+        record.events.iter().for_each(|event| self.event(record, event));
+    }
+
+    fn event(&self, _: &Record, event: &Event) {
+        if self.mode == Mode::Chat {
+            let (mut state, mut readable) = (self.state(), Vec::new());
+            state.order.push(event.clone(), &mut readable);
+            self.tell(&mut state, &readable);
+        }
+    }
+
+    fn asking(&self, record: &Record, seat: SeatId, task: TaskKind) {
+        let doing = match task {
+            TaskKind::Proposal => "is writing a plan",
+            TaskKind::Answer => "is answering",
+            TaskKind::Invitation => "is choosing who is next",
+            _ => "is thinking",
+        };
+        let mut message = format!("{} {doing}", inert(record.scenario.name(seat)));
+        if self.total > 1 {
+            message =
+                format!("{} of {} meetings done; {message}", self.state().stopped, self.total);
+        }
+        if self.mode == Mode::Chat {
+            self.spinner.reset_elapsed();
+        }
+        self.spinner.set_message(message);
+    }
+
+    fn stopped(&self, record: &Record) {
+        let mut state = self.state();
+        state.stopped += 1;
+        let held = state.order.release();
+        self.tell(&mut state, &held);
+        let text = match self.mode {
+            Mode::Json => render::json(record).to_string(),
+            Mode::Lines => render::line(record),
+            Mode::Chat => render::summary(record),
+        };
+        self.print(&mut state, &text);
+    }
+}

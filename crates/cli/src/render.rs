@@ -1,0 +1,70 @@
+//! From records to text. All text from files and models passes through [`inert`].
+
+mod chat;
+mod header;
+mod summary;
+mod timetable;
+
+use comfy_table::{ContentArrangement, Table, presets};
+use serde_json::{Value, json};
+use tourmeet_runner::names::{count, shorten};
+use tourmeet_runner::{MeetingRow, Record};
+
+pub(crate) use chat::Chat;
+pub(crate) use header::{header, scenario};
+pub(crate) use summary::summary;
+pub(crate) use timetable::timetable;
+
+use crate::terminal::{self, inert};
+
+/// A paragraph that fits the terminal.
+fn wrap(text: &str, indent: &str) -> String {
+    let options = textwrap::Options::new(terminal::width());
+    textwrap::fill(&inert(text), options.initial_indent(indent).subsequent_indent(indent))
+}
+
+fn table(header: &[&str]) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header);
+    table.set_content_arrangement(ContentArrangement::Dynamic).set_width(terminal::width() as u16);
+    table
+}
+
+/// How it ended or, if it has not, its status.
+fn outcome(row: &MeetingRow) -> &str {
+    row.end_reason.as_deref().unwrap_or(row.status.name())
+}
+
+pub(crate) fn line(record: &Record) -> String {
+    let (row, constraints) = (&record.row, &record.scenario.constraints);
+    let plan = record.final_plan().map_or("no plan".into(), |tabled| {
+        let plan = &tabled.proposal;
+        format!("{}, {}", count(plan.stops.len(), "stop"), plan.total_cost(constraints))
+    });
+    let (id, outcome, turns) = (&row.meeting_id, outcome(row), count(row.turns, "turn"));
+    format!("{id}  {outcome:<10} {turns:>9}  {plan:<20}  {}", inert(&row.title))
+}
+
+pub(crate) fn json(record: &Record) -> Value {
+    let (calls, usage) = record.usage();
+    let total = record.final_plan().map(|t| t.proposal.total_cost(&record.scenario.constraints));
+    let mut value = json!(record.row);
+    value["proposals"] = record.proposals().count().into();
+    value["final_proposal"] = json!(record.final_plan().map(|tabled| tabled.number));
+    value["total_cost"] = json!(total.map(|total| total.approximate()));
+    value["currency"] = json!(total.map(|total| total.currency));
+    value["model_calls"] = calls.into();
+    value["tokens"] = json!(usage);
+    value
+}
+
+pub(crate) fn list(rows: &[MeetingRow]) -> String {
+    let mut table = table(&["Id", "Started (UTC)", "Outcome", "Turns", "Seats", "Title"]);
+    table.set_content_arrangement(ContentArrangement::Disabled);
+    for row in rows {
+        let started = row.started_at.get(..16).unwrap_or_default().replace('T', " ");
+        let cells = [&row.meeting_id, &started, outcome(row), &row.turns.to_string(), &row.models];
+        table.add_row(cells.into_iter().chain([&*shorten(&row.title, 48)]).map(inert));
+    }
+    table.trim_fmt()
+}

@@ -1,0 +1,126 @@
+//! A meeting's events as a conversation.
+
+use std::sync::Arc;
+
+use console::{Color, style};
+use tourmeet_runner::names::{count, list, shorten};
+use tourmeet_runner::{
+    Action, Body, Difference, Event, Itinerary, Phase, Scenario, SeatId, Tabled, TaskKind,
+};
+
+use super::wrap;
+use crate::terminal::inert;
+
+const COLOURS: [Color; 5] = [Color::Cyan, Color::Yellow, Color::Magenta, Color::Blue, Color::Green];
+const INDENT: &str = "     ";
+
+pub(crate) struct Chat {
+    scenario: Arc<Scenario>,
+    current: Option<Arc<Tabled<Itinerary>>>,
+    on_vote: Option<Arc<Tabled<Itinerary>>>,
+    /// The last turn whose number was shown.
+    turn: u32,
+}
+
+impl Chat {
+    pub(crate) fn new(scenario: Arc<Scenario>) -> Self {
+        Self { scenario, current: None, on_vote: None, turn: 0 }
+    }
+
+    /// Takes events in transcript order.
+    pub(crate) fn tell(&mut self, event: &Event) -> Option<String> {
+        let name = |seat: &SeatId| self.scenario.name(*seat);
+        let aside = |text: String| style(wrap(&text, INDENT)).dim().to_string();
+        let text = match &event.body {
+            Body::Acted { seat, action, speech, private, .. } => {
+                let does = self.verb(action) + if *private { ", in private" } else { "" };
+                self.says(*seat, &does, &speech.message)
+            }
+            Body::Answered { seat, speech, .. } => self.says(*seat, "answers", &speech.message),
+            Body::Invited { chosen, fallback: true, .. } => {
+                aside(format!("{} goes next, having waited longest.", name(chosen)))
+            }
+            Body::Invited { by, chosen, message, .. } => {
+                self.says(*by, &format!("invites {}", name(chosen)), message)
+            }
+            Body::Searched { findings, .. } if findings.results.is_empty() => {
+                aside("Found nothing.".into())
+            }
+            Body::Searched { findings, .. } => {
+                aside(format!("Found {}.", list(findings.results.iter().map(|found| &found.title))))
+            }
+            Body::Refused { seat, task, attempt, fault, .. } => {
+                let why = shorten(&fault.message, 240);
+                aside(format!("{}'s {task} is refused (try {attempt}): {why}", name(seat)))
+            }
+            Body::Failed { seat, task, phase, .. } => {
+                let abstains = *task == TaskKind::Action && *phase == Phase::Voting;
+                let so = if abstains { ", and so abstains" } else { "" };
+                self.says(*seat, &format!("gave no valid {task}{so}"), "")
+            }
+            Body::VoteOpened { tabled, .. } => {
+                self.on_vote = Some(tabled.clone());
+                self.proposal(tabled)
+            }
+            Body::VoteClosed { number, adopted, tally, .. } => {
+                self.result(*number, *adopted, tally)
+            }
+            _ => return None,
+        };
+        Some(self.numbered(event.turn, text))
+    }
+
+    /// The first line of a turn gets its number, after a gap.
+    fn numbered(&mut self, turn: u32, text: String) -> String {
+        if std::mem::replace(&mut self.turn, turn) == turn {
+            return text;
+        }
+        format!("\n{}{}", style(format!("{turn:>3}  ")).dim(), text.replacen(INDENT, "", 1))
+    }
+
+    fn says(&self, seat: SeatId, does: &str, message: &str) -> String {
+        let colour = COLOURS[seat.index() % COLOURS.len()];
+        let name = style(inert(self.scenario.name(seat))).fg(colour).bold();
+        let heading = format!("{INDENT}{name} {}", inert(does));
+        if message.is_empty() {
+            heading
+        } else {
+            format!("{heading}\n{}", wrap(message, "       "))
+        }
+    }
+
+    fn verb(&self, action: &Action) -> String {
+        match action {
+            Action::Search { query } => format!("searches for \"{}\"", shorten(query, 60)),
+            Action::Ask { target } => format!("asks {}", self.scenario.name(*target)),
+            Action::Score { score } => format!("scores it {score} of 10"),
+            Action::Satisfied => "is satisfied".into(),
+            Action::Pass => "passes".into(),
+            other => format!("{}s", other.kind()),
+        }
+    }
+
+    fn proposal(&self, tabled: &Tabled<Itinerary>) -> String {
+        let (plan, constraints) = (&tabled.proposal, &self.scenario.constraints);
+        let (stops, total) = (count(plan.stops.len(), "stop"), plan.total_cost(constraints));
+        let heading = format!("{INDENT}┌ Proposal {}: {stops}, {total}", tabled.number);
+        let stops = (plan.stops.iter())
+            .map(|stop| format!("{}-{} {}", stop.start_time, stop.end_time(), stop.name));
+        let difference = self.current.iter().map(|current| {
+            let difference = Difference::between(&current.proposal, plan, constraints);
+            format!("Against the current plan, it {difference}.")
+        });
+        let lines = stops.chain(difference).map(|line| wrap(&line, "     │ "));
+        [heading].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
+    }
+
+    fn result(&mut self, number: u32, adopted: bool, tally: &str) -> String {
+        let (result, colour) =
+            if adopted { ("adopted", Color::Green) } else { ("not adopted", Color::Red) };
+        if adopted {
+            self.current = self.on_vote.take();
+        }
+        let line = wrap(&format!("Proposal {number} is {result}: {tally}."), INDENT);
+        format!("\n{}", style(line).fg(colour))
+    }
+}

@@ -1,0 +1,40 @@
+//! What a meeting is about, and who is at it.
+
+use console::style;
+use tourmeet_runner::{AgentKind, Participant, Record, Role, Scenario};
+
+use super::wrap;
+
+pub(crate) fn header(record: &Record) -> String {
+    let row = &record.row;
+    let identity = format!("Meeting {}, seed {}, repeat {}", row.meeting_id, row.seed, row.repeat);
+    format!("{}\n{}", scenario(&record.scenario), style(identity).dim())
+}
+
+pub(crate) fn scenario(scenario: &Scenario) -> String {
+    let (turn_rule, voting_rule) = scenario.rules();
+    let people: Vec<String> = scenario.participants.iter().map(introduce).collect();
+    let constraints = scenario.constraints.describe().join("; ");
+    let places = scenario.constraints.places.as_ref().map(|catalogue| {
+        format!("Catalogue of {} places. {}", catalogue.places().len(), catalogue.note)
+    });
+    let details = [
+        scenario.global_goals.clone(),
+        if constraints.is_empty() { constraints } else { format!("Constraints: {constraints}.") },
+        format!("Seats: {}.", people.join(", ")),
+        format!("Turns: {turn_rule}. Voting: {voting_rule}."),
+        places.unwrap_or_default(),
+    ];
+    let details = details.iter().filter(|line| !line.is_empty()).map(|line| wrap(line, ""));
+    let title = style(wrap(&scenario.title, "")).bold().to_string();
+    [title].into_iter().chain(details).collect::<Vec<_>>().join("\n")
+}
+
+fn introduce(person: &Participant) -> String {
+    let player = match person.agent() {
+        AgentKind::Rules => "rule-based".into(),
+        _ => person.model().unwrap_or_else(|| "needs --model".into()),
+    };
+    let role = if person.role() == Role::Facilitator { "facilitator, " } else { "" };
+    format!("{} ({role}{player})", person.name())
+}

@@ -1,0 +1,99 @@
+//! How a meeting came out: the plan, the votes and the tokens.
+
+use console::style;
+use tourmeet_runner::names::count;
+use tourmeet_runner::{Ballot, Body, EndReason, Record, SeatId, Status};
+
+use super::{table, timetable, wrap};
+use crate::terminal::inert;
+
+/// With more people than this, the table of votes has one column for them all.
+const MOST_COLUMNS: usize = 5;
+
+pub(crate) fn summary(record: &Record) -> String {
+    let plan = record.final_plan().map_or("No plan was adopted.".into(), |tabled| {
+        let by = inert(record.scenario.name(tabled.proposer));
+        let timetable = timetable(&tabled.proposal, &record.scenario.constraints);
+        format!("The plan: proposal {}, by {by}\n{timetable}", tabled.number)
+    });
+    let parts = [Some(style(ending(record)).bold().to_string()), Some(plan), votes(record)];
+    let parts: Vec<String> =
+        parts.into_iter().flatten().chain([wrap(&tokens(record), "")]).collect();
+    format!("\n{}", parts.join("\n\n"))
+}
+
+fn ending(record: &Record) -> String {
+    let turns = count(record.row.turns, "turn");
+    let reason = record.row.end_reason.as_ref().and_then(|reason| reason.parse().ok());
+    let how = match reason {
+        Some(EndReason::Consensus) => "Consensus",
+        Some(EndReason::Adopted) => "Ended on adopting a plan, without consensus,",
+        Some(EndReason::MaxTurns) => "No consensus: the turn limit was reached",
+        Some(EndReason::MaxRounds) => "No consensus: the round limit was reached",
+        Some(EndReason::TimeLimit) => "No consensus: the time limit was reached",
+        Some(EndReason::Stalled) => "No consensus: the meeting stalled",
+        Some(_) => "Ended",
+        None => {
+            let state = if record.row.status == Status::Failed { "Failed" } else { "Unfinished" };
+            return format!(
+                "{state} in turn {}. The same command carries on from here.",
+                record.row.turns
+            );
+        }
+    };
+    format!("{how} after {turns}.")
+}
+
+fn votes(record: &Record) -> Option<String> {
+    let scenario = &record.scenario;
+    let people: Vec<String> = scenario.participants.iter().map(|p| inert(p.name())).collect();
+    let columns = if people.len() > MOST_COLUMNS { &["Votes".to_owned()][..] } else { &people };
+    let header =
+        ["Proposal"].into_iter().chain(columns.iter().map(String::as_str)).chain(["Result"]);
+    let mut table = table(&header.collect::<Vec<_>>());
+    let closings = record.events.iter().filter_map(|event| match &event.body {
+        Body::VoteClosed { adopted, ballots, .. } => Some((adopted, ballots)),
+        _ => None,
+    });
+    for (tabled, (adopted, ballots)) in record.proposals().zip(closings) {
+        let vote = |seat| {
+            let ballot =
+                ballots.iter().find(|(voter, _)| *voter == seat).map(|(_, ballot)| *ballot);
+            cell(ballot, seat == tabled.proposer)
+        };
+        let mut cells: Vec<String> = SeatId::all(people.len()).map(vote).collect();
+        if people.len() > MOST_COLUMNS {
+            let named = people.iter().zip(&cells).map(|(name, cell)| format!("{name}: {cell}"));
+            cells = vec![named.collect::<Vec<_>>().join(", ")];
+        }
+        let result = if *adopted { "adopted" } else { "not adopted" };
+        table.add_row([tabled.number.to_string()].into_iter().chain(cells).chain([result.into()]));
+    }
+    (!table.is_empty()).then(|| table.trim_fmt())
+}
+
+fn cell(ballot: Option<Ballot>, proposed: bool) -> String {
+    let vote = ballot.map(|ballot| ballot.score().map_or(ballot.name().into(), |s| s.to_string()));
+    match (vote, proposed) {
+        (Some(vote), true) => format!("{vote} (proposed)"),
+        (None, true) => "proposed".into(),
+        (vote, false) => vote.unwrap_or_else(|| "-".into()),
+    }
+}
+
+fn tokens(record: &Record) -> String {
+    let (calls, usage) = record.usage();
+    if calls == 0 {
+        return "Tokens: none; no model was called.".into();
+    }
+    let failed = record.events.iter().filter(|event| matches!(event.body, Body::Failed { .. }));
+    format!(
+        "Tokens: {} in ({} cached), {} out ({} reasoning), over {}. {}.",
+        usage.input,
+        usage.cached,
+        usage.output,
+        usage.reasoning,
+        count(calls, "model call"),
+        count(failed.count(), "failed action"),
+    )
+}

@@ -1,0 +1,132 @@
+//! TOML, JSON and YAML as one tree that remembers where each value stood.
+//!
+//! Every scalar stays text until a key's reader knows what it should be, so `"40"` equals `40`
+//! and `9.30` is not `9.3`.
+
+mod fields;
+mod json;
+mod overrides;
+mod toml;
+mod yaml;
+
+use std::io::Read;
+use std::path::Path;
+use std::rc::Rc;
+
+pub(crate) use fields::{Field, Report, Table};
+
+use crate::Problem;
+
+const LARGEST_FILE_MB: u64 = 32;
+const DEEPEST_NESTING: usize = 32;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node {
+    pub value: Value,
+    pub spot: Spot,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Value {
+    Null,
+    Text(Rc<str>),
+    List(Vec<Node>),
+    Map(Vec<Entry>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub key: Rc<str>,
+    pub key_spot: Spot,
+    pub node: Node,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Spot {
+    /// A line and a column, from 1.
+    File(usize, usize),
+    Flag(Rc<str>),
+}
+
+/// A file that is not well formed.
+struct Malformed {
+    spot: Spot,
+    message: String,
+}
+
+impl Malformed {
+    fn too_deep(spot: Spot) -> Self {
+        Self { spot, message: format!("is nested over {DEEPEST_NESTING} levels deep; flatten it") }
+    }
+}
+
+impl Spot {
+    fn problem(&self, file: &str, key: &str, message: String) -> Problem {
+        let (source, position) = match self {
+            Self::File(line, column) => (file.to_owned(), Some((*line, *column))),
+            Self::Flag(flag) => (flag.to_string(), None),
+        };
+        Problem { source, position, key: key.to_owned(), message }
+    }
+}
+
+/// Finds the line and column of a byte offset.
+struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    /// Counting characters would take quadratic time on a file that is one long line.
+    const COUNTED: usize = 2_000;
+
+    fn new(text: &'a str) -> Self {
+        let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
+        Self { text, starts: starts.collect() }
+    }
+
+    fn spot(&self, offset: usize) -> Spot {
+        let line = self.starts.partition_point(|start| *start <= offset);
+        let before = self.text.get(self.starts[line - 1]..offset).unwrap_or_default();
+        let column =
+            if before.len() > Self::COUNTED { before.len() } else { before.chars().count() };
+        Spot::File(line, column + 1)
+    }
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String, Problem> {
+    let problem = |message: String| Problem::of(path.display(), message);
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take((LARGEST_FILE_MB << 20) + 1).read_to_end(&mut bytes))
+        .map_err(|error| problem(format!("cannot be read ({error}); check the path")))?;
+    if bytes.len() as u64 > LARGEST_FILE_MB << 20 {
+        return Err(problem(format!("is over {LARGEST_FILE_MB} MB; split it")));
+    }
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    match text.find(['\u{fffd}', '\0']).filter(|_| had_errors || text.contains('\0')) {
+        Some(at) => {
+            let (spot, file) = (Lines::new(&text).spot(at), path.display().to_string());
+            Err(spot.problem(&file, "", "is not UTF-8 text; save the file as UTF-8".into()))
+        }
+        None => Ok(text.into_owned()),
+    }
+}
+
+/// Parses by the extension of `file`.
+pub(crate) fn parse(file: &str, text: &str) -> Result<Node, Problem> {
+    let extension =
+        Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (format, parsed) = match extension.as_str() {
+        "toml" => ("TOML", toml::parse(text)),
+        "json" => ("JSON", json::parse(text)),
+        "yaml" | "yml" => ("YAML", yaml::parse(text)),
+        _ => return Err(Problem::of(file, "has no known format; name it .toml, .json or .yaml")),
+    };
+    parsed.map_err(|Malformed { spot, message }| {
+        let curly = matches!(spot, Spot::File(line, _)
+            if text.lines().nth(line - 1).is_some_and(|line| line.contains(['“', '”'])));
+        let fix = if curly { "; use straight quotes (\") in place of curly ones" } else { "" };
+        spot.problem(file, "", format!("cannot be read as {format}: {message}{fix}"))
+    })
+}

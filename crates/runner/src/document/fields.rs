@@ -1,0 +1,288 @@
+//! Typed reading of a document, which goes on after a fault so that all are reported at once.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use rust_decimal::prelude::ToPrimitive;
+use tourmeet_core::{Unreadable, names, parse_decimal, parse_flag};
+
+use super::{Entry, Node, Spot, Value};
+use crate::{Problem, Problems};
+
+const MOST_PROBLEMS: usize = 100;
+
+/// The faults and notices from reading one file.
+#[derive(Default)]
+pub(crate) struct Report {
+    file: String,
+    problems: RefCell<BTreeSet<Problem>>,
+    notices: RefCell<BTreeSet<Problem>>,
+    /// Unknown keys wait until every table has said which keys it takes.
+    strays: RefCell<Vec<Stray>>,
+    homes: RefCell<BTreeMap<&'static str, &'static str>>,
+}
+
+struct Stray {
+    key: String,
+    problem: Problem,
+}
+
+impl Report {
+    pub(crate) fn new(file: &str) -> Self {
+        Self { file: file.to_owned(), ..Self::default() }
+    }
+
+    pub(crate) fn root<'a>(&'a self, node: &'a Node) -> Field<'a> {
+        Field { node, path: String::new(), report: self }
+    }
+
+    pub(crate) fn add(&self, problem: Problem) {
+        if self.problems.borrow().len() < MOST_PROBLEMS {
+            self.problems.borrow_mut().insert(problem);
+        }
+    }
+
+    /// The notices, if there was no fault.
+    pub(crate) fn finish(self) -> Result<Vec<Problem>, Problems> {
+        for Stray { key, mut problem } in self.strays.take() {
+            let homes = self.homes.borrow();
+            if let Some((_, home)) = homes.iter().find(|(known, _)| names::squash(known) == key) {
+                problem.message = format!("is in the wrong place; it belongs {home}");
+            }
+            self.add(problem);
+        }
+        let distinct = |all: BTreeSet<Problem>| {
+            // A flag applies to every scenario in a file, but its fault is said once.
+            let mut said = BTreeSet::new();
+            let is_new =
+                |p: &Problem| said.insert((p.source.clone(), p.position, p.message.clone()));
+            all.into_iter().filter(is_new).collect::<Vec<_>>()
+        };
+        let problems = distinct(self.problems.take());
+        if problems.is_empty() {
+            Ok(distinct(self.notices.take()))
+        } else {
+            Err(Problems(problems))
+        }
+    }
+}
+
+/// One value, and the path to it.
+#[derive(Clone)]
+pub(crate) struct Field<'a> {
+    pub node: &'a Node,
+    path: String,
+    pub report: &'a Report,
+}
+
+impl<'a> Field<'a> {
+    fn problem(&self, message: impl Display) -> Problem {
+        self.node.spot.problem(&self.report.file, &self.path, message.to_string())
+    }
+
+    pub(crate) fn fault(&self, message: impl Display) {
+        self.report.add(self.problem(message));
+    }
+
+    /// For something that is allowed, but will not do what it seems to.
+    pub(crate) fn notice(&self, message: impl Display) {
+        self.report.notices.borrow_mut().insert(self.problem(message));
+    }
+
+    pub(crate) fn is_from_flag(&self) -> bool {
+        matches!(self.node.spot, Spot::Flag(_))
+    }
+
+    fn child(&self, key: &str, node: &'a Node) -> Self {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        Self {
+            node,
+            path: format!("{}{dot}{}", self.path, names::shorten(key, 60)),
+            report: self.report,
+        }
+    }
+
+    /// The same path, for a node that was made from this one.
+    pub(crate) fn with_node<'b>(&self, node: &'b Node) -> Field<'b>
+    where
+        'a: 'b,
+    {
+        Field { node, path: self.path.clone(), report: self.report }
+    }
+
+    pub(crate) fn text(&self) -> Option<&'a str> {
+        match &self.node.value {
+            Value::Text(text) => Some(text.trim()),
+            Value::Null => Some(""),
+            _ => {
+                self.fault("must be one value, not a list or a table");
+                None
+            }
+        }
+    }
+
+    /// Text, or a list of sentences.
+    pub(crate) fn prose(&self) -> String {
+        let items = self.list();
+        items.iter().filter_map(Field::text).collect::<Vec<_>>().join("; ").replace("\r\n", "\n")
+    }
+
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&str) -> Result<T, Unreadable>) -> Option<T> {
+        read(self.text()?).map_err(|error| self.fault(error)).ok()
+    }
+
+    pub(crate) fn parse<T: FromStr<Err = Unreadable>>(&self) -> Option<T> {
+        self.read(str::parse)
+    }
+
+    pub(crate) fn flag(&self) -> Option<bool> {
+        self.read(parse_flag)
+    }
+
+    pub(crate) fn number(&self, range: RangeInclusive<f64>) -> Option<f64> {
+        self.read(|typed| {
+            let why = format!("is not from {} to {}", range.start(), range.end());
+            let number = parse_decimal(typed)?.to_f64().filter(|number| range.contains(number));
+            number.ok_or_else(|| Unreadable::new(typed, why))
+        })
+    }
+
+    pub(crate) fn whole(&self, range: RangeInclusive<u32>) -> Option<u32> {
+        self.read(|typed| {
+            let plain = names::plain(typed);
+            let mut groups = plain.trim_end_matches(".0").split([',', ' ', '_']);
+            let first = groups.next().unwrap_or_default().to_owned();
+            let digits =
+                groups.try_fold(first, |all, group| (group.len() == 3).then(|| all + group));
+            let why = format!("is not a whole number from {} to {}", range.start(), range.end());
+            let number =
+                digits.and_then(|digits| digits.parse().ok()).filter(|n| range.contains(n));
+            number.ok_or_else(|| Unreadable::new(typed, why))
+        })
+    }
+
+    /// A single value is a list of one.
+    pub(crate) fn list(&self) -> Vec<Self> {
+        let Value::List(items) = &self.node.value else { return vec![self.clone()] };
+        let item = |(index, node)| Self {
+            node,
+            path: format!("{}[{index}]", self.path),
+            report: self.report,
+        };
+        items.iter().enumerate().map(item).collect()
+    }
+
+    fn entries(&self) -> &'a [Entry] {
+        match &self.node.value {
+            Value::Map(entries) => entries,
+            Value::Null => &[],
+            _ => {
+                self.fault("must be a table of keys and values");
+                &[]
+            }
+        }
+    }
+
+    /// A table whose keys are the user's own.
+    pub(crate) fn pairs(&self) -> Vec<(&'a str, Self)> {
+        let pair = |entry: &'a Entry| (entry.key.trim(), self.child(&entry.key, &entry.node));
+        self.entries().iter().map(pair).collect()
+    }
+
+    pub(crate) fn is_table(&self) -> bool {
+        matches!(self.node.value, Value::Map(_))
+    }
+
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        self.is_table() && self.entries().iter().any(|entry| names::squash(&entry.key) == key)
+    }
+
+    /// A table of known keys. `home` reads like "under `settings`".
+    pub(crate) fn table(&self, home: &'static str) -> Table<'a> {
+        let entries =
+            self.entries().iter().map(|entry| (names::squash(&entry.key), entry)).collect();
+        Table { field: self.clone(), home, entries, known: RefCell::default() }
+    }
+}
+
+/// When it is dropped, every key that was never asked for is reported.
+pub(crate) struct Table<'a> {
+    pub field: Field<'a>,
+    home: &'static str,
+    entries: Vec<(String, &'a Entry)>,
+    known: RefCell<Vec<&'static str>>,
+}
+
+impl<'a> Table<'a> {
+    /// A key that may be left out, or null, or empty.
+    pub(crate) fn get(&self, key: &'static str) -> Option<Field<'a>> {
+        self.get_any(&[key])
+    }
+
+    /// One key under several names.
+    pub(crate) fn get_any(&self, keys: &[&'static str]) -> Option<Field<'a>> {
+        self.find(keys).filter(|field| match &field.node.value {
+            Value::Null => false,
+            Value::Text(text) => !text.trim().is_empty(),
+            _ => true,
+        })
+    }
+
+    /// Like [`Self::get_any`], where a null means something.
+    pub(crate) fn find(&self, keys: &[&'static str]) -> Option<Field<'a>> {
+        self.known.borrow_mut().extend(keys);
+        let wanted: Vec<String> = keys.iter().map(|key| names::squash(key)).collect();
+        let mut found = self.entries.iter().filter(|(key, _)| wanted.contains(key));
+        let last = found.next_back().map(|(_, entry)| self.field.child(&entry.key, &entry.node))?;
+        if let Some((_, first)) = found.next().filter(|_| !last.is_from_flag()) {
+            last.fault(format!("is given twice, the first time as `{}`; keep one", first.key));
+        }
+        Some(last)
+    }
+
+    pub(crate) fn prose(&self, keys: &[&'static str]) -> String {
+        self.get_any(keys).map(|field| field.prose()).unwrap_or_default()
+    }
+
+    /// Sets `target` if the key is there and can be read.
+    pub(crate) fn set<T>(
+        &self,
+        key: &'static str,
+        target: &mut T,
+        read: impl FnOnce(&Field<'a>) -> Option<T>,
+    ) {
+        if let Some(value) = self.get(key).and_then(|field| read(&field)) {
+            *target = value;
+        }
+    }
+
+    /// A table inside this one, empty if it is left out.
+    pub(crate) fn table(&self, key: &'static str, home: &'static str) -> Table<'a> {
+        let absent = || {
+            let field = self.field.child(key, self.field.node);
+            Table { field, home, entries: Vec::new(), known: RefCell::default() }
+        };
+        self.get(key).map_or_else(absent, |field| field.table(home))
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        let (report, known) = (self.field.report, self.known.take());
+        let squashed: Vec<String> = known.iter().map(|key| names::squash(key)).collect();
+        for key in &known {
+            report.homes.borrow_mut().entry(key).or_insert(self.home);
+        }
+        let mut strays = report.strays.borrow_mut();
+        let unknown = self.entries.iter().filter(|(key, _)| !squashed.contains(key));
+        for (key, entry) in unknown.take(MOST_PROBLEMS.saturating_sub(strays.len())) {
+            let message = format!("is not a known key; {}", names::suggest(&entry.key, &known));
+            let path = self.field.child(&entry.key, &entry.node).path;
+            let problem = entry.key_spot.problem(&report.file, &path, message);
+            strays.push(Stray { key: key.clone(), problem });
+        }
+    }
+}

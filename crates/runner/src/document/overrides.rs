@@ -1,0 +1,109 @@
+//! `--set KEY=VALUE`.
+
+use std::rc::Rc;
+
+use tourmeet_core::{find_member, names};
+
+use super::{DEEPEST_NESTING, Entry, Node, Spot, Value};
+use crate::Problem;
+
+impl Node {
+    /// A step into a list is a position from 0, an item's name, or `*`. An empty value unsets.
+    pub(crate) fn set(&mut self, assignment: &str) -> Result<(), Problem> {
+        let flag: Rc<str> = format!("--set {assignment}").into();
+        let how = "must look like settings.turn_rule=inviting";
+        let (path, value) = assignment.split_once('=').ok_or_else(|| Problem::of(&flag, how))?;
+        let steps = path.split(['.', '[', ']']).map(str::trim).filter(|step| !step.is_empty());
+        let steps: Vec<&str> = steps.collect();
+        if !(1..=DEEPEST_NESTING).contains(&steps.len()) {
+            return Err(Problem::of(&flag, how));
+        }
+        let value = flag_value(value.trim(), &Spot::Flag(flag.clone()));
+        self.set_at(&steps, &value).map_err(|why| Problem::of(&flag, why))
+    }
+
+    fn set_at(&mut self, steps: &[&str], value: &Node) -> Result<(), String> {
+        let Some((step, rest)) = steps.split_first() else {
+            *self = value.clone();
+            return Ok(());
+        };
+        match &mut self.value {
+            Value::List(items) if *step == "*" => {
+                items.iter_mut().try_for_each(|item| item.set_at(rest, value))
+            }
+            Value::List(items) => {
+                let position = position_in(items, step)?;
+                items[position].set_at(rest, value)
+            }
+            Value::Map(entries) => {
+                let wanted = names::squash(step);
+                let found = entries.iter().position(|entry| names::squash(&entry.key) == wanted);
+                // The entry moves to the end, where it wins over one under another of its names.
+                let mut entry = found.map(|at| entries.remove(at)).unwrap_or_else(|| {
+                    let node = Node { value: Value::Null, spot: value.spot.clone() };
+                    Entry { key: (*step).into(), key_spot: value.spot.clone(), node }
+                });
+                let result = entry.node.set_at(rest, value);
+                entries.push(entry);
+                result
+            }
+            scalar => {
+                // A rule's bare name becomes the `name` of a table, beside the new option.
+                let node = Node { value: scalar.clone(), spot: self.spot.clone() };
+                let name = Entry { key: "name".into(), key_spot: self.spot.clone(), node };
+                let kept = matches!(scalar, Value::Text(_)).then_some(name);
+                self.value = Value::Map(kept.into_iter().collect());
+                self.set_at(steps, value)
+            }
+        }
+    }
+
+    fn name(&self) -> &str {
+        let Value::Map(entries) = &self.value else { return "" };
+        match entries.iter().find(|e| names::squash(&e.key) == "name").map(|e| &e.node.value) {
+            Some(Value::Text(name)) => name,
+            _ => "",
+        }
+    }
+
+    fn placed_at(mut self, spot: &Spot) -> Self {
+        self.spot = spot.clone();
+        self.value = match self.value {
+            Value::List(items) => {
+                Value::List(items.into_iter().map(|i| i.placed_at(spot)).collect())
+            }
+            Value::Map(entries) => {
+                let placed = |Entry { key, node, .. }| Entry {
+                    key,
+                    key_spot: spot.clone(),
+                    node: node.placed_at(spot),
+                };
+                Value::Map(entries.into_iter().map(placed).collect())
+            }
+            scalar => scalar,
+        };
+        self
+    }
+}
+
+fn position_in(items: &[Node], step: &str) -> Result<usize, String> {
+    match step.parse::<usize>() {
+        Ok(position) if position < items.len() => Ok(position),
+        Ok(_) => Err(format!("the list has {}, counted from 0", names::count(items.len(), "item"))),
+        Err(_) => {
+            find_member(step, items.iter().map(Node::name)).map(|s| s.index()).map_err(|e| e.0)
+        }
+    }
+}
+
+/// Plain text, unless it is a quoted string, a list or a table as TOML or YAML would write it.
+fn flag_value(text: &str, spot: &Spot) -> Node {
+    let as_toml = || match super::toml::parse(&format!("value = {text}")).ok()?.value {
+        Value::Map(mut entries) => entries.pop().map(|entry| entry.node),
+        _ => None,
+    };
+    let structured = text.starts_with(['[', '{', '"']);
+    let parsed = structured.then(|| as_toml().or_else(|| super::yaml::parse(text).ok())).flatten();
+    let value = if matches!(text, "" | "null") { Value::Null } else { Value::Text(text.into()) };
+    parsed.unwrap_or(Node { value, spot: spot.clone() }).placed_at(spot)
+}

@@ -1,0 +1,130 @@
+//! `constraints` and `places`.
+
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+use tourmeet_core::{Currency, Minutes, Money, Time, Unreadable, names, parse_date, parse_decimal};
+use tourmeet_itinerary::{Catalogue, CatalogueProblem, Constraints};
+
+use super::Context;
+use crate::Problem;
+use crate::document::{Field, Table, read_text};
+
+const LARGEST_RATE: u32 = 10_000_000;
+/// A longer window across midnight is more likely "6:00" typed for 6 pm.
+const LONGEST_NIGHT: Minutes = Minutes(16 * 60);
+
+pub(super) fn read(top: &Table, context: &Context) -> Constraints {
+    let table = top.table("constraints", "under `constraints`");
+    let mut constraints = Constraints::default();
+    constraints.travel_date = table.get("travel_date").and_then(|date| date.read(parse_date));
+    read_window(&table, &mut constraints);
+    let (budget, places) = (table.get("budget"), top.get("places"));
+    let budget_in = |home| budget.as_ref()?.read(|typed| Money::parse(typed, home));
+    let home = budget_in(Currency::USD).map_or(Currency::USD, |budget| budget.currency);
+    constraints.places = places.as_ref().and_then(|field| catalogue(field, home, context));
+    // "100" or "$100" is in the catalogue's currency, unless rates show that it is in another.
+    let rates = table.get("exchange_rates");
+    constraints.budget =
+        budget_in(if rates.is_some() { home } else { constraints.home_currency() });
+    match rates {
+        Some(rates) if budget.is_none() => rates.notice("has no effect without a `budget`"),
+        Some(rates) => read_rates(&rates, &mut constraints),
+        None => {}
+    }
+    if let Some(places) = places.filter(|_| budget.is_some() == constraints.budget.is_some()) {
+        check_rates_cover(&places, &constraints);
+    }
+    constraints
+}
+
+/// Without a rate, no plan with a priced place in it could be valid.
+fn check_rates_cover(places: &Field, constraints: &Constraints) {
+    let home = constraints.home_currency();
+    let listed = constraints.places.iter().flat_map(|catalogue| catalogue.currencies());
+    let unrated =
+        listed.filter(|from| constraints.convert(Money::new(Decimal::ONE, *from), home).is_none());
+    let unrated = names::list(unrated.map(Currency::code));
+    if !unrated.is_empty() {
+        places.fault(format!(
+            "has prices in {unrated}, but plans are totalled in {home}; give the rate under \
+             `constraints.exchange_rates`, or the `budget` in the catalogue's currency"
+        ));
+    }
+}
+
+fn read_window(table: &Table, constraints: &mut Constraints) {
+    let start = table.get_any(&["time_window_start", "start"]);
+    let end = table.get_any(&["time_window_end", "end"]);
+    constraints.time_window_start = start.and_then(|start| start.parse()).map(Time::clock);
+    constraints.time_window_end = end.as_ref().and_then(Field::parse);
+    let (Some(field), Some(start), Some(end)) =
+        (end, constraints.time_window_start, constraints.window_end())
+    else {
+        return;
+    };
+    if end.0 > Time::DAY.0 && end.since(start) > LONGEST_NIGHT {
+        field.notice(format!("is read as {end} on the next day; for the afternoon, add pm"));
+    }
+}
+
+fn read_rates(rates: &Field, constraints: &mut Constraints) {
+    for (code, field) in rates.pairs() {
+        let currency = code.parse::<Currency>().map_err(|error| field.fault(error)).ok();
+        let rate = field.read(|typed| {
+            let rate = parse_decimal(typed)?;
+            let why = format!("is not above 0 and at most {LARGEST_RATE}");
+            let usable = rate > Decimal::ZERO && rate <= LARGEST_RATE.into();
+            usable.then_some(rate).ok_or_else(|| Unreadable::new(typed, why))
+        });
+        let Some((currency, rate)) = currency.zip(rate) else { continue };
+        if constraints.budget.is_some_and(|budget| budget.currency == currency) {
+            if rate != Decimal::ONE {
+                field.fault("is the budget's own currency; give rates for the other ones");
+            }
+        } else if constraints.exchange_rates.insert(currency, rate).is_some() {
+            field.fault("is given twice; keep one");
+        }
+    }
+}
+
+fn catalogue(field: &Field, home: Currency, context: &Context) -> Option<Arc<Catalogue>> {
+    let typed = field.text()?;
+    let mut cache = context.catalogues.borrow_mut();
+    let entry = cache.entry((typed.to_owned(), home));
+    entry.or_insert_with(|| read_catalogue(field, typed, home, context).map(Arc::new)).clone()
+}
+
+fn read_catalogue(
+    field: &Field,
+    typed: &str,
+    home: Currency,
+    context: &Context,
+) -> Option<Catalogue> {
+    let path = context.path(field, typed);
+    let csv = match Catalogue::bundled_csv(typed) {
+        Some(csv) => csv.to_owned(),
+        None if path.is_file() => {
+            read_text(&path).map_err(|problem| field.report.add(problem)).ok()?
+        }
+        None => {
+            let fix = names::suggest(typed, &Catalogue::bundled_names());
+            field.fault(format!(
+                "\"{}\" is neither a CSV file nor a bundled city; {fix}",
+                path.display()
+            ));
+            return None;
+        }
+    };
+    let report = |problems: Vec<CatalogueProblem>| {
+        for problem in problems {
+            let (position, key) = (Some((problem.line, 1)), problem.column);
+            field.report.add(Problem {
+                position,
+                key,
+                ..Problem::of(path.display(), problem.message)
+            });
+        }
+    };
+    Catalogue::from_csv(&csv, home).map_err(report).ok()
+}

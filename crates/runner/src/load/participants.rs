@@ -1,0 +1,160 @@
+//! `participants`, and who plays each of them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tourmeet_agents::RuleSeat;
+use tourmeet_core::{AgentKind, Persona, names};
+use tourmeet_itinerary::Constraints;
+use tourmeet_llm::ModelName;
+use tourmeet_utility::{Ground, Taste};
+
+use super::seat_options::SeatOptions;
+use super::{Context, profile};
+use crate::Participant;
+use crate::document::{Field, Table};
+
+const MOST_PARTICIPANTS: usize = 100;
+const LONGEST_NAME: usize = 80;
+
+pub(super) fn read<'a>(
+    top: &Table<'a>,
+    settings: &Table<'a>,
+    constraints: &Arc<Constraints>,
+    context: &'a Context<'a>,
+) -> Vec<Participant> {
+    let defaults = SeatOptions::default().overlaid_with(settings);
+    let mut fields = top.get("participants").map(|list| list.list()).unwrap_or_default();
+    if let Some(extra) = fields.get(MOST_PARTICIPANTS) {
+        extra.fault(format!("is one too many; a meeting has at most {MOST_PARTICIPANTS} people"));
+        fields.truncate(MOST_PARTICIPANTS);
+    }
+    let mut seen = BTreeMap::new();
+    let people: Vec<Participant> = (fields.iter().enumerate())
+        .map(|(index, field)| {
+            let table = field.table("in a participant");
+            let persona = persona(&table, index, &mut seen);
+            participant(
+                &table,
+                persona,
+                defaults.clone().overlaid_with(&table),
+                constraints,
+                context,
+            )
+        })
+        .collect();
+    check_seats(top, &fields, &people, constraints, context);
+    people
+}
+
+fn persona(table: &Table, index: usize, seen: &mut BTreeMap<String, usize>) -> Persona {
+    let field = table.get("name");
+    let name = field.as_ref().and_then(Field::text).unwrap_or_default();
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    match (field, *seen.entry(names::squash(&name)).or_insert(index)) {
+        (None, _) if table.field.is_table() => table.field.fault("has no `name`; give it one"),
+        (Some(field), _) if names::squash(&name).is_empty() => field.fault("needs a letter in it"),
+        (Some(field), _) if name.chars().count() > LONGEST_NAME => {
+            field.fault(format!("is over {LONGEST_NAME} characters; shorten it"));
+        }
+        (Some(field), first) if first != index => field.fault(format!(
+            "\"{name}\" is a duplicate of participants[{first}]'s name; give each person their own"
+        )),
+        _ => {}
+    }
+    let mut persona = Persona {
+        name,
+        background: table.prose(&["background"]),
+        personality: table.prose(&["personality"]),
+        preferences: table.prose(&["preferences"]),
+        personal_goals: table.prose(&["personal_goals", "goals"]),
+        knowledge: table.prose(&["knowledge"]),
+        speaking_style: table.prose(&["speaking_style", "tone"]),
+        ..Persona::default()
+    };
+    table.set("role", &mut persona.role, Field::parse);
+    table.set("explanation_style", &mut persona.explanation_style, Field::parse);
+    persona
+}
+
+fn participant(
+    table: &Table,
+    persona: Persona,
+    options: SeatOptions,
+    constraints: &Constraints,
+    context: &Context,
+) -> Participant {
+    let has_places = constraints.places.is_some();
+    let profile = table.get("profile").map(|field| profile::read(&field, constraints));
+    let is_rules = |field: &Field| field.text().is_some_and(|text| names::squash(text) == "rules");
+    let model = context.model.as_ref().or(options.model.as_ref());
+    let agent = match (table.get("agent").and_then(|field| field.parse()), model) {
+        (_, Some(model)) if is_rules(model) => AgentKind::Rules,
+        (Some(stated), _) => stated,
+        (None, None) if profile.is_some() => AgentKind::Rules,
+        (None, _) => AgentKind::Llm,
+    };
+    let is_model = agent == AgentKind::Llm;
+    Participant {
+        persona,
+        agent,
+        profile,
+        model: model.filter(|_| is_model).and_then(|field| connect(field, context)),
+        model_settings: if is_model { options.model_settings } else { Default::default() },
+        seed: options.seed,
+        max_steps: options.max_steps,
+        can_search: has_places && options.web_search != Some(false),
+    }
+}
+
+/// Some name, even if it is at fault, so that it is not also reported as missing.
+fn connect(field: &Field, context: &Context) -> Option<String> {
+    let name: Option<ModelName> = field.parse();
+    if let Some(Err(why)) = name.as_ref().zip(context.models).map(|(name, all)| all.connect(name)) {
+        field.fault(why);
+    }
+    Some(name.map(|name| name.to_string()).unwrap_or_default())
+}
+
+/// Whether every seat has what its kind needs.
+fn check_seats(
+    top: &Table,
+    fields: &[Field],
+    people: &[Participant],
+    constraints: &Arc<Constraints>,
+    context: &Context,
+) {
+    let seats = |kind| fields.iter().zip(people).filter(move |(_, person)| person.agent == kind);
+    let unplayed: Vec<_> = seats(AgentKind::Llm).filter(|(_, p)| p.model.is_none()).collect();
+    if let Some((field, _)) = unplayed.first().filter(|_| context.models.is_some()) {
+        let who = names::list(unplayed.iter().map(|(_, person)| person.name()));
+        field.fault(format!(
+            "no model is set for {who}; pass one like --model ollama/qwen3:8b, or set `model_name`"
+        ));
+    }
+    if seats(AgentKind::Rules).next().is_none() {
+        return;
+    }
+    if top.get("places").is_none() {
+        let cities = tourmeet_itinerary::Catalogue::bundled_names().join(", ");
+        top.field.fault(format!(
+            "rule-based seats plan from a catalogue; set `places` to a CSV file or one of: {cities}"
+        ));
+    }
+    let ground = constraints.places.as_ref().map(|_| Arc::new(Ground::new(constraints.clone())));
+    for (field, person) in seats(AgentKind::Rules) {
+        let name = person.name();
+        let Some(profile) = &person.profile else {
+            field.fault(format!(
+                "{name} is rule-based but has no `profile`; add one, or use a model"
+            ));
+            continue;
+        };
+        let taste = ground.as_ref().map(|ground| Taste::new(profile.clone(), ground.clone()));
+        if taste.is_some_and(|taste| !RuleSeat::can_plan(&taste)) {
+            field.fault(format!(
+                "no place is open, within budget and not vetoed by {name}; loosen one of those"
+            ));
+        }
+    }
+}

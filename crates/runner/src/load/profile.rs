@@ -1,0 +1,73 @@
+//! A participant's `profile`.
+
+use tourmeet_core::names;
+use tourmeet_itinerary::{Catalogue, Constraints};
+use tourmeet_utility::{Ground, Profile};
+
+use crate::document::Field;
+
+pub(super) fn read(field: &Field, constraints: &Constraints) -> Profile {
+    let table = field.table("in a participant's `profile`");
+    let catalogue = constraints.places.as_deref();
+    let mut profile = Profile::default();
+    for (key, value) in [
+        ("economy", &mut profile.economy),
+        ("comfort", &mut profile.comfort),
+        ("risk_aversion", &mut profile.risk_aversion),
+        ("reservation", &mut profile.reservation),
+        ("threshold", &mut profile.threshold),
+        ("concession", &mut profile.concession),
+        ("exploration", &mut profile.exploration),
+    ] {
+        table.set(key, value, |field| field.number(0.0..=1.0));
+    }
+    table.set("influence", &mut profile.influence, |field| field.number(0.0..=100.0));
+    for (typed, liking) in table.get("likes").map(|likes| likes.pairs()).unwrap_or_default() {
+        let like = tag_or_place(&liking, typed, catalogue).zip(liking.number(-1.0..=1.0));
+        if like.is_some_and(|(name, value)| profile.likes.insert(name, value).is_some()) {
+            liking.fault("is given twice; keep one");
+        }
+    }
+    let listed = |key| table.get(key).map(|list| list.list()).unwrap_or_default();
+    let veto = |item: &Field| tag_or_place(item, item.text()?, catalogue);
+    profile.vetoes = listed("vetoes").iter().filter_map(veto).collect();
+    profile.must_see =
+        listed("must_see").iter().filter_map(|item| place(item, catalogue)).collect();
+    profile
+}
+
+/// A misspelt veto would silently protect nobody, so every name must be in the catalogue.
+fn tag_or_place(field: &Field, typed: &str, catalogue: Option<&Catalogue>) -> Option<String> {
+    let Some(catalogue) = catalogue else { return Some(typed.to_owned()) };
+    let spelling = Ground::spelling(catalogue, typed);
+    if spelling.is_none() {
+        let mut tags: Vec<&str> =
+            catalogue.places().iter().flat_map(|p| &p.tags).map(|t| &**t).collect();
+        tags.sort_unstable();
+        tags.dedup();
+        let fix = match names::nearest(typed, tags.iter().copied().chain(place_names(catalogue))) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("its tags are: {}", tags.join(", ")),
+        };
+        field.fault(format!("\"{typed}\" is no tag or place in the catalogue; {fix}"));
+    }
+    spelling.map(String::from)
+}
+
+fn place(field: &Field, catalogue: Option<&Catalogue>) -> Option<String> {
+    let typed = field.text()?;
+    let Some(catalogue) = catalogue else { return Some(typed.to_owned()) };
+    let found = catalogue.find(typed);
+    if found.is_none() {
+        let names: Vec<&str> = place_names(catalogue).take(100).collect();
+        field.fault(format!(
+            "\"{typed}\" is not in the catalogue; {}",
+            names::suggest(typed, &names)
+        ));
+    }
+    found.map(|place| place.name.clone())
+}
+
+fn place_names(catalogue: &Catalogue) -> impl Iterator<Item = &str> {
+    catalogue.places().iter().map(|place| place.name.as_str())
+}

@@ -1,0 +1,60 @@
+//! The keys that a participant may set for themself, and `settings` for everyone.
+
+use tourmeet_agents::{ContextMode, ModelSettings, check_system_prompt};
+use tourmeet_core::names;
+
+use crate::document::{Field, Table};
+
+#[derive(Clone)]
+pub(super) struct SeatOptions<'a> {
+    pub model: Option<Field<'a>>,
+    pub model_settings: ModelSettings,
+    pub seed: Option<u32>,
+    pub max_steps: u32,
+    pub web_search: Option<bool>,
+}
+
+impl Default for SeatOptions<'_> {
+    fn default() -> Self {
+        let model_settings = ModelSettings::default();
+        Self { model: None, model_settings, seed: None, max_steps: 5, web_search: None }
+    }
+}
+
+impl<'a> SeatOptions<'a> {
+    pub(super) fn overlaid_with(mut self, table: &Table<'a>) -> Self {
+        self.model = table.get_any(&["model_name", "model"]).or(self.model);
+        table.set("seed", &mut self.seed, |field| field.whole(0..=u32::MAX).map(Some));
+        table.set("max_steps", &mut self.max_steps, |field| field.whole(1..=100));
+        table.set("web_search", &mut self.web_search, |field| {
+            if field.flag()? {
+                field.notice("only the place catalogue can be searched, not the web");
+            }
+            field.flag().map(Some)
+        });
+        let model = &mut self.model_settings;
+        table.set("temperature", &mut model.temperature, |field| field.number(0.0..=2.0).map(Some));
+        table
+            .set("max_tokens", &mut model.max_tokens, |field| field.whole(1..=1_000_000).map(Some));
+        table.set("max_context_length", &mut model.max_context_length, |f| {
+            f.whole(512..=100_000_000)
+        });
+        table.set("max_message_length", &mut model.max_message_length, |f| f.whole(40..=100_000));
+        table.set("reasoning_effort", &mut model.reasoning_effort, |field| field.parse().map(Some));
+        table.set("system_prompt", &mut model.system_prompt, |field| {
+            field.read(|text| check_system_prompt(text).map(|()| Some(text.replace("\r\n", "\n"))))
+        });
+        table.set("context_mode", &mut model.context_mode, |field| {
+            if names::squash(field.text()?) != "autocompact" {
+                return field.parse();
+            }
+            field.notice("`auto_compact` is not available; `truncate` is used");
+            Some(ContextMode::Truncate)
+        });
+        table.set("fixed_turns_count", &mut model.fixed_turns_count, |f| f.whole(1..=100_000));
+        for key in ["auto_compact_threshold", "auto_compact_target", "compact_recent_ratio"] {
+            table.get(key).and_then(|field| field.number(0.0..=1.0));
+        }
+        self
+    }
+}

@@ -1,0 +1,124 @@
+//! `settings`: the protocol, arrivals and prompt templates.
+
+use std::collections::BTreeMap;
+
+use tourmeet_agents::Prompts;
+use tourmeet_core::{Unreadable, names, parse_seconds};
+use tourmeet_engine::{Protocol, RuleChoice, Rules, voting_rule_options};
+
+use super::Context;
+use crate::Scenario;
+use crate::document::{Field, Table, read_text};
+
+const MOST_TURNS: u32 = 100_000;
+
+/// The field that set each key, for the engine's complaints to point at.
+type Sources<'a> = BTreeMap<&'static str, Field<'a>>;
+
+pub(super) fn read(top: &Table, table: &Table, scenario: &mut Scenario, context: &Context) {
+    let mut sources = Sources::new();
+    sources.extend(top.get("participants").map(|field| ("participants", field)));
+    let protocol = protocol(table, &mut sources);
+    match Rules::new(protocol, scenario.members()) {
+        Ok(rules) => scenario.protocol = rules.protocol().clone(),
+        Err(problems) => {
+            for problem in problems {
+                match sources.get(problem.key.as_str()) {
+                    Some(field) => field.fault(problem.message),
+                    None => top.field.fault(format!("`{}` {}", problem.key, problem.message)),
+                }
+            }
+        }
+    }
+    table.set("arrivals", &mut scenario.arrivals, Field::parse);
+    table.set("prompts", &mut scenario.prompts, |field| templates(field, context));
+    for (key, what) in [
+        ("enable_post_eval", "rating after a meeting"),
+        ("deadlock_detection", "help with deadlocks"),
+    ] {
+        if let Some(field) = table.get(key).filter(|field| field.flag() == Some(true)) {
+            field.notice(format!("has no effect: {what} is not available"));
+        }
+    }
+}
+
+fn protocol<'a>(table: &Table<'a>, sources: &mut Sources<'a>) -> Protocol {
+    let mut protocol = Protocol::default();
+    let options = voting_rule_options();
+    for (key, choice, options) in [
+        ("turn_rule", &mut protocol.turn_rule, &[][..]),
+        ("vote_turn_rule", &mut protocol.vote_turn_rule, &[]),
+        ("voting_rule", &mut protocol.voting_rule, &options),
+    ] {
+        read_rule(table, key, options, choice, sources);
+    }
+    table.set("balanced_turns", &mut protocol.balanced_turns, Field::flag);
+    table.set("volunteer_mode", &mut protocol.volunteer_mode, Field::flag);
+    table.set("private_reflection", &mut protocol.private_reflection, Field::flag);
+    table.set("end_on_adoption", &mut protocol.end_on_adoption, Field::flag);
+    table.set("max_retries", &mut protocol.max_retries, |field| field.whole(0..=20));
+    table.set("max_turns", &mut protocol.max_turns, |f| limit(f, |f| f.whole(1..=MOST_TURNS)));
+    table.set("max_rounds", &mut protocol.max_rounds, |f| limit(f, |f| f.whole(1..=MOST_TURNS)));
+    table.set("time_limit", &mut protocol.time_limit, |f| limit(f, |f| f.read(running_time)));
+    for key in ["end_on_adoption", "max_turns"] {
+        sources.extend(table.get(key).map(|field| (key, field)));
+    }
+    protocol
+}
+
+/// A rule is a name, or a table of `name` and options. Options may also stand beside it.
+fn read_rule<'a>(
+    settings: &Table<'a>,
+    key: &'static str,
+    options: &[&'static str],
+    choice: &mut RuleChoice,
+    sources: &mut Sources<'a>,
+) {
+    let field = settings.get(key);
+    let own = field.as_ref().filter(|f| f.is_table()).map(|f| f.table("in a rule's table"));
+    let name = own.as_ref().map_or(field, |own| own.get("name"));
+    if let Some(name) = name {
+        choice.name = name.text().unwrap_or(&choice.name).to_owned();
+        sources.insert(key, name);
+    }
+    for option in options {
+        let (beside, inside) = (settings.get(option), own.as_ref().and_then(|own| own.get(option)));
+        let from_flag = beside.clone().filter(Field::is_from_flag);
+        let Some(field) = from_flag.or(inside).or(beside) else { continue };
+        choice.options.extend(field.text().map(|text| (option.to_string(), text.to_owned())));
+        sources.insert(option, field);
+    }
+}
+
+/// `none` lifts a limit.
+fn limit(field: &Field, read: impl Fn(&Field) -> Option<u32>) -> Option<Option<u32>> {
+    if names::squash(field.text()?) == "none" { Some(None) } else { read(field).map(Some) }
+}
+
+fn running_time(typed: &str) -> Result<u32, Unreadable> {
+    let seconds = Some(parse_seconds(typed)?).filter(|seconds| *seconds > 0);
+    seconds.ok_or_else(|| Unreadable::new(typed, "leaves no time; write `none` for no limit"))
+}
+
+/// The templates in a folder that differ from the bundled ones.
+fn templates(field: &Field, context: &Context) -> Option<BTreeMap<String, String>> {
+    let folder = context.path(field, field.text()?);
+    let unreadable = |error| field.fault(format!("{} cannot be read ({error})", folder.display()));
+    let known: Vec<&str> = Prompts::bundled().iter().map(|(name, _)| *name).collect();
+    let mut own = BTreeMap::new();
+    for entry in std::fs::read_dir(&folder).map_err(unreadable).ok()?.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        match Prompts::bundled().iter().find(|(known, _)| *known == name) {
+            Some((_, bundled)) => match read_text(&entry.path()).map(|t| t.replace("\r\n", "\n")) {
+                Ok(text) if text == *bundled => {}
+                Ok(text) => drop(own.insert(name, text)),
+                Err(problem) => field.report.add(problem),
+            },
+            None if name.ends_with(".j2") && !name.starts_with('.') => {
+                field.fault(format!("{name} is not a template; {}", names::suggest(&name, &known)));
+            }
+            None => {}
+        }
+    }
+    Prompts::new(&own).map_err(|why| field.fault(why)).ok().map(|_| own)
+}

@@ -1,0 +1,54 @@
+//! What is wrong with a file, and where.
+
+use std::fmt;
+
+/// One fault, with its place and its fix.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    /// A file, or the flag that set the value.
+    pub source: String,
+    /// The line and column, from 1.
+    pub position: Option<(usize, usize)>,
+    /// The path to the value, such as `participants[1].name`; empty for the file as a whole.
+    pub key: String,
+    pub message: String,
+}
+
+impl Problem {
+    pub(crate) fn of(source: impl ToString, message: impl ToString) -> Self {
+        let (source, message) = (source.to_string(), message.to_string());
+        Self { source, position: None, key: String::new(), message }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.source)?;
+        if let Some((line, column)) = self.position {
+            write!(f, ":{line}:{column}")?;
+        }
+        if !self.key.is_empty() {
+            write!(f, ": {}", self.key)?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}
+
+/// Every fault that was found, in the order of the file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Problems {}

@@ -1,0 +1,112 @@
+//! A scenario with every default filled in: all that a meeting's results depend on.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tourmeet_agents::ModelSettings;
+use tourmeet_core::{AgentKind, Member, Persona, SeatId, digest};
+use tourmeet_engine::Protocol;
+use tourmeet_itinerary::{Arrivals, Constraints};
+use tourmeet_llm::ModelName;
+use tourmeet_utility::Profile;
+
+/// Part of every id, so that a new way of hashing cannot collide with an old one.
+const ID_VERSION: u32 = 1;
+const ID_LENGTH: usize = 16;
+
+/// Its JSON is hashed into ids. A field added later must be left out of the JSON while it has its
+/// default, or an upgrade would orphan every stored meeting.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Scenario {
+    pub title: String,
+    pub global_goals: String,
+    pub participants: Vec<Participant>,
+    pub constraints: Arc<Constraints>,
+    pub(crate) protocol: Protocol,
+    pub(crate) arrivals: Arrivals,
+    /// The user's own templates, by file name.
+    pub(crate) prompts: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Participant {
+    pub(crate) persona: Persona,
+    pub(crate) agent: AgentKind,
+    pub(crate) profile: Option<Profile>,
+    /// As typed, with any server index.
+    pub(crate) model: Option<String>,
+    pub(crate) model_settings: ModelSettings,
+    pub(crate) seed: Option<u32>,
+    pub(crate) max_steps: u32,
+    pub(crate) can_search: bool,
+}
+
+impl Participant {
+    pub fn name(&self) -> &str {
+        &self.persona.name
+    }
+
+    pub fn role(&self) -> tourmeet_core::Role {
+        self.persona.role
+    }
+
+    pub fn agent(&self) -> AgentKind {
+        self.agent
+    }
+
+    /// Without the server that it runs on.
+    pub fn model(&self) -> Option<String> {
+        let typed = self.model.as_ref()?;
+        Some(typed.parse().map_or_else(|_| typed.clone(), |name: ModelName| name.without_server()))
+    }
+
+    pub(crate) fn member(&self) -> Member {
+        Member {
+            name: self.persona.name.clone(),
+            role: self.persona.role,
+            influence: self.profile.as_ref().map_or(1.0, |profile| profile.influence),
+            max_steps: self.max_steps,
+            can_search: self.can_search,
+        }
+    }
+}
+
+fn id(parts: &Value) -> String {
+    digest(&json!([ID_VERSION, parts]).to_string())[..ID_LENGTH].to_owned()
+}
+
+impl Scenario {
+    pub fn name(&self, seat: SeatId) -> &str {
+        self.participants.get(seat.index()).map_or("nobody", Participant::name)
+    }
+
+    /// The turn rule and the voting rule, by name.
+    pub fn rules(&self) -> (&str, &str) {
+        (&self.protocol.turn_rule.name, &self.protocol.voting_rule.name)
+    }
+
+    pub(crate) fn members(&self) -> Vec<Member> {
+        self.participants.iter().map(Participant::member).collect()
+    }
+
+    /// The same under every model, setting and seating, so that results can be paired by it.
+    pub(crate) fn scenario_id(&self) -> String {
+        let mut people: Vec<_> =
+            self.participants.iter().map(|p| (&p.persona, &p.profile)).collect();
+        people.sort_by_key(|(persona, _)| &persona.name);
+        id(&json!([self.title, self.global_goals, people, self.constraints]))
+    }
+
+    pub(crate) fn setup_id(&self) -> String {
+        let mut anywhere = self.clone();
+        anywhere.participants.iter_mut().for_each(|person| person.model = person.model());
+        id(&json!(anywhere))
+    }
+}
+
+pub(crate) fn meeting_id(setup_id: &str, seed: i64, repeat: u32) -> String {
+    id(&json!([setup_id, seed, repeat]))
+}

@@ -1,0 +1,76 @@
+//! What can go wrong with a database, in words that say what to do.
+
+use std::path::{Path, PathBuf};
+
+use sqlx::migrate::MigrateError;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {fault}", path.display())]
+pub struct StoreError {
+    path: PathBuf,
+    fault: Fault,
+}
+
+impl StoreError {
+    pub(crate) fn new(path: &Path, fault: impl Into<Fault>) -> Self {
+        Self { path: path.to_owned(), fault: fault.into() }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("there is no such database; run a meeting first, or name another file with --db")]
+    Missing,
+    #[error("is not a tourmeet database; name another file with --db")]
+    Foreign,
+    #[error("was written by a newer release of tourmeet; upgrade to open it")]
+    Newer,
+    #[error("cannot be opened for writing; check that its folder exists and is writable")]
+    Unwritable,
+    #[error("the disk is full; free some space and run the same command again")]
+    Full,
+    #[error("is locked by another program; end its transaction and run the same command again")]
+    Locked,
+    #[error("another process is running this meeting; wait for it to finish")]
+    Contended,
+    #[error("no meeting's id starts with \"{0}\"; `tourmeet list` shows them")]
+    UnknownId(String),
+    #[error("several meetings' ids start with \"{0}\" ({1}); type more of it")]
+    AmbiguousId(String, String),
+    #[error("a stored record cannot be read ({0}); restore the file from a copy")]
+    Damaged(String),
+    #[error("{0}")]
+    Other(sqlx::Error),
+}
+
+impl From<sqlx::Error> for Fault {
+    fn from(error: sqlx::Error) -> Self {
+        let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
+        // The low byte of an extended result code is the primary one.
+        match code.map(|code| (code, code & 0xff)) {
+            Some((1555, _)) => Self::Contended,
+            Some((_, 5 | 6)) => Self::Locked,
+            Some((_, 8 | 14)) => Self::Unwritable,
+            Some((_, 11)) => Self::Damaged(error.to_string()),
+            Some((_, 13)) => Self::Full,
+            Some((_, 26)) => Self::Foreign,
+            _ => Self::Other(error),
+        }
+    }
+}
+
+impl From<MigrateError> for Fault {
+    fn from(error: MigrateError) -> Self {
+        match error {
+            MigrateError::VersionMissing(_) => Self::Newer,
+            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
+            other => Self::Damaged(other.to_string()),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}

@@ -1,0 +1,66 @@
+//! Opening a database, and bringing it up to date.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, SqliteConnection};
+use tokio::sync::Mutex;
+
+use crate::error::Fault;
+use crate::{Store, StoreError};
+
+const APPLICATION_ID: i64 = 0x5452_4D54;
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+impl Store {
+    /// Creates the file if it is not there.
+    pub async fn open(path: &Path) -> Result<Self, StoreError> {
+        let connection = connect(path).await.map_err(|fault| StoreError::new(path, fault))?;
+        Ok(Self { path: Arc::new(path.to_owned()), connection: Arc::new(Mutex::new(connection)) })
+    }
+
+    pub async fn open_existing(path: &Path) -> Result<Self, StoreError> {
+        if !path.exists() {
+            return Err(StoreError::new(path, Fault::Missing));
+        }
+        Self::open(path).await
+    }
+
+    /// Folds the write-ahead log into the file, so that the file alone can be copied.
+    pub async fn close(self) -> Result<(), StoreError> {
+        let Some(connection) = Arc::into_inner(self.connection) else { return Ok(()) };
+        connection.into_inner().close().await.map_err(|error| StoreError::new(&self.path, error))
+    }
+}
+
+async fn connect(path: &Path) -> Result<SqliteConnection, Fault> {
+    // A commit survives a power cut: it may hold a reply that was paid for.
+    let options = SqliteConnectOptions::new().synchronous(SqliteSynchronous::Full);
+    let options = options.filename(path).create_if_missing(true).busy_timeout(LOCK_PATIENCE);
+    let mut connection = options.disable_statement_logging().connect().await?;
+    let (application, tables): (i64, i64) = sqlx::query_as(
+        "SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id",
+    )
+    .fetch_one(&mut connection)
+    .await?;
+    if application != APPLICATION_ID && tables > 0 {
+        return Err(Fault::Foreign);
+    }
+    let migrator = sqlx::migrate!("../../migrations");
+    let latest = migrator.iter().map(|migration| migration.version).max();
+    if tables == 0 || applied(&mut connection).await? != latest {
+        // One transaction, so that of two processes that find a new file only one sets it up.
+        let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
+        migrator.run(&mut *transaction).await?;
+        transaction.commit().await?;
+    }
+    // Lets analysts read while a run writes.
+    sqlx::query("PRAGMA journal_mode = WAL").execute(&mut connection).await?;
+    Ok(connection)
+}
+
+async fn applied(connection: &mut SqliteConnection) -> Result<Option<i64>, sqlx::Error> {
+    sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(connection).await
+}

@@ -1,0 +1,160 @@
+-- Marks the file as ours: "TRMT".
+PRAGMA application_id = 0x54524D54;
+
+-- A scenario as it was run: every default filled in, the catalogue and models included.
+CREATE TABLE setups (
+    setup_id   TEXT PRIMARY KEY,
+    definition TEXT NOT NULL
+);
+
+CREATE TABLE meetings (
+    meeting_id        TEXT PRIMARY KEY,
+    scenario_id       TEXT NOT NULL,
+    setup_id          TEXT NOT NULL REFERENCES setups,
+    title             TEXT NOT NULL,
+    seed              INTEGER NOT NULL,
+    repeat            INTEGER NOT NULL,
+    rotation          INTEGER NOT NULL DEFAULT 0,
+    parent_id         TEXT,
+    status            TEXT NOT NULL DEFAULT 'running',
+    end_reason        TEXT,
+    error             TEXT,
+    turns             INTEGER NOT NULL DEFAULT 0,
+    final_proposal_id TEXT,
+    duration_ms       INTEGER NOT NULL DEFAULT 0,
+    started_at        TEXT NOT NULL,
+    ended_at          TEXT,
+    version           TEXT NOT NULL,
+    prompt_hash       TEXT NOT NULL
+);
+
+CREATE TABLE participants (
+    meeting_id   TEXT NOT NULL REFERENCES meetings,
+    seat         INTEGER NOT NULL,
+    name         TEXT NOT NULL,
+    role         TEXT NOT NULL,
+    agent        TEXT NOT NULL,
+    model        TEXT,
+    satisfaction INTEGER,
+    utility      REAL,
+    PRIMARY KEY (meeting_id, seat)
+) WITHOUT ROWID;
+
+-- The truth. Every table below is written from it, in the same transaction.
+CREATE TABLE events (
+    meeting_id TEXT NOT NULL REFERENCES meetings,
+    seq        INTEGER NOT NULL,
+    turn       INTEGER NOT NULL,
+    kind       TEXT NOT NULL,
+    at         TEXT NOT NULL,
+    elapsed_ms INTEGER NOT NULL,
+    format     INTEGER NOT NULL,
+    data       TEXT NOT NULL,
+    PRIMARY KEY (meeting_id, seq)
+);
+
+CREATE TABLE action_log (
+    meeting_id TEXT NOT NULL REFERENCES meetings,
+    turn       INTEGER NOT NULL,
+    event_seq  INTEGER NOT NULL,
+    phase      TEXT NOT NULL,
+    speaker    TEXT NOT NULL,
+    action     TEXT,
+    target     TEXT,
+    status     TEXT NOT NULL,
+    message    TEXT,
+    query      TEXT,
+    error      TEXT,
+    PRIMARY KEY (meeting_id, turn, event_seq)
+);
+
+-- Parallel ballots arrive in any order, but their turns are numbered in seat order.
+CREATE VIEW actions AS
+SELECT meeting_id,
+       row_number() OVER (PARTITION BY meeting_id ORDER BY turn, event_seq) AS seq,
+       turn, phase, speaker, action, target, status, message, query, error, event_seq
+FROM action_log;
+
+CREATE TABLE proposals (
+    meeting_id  TEXT NOT NULL REFERENCES meetings,
+    proposal_id TEXT NOT NULL,
+    number      INTEGER NOT NULL,
+    turn        INTEGER NOT NULL,
+    proposer    TEXT NOT NULL,
+    adopted     INTEGER NOT NULL DEFAULT 0,
+    tally       TEXT,
+    total_cost  REAL,
+    currency    TEXT,
+    event_seq   INTEGER NOT NULL,
+    PRIMARY KEY (meeting_id, proposal_id)
+) WITHOUT ROWID;
+
+CREATE TABLE stops (
+    meeting_id                TEXT NOT NULL,
+    proposal_id               TEXT NOT NULL,
+    position                  INTEGER NOT NULL,
+    name                      TEXT NOT NULL,
+    description               TEXT NOT NULL,
+    start_time                TEXT NOT NULL,
+    day                       INTEGER NOT NULL,
+    stay_duration             INTEGER NOT NULL,
+    cost                      REAL NOT NULL,
+    transport_mode            TEXT NOT NULL,
+    transport_cost            REAL NOT NULL,
+    travel_time_from_previous INTEGER NOT NULL,
+    currency                  TEXT NOT NULL,
+    PRIMARY KEY (meeting_id, proposal_id, position),
+    FOREIGN KEY (meeting_id, proposal_id) REFERENCES proposals
+) WITHOUT ROWID;
+
+CREATE TABLE votes (
+    meeting_id  TEXT NOT NULL,
+    proposal_id TEXT NOT NULL,
+    voter       TEXT NOT NULL,
+    vote        TEXT NOT NULL,
+    score       INTEGER,
+    source      TEXT NOT NULL,
+    PRIMARY KEY (meeting_id, proposal_id, voter),
+    FOREIGN KEY (meeting_id, proposal_id) REFERENCES proposals
+) WITHOUT ROWID;
+
+CREATE TABLE proposal_attempts (
+    meeting_id  TEXT NOT NULL REFERENCES meetings,
+    event_seq   INTEGER NOT NULL,
+    turn        INTEGER NOT NULL,
+    proposer    TEXT NOT NULL,
+    attempt     INTEGER NOT NULL,
+    outcome     TEXT NOT NULL,
+    proposal_id TEXT,
+    PRIMARY KEY (meeting_id, event_seq)
+) WITHOUT ROWID;
+
+CREATE TABLE violations (
+    meeting_id TEXT NOT NULL,
+    event_seq  INTEGER NOT NULL,
+    position   INTEGER NOT NULL,
+    code       TEXT NOT NULL,
+    stop       INTEGER,
+    message    TEXT NOT NULL,
+    PRIMARY KEY (meeting_id, event_seq, position),
+    FOREIGN KEY (meeting_id, event_seq) REFERENCES proposal_attempts
+) WITHOUT ROWID;
+
+CREATE TABLE model_calls (
+    meeting_id       TEXT NOT NULL REFERENCES meetings,
+    seq              INTEGER NOT NULL,
+    turn             INTEGER NOT NULL,
+    speaker          TEXT NOT NULL,
+    model            TEXT NOT NULL,
+    purpose          TEXT NOT NULL,
+    attempt          INTEGER NOT NULL,
+    outcome          TEXT NOT NULL,
+    input_tokens     INTEGER NOT NULL,
+    cached_tokens    INTEGER NOT NULL,
+    output_tokens    INTEGER NOT NULL,
+    reasoning_tokens INTEGER NOT NULL,
+    cost             REAL,
+    latency_ms       INTEGER NOT NULL,
+    seed             INTEGER NOT NULL,
+    PRIMARY KEY (meeting_id, seq)
+) WITHOUT ROWID;
