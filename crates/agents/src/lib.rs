@@ -4,6 +4,7 @@ mod model;
 mod rules;
 
 pub use model::{
-    Briefing, ContextMode, ModelSeat, ModelSettings, Prompts, Subject, Tour, check_system_prompt,
+    Asking, Briefing, ContextMode, ModelSeat, ModelSettings, Prompts, Subject, Tour,
+    check_system_prompt,
 };
 pub use rules::RuleSeat;

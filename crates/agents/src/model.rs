@@ -42,11 +42,19 @@ pub trait Subject: Send + Sync + 'static {
     fn difference(&self, current: &Self::Proposal, proposed: &Self::Proposal) -> String;
 
     /// What the `propose` template needs to know.
-    fn guidance(&self, persona: &Persona) -> Value;
+    fn guidance(&self, asking: &Asking) -> Value;
 
-    fn schema(&self, narrowed: bool) -> Value;
+    fn schema(&self, asking: &Asking) -> Value;
 
     fn read(&self, reply: &Map<String, Value>) -> Result<Self::Proposal, Fault>;
+}
+
+/// Who is asked for a proposal, and how.
+pub struct Asking<'a> {
+    persona: &'a Persona,
+    settings: &'a ModelSettings,
+    attempt: u32,
+    narrowed: bool,
 }
 
 /// What every model seat in a meeting is told.
@@ -68,6 +76,16 @@ pub struct ModelSeat<S> {
 }
 
 impl<S: Subject> ModelSeat<S> {
+    fn asking(&self, request: &Request) -> Asking<'_> {
+        let (persona, settings) = (&self.persona, &self.settings);
+        Asking {
+            persona,
+            settings,
+            attempt: request.attempt,
+            narrowed: self.model.narrows_schemas(),
+        }
+    }
+
     fn prompt(
         &self,
         request: &Request,

@@ -11,6 +11,9 @@ use crate::turn::OpenTurn;
 use crate::turn_rules::Next;
 use crate::{Meeting, Need, NotAsked};
 
+/// A model that is told of a dozen faults alike copies them back. All are kept in the log.
+const MOST_TOLD_OF_A_KIND: usize = 3;
+
 impl<P: Proposal> Meeting<P> {
     /// Takes one attempt at a request. An invalid reply gives a `Refused` event first, and is
     /// asked for again until the retries run out.
@@ -115,8 +118,9 @@ impl<P: Proposal> Meeting<P> {
     fn check_proposal(&self, proposal: &P) -> Result<(), Fault> {
         let violations = proposal.violations(&self.constraints);
         if !violations.is_empty() {
-            let message =
-                violations.iter().map(|v| v.message.as_str()).collect::<Vec<_>>().join(" ");
+            let alike = violations.chunk_by(|a, b| a.code == b.code);
+            let told = alike.flat_map(|alike| alike.iter().take(MOST_TOLD_OF_A_KIND));
+            let message = told.map(|v| v.message.as_str()).collect::<Vec<_>>().join(" ");
             return Err(Fault { cause: Cause::Constraint, message, violations });
         }
         let current = self.current.as_ref().map(|current| &current.tabled.proposal);

@@ -83,7 +83,8 @@ fn ends_late(plan: &Plan) -> Findings {
         let (limit, end) = (plan.constraints.window_end()?, stop.end_time());
         let over = end.since(limit);
         (plan.is_last(index) && end > limit).then(|| {
-            format!("ends at {end}, after {limit}. Save {over}: drop a stop or shorten stays.")
+            let day = if end.day() > limit.day() { " on a later day" } else { "" };
+            format!("ends at {end}{day}, after {limit}. Save {over}: drop a stop or shorten stays.")
         })
     })
 }

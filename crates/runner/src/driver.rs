@@ -26,7 +26,7 @@ pub(crate) enum Progress<P> {
 }
 
 enum Input<P> {
-    Response(Request, Response<P>),
+    Response(Request, Box<Response<P>>),
     Findings(Findings),
 }
 
@@ -68,7 +68,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
         events = match input {
             Input::Findings(findings) => meeting.deliver(turn, findings).unwrap_or_default(),
             Input::Response(request, response) => {
-                take(&mut meeting, &request, response, &mut failure)
+                take(&mut meeting, &request, *response, &mut failure)
             }
         };
     }
@@ -88,7 +88,7 @@ fn serve<'a, P: Proposal>(
             let view = meeting.view(&request);
             Box::pin(async move {
                 let response = seats[request.seat.index()].respond(&request, &view).await;
-                (request.turn, Input::Response(request, response))
+                (request.turn, Input::Response(request, Box::new(response)))
             })
         }
     }

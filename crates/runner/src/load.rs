@@ -19,6 +19,9 @@ use tourmeet_llm::Models;
 use crate::Scenario;
 use crate::document::{Field, Node, Value};
 
+/// Those read so far, by name and by the currency of a bare price. None if it was at fault.
+type Catalogues = BTreeMap<(String, Currency), Option<Arc<Catalogue>>>;
+
 /// What every scenario in one file is read with.
 pub(crate) struct Context<'a> {
     /// What the file's paths are relative to.
@@ -29,7 +32,7 @@ pub(crate) struct Context<'a> {
     pub assignments: &'a [String],
     /// None if the file is only being checked, which needs no model or key.
     pub models: Option<&'a Models>,
-    pub catalogues: RefCell<BTreeMap<(String, Currency), Option<Arc<Catalogue>>>>,
+    pub catalogues: RefCell<Catalogues>,
 }
 
 impl Context<'_> {

@@ -40,7 +40,7 @@ impl<S: Subject> ModelSeat<S> {
                 "act.j2"
             }
             Task::Propose => {
-                values["guidance"] = subject.guidance(&self.persona);
+                values["guidance"] = subject.guidance(&self.asking(request));
                 "propose.j2"
             }
             Task::Answer { asker, question } => {

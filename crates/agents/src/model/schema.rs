@@ -38,7 +38,7 @@ impl<S: Subject> ModelSeat<S> {
             one_of(if narrowed { seats } else { &everyone }.iter().map(|seat| view.name(*seat)))
         };
         let legal = match &request.task {
-            Task::Propose => return self.briefing.subject.schema(narrowed),
+            Task::Propose => return self.briefing.subject.schema(&self.asking(request)),
             Task::Answer { .. } => return object(vec![message]),
             Task::Invite { eligible } => {
                 return object(vec![("next_speaker", person(eligible)), message]);

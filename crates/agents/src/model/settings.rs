@@ -22,6 +22,8 @@ pub struct ModelSettings {
     pub max_context_length: u32,
     /// In characters. Every model is asked to keep to it; local servers enforce it.
     pub max_message_length: u32,
+    /// In a plan; asked and enforced likewise.
+    pub max_stops: u32,
     pub reasoning_effort: Option<ReasoningEffort>,
     pub system_prompt: Option<String>,
     pub context_mode: ContextMode,
@@ -35,6 +37,7 @@ impl Default for ModelSettings {
             max_tokens: None,
             max_context_length: 32_768,
             max_message_length: 600,
+            max_stops: 10,
             reasoning_effort: None,
             system_prompt: None,
             context_mode: ContextMode::Truncate,

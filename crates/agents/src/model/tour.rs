@@ -1,18 +1,16 @@
 //! Itineraries, as a model reads and writes them.
 
+mod form;
+
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-use tourmeet_core::{Cause, Fault, Persona};
-use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Place, Stop, StopDraft};
+use serde_json::Value;
+use tourmeet_core::{Cause, Fault};
+use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Stop, StopDraft};
 
-use super::Subject;
 use super::extract::{Object, field, text_of};
-use super::schema::{object, text};
-
-/// A larger catalogue is left to `search`.
-const MOST_LISTED: usize = 40;
-const MOST_STOPS_DECODED: u32 = 12;
+use super::{Asking, Subject};
+use form::Form;
 
 pub struct Tour {
     pub constraints: Arc<Constraints>,
@@ -23,20 +21,6 @@ impl Tour {
     /// A model that is asked for a `start_time` writes one even where it is only a lower bound.
     fn time_key(&self) -> &'static str {
         if self.arrivals == Arrivals::Stated { "start_time" } else { "not_before" }
-    }
-
-    fn currencies(&self) -> Vec<&'static str> {
-        let rated = self.constraints.exchange_rates.keys().copied();
-        [self.constraints.home_currency()].into_iter().chain(rated).map(|c| c.code()).collect()
-    }
-
-    fn listed_places(&self, persona: &Persona) -> Vec<Value> {
-        let Some(catalogue) = &self.constraints.places else { return Vec::new() };
-        let wanted =
-            catalogue.matching(&format!("{} {}", persona.personal_goals, persona.preferences));
-        let others = catalogue.places().iter().filter(|place| !wanted.contains(place));
-        let entry = |place: &Place| json!({"name": place.name, "facts": place.facts(self.constraints.travel_date)});
-        wanted.iter().copied().chain(others).take(MOST_LISTED).map(entry).collect()
     }
 }
 
@@ -77,46 +61,12 @@ impl Subject for Tour {
         Difference::between(current, proposed, &self.constraints).to_string()
     }
 
-    fn guidance(&self, persona: &Persona) -> Value {
-        json!({
-            "stated_arrivals": self.arrivals == Arrivals::Stated,
-            "currencies": self.currencies(),
-            "has_budget": self.constraints.budget.is_some(),
-            "starts_at": self.constraints.time_window_start.unwrap_or(Constraints::USUAL_START).to_string(),
-            "places": self.listed_places(persona),
-        })
+    fn guidance(&self, asking: &Asking) -> Value {
+        Form::new(self, asking).guidance()
     }
 
-    fn schema(&self, narrowed: bool) -> Value {
-        let shaped = |pattern: String| {
-            if narrowed { json!({"type": "string", "pattern": pattern}) } else { text(0, false) }
-        };
-        let clock = "([01][0-9]|2[0-3]):[0-5][0-9]";
-        let time = match self.arrivals {
-            Arrivals::Stated => format!("^{clock}$"),
-            _ => format!("^({clock})?$"),
-        };
-        let codes = self.currencies().join("|");
-        let money = || shaped(format!("^(0|[1-9][0-9]{{0,7}})([.][0-9]{{2}})? ({codes})$"));
-        let minutes = || {
-            let bounded = json!({"type": "integer", "minimum": 0, "maximum": 999});
-            if narrowed { bounded } else { json!({"type": "integer"}) }
-        };
-        let stop = object(vec![
-            ("name", text(60, narrowed)),
-            ("description", text(120, narrowed)),
-            ("transport_mode", text(20, narrowed)),
-            ("travel_time_from_previous", minutes()),
-            ("transport_cost", money()),
-            (self.time_key(), shaped(time)),
-            ("stay_duration", minutes()),
-            ("cost", money()),
-        ]);
-        let mut stops = json!({"type": "array", "items": stop});
-        if narrowed {
-            (stops["minItems"], stops["maxItems"]) = (1.into(), MOST_STOPS_DECODED.into());
-        }
-        object(vec![(Self::REPLY_KEY, stops)])
+    fn schema(&self, asking: &Asking) -> Value {
+        Form::new(self, asking).schema()
     }
 
     fn read(&self, reply: &Object) -> Result<Itinerary, Fault> {

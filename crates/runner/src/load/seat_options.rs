@@ -40,6 +40,7 @@ impl<'a> SeatOptions<'a> {
             f.whole(512..=100_000_000)
         });
         table.set("max_message_length", &mut model.max_message_length, |f| f.whole(40..=100_000));
+        table.set("max_stops", &mut model.max_stops, |field| field.whole(1..=50));
         table.set("reasoning_effort", &mut model.reasoning_effort, |field| field.parse().map(Some));
         table.set("system_prompt", &mut model.system_prompt, |field| {
             field.read(|text| check_system_prompt(text).map(|()| Some(text.replace("\r\n", "\n"))))

@@ -1,0 +1,11 @@
+//! The built program, used as people use it.
+
+mod files;
+mod itineraries;
+mod mock;
+mod models;
+mod prompts;
+mod providers;
+mod rule_based;
+mod storage;
+mod workspace;

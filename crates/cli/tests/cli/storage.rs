@@ -1,0 +1,68 @@
+//! The database file.
+
+use std::process::Stdio;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::mock::{Server, agreeable};
+use crate::workspace::Workspace;
+
+#[tokio::test]
+async fn every_reply_can_be_read_from_the_file_before_the_next_call_is_made() {
+    let (shared, stored) =
+        (Arc::new(OnceLock::<Workspace>::new()), Arc::new(Mutex::new(Vec::new())));
+    let (reader, counts) = (shared.clone(), stored.clone());
+    let server = Server::answering(move |body| {
+        let workspace = reader.get().expect("set before the run");
+        let id = workspace.run("list --json").json()[0]["meeting_id"].take();
+        let shown = workspace.run(&format!("show {} --json", id.as_str().expect("an id")));
+        counts.lock().expect("no panic").push(shown.json()[0]["model_calls"].take());
+        agreeable(body)
+    })
+    .await;
+    shared.get_or_init(|| server.workspace()).run("run pair.toml --model vllm/m").exits(0);
+    assert_eq!(*stored.lock().unwrap(), [0, 1, 2, 3, 4]);
+}
+
+#[tokio::test]
+async fn files_that_are_not_ours_are_left_as_they_are() {
+    let workspace = Workspace::new().file("notes.db", "Dear diary, ".repeat(100));
+    workspace.sql("CREATE TABLE recipes (name)").await;
+    for file in ["notes.db", "tourmeet.db"] {
+        let bytes = || std::fs::read(workspace.folder.path().join(file)).unwrap();
+        let before = bytes();
+        let err = workspace.run(&format!("demo --db {file}")).exits(2).err;
+        assert!(err.contains(&format!("{file}: is not a tourmeet database")), "{err}");
+        assert_eq!(bytes(), before);
+    }
+    assert!(workspace.run("demo --db no/such/folder.db").exits(2).err.contains("folder exists"));
+}
+
+#[tokio::test]
+async fn a_newer_releases_database_is_refused() {
+    let workspace = Workspace::new();
+    workspace.run("demo --set settings.max_turns=1").exits(0);
+    workspace.sql("INSERT INTO _sqlx_migrations VALUES (999, '', '', 1, x'', 0)").await;
+    assert!(workspace.run("list").exits(2).err.contains("newer release"));
+}
+
+#[test]
+fn reading_creates_no_database_and_a_short_id_must_be_unique() {
+    let workspace = Workspace::new();
+    assert!(workspace.run("list").exits(0).err.contains("no meetings"));
+    assert!(workspace.run("show abc").exits(2).err.contains("no such database"));
+    let ids = workspace.run("demo --repeat 17 --set settings.max_turns=1 --json").json();
+    let mut starts: Vec<&str> =
+        ids.iter().map(|row| &row["meeting_id"].as_str().unwrap()[..1]).collect();
+    starts.sort_unstable();
+    let shared = starts.windows(2).find(|pair| pair[0] == pair[1]).unwrap()[0];
+    assert!(workspace.run(&format!("show {shared}")).exits(2).err.contains("type more of it"));
+}
+
+#[tokio::test]
+async fn a_closed_pipe_does_not_stop_a_meeting() {
+    let workspace = Workspace::new();
+    let mut child = workspace.command("demo").stdout(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    assert_eq!(workspace.sql("SELECT status FROM meetings").await, "finished");
+}

@@ -1,0 +1,80 @@
+//! An empty folder in which to run the program.
+
+use std::process::Command;
+
+use serde_json::Value;
+use sqlx::{AssertSqlSafe, Connection, Row, SqliteConnection};
+use tempfile::TempDir;
+
+pub(crate) const LISBON: &str = include_str!("../../../../fixtures/lisbon.toml");
+
+pub(crate) struct Workspace {
+    pub folder: TempDir,
+    pub variables: Vec<(String, String)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub(crate) fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}\n{}", self.out, self.err);
+        self
+    }
+
+    pub(crate) fn json(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).expect("a line of JSON")).collect()
+    }
+}
+
+impl Workspace {
+    pub(crate) fn new() -> Self {
+        Self { folder: TempDir::new().expect("a temporary folder"), variables: Vec::new() }
+    }
+
+    pub(crate) fn file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        std::fs::write(self.folder.path().join(name), content).expect("a writable folder");
+        self
+    }
+
+    pub(crate) fn variable(mut self, name: &str, value: &str) -> Self {
+        self.variables.push((name.into(), value.into()));
+        self
+    }
+
+    /// With none of the developer's own keys or addresses.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tourmeet"));
+        command.args(arguments.split_whitespace()).current_dir(&self.folder);
+        command.env_clear().envs(self.variables.iter().cloned());
+        command
+    }
+
+    pub(crate) fn run(&self, arguments: &str) -> Ran {
+        let output = self.command(arguments).output().expect("the program starts");
+        let text = |bytes| String::from_utf8(bytes).expect("UTF-8 output");
+        Ran {
+            code: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    /// A line for each row, with `|` between its cells.
+    pub(crate) async fn sql(&self, query: &str) -> String {
+        let url = format!("sqlite://{}?mode=rwc", self.folder.path().join("tourmeet.db").display());
+        let mut db = SqliteConnection::connect(&url).await.expect("a database");
+        let rows = sqlx::raw_sql(AssertSqlSafe(query)).fetch_all(&mut db).await.expect(query);
+        db.close().await.expect("a clean close");
+        let line = |row: &sqlx::sqlite::SqliteRow| {
+            let cell = |at| row.get_unchecked::<Option<String>, _>(at).unwrap_or("NULL".into());
+            (0..row.len()).map(cell).collect::<Vec<_>>().join("|")
+        };
+        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+}
