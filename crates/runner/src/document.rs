@@ -13,6 +13,8 @@ use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub(crate) use fields::{Field, Report, Table};
 
 use crate::Problem;
@@ -109,7 +111,8 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Problem> {
             let (spot, file) = (Lines::new(&text).spot(at), path.display().to_string());
             Err(spot.problem(&file, "", "is not UTF-8 text; save the file as UTF-8".into()))
         }
-        None => Ok(text.into_owned()),
+        // Text that looks the same must give the same meeting.
+        None => Ok(text.nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }).collect()),
     }
 }
 
@@ -124,9 +127,17 @@ pub(crate) fn parse(file: &str, text: &str) -> Result<Node, Problem> {
         _ => return Err(Problem::of(file, "has no known format; name it .toml, .json or .yaml")),
     };
     parsed.map_err(|Malformed { spot, message }| {
-        let curly = matches!(spot, Spot::File(line, _)
-            if text.lines().nth(line - 1).is_some_and(|line| line.contains(['“', '”'])));
-        let fix = if curly { "; use straight quotes (\") in place of curly ones" } else { "" };
+        let line = match spot {
+            Spot::File(line, _) => text.lines().nth(line - 1).unwrap_or_default(),
+            Spot::Flag(_) => "",
+        };
+        let fix = match line {
+            _ if line.contains(['“', '”']) => {
+                "; use straight quotes (\") in place of curly ones"
+            }
+            _ if line.starts_with("```") => "; remove the Markdown fence (```)",
+            _ => "",
+        };
         spot.problem(file, "", format!("cannot be read as {format}: {message}{fix}"))
     })
 }

@@ -233,7 +233,9 @@ impl<'a> Table<'a> {
 
     /// Like [`Self::get_any`], where a null means something.
     pub(crate) fn find(&self, keys: &[&'static str]) -> Option<Field<'a>> {
-        self.known.borrow_mut().extend(keys);
+        if !keys.iter().all(|key| self.known.borrow().contains(key)) {
+            self.known.borrow_mut().extend(keys);
+        }
         let wanted: Vec<String> = keys.iter().map(|key| names::squash(key)).collect();
         let mut found = self.entries.iter().filter(|(key, _)| wanted.contains(key));
         let last = found.next_back().map(|(_, entry)| self.field.child(&entry.key, &entry.node))?;

@@ -27,6 +27,11 @@ pub(super) fn read(top: &Table, context: &Context) -> Constraints {
     let rates = table.get("exchange_rates");
     constraints.budget =
         budget_in(if rates.is_some() { home } else { constraints.home_currency() });
+    // The catalogue's own bare prices follow the currency that is now settled.
+    let settled = constraints.home_currency();
+    if settled != home && constraints.places.is_some() {
+        constraints.places = places.as_ref().and_then(|field| catalogue(field, settled, context));
+    }
     match rates {
         Some(rates) if budget.is_none() => rates.notice("has no effect without a `budget`"),
         Some(rates) => read_rates(&rates, &mut constraints),
