@@ -43,9 +43,6 @@ impl Server {
             .env("OLLAMA_NO_CLOUD", "1")
             // The OpenAI-compatible route cannot set the context length for itself.
             .env("OLLAMA_CONTEXT_LENGTH", "8192")
-            // A cache for each speaker, so that a change of speaker does not re-read the history.
-            .env("OLLAMA_NUM_PARALLEL", "4")
-            .env("OLLAMA_MULTIUSER_CACHE", "1")
             .stdout(log.try_clone()?)
             .stderr(log)
             .spawn()?;

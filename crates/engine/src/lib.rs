@@ -16,4 +16,4 @@ mod voting_rules;
 
 pub use meeting::{Meeting, Need, NotAsked};
 pub use protocol::{Protocol, RuleChoice, Rules, SettingProblem};
-pub use voting_rules::voting_rule_options;
+pub use voting_rules::{voting_rule_options, voting_rule_takes};

@@ -78,6 +78,11 @@ pub fn voting_rule_options() -> Vec<&'static str> {
     keys
 }
 
+/// Whether the rule of this name takes `option`.
+pub fn voting_rule_takes(name: &str, option: &str) -> bool {
+    RULES.iter().any(|rule| rule.name == name && rule.options.contains(&option))
+}
+
 /// Builds the rule, and leaves in `choice` its standard spelling and only its own options.
 pub(crate) fn resolve(
     choice: &mut RuleChoice,

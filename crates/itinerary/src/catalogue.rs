@@ -11,6 +11,9 @@ use tourmeet_core::{
 use crate::{Hours, Point};
 
 const MOST_RESULTS: usize = 5;
+const MOST_WORDS: usize = 24;
+const NEARBY: &[&str] =
+    &["near", "nearby", "beside", "by", "next", "close", "opposite", "outside", "overlooking"];
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Catalogue {
@@ -79,22 +82,39 @@ impl Catalogue {
         self.position(name).map(|index| &self.places[index])
     }
 
-    /// Where [`Self::find`]'s place is in [`Self::places`].
+    /// Where [`Self::find`]'s place is in [`Self::places`]. "Lunch near the tower" is not the
+    /// tower, and "Lunch in Alfama" is not that district.
     pub fn position(&self, name: &str) -> Option<usize> {
+        self.named(&names::squash(name)).or_else(|| {
+            let words = words(name);
+            let (at, place) = self.first_mention(&words)?;
+            let follows =
+                |any: &[&str]| words[..at].iter().any(|word| any.contains(&word.as_str()));
+            let is_free = self.places[place].price.is_none_or(Money::is_zero);
+            (!(follows(NEARBY) || is_free && follows(&["in"]))).then_some(place)
+        })
+    }
+
+    /// The first place that a stop's name speaks of, even if the stop is only near it.
+    pub fn mentioned(&self, name: &str) -> Option<usize> {
+        self.first_mention(&words(name)).map(|(_, place)| place)
+    }
+
+    /// The word at which the first name of a place starts, and the place. The longest name wins.
+    fn first_mention(&self, words: &[String]) -> Option<(usize, usize)> {
+        let runs =
+            (0..words.len()).flat_map(|at| (at + 1..=words.len()).rev().map(move |end| at..end));
+        runs.into_iter().find_map(|run| Some((run.start, self.named(&words[run].concat())?)))
+    }
+
+    fn named(&self, squashed: &str) -> Option<usize> {
         let by_name = self.by_name.get_or_init(|| {
             let places = self.places.iter().enumerate();
             places
                 .flat_map(|(at, place)| place.names().map(move |n| (names::squash(n), at)))
                 .collect()
         });
-        let look_up = |name: &str| by_name.get(&names::squash(name)).copied();
-        look_up(name).or_else(|| {
-            let name = names::plain(name);
-            let name = name.split('(').next()?.rsplit(" at ").next()?;
-            let lead_ins = ["visit ", "to ", "explore ", "see ", "the "];
-            let bare = lead_ins.iter().fold(name, |name, word| name.trim_start_matches(word));
-            look_up(bare).or_else(|| look_up(&format!("the {bare}")))
-        })
+        by_name.get(squashed).or_else(|| by_name.get(&format!("the{squashed}"))).copied()
     }
 
     /// The currencies of its prices and fares, in order of appearance.
@@ -132,6 +152,11 @@ impl Catalogue {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().take(MOST_RESULTS).map(|(_, place)| place).collect()
     }
+}
+
+fn words(name: &str) -> Vec<String> {
+    let words = name.split(|c: char| c.is_whitespace() || ",:;()/-–—、（）".contains(c));
+    words.map(names::squash).filter(|word| !word.is_empty()).take(MOST_WORDS).collect()
 }
 
 /// Words without accents or plural endings, less the ones that say nothing.

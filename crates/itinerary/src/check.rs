@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tourmeet_core::{Money, Violation};
+use tourmeet_core::{Money, Time, Violation};
 
 use crate::travel::quickest;
 use crate::{Constraints, Itinerary, Place, Stop};
@@ -80,11 +80,15 @@ fn starts_early(plan: &Plan) -> Findings {
 
 fn ends_late(plan: &Plan) -> Findings {
     plan.each_stop(|index, stop| {
-        let (limit, end) = (plan.constraints.window_end()?, stop.end_time());
+        let a_day_on = plan.itinerary.starts_at()? + Time::DAY;
+        let (limit, end) = (plan.constraints.window_end().unwrap_or(a_day_on), stop.end_time());
         let over = end.since(limit);
         (plan.is_last(index) && end > limit).then(|| {
             let day = if end.day() > limit.day() { " on a later day" } else { "" };
-            format!("ends at {end}{day}, after {limit}. Save {over}: drop a stop or shorten stays.")
+            let why = if limit == a_day_on { ", a whole day from the start" } else { "" };
+            format!(
+                "ends at {end}{day}, after {limit}{why}. Save {over}: drop a stop or shorten stays."
+            )
         })
     })
 }
@@ -104,8 +108,9 @@ fn overlap(plan: &Plan) -> Findings {
 }
 
 fn no_stay(plan: &Plan) -> Findings {
+    let visits_nothing = plan.stops.iter().all(|stop| stop.stay_duration.0 == 0);
     plan.each_stop(|index, stop| {
-        (stop.stay_duration.0 == 0 && index > 0 && !plan.is_last(index))
+        (stop.stay_duration.0 == 0 && (visits_nothing || index > 0 && !plan.is_last(index)))
             .then(|| "has a stay of 0 min. Give it some time, or drop it.".to_owned())
     })
 }

@@ -26,11 +26,16 @@ pub struct Constraints {
 
 impl Constraints {
     /// When a day starts if nothing says otherwise.
-    pub const USUAL_START: Time = Time::at(9, 0);
+    const USUAL_START: Time = Time::at(9, 0);
+
+    /// When plans begin.
+    pub fn day_start(&self) -> Time {
+        self.time_window_start.unwrap_or(Self::USUAL_START)
+    }
 
     /// The end of the window, on the next day if it would otherwise come before the start.
     pub fn window_end(&self) -> Option<Time> {
-        let start = self.time_window_start.unwrap_or(Time(0));
+        let start = self.day_start();
         self.time_window_end.map(|end| if end <= start { end + Time::DAY } else { end })
     }
 

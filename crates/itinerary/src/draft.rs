@@ -6,6 +6,7 @@ use crate::{Constraints, Itinerary, Stop};
 
 /// The most stops in one itinerary.
 pub const MOST_STOPS: usize = 200;
+const LONGEST_WAIT: Minutes = Minutes(6 * 60);
 
 named_enum! {
     /// Who works out the time of each arrival.
@@ -149,20 +150,20 @@ fn arrival(
 ) -> Time {
     let ready = previous.map(|previous| previous.end_time() + stop.travel_time_from_previous);
     let typed = typed.map(|clock| on_its_day(clock, ready, constraints));
-    let ready = ready.or(constraints.time_window_start);
     match (typed, arrivals) {
         (Some(stated), Arrivals::Stated) => stated,
-        _ => typed.max(ready).unwrap_or(Constraints::USUAL_START),
+        _ => ready.unwrap_or(constraints.day_start()).max(typed.unwrap_or(Time(0))),
     }
 }
 
 /// Settles which day a reading of the clock is on: the one that puts it nearest to when the group
-/// could be there or, for a first stop, to the window.
+/// could be there or, for a first stop, to the window. Unless the window crosses midnight, only a
+/// short wait is taken to do so.
 fn on_its_day(clock: Time, ready: Option<Time>, constraints: &Constraints) -> Time {
-    let middle = || Some((constraints.time_window_start?.0 + constraints.window_end()?.0) / 2);
-    let crosses_midnight = constraints.window_end().is_some_and(|end| end.day() > 0);
-    let near = ready.map(|ready| ready.0).or_else(|| middle().filter(|_| crosses_midnight));
+    let night = constraints.window_end().filter(|end| end.0 > Time::DAY.0);
+    let middle = night.map(|end| (constraints.day_start().0 + end.0) / 2);
+    let Some(near) = ready.map(|ready| ready.0).or(middle) else { return clock };
     let day = Time::DAY.0;
-    let days = near.map_or(0, |near| (near.saturating_sub(clock.0) + day / 2 - 1) / day);
-    clock + Minutes(days * day)
+    let moved = clock + Minutes((near.saturating_sub(clock.0) + day / 2 - 1) / day * day);
+    if night.is_some() || moved.0.abs_diff(near) < LONGEST_WAIT.0 { moved } else { clock }
 }

@@ -109,6 +109,36 @@ fn the_catalogue_grounds_hours_distances_and_prices() {
 }
 
 #[test]
+fn a_place_is_known_however_a_stop_words_it_but_not_its_surroundings() {
+    let day = daytime();
+    for name in [
+        "Art: Tile Museum",
+        "Tile Museum, Lisbon",
+        "Art (Museu do Azulejo)",
+        "An hour in the tile museum",
+    ] {
+        check(&day, &[&format!("{name}|10:00|60|0")], "wrong_price@1");
+    }
+    for name in ["Lunch near the Tile Museum", "Textile Museum", "A picnic in Belém Tower gardens"]
+    {
+        check(&day, &[&format!("{name}|10:00|60|0")], "");
+    }
+}
+
+#[test]
+fn with_no_window_a_plan_is_still_one_day_with_a_visit_in_it() {
+    let mut open = Constraints::default();
+    check(&open, &["A|19:30|120|0", "B|09:00|60|0"], "overlap@2");
+    check(&open, &["A|22:00|90|0", "B|00:30|60|0"], "");
+    check(&open, &["A|09:00|1441|0"], "ends_late@1");
+    check(&open, &["A|09:00|0|0"], "no_stay@1");
+    let unbounded = plan(&["A|00:00|200|0", "B|00:00|60|0"], &open, Arrivals::Computed);
+    assert_eq!(unbounded.ends_at().unwrap().to_string(), "13:20");
+    open.time_window_end = "01:00".parse().ok();
+    check(&open, &["A|09:00|60|0", "B|23:30|90|0"], "");
+}
+
+#[test]
 fn every_violation_says_what_to_do() {
     let day = daytime();
     let stops = [

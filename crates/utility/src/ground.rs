@@ -68,9 +68,7 @@ impl Ground {
             }
         };
         let sites: Vec<Site> = places.iter().enumerate().map(site).collect();
-        let latest_start = constraints.window_end().map(|end| Time(end.0.saturating_sub(120)));
-        let usual_start = Constraints::USUAL_START.min(latest_start.unwrap_or(Time(u32::MAX)));
-        let start = constraints.time_window_start.unwrap_or(usual_start);
+        let start = constraints.day_start();
         let end = constraints.window_end().unwrap_or(start + USUAL_DAY);
         let mean_price =
             sites.iter().filter_map(|s| s.price).sum::<f64>() / sites.len().max(1) as f64;

@@ -92,7 +92,10 @@ impl Taste {
         plan.stops.iter().find_map(|stop| {
             let veto = match self.ground.catalogue.position(&stop.name) {
                 Some(place) => self.veto_of(place),
-                None => self.profile.vetoes.iter().map(String::as_str).find(|v| mentions(stop, v)),
+                None => {
+                    (self.profile.vetoes.iter().map(String::as_str).find(|v| mentions(stop, v)))
+                        .or_else(|| self.veto_of(self.ground.catalogue.mentioned(&stop.name)?))
+                }
             };
             Some((stop, veto?))
         })

@@ -1,5 +1,8 @@
 //! Finding the JSON in a reply. Wrapping is forgiven; broken JSON is never mended.
 
+use std::fmt;
+
+use serde::{Deserialize, de};
 use serde_json::{Deserializer, Map, Value};
 use tourmeet_core::{Cause, Fault, names};
 
@@ -31,10 +34,13 @@ pub(super) fn text_of(object: &Object, key: &str) -> String {
     }
 }
 
-/// The one object in a reply that has `key`. Of two that differ, neither is picked.
+/// The one object in a reply that has `key`. Of two that differ neither is picked, and beside a
+/// broken one none is, since the broken one may be what was meant.
 pub(super) fn object_with(text: &str, key: &str) -> Result<Object, Fault> {
-    let mut found = objects(without_reasoning(text)).filter(|object| field(object, key).is_some());
     let malformed = |why: String| Fault::new(Cause::Malformed, why);
+    let objects = objects(without_reasoning(text))
+        .map_err(|error| malformed(format!("Its JSON is not valid: {error}.")))?;
+    let mut found = objects.into_iter().filter(|object| field(object, key).is_some());
     let first = (found.next()).ok_or_else(|| {
         malformed(format!("Reply with one JSON object that has \"{key}\" in it."))
     })?;
@@ -44,23 +50,50 @@ pub(super) fn object_with(text: &str, key: &str) -> Result<Object, Fault> {
     Ok(first)
 }
 
-/// The outermost objects. The insides of a broken one are passed over, up to where it broke.
-fn objects(mut rest: &str) -> impl Iterator<Item = Object> {
-    std::iter::from_fn(move || {
-        loop {
-            rest = &rest[rest.find('{')?..];
-            let mut stream = Deserializer::from_str(rest).into_iter::<Object>();
-            match stream.next()? {
-                Ok(object) => {
-                    rest = &rest[stream.byte_offset()..];
-                    return Some(object);
-                }
-                Err(error) => {
-                    let lines = rest.split_inclusive('\n').take(error.line().saturating_sub(1));
-                    let offset = lines.map(str::len).sum::<usize>() + error.column();
-                    rest = &rest[rest.ceil_char_boundary(offset.saturating_sub(1).max(1))..];
-                }
+/// The outermost objects. A brace that no key follows is prose.
+fn objects(mut rest: &str) -> Result<Vec<Object>, serde_json::Error> {
+    let mut objects = Vec::new();
+    while let Some(at) = rest.find('{') {
+        let inside = rest[at + 1..].trim_start();
+        let after_word = inside.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        if !inside.starts_with(['"', '\'', '“']) && !after_word.trim_start().starts_with(':') {
+            rest = inside;
+            continue;
+        }
+        let mut stream = Deserializer::from_str(&rest[at..]).into_iter::<Unambiguous>();
+        objects.extend(stream.next().transpose()?.map(|object| object.0));
+        rest = &rest[at + stream.byte_offset()..];
+    }
+    Ok(objects)
+}
+
+/// An object in which no key has two values.
+#[derive(Default)]
+struct Unambiguous(Object);
+
+impl<'de> Deserialize<'de> for Unambiguous {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> de::Visitor<'de> for Unambiguous {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = map.next_entry::<String, Value>()? {
+            if self.0.insert(names::squash(&key), value.clone()).is_some_and(|first| first != value)
+            {
+                return Err(de::Error::custom(format!(
+                    "\"{}\" comes twice",
+                    names::shorten(&key, 40)
+                )));
             }
         }
-    })
+        Ok(self)
+    }
 }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use tourmeet_runner::names::count;
+use tourmeet_runner::names::{count, list};
 use tourmeet_runner::{Proposal, Scenario, Study};
 
 use crate::args::{Changes, Common};
@@ -49,6 +49,14 @@ pub(crate) fn check(
 fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<(), Failure> {
     let (plan, constraints) = (scenario.load_itinerary(path)?, &scenario.constraints);
     let (violations, total) = (plan.violations(constraints), plan.total_cost(constraints));
+    let unknown = plan.stops.iter().filter(|stop| constraints.place(&stop.name).is_none());
+    let unknown = list(unknown.map(|stop| &stop.name));
+    if constraints.places.is_some() && !unknown.is_empty() {
+        terminal::tell(
+            "note",
+            &format!("not in the catalogue, so hours and prices are unchecked: {unknown}"),
+        );
+    }
     if common.json {
         let result = json!({
             "violations": violations,

@@ -13,6 +13,10 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
         Starter::Prompts => ("prompts", "Edit them, then run with: --set settings.prompts="),
     };
     let path = output.unwrap_or_else(|| usual.into());
+    if !matches!(kind, Starter::Prompts) && path.extension().is_none_or(|end| end != "toml") {
+        let why = "would hold TOML; give it a name that ends in .toml";
+        return Err(Failure::Input(vec![format!("{}: {why}", path.display())]));
+    }
     let written = match kind {
         Starter::Tour => create(&path, STARTER_TOUR),
         Starter::Prompts => std::fs::create_dir(&path).and_then(|()| {

@@ -6,6 +6,7 @@ mod mock;
 mod models;
 mod prompts;
 mod providers;
+mod real_replies;
 mod rule_based;
 mod storage;
 mod workspace;

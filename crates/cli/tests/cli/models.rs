@@ -103,6 +103,22 @@ async fn no_vote_is_made_of_a_broken_doubtful_or_cut_off_reply() {
 }
 
 #[tokio::test]
+async fn beside_a_broken_ballot_no_other_object_is_taken_for_it() {
+    for reply in [
+        r#"Format: {"action":"accept","message":"..."} My vote: {"action":"reject","message":"dear",}"#,
+        r#"{action: "reject", message: "no", "ana": {"action":"accept","message":"ok"}}"#,
+        r#"{"action":"reject","message":"no","Action":"accept"}"#,
+    ] {
+        let server =
+            Server::scripted([act("propose"), plan("Park", "0"), say(reply), act("reject")]).await;
+        let workspace = server.workspace();
+        workspace.run("run pair.toml --model vllm/m --set settings.max_turns=2").exits(0);
+        assert_eq!(workspace.sql("SELECT vote FROM votes").await, "reject", "{reply}");
+        assert!(instruction_of(&server.bodies().await[3]).contains("Its JSON is not valid: "));
+    }
+}
+
+#[tokio::test]
 async fn a_score_is_never_rounded() {
     let score = |score: Value| say(json!({"action": "score", "score": score, "message": "Hm."}));
     let script =

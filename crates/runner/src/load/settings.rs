@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tourmeet_agents::Prompts;
 use tourmeet_core::{Unreadable, names, parse_seconds};
-use tourmeet_engine::{Protocol, RuleChoice, Rules, voting_rule_options};
+use tourmeet_engine::{Protocol, RuleChoice, Rules, voting_rule_options, voting_rule_takes};
 
 use super::Context;
 use crate::Scenario;
@@ -20,7 +20,15 @@ pub(super) fn read(top: &Table, table: &Table, scenario: &mut Scenario, context:
     sources.extend(top.get("participants").map(|field| ("participants", field)));
     let protocol = protocol(table, &mut sources);
     match Rules::new(protocol, scenario.members()) {
-        Ok(rules) => scenario.protocol = rules.protocol().clone(),
+        Ok(rules) => {
+            scenario.protocol = rules.protocol().clone();
+            let rule = &scenario.protocol.voting_rule.name;
+            let idle =
+                voting_rule_options().into_iter().filter(|key| !voting_rule_takes(rule, key));
+            for field in idle.filter_map(|key| sources.get(key)) {
+                field.notice(format!("has no effect under the voting rule `{rule}`"));
+            }
+        }
         Err(problems) => {
             for problem in problems {
                 match sources.get(problem.key.as_str()) {

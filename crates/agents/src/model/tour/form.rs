@@ -59,7 +59,7 @@ impl<'a> Form<'a> {
         json!({
             "stated_arrivals": self.tour.arrivals == Arrivals::Stated,
             "currencies": self.currencies(),
-            "starts_at": day_start(&self.tour.constraints).to_string(),
+            "starts_at": self.tour.constraints.day_start().to_string(),
             "places": self.places().map(listed).collect::<Value>(),
             "most_stops": self.most_stops(),
             "simple": self.share.as_ref().map(simple),
@@ -154,7 +154,7 @@ impl<'a> Form<'a> {
             fields["cost"] = one_of([price.to_string()]);
         }
         if let Some(hours) = &place.hours {
-            let start = day_start(constraints);
+            let start = constraints.day_start();
             let fits = |(opens, closes): &(Time, Time)| {
                 let end = start.max(*opens) + Minutes(share.stay);
                 end <= *closes && end <= start + day_length(constraints)
@@ -170,11 +170,7 @@ fn whole<T: Into<Value>>(least: T, most: T) -> Value {
     json!({"type": "integer", "minimum": least.into(), "maximum": most.into()})
 }
 
-fn day_start(constraints: &Constraints) -> Time {
-    constraints.time_window_start.unwrap_or(Constraints::USUAL_START)
-}
-
 fn day_length(constraints: &Constraints) -> Minutes {
-    let length = constraints.window_end().map(|end| end.since(day_start(constraints)));
+    let length = constraints.window_end().map(|end| end.since(constraints.day_start()));
     length.filter(|length| length.0 > 0).unwrap_or(Time::DAY)
 }
