@@ -16,6 +16,9 @@ CREATE TABLE meetings (
     repeat            INTEGER NOT NULL,
     rotation          INTEGER NOT NULL DEFAULT 0,
     parent_id         TEXT,
+    fork_turn         INTEGER,
+    -- What every seat's seeds are derived from. A fork inherits it.
+    root_seed         INTEGER NOT NULL,
     status            TEXT NOT NULL DEFAULT 'running',
     end_reason        TEXT,
     error             TEXT,
@@ -27,6 +30,12 @@ CREATE TABLE meetings (
     version           TEXT NOT NULL,
     prompt_hash       TEXT NOT NULL
 );
+
+-- Which process is running a meeting. A claim holds only while its owner's lock file is locked.
+CREATE TABLE claims (
+    meeting_id TEXT PRIMARY KEY REFERENCES meetings,
+    owner      TEXT NOT NULL
+) WITHOUT ROWID;
 
 CREATE TABLE participants (
     meeting_id   TEXT NOT NULL REFERENCES meetings,
@@ -141,20 +150,29 @@ CREATE TABLE violations (
 ) WITHOUT ROWID;
 
 CREATE TABLE model_calls (
-    meeting_id       TEXT NOT NULL REFERENCES meetings,
-    seq              INTEGER NOT NULL,
-    turn             INTEGER NOT NULL,
-    speaker          TEXT NOT NULL,
-    model            TEXT NOT NULL,
-    purpose          TEXT NOT NULL,
-    attempt          INTEGER NOT NULL,
-    outcome          TEXT NOT NULL,
-    input_tokens     INTEGER NOT NULL,
-    cached_tokens    INTEGER NOT NULL,
-    output_tokens    INTEGER NOT NULL,
-    reasoning_tokens INTEGER NOT NULL,
-    cost             REAL,
-    latency_ms       INTEGER NOT NULL,
-    seed             INTEGER NOT NULL,
+    meeting_id         TEXT NOT NULL REFERENCES meetings,
+    seq                INTEGER NOT NULL,
+    turn               INTEGER NOT NULL,
+    speaker            TEXT NOT NULL,
+    model              TEXT NOT NULL,
+    purpose            TEXT NOT NULL,
+    attempt            INTEGER NOT NULL,
+    outcome            TEXT NOT NULL,
+    input_tokens       INTEGER NOT NULL,
+    cached_tokens      INTEGER NOT NULL,
+    cache_write_tokens INTEGER NOT NULL,
+    output_tokens      INTEGER NOT NULL,
+    reasoning_tokens   INTEGER NOT NULL,
+    cost               REAL,
+    latency_ms         INTEGER NOT NULL,
+    seed               INTEGER,
     PRIMARY KEY (meeting_id, seq)
 ) WITHOUT ROWID;
+
+CREATE VIEW search_results AS
+SELECT e.meeting_id, e.turn, e.seq AS event_seq, p.name AS speaker, r.key + 1 AS position,
+       json_extract(r.value, '$.title') AS title, json_extract(r.value, '$.text') AS text,
+       json_extract(r.value, '$.source') AS source
+FROM events e, json_each(e.data, '$.results') r
+JOIN participants p ON p.meeting_id = e.meeting_id AND p.seat = json_extract(e.data, '$.seat')
+WHERE e.kind = 'searched';

@@ -11,14 +11,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage: cargo xtask TASK
   lint                 rustfmt and clippy, with warnings denied
-  real-model [FLAGS]   hold meetings on a small real model; FLAGS go to `tourmeet run`";
+  real-model [PART…]   hold meetings on a small real model: layouts, adapters, resume";
 
 fn main() -> Result<()> {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.split_first().map(|(task, flags)| (task.as_str(), flags)) {
         Some(("lint", [])) => lint(),
-        Some(("real-model", flags)) => real_model::run(flags),
+        Some(("real-model", parts)) => real_model::run(parts),
         _ => bail!(USAGE),
     }
 }

@@ -1,156 +1,144 @@
-//! Holds meetings on a real model through both adapters, and reports what the log says.
+//! Holds meetings on a real model, and reports what the log says.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+mod measure;
+mod program;
 
-use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use anyhow::{Result, bail, ensure};
+use serde_json::Value;
 
-use crate::ollama::{MODEL, Server, WEIGHTS};
-use crate::{cargo, run as execute};
+use crate::ollama::WEIGHTS;
+use measure::Measured;
+use program::Program;
 
-const SCENARIOS: [&str; 3] =
-    ["fixtures/lisbon.toml", "fixtures/meetings.json", "crates/runner/scenarios/demo.toml"];
+const LISBON: &str = "fixtures/lisbon.toml";
+const PAPER_SHAPED: &str = "fixtures/meetings.json";
+const DEMO: &str = "crates/runner/scenarios/demo.toml";
 /// `llamacpp` is the OpenAI-compatible adapter, here pointed at Ollama's `/v1`.
 const PROVIDERS: [&str; 2] = ["ollama", "llamacpp"];
-/// What suits a model this small on a CPU.
-const SETTINGS: [&str; 6] = [
-    "max_turns=12",
-    "max_steps=2",
-    "max_stops=4",
-    "max_context_length=8192",
-    "max_message_length=240",
-    "temperature=0.7",
-];
 const LEAST_ADOPTED: usize = 5;
 const MOST_FAILED: f64 = 0.05;
 
-struct Program {
-    binary: PathBuf,
-    folder: PathBuf,
-    server: Server,
+/// With no part named, all of them.
+pub(crate) fn run(parts: &[String]) -> Result<()> {
+    let all = ["layouts", "adapters", "resume"].map(String::from);
+    if let Some(unknown) = parts.iter().find(|part| !all.contains(part)) {
+        bail!("`{unknown}` is not one of: {}", all.join(", "));
+    }
+    let mut program = Program::start()?;
+    println!("{WEIGHTS}, q8_0. Transcripts and database: {}", program.folder.display());
+    for part in all.iter().filter(|part| parts.is_empty() || parts.contains(part)) {
+        match part.as_str() {
+            "adapters" => adapters(&program)?,
+            "layouts" => layouts(&program)?,
+            _ => resume(&mut program)?,
+        }
+    }
+    Ok(())
 }
 
-impl Program {
-    fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(&self.binary);
-        command.args(arguments).arg("--db").arg(self.folder.join("meetings.db"));
-        command.env("OLLAMA_HOST", self.server.address.to_string());
-        command.env("LLAMACPP_BASE_URL", format!("http://{}/v1", self.server.address));
-        command.stderr(Stdio::inherit());
-        command
-    }
-
-    fn json_lines(command: &mut Command) -> Result<Vec<Value>> {
-        let output = String::from_utf8(command.arg("--json").output()?.stdout)?;
-        output.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
-    }
+fn hold(program: &Program, scenario: &str, provider: &str, layout: &str) -> Result<Vec<Measured>> {
+    let mut run = program.run(scenario, provider);
+    let lines = Program::json_lines(run.arg(format!("--set=settings.prompt_layout={layout}")))?;
+    ensure!(!lines.is_empty(), "{scenario} did not run");
+    lines.iter().map(|line| Measured::of(program, id(line), scenario)).collect()
 }
 
-pub(crate) fn run(flags: &[String]) -> Result<()> {
-    execute(&mut cargo("build --package tourmeet-cli"))?;
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
-    let cache = std::path::absolute(target.join("real-model"))?;
-    let folder = cache.join("run");
-    if folder.exists() {
-        fs::remove_dir_all(&folder)?;
-    }
-    fs::create_dir_all(&folder)?;
-    let binary = fs::copy(target.join("debug/tourmeet"), folder.join("tourmeet"))
-        .map(|_| folder.join("tourmeet"))?;
-    let program = Program { binary, folder, server: Server::start(&cache)? };
-    println!("{WEIGHTS}, q8_0\n");
+fn id(line: &Value) -> &str {
+    line["meeting_id"].as_str().unwrap_or_default()
+}
+
+fn adapters(program: &Program) -> Result<()> {
     println!(
-        "| Scenario | Provider | End | Turns | Valid plan | Failed actions | Refused replies | Tokens in / out | Seconds |"
+        "\n| Scenario | Adapter | End | Turns | Valid plan | Failed actions | Refused replies | Tokens in / out |"
     );
-    println!("|---|---|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|");
     let mut meetings = Vec::new();
-    for (provider, scenario) in PROVIDERS.iter().flat_map(|p| SCENARIOS.map(|s| (p, s))) {
-        let mut run =
-            program.command(&["run", scenario, "--model", &format!("{provider}/{MODEL}")]);
-        run.args(SETTINGS.map(|setting| format!("--set=settings.{setting}"))).args(flags);
-        for line in Program::json_lines(&mut run)? {
-            meetings.push(measure(
-                &program,
-                line["meeting_id"].as_str().unwrap_or_default(),
-                provider,
-                scenario,
-            )?);
+    for (provider, scenario) in
+        PROVIDERS.iter().flat_map(|p| [LISBON, PAPER_SHAPED, DEMO].map(|s| (p, s)))
+    {
+        for m in hold(program, scenario, provider, "per_speaker")? {
+            let valid = if m.valid_plan { "yes" } else { "no" };
+            println!(
+                "| {} | `{provider}` | {} | {} | {valid} | {} of {} | {} of {} | {} / {} |",
+                m.title, m.end, m.turns, m.failed, m.actions, m.refused, m.calls, m.input, m.output
+            );
+            meetings.push(m);
         }
     }
-    conclude(&meetings, &program.folder)
-}
-
-struct Measured {
-    valid_plan: bool,
-    actions: usize,
-    failed: usize,
-}
-
-fn measure(program: &Program, id: &str, provider: &str, scenario: &str) -> Result<Measured> {
-    let transcript = program.command(&["show", id]).output()?.stdout;
-    fs::write(program.folder.join(format!("{id}.txt")), transcript)?;
-    let meeting =
-        Program::json_lines(&mut program.command(&["show", id]))?.pop().unwrap_or_default();
-    let events = meeting["events"].as_array().cloned().unwrap_or_default();
-    let count = |holds: &dyn Fn(&Value) -> bool| events.iter().filter(|event| holds(event)).count();
-    let failed = count(&|event| event["kind"] == "failed");
-    // A proposal that fails was counted when it was announced.
-    let actions = count(&|event| event["kind"] == "acted" || event["kind"] == "answered")
-        + count(&|event| event["kind"] == "invited" && event["fallback"] == false)
-        + count(&|event| event["kind"] == "failed" && event["task"] != "proposal");
-    let adopted = |event: &&Value| {
-        event["kind"] == "vote_opened" && event["tabled"]["number"] == meeting["final_proposal"]
-    };
-    let valid_plan = match events.iter().find(adopted) {
-        Some(event) => passes_check(program, scenario, &event["tabled"]["proposal"])?,
-        None => false,
-    };
-    println!(
-        "| {} | {provider} | {} | {} | {} | {failed} of {actions} | {} of {} | {} / {} | {} |",
-        meeting["title"].as_str().unwrap_or_default(),
-        meeting["end_reason"].as_str().unwrap_or("failed"),
-        meeting["turns"],
-        if valid_plan { "yes" } else { "no" },
-        count(&|event| event["kind"] == "refused"),
-        meeting["model_calls"],
-        meeting["tokens"]["input"],
-        meeting["tokens"]["output"],
-        meeting["duration_ms"].as_u64().unwrap_or_default() / 1000,
-    );
-    Ok(Measured { valid_plan, actions, failed })
-}
-
-/// Writes the plan as a user would, and has `check` read it afresh.
-fn passes_check(program: &Program, scenario: &str, plan: &Value) -> Result<bool> {
-    let mut stops = plan["stops"].as_array().cloned().unwrap_or_default();
-    for stop in &mut stops {
-        let minutes = stop["start_time"].as_u64().unwrap_or_default();
-        stop["start_time"] = json!(format!("{:02}:{:02}", minutes / 60 % 24, minutes % 60));
-        for key in ["cost", "transport_cost"] {
-            let part = |name: &str| stop[key][name].as_str().unwrap_or_default().to_owned();
-            stop[key] = json!(format!("{} {}", part("amount"), part("currency")));
-        }
-    }
-    let file = program.folder.join("plan.json");
-    fs::write(&file, json!(stops).to_string())?;
-    Ok(program.command(&["check", scenario, "--itinerary"]).arg(file).output()?.status.success())
-}
-
-fn conclude(meetings: &[Measured], folder: &Path) -> Result<()> {
     let is_good =
         |m: &&Measured| m.valid_plan && (m.failed as f64) < MOST_FAILED * m.actions as f64;
     let good = meetings.iter().filter(is_good).count();
-    let (failed, actions) =
-        meetings.iter().fold((0, 0), |sum, m| (sum.0 + m.failed, sum.1 + m.actions));
     println!(
-        "\n{good} of {} meetings adopted a valid plan with under 5% failed actions. In all, {failed} \
-         of {actions} actions failed.\nTranscripts and database: {}",
-        meetings.len(),
-        folder.display()
+        "\n{good} of {} meetings adopted a valid plan with under 5% failed actions.",
+        meetings.len()
     );
     ensure!(good >= LEAST_ADOPTED, "fewer than {LEAST_ADOPTED} meetings did");
-    ensure!((failed as f64) < MOST_FAILED * actions as f64, "5% or more of all actions failed");
+    Ok(())
+}
+
+/// Ollama counts no cached tokens, so a cache shows in the time that calls take.
+fn layouts(program: &Program) -> Result<()> {
+    println!(
+        "\n| Layout | Calls | Tokens in | Seconds reading prompts | Seconds in all | Failed actions | Refused replies | Valid plans |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
+    for layout in ["per_speaker", "shared"] {
+        let mut meetings = hold(program, LISBON, "ollama", layout)?;
+        meetings.extend(hold(program, PAPER_SHAPED, "ollama", layout)?);
+        let sum = |part: fn(&Measured) -> u64| meetings.iter().map(part).sum::<u64>();
+        println!(
+            "| `{layout}` | {} | {} | {} | {} | {} of {} | {} | {} of {} |",
+            sum(|m| m.calls),
+            sum(|m| m.input),
+            sum(|m| m.reading_ms) / 1000,
+            sum(|m| m.duration_ms) / 1000,
+            sum(|m| m.failed),
+            sum(|m| m.actions),
+            sum(|m| m.refused),
+            sum(|m| m.valid_plan.into()),
+            meetings.len(),
+        );
+    }
+    Ok(())
+}
+
+/// Kills a meeting in mid-call, resumes it, stops the server and replays it.
+fn resume(program: &mut Program) -> Result<()> {
+    let listed = |program: &Program| Program::json_lines(&mut program.command(&["list"]));
+    let earlier = listed(program)?.len();
+    let mut run = program.run(LISBON, "ollama");
+    let mut child = run.args(["--seed=1", "--quiet", "--set=settings.max_turns=6"]).spawn()?;
+    let meeting = loop {
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        ensure!(child.try_wait()?.is_none(), "the meeting ended before it could be killed");
+        if let Some(row) =
+            listed(program)?.get(earlier).filter(|row| row["turns"].as_u64() >= Some(3))
+        {
+            break id(row).to_owned();
+        }
+    };
+    child.kill()?;
+    child.wait()?;
+    let before = Measured::of(program, &meeting, LISBON)?;
+    Program::json_lines(&mut program.command(&["resume", &meeting]))?;
+    let after = Measured::of(program, &meeting, LISBON)?;
+    program.server = None;
+    let replay =
+        Program::json_lines(&mut program.command(&["replay", &meeting]))?.pop().unwrap_or_default();
+    println!(
+        "\nKilled in turn {} after {} calls; resumed to `{}` in turn {}, after {} calls. Replayed with \
+         the server off: {} events, identical: {}.",
+        before.turns,
+        before.calls,
+        after.end,
+        after.turns,
+        after.calls,
+        replay["matching_events"],
+        replay["identical"],
+    );
+    ensure!(
+        after.end != "unfinished" && replay["identical"] == true,
+        "it did not resume and replay"
+    );
     Ok(())
 }

@@ -8,8 +8,8 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 /// Libraries that do one kind of I/O, and the only crates that may use each.
 const CONFINED: &[(&str, &[&str])] = &[
     ("sqlx", &["store"]),
-    ("reqwest", &["llm"]),
-    ("tokio", &["store", "runner", "cli"]),
+    ("reqwest", &["llm", "search"]),
+    ("tokio", &["llm", "search", "store", "runner", "cli"]),
     ("minijinja", &["agents"]),
     ("clap", &["cli"]),
     ("console", &["cli"]),

@@ -4,7 +4,7 @@ mod model;
 mod rules;
 
 pub use model::{
-    Asking, Briefing, ContextMode, ModelSeat, ModelSettings, Prompts, Subject, Tour,
+    Asking, Briefing, Cast, ModelSeat, ModelSettings, Prompts, Subject, Tour, check_model,
     check_system_prompt,
 };
 pub use rules::RuleSeat;

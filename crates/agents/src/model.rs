@@ -1,5 +1,8 @@
 //! A persona played by a language model.
 
+mod cast;
+mod checkup;
+mod compaction;
 mod context;
 mod extract;
 mod history;
@@ -15,15 +18,18 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use tourmeet_core::chat::{
-    CallOutcome, ChatModel, ChatRequest, Completion, ErrorKind, Finish, ModelCall, ModelError,
+    ChatModel, ChatRequest, Completion, ErrorKind, Finish, ModelCall, ModelError,
 };
 use tourmeet_core::{
     BoxFuture, Cause, Fault, Note, Outcome, Persona, Proposal, Reply, Request, Response, Seat,
-    Seed, View,
+    SeatId, Seed, View,
 };
 
+pub use cast::Cast;
+pub use checkup::check_model;
 pub use prompts::Prompts;
-pub use settings::{ContextMode, ModelSettings};
+use settings::ContextMode;
+pub use settings::ModelSettings;
 pub use system::check_system_prompt;
 pub use tour::Tour;
 
@@ -40,6 +46,9 @@ pub trait Subject: Send + Sync + 'static {
     fn describe(&self, proposal: &Self::Proposal) -> String;
 
     fn difference(&self, current: &Self::Proposal, proposed: &Self::Proposal) -> String;
+
+    /// What the `shared` template tells everyone once.
+    fn background_facts(&self) -> Value;
 
     /// What the `propose` template needs to know.
     fn guidance(&self, asking: &Asking) -> Value;
@@ -71,40 +80,89 @@ pub struct ModelSeat<S> {
     pub briefing: Arc<Briefing<S>>,
     pub persona: Persona,
     pub settings: ModelSettings,
-    pub model: Arc<dyn ChatModel>,
+    pub cast: Cast,
     pub seed: Seed,
 }
 
+/// One request to one model.
+struct Call<'a> {
+    model: &'a dyn ChatModel,
+    purpose: &'a str,
+    attempt: u32,
+    prompt: ChatRequest,
+    /// Whether a shorter prompt could be sent in its place.
+    can_shrink: bool,
+}
+
 impl<S: Subject> ModelSeat<S> {
-    fn asking(&self, request: &Request) -> Asking<'_> {
+    fn asking(&self, request: &Request, narrowed: bool) -> Asking<'_> {
         let (persona, settings) = (&self.persona, &self.settings);
-        Asking {
-            persona,
-            settings,
-            attempt: request.attempt,
-            narrowed: self.model.narrows_schemas(),
-        }
+        Asking { persona, settings, attempt: request.attempt, narrowed }
     }
 
-    fn prompt(
+    async fn attempt(
         &self,
         request: &Request,
         view: &View<S::Proposal>,
-    ) -> Result<ChatRequest, ModelError> {
-        let system = self.system_prompt(view)?;
-        let instruction = self.instruction(request, view)?;
-        let history = history::entries(&self.briefing.subject, request.seat, view);
-        let messages = context::fit(&system, history, instruction, &self.settings, view)?;
-        Ok(ChatRequest {
-            system,
+    ) -> Result<Response<S::Proposal>, ModelError> {
+        let context = self.context(request, view)?;
+        if let Some(due) = context.compaction(request, view)
+            && let Some(response) = self.summarise(due, request, view).await?
+        {
+            return Ok(response);
+        }
+        let (messages, can_shrink) = context.messages()?;
+        let (scout, seed) = (self.cast.scout(request, view), request.seed(self.seed));
+        let (model, purpose, seed) = match scout {
+            Some(scout) => (scout, "step", seed.derive("step", 0_u8)),
+            None => (self.cast.for_task(&request.task), request.task.kind().name(), seed),
+        };
+        let prompt = ChatRequest {
+            system: context.system.as_str().into(),
             messages,
-            schema: self.schema(request, view),
-            temperature: self.settings.temperature,
-            seed: request.seed(self.seed).for_provider(),
-            max_tokens: self.settings.output_cap(),
-            context_length: self.settings.max_context_length,
-            reasoning_effort: self.settings.reasoning_effort,
-        })
+            fresh_parts: 1,
+            schema: self.schema(request, view, model.narrows_schemas()),
+            sampling: self.settings.sampling(seed),
+        };
+        drop(context);
+        let call = Call { model, purpose, attempt: request.attempt, prompt, can_shrink };
+        let deferred = || Note::Deferred { step: request.step }.into();
+        let read = |completion: &Completion| match self.read(completion, request, view) {
+            Ok(Reply::Act(action, _)) if scout.is_some() && action.kind().ends_turn() => {
+                Ok(deferred())
+            }
+            Err(_) if scout.is_some() => Err(deferred()),
+            Ok(reply) => Ok(Outcome::Reply(reply)),
+            Err(fault) => Err(Outcome::Reply(Reply::Invalid(fault))),
+        };
+        Ok(self.call(call, request.seat, read).await)
+    }
+
+    /// `read` says what follows from a reply, as an error if the reply was no good.
+    async fn call(
+        &self,
+        call: Call<'_>,
+        seat: SeatId,
+        read: impl FnOnce(&Completion) -> Result<Outcome<S::Proposal>, Outcome<S::Proposal>>,
+    ) -> Response<S::Proposal> {
+        let Call { model, purpose, attempt, prompt, can_shrink } = call;
+        let tokens = prompt.estimated_tokens();
+        let exchange = model.chat(prompt).await;
+        let mut record = ModelCall::new(seat, model.name(), purpose, attempt, &exchange);
+        let can_shrink = can_shrink && self.settings.context_mode != ContextMode::None;
+        let outcome = match exchange.result {
+            Ok(completion) => read(&completion).unwrap_or_else(|outcome| {
+                record.refuse();
+                outcome
+            }),
+            Err(error) if error.kind == ErrorKind::Stopped => return error.into(),
+            // Our count of tokens is an estimate, so the server has the last word on what fits.
+            Err(error) if error.kind == ErrorKind::Overflow && can_shrink => {
+                Note::Overflowed { tokens }.into()
+            }
+            Err(error) => Outcome::Error(error),
+        };
+        Response { call: Some(Box::new(record)), outcome }
     }
 
     fn read(
@@ -128,50 +186,6 @@ impl<S: Subject> ModelSeat<S> {
             }
         }
     }
-
-    async fn attempt(&self, request: &Request, view: &View<S::Proposal>) -> Response<S::Proposal> {
-        let prompt = match self.prompt(request, view) {
-            Ok(prompt) => prompt,
-            Err(error) => return Response { call: None, outcome: Outcome::Error(error) },
-        };
-        let exchange = self.model.chat(&prompt).await;
-        let mut call = ModelCall {
-            seat: request.seat,
-            model: self.model.name().to_owned(),
-            purpose: request.task.kind().to_string(),
-            attempt: request.attempt,
-            seed: prompt.seed,
-            outcome: CallOutcome::Error,
-            usage: Default::default(),
-            latency_ms: exchange.latency_ms,
-            reply: String::new(),
-        };
-        let outcome = match exchange.result {
-            Ok(completion) => {
-                let reply = self.read(&completion, request, view).unwrap_or_else(Reply::Invalid);
-                let cut_off = completion.finish == Finish::CutOff;
-                call.outcome = if cut_off { CallOutcome::CutOff } else { CallOutcome::Ok };
-                (call.usage, call.reply) = (completion.usage, completion.text);
-                Outcome::Reply(reply)
-            }
-            Err(error) => {
-                call.reply = error.message.clone();
-                if error.kind == ErrorKind::Overflow {
-                    call.outcome = CallOutcome::Overflow;
-                }
-                self.after_error(error, &prompt)
-            }
-        };
-        Response { call: Some(call), outcome }
-    }
-
-    /// Our count of tokens is an estimate, so the server has the last word on what fits.
-    fn after_error(&self, error: ModelError, prompt: &ChatRequest) -> Outcome<S::Proposal> {
-        if error.kind == ErrorKind::Overflow && self.settings.context_mode != ContextMode::None {
-            return Outcome::Note(Note::Overflowed { tokens: context::prompt_tokens(prompt) });
-        }
-        Outcome::Error(error)
-    }
 }
 
 impl<S: Subject> Seat<S::Proposal> for ModelSeat<S> {
@@ -180,6 +194,6 @@ impl<S: Subject> Seat<S::Proposal> for ModelSeat<S> {
         request: &'a Request,
         view: &'a View<S::Proposal>,
     ) -> BoxFuture<'a, Response<S::Proposal>> {
-        Box::pin(self.attempt(request, view))
+        Box::pin(async move { self.attempt(request, view).await.unwrap_or_else(Response::from) })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use tourmeet_runner::{LoadOptions, RunOptions};
+use tourmeet_runner::{Caps, Currency, Decimal, LoadOptions, Money};
 
 /// Persona agents hold a meeting, propose a group itinerary and vote until they agree
 #[derive(Parser)]
@@ -21,6 +21,9 @@ pub(crate) struct Common {
     /// The SQLite file that holds the results
     #[arg(long, global = true, value_name = "PATH", default_value = "tourmeet.db")]
     pub db: PathBuf,
+    /// Your endpoints and prices [default: $TOURMEET_CONFIG, or ~/.config/tourmeet/config.toml]
+    #[arg(long, global = true, value_name = "PATH")]
+    pub config: Option<PathBuf>,
     /// Print results as JSON
     #[arg(long, global = true)]
     pub json: bool,
@@ -37,7 +40,7 @@ pub(crate) enum Command {
     Init {
         #[arg(value_enum, default_value_t = Starter::Tour)]
         kind: Starter,
-        /// Where to write it [default: tour.toml, or prompts]
+        /// Where to write it [default: tour.toml, prompts, or where the config is read from]
         #[arg(long, short, value_name = "PATH")]
         output: Option<PathBuf>,
     },
@@ -63,6 +66,31 @@ pub(crate) enum Command {
     Show {
         /// A meeting's id, or any unique start of it
         id: String,
+        /// Give exactly what each model call sent and got, in place of the chat
+        #[arg(long)]
+        prompts: bool,
+    },
+    /// Carry on an unfinished or failed meeting from its last reply
+    Resume {
+        /// A meeting's id, or any unique start of it
+        id: String,
+        #[command(flatten)]
+        flags: SpendingFlags,
+    },
+    /// Derive a meeting again from its stored replies, offline, and name the first difference
+    Replay {
+        /// A meeting's id, or any unique start of it
+        id: String,
+    },
+    /// Branch a meeting after a turn, with changed settings, personas or models
+    Fork(ForkFlags),
+    /// Try each configured endpoint and model, with one short call
+    Doctor {
+        /// A scenario file, to try its models and search provider
+        file: Option<PathBuf>,
+        /// A model to try; may be given many times
+        #[arg(long)]
+        model: Vec<String>,
     },
 }
 
@@ -72,6 +100,8 @@ pub(crate) enum Starter {
     Tour,
     /// A folder with the prompt templates, for `settings.prompts`
     Prompts,
+    /// Your own endpoints and prices
+    Config,
 }
 
 #[derive(Args)]
@@ -85,9 +115,10 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    pub(crate) fn options(&self) -> LoadOptions {
+    pub(crate) fn options(&self, offline: bool) -> LoadOptions {
         let mut options = LoadOptions::default();
-        (options.model, options.set) = (self.model.clone(), self.set.clone());
+        (options.model, options.set, options.offline) =
+            (self.model.clone(), self.set.clone(), offline);
         options
     }
 }
@@ -98,23 +129,76 @@ pub(crate) struct RunFlags {
     pub changes: Changes,
     /// Another seed gives another meeting
     #[arg(long, default_value_t = 0, value_name = "N", value_parser = value_parser!(i64).range(0..))]
-    seed: i64,
+    pub seed: i64,
     /// How many meetings to hold of each scenario
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    repeat: u32,
+    pub repeat: u32,
     /// How many meetings run at once; above 1, each gets a line in place of its chat
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    concurrency: u16,
+    pub concurrency: u16,
+    #[command(flatten)]
+    pub spending: SpendingFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct ForkFlags {
+    /// A meeting's id, or any unique start of it
+    pub id: String,
+    /// The last turn to keep
+    #[arg(long, value_name = "N")]
+    pub at_turn: u32,
+    #[command(flatten)]
+    pub changes: Changes,
+    /// Other luck than the parent's
+    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
+    pub seed: Option<i64>,
+    #[command(flatten)]
+    pub spending: SpendingFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct SpendingFlags {
+    /// Stop once these meetings have cost this many US dollars, stored calls included
+    #[arg(long, value_name = "USD", value_parser = dollars)]
+    max_cost: Option<Decimal>,
+    /// Stop once they have used this many tokens, in and out, as in 500k or 3M
+    #[arg(long, value_name = "N", value_parser = tokens)]
+    max_tokens: Option<u64>,
+    /// Show the plan, the first prompt and an estimate of the cost; call and store nothing
+    #[arg(long)]
+    pub dry_run: bool,
     /// Print a line for each meeting in place of its chat
     #[arg(long, short)]
     pub quiet: bool,
 }
 
-impl RunFlags {
-    pub(crate) fn options(&self) -> RunOptions {
-        let mut options = RunOptions::default();
-        (options.seed, options.repeat) = (self.seed, self.repeat);
-        options.concurrency = self.concurrency.into();
-        options
+impl SpendingFlags {
+    pub(crate) fn caps(&self) -> Caps {
+        let mut caps = Caps::default();
+        (caps.cost, caps.tokens) = (self.max_cost, self.max_tokens);
+        caps
     }
+}
+
+fn dollars(typed: &str) -> Result<Decimal, String> {
+    let money = Money::parse(typed, Currency::USD).map_err(|error| error.0)?;
+    (money.currency == Currency::USD)
+        .then_some(money.amount)
+        .ok_or("prices are in US dollars".into())
+}
+
+fn tokens(typed: &str) -> Result<u64, String> {
+    let typed = typed.trim().to_lowercase().replace('_', "");
+    let scaled = [("k", 1_000), ("m", 1_000_000)].into_iter().find_map(|(suffix, scale)| {
+        typed
+            .strip_suffix(suffix)?
+            .parse::<Decimal>()
+            .ok()?
+            .checked_mul(scale.into())?
+            .try_into()
+            .ok()
+    });
+    let in_thousands = typed.split(',').skip(1).all(|group| group.len() == 3);
+    let whole = typed.replace(',', "").parse().ok().filter(|_| in_thousands);
+    scaled.or(whole).ok_or("write a whole number, or one like 500k or 3M".into())
 }

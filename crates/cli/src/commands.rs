@@ -1,15 +1,29 @@
 //! One function for each command.
 
 mod check;
+mod doctor;
 mod init;
 mod run;
 mod stored;
 
-pub(crate) use check::check;
-pub(crate) use init::init;
-pub(crate) use run::run;
-pub(crate) use stored::{list, show};
+use tourmeet_runner::{Problem, Record, Store};
 
-fn tell_notices(study: &tourmeet_runner::Study) {
-    study.notices().iter().for_each(|notice| crate::terminal::tell("note", &notice.to_string()));
+pub(crate) use check::check;
+pub(crate) use doctor::doctor;
+pub(crate) use init::init;
+pub(crate) use run::{fork, resume, run};
+pub(crate) use stored::{list, replay, show};
+
+use crate::Failure;
+use crate::args::Common;
+
+fn tell_notices(notices: &[Problem]) {
+    notices.iter().for_each(|notice| crate::terminal::tell("note", &notice.to_string()));
+}
+
+async fn load(id: &str, common: &Common) -> Result<Record, Failure> {
+    let store = Store::open_existing(&common.db).await?;
+    let record = Record::load(&store, id).await;
+    store.close().await?;
+    Ok(record?)
 }

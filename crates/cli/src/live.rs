@@ -4,13 +4,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tourmeet_runner::{Event, Itinerary, Observer, Record, SeatId, TaskKind, TranscriptOrder};
+use tourmeet_runner::{
+    Event, Itinerary, Observer, Record, SeatId, TaskKind, Totals, TranscriptOrder,
+};
 
 use crate::render::{self, Chat};
 use crate::terminal::{self, inert};
 
 /// How long a log file goes without a line before it is told that the run is alive.
 const HEARTBEAT: Duration = Duration::from_secs(30);
+/// A shorter wait before a retry goes unmentioned.
+const NOTICEABLE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
@@ -30,7 +34,9 @@ struct State {
     chat: Option<Chat>,
     order: TranscriptOrder<Itinerary>,
     stopped: u64,
+    totals: Totals,
     last_output: Instant,
+    last_retry_note: Option<Instant>,
 }
 
 impl Live {
@@ -38,7 +44,14 @@ impl Live {
         let style = ProgressStyle::with_template("{spinner} {wide_msg:.dim} {elapsed:.dim}");
         let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
         let (order, last_output) = (TranscriptOrder::default(), Instant::now());
-        let state = Mutex::new(State { chat: None, order, stopped: 0, last_output });
+        let state = Mutex::new(State {
+            chat: None,
+            order,
+            stopped: 0,
+            totals: Totals::default(),
+            last_output,
+            last_retry_note: None,
+        });
         let live = Arc::new(Self { mode, total, spinner, state });
         let watched = Arc::downgrade(&live);
         tokio::spawn(async move {
@@ -53,6 +66,15 @@ impl Live {
 
     pub(crate) fn finish(&self) {
         self.spinner.finish_and_clear();
+    }
+
+    /// Of the meetings that have stopped.
+    pub(crate) fn totals(&self) -> Totals {
+        self.state().totals
+    }
+
+    pub(crate) fn note(&self, label: &str, message: &str) {
+        self.spinner.suspend(|| terminal::tell(label, message));
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -122,8 +144,20 @@ impl Observer for Live {
         self.spinner.set_message(message);
     }
 
+    /// An outage hits every meeting at once, so it is told only now and then.
+    fn retrying(&self, _: &Record, error: &str, wait: Duration) {
+        let mut state = self.state();
+        if wait >= NOTICEABLE
+            && state.last_retry_note.is_none_or(|told| told.elapsed() >= HEARTBEAT)
+        {
+            state.last_retry_note = Some(Instant::now());
+            self.note("retrying", &format!("in {:.0} s, since {error}", wait.as_secs_f64()));
+        }
+    }
+
     fn stopped(&self, record: &Record) {
         let mut state = self.state();
+        state.totals += record.totals();
         state.stopped += 1;
         let held = state.order.release();
         self.tell(&mut state, &held);

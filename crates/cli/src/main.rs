@@ -4,14 +4,15 @@ mod args;
 mod commands;
 mod live;
 mod render;
+mod signals;
 mod terminal;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use tourmeet_runner::{Problems, StoreError};
+use tourmeet_runner::{Config, Problems, RunError, StoreError};
 
-use args::{Cli, Command};
+use args::{Cli, Command, Common};
 
 /// Why a command did not do its job.
 enum Failure {
@@ -19,6 +20,8 @@ enum Failure {
     Input(Vec<String>),
     /// A meeting failed, or a check found violations.
     Outcome(Vec<String>),
+    /// A cap or a signal left meetings unfinished.
+    Stopped { code: u8, why: String },
 }
 
 impl From<Problems> for Failure {
@@ -33,27 +36,48 @@ impl From<StoreError> for Failure {
     }
 }
 
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Unready(problems) => problems.into(),
+            other => Self::Outcome(vec![other.to_string()]),
+        }
+    }
+}
+
+async fn run(command: Command, common: &Common) -> Result<(), Failure> {
+    let config = || Config::load(common.config.as_deref());
+    match command {
+        Command::Demo(flags) => commands::run(None, &flags, config()?, common).await,
+        Command::Run { file, flags } => commands::run(Some(&file), &flags, config()?, common).await,
+        Command::Resume { id, flags } => commands::resume(&id, &flags, config()?, common).await,
+        Command::Fork(flags) => commands::fork(&flags, config()?, common).await,
+        Command::Init { kind, output } => commands::init(kind, output, common),
+        Command::Check { file, itinerary, changes } => {
+            commands::check(&file, itinerary.as_deref(), &changes, &config()?, common)
+        }
+        Command::Doctor { file, model } => {
+            commands::doctor(file.as_deref(), &model, &config()?, common).await
+        }
+        Command::List => commands::list(common).await,
+        Command::Show { id, prompts } => commands::show(&id, prompts, common).await,
+        Command::Replay { id } => commands::replay(&id, common).await,
+    }
+}
+
 #[tokio::main]
 async fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     if common.verbose {
         terminal::log_to_stderr();
     }
-    let result = match command {
-        Command::Demo(flags) => commands::run(None, &flags, &common).await,
-        Command::Run { file, flags } => commands::run(Some(&file), &flags, &common).await,
-        Command::Init { kind, output } => commands::init(kind, output, &common),
-        Command::Check { file, itinerary, changes } => {
-            commands::check(&file, itinerary.as_deref(), &changes, &common)
-        }
-        Command::List => commands::list(&common).await,
-        Command::Show { id } => commands::show(&id, &common).await,
-    };
-    let (code, errors) = match result.and_then(|()| terminal::finish()) {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Outcome(errors)) => (1, errors),
-        Err(Failure::Input(errors)) => (2, errors),
-    };
-    errors.iter().for_each(|error| terminal::tell("error", error));
+    let (code, label, messages) =
+        match run(command, &common).await.and_then(|()| terminal::finish()) {
+            Ok(()) => return ExitCode::SUCCESS,
+            Err(Failure::Outcome(errors)) => (1, "error", errors),
+            Err(Failure::Input(errors)) => (2, "error", errors),
+            Err(Failure::Stopped { code, why }) => (code, "stopped", vec![why]),
+        };
+    messages.iter().for_each(|message| terminal::tell(label, message));
     ExitCode::from(code)
 }

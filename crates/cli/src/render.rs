@@ -1,17 +1,21 @@
 //! From records to text. All text from files and models passes through [`inert`].
 
+mod calls;
 mod chat;
 mod header;
+mod preview;
 mod summary;
 mod timetable;
 
 use comfy_table::{ContentArrangement, Table, presets};
 use serde_json::{Value, json};
 use tourmeet_runner::names::{count, shorten};
-use tourmeet_runner::{MeetingRow, Record};
+use tourmeet_runner::{Decimal, MeetingRow, Record, Status, Totals};
 
+pub(crate) use calls::{call, call_json};
 pub(crate) use chat::Chat;
 pub(crate) use header::{header, scenario};
+pub(crate) use preview::{preview, preview_json};
 pub(crate) use summary::summary;
 pub(crate) use timetable::timetable;
 
@@ -30,9 +34,36 @@ fn table(header: &[&str]) -> Table {
     table
 }
 
-/// How it ended or, if it has not, its status.
+/// A meeting whose status is `running` may have been interrupted long ago.
 fn outcome(row: &MeetingRow) -> &str {
-    row.end_reason.as_deref().unwrap_or(row.status.name())
+    row.end_reason.as_deref().unwrap_or(if row.status == Status::Failed {
+        "failed"
+    } else {
+        "unfinished"
+    })
+}
+
+pub(crate) fn dollars(amount: Decimal) -> String {
+    let places = if amount < Decimal::ONE { 4 } else { 2 };
+    format!("${:.*}", places as usize, amount.round_dp(places))
+}
+
+pub(crate) fn spending(totals: Totals) -> String {
+    let (usage, calls) = (totals.usage, count(totals.calls, "model call"));
+    let cost = match totals.unpriced_calls {
+        0 => format!(", costing {}", dollars(totals.cost)),
+        unpriced if unpriced == totals.calls => String::new(),
+        unpriced => format!(
+            ", costing {} and {} with no price",
+            dollars(totals.cost),
+            count(unpriced, "call")
+        ),
+    };
+    let (input, cached, output, reasoning) =
+        (usage.input, usage.cached, usage.output, usage.reasoning);
+    format!(
+        "{input} in ({cached} cached), {output} out ({reasoning} reasoning), over {calls}{cost}"
+    )
 }
 
 pub(crate) fn line(record: &Record) -> String {
@@ -46,15 +77,17 @@ pub(crate) fn line(record: &Record) -> String {
 }
 
 pub(crate) fn json(record: &Record) -> Value {
-    let (calls, usage) = record.usage();
+    let totals = record.totals();
     let total = record.final_plan().map(|t| t.proposal.total_cost(&record.scenario.constraints));
     let mut value = json!(record.row);
     value["proposals"] = record.proposals().count().into();
     value["final_proposal"] = json!(record.final_plan().map(|tabled| tabled.number));
     value["total_cost"] = json!(total.map(|total| total.approximate()));
     value["currency"] = json!(total.map(|total| total.currency));
-    value["model_calls"] = calls.into();
-    value["tokens"] = json!(usage);
+    value["model_calls"] = totals.calls.into();
+    value["tokens"] = json!(totals.usage);
+    value["model_cost"] =
+        json!(f64::try_from(totals.cost).ok().filter(|_| totals.unpriced_calls == 0));
     value
 }
 

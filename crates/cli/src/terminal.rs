@@ -38,9 +38,19 @@ pub(crate) fn tell(label: &str, message: &str) {
 
 /// Text from a file or a model, on one line and with nothing in it that a terminal would obey.
 pub(crate) fn inert(text: &str) -> String {
-    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.replace(|c: char| c.is_control() || reorders(c), "\u{fffd}")
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_obeyed, "\u{fffd}")
+}
+
+/// The same text exactly, with its lines, and with escapes for what a terminal would obey.
+pub(crate) fn escaped(text: &str) -> String {
+    let shown = |c: char| {
+        if c != '\n' && is_obeyed(c) { c.escape_default().collect() } else { String::from(c) }
+    };
+    text.chars().map(shown).collect()
+}
+
+fn is_obeyed(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub(crate) fn width() -> usize {

@@ -1,8 +1,18 @@
 //! The interface to a language model.
 
+mod call;
+mod trail;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::{BoxFuture, SeatId, named_enum};
+use crate::{BoxFuture, named_enum};
+
+pub use call::{CallOutcome, ModelCall, Usage};
+pub use trail::{PromptTrail, StoredPrompt};
 
 /// One model at one server.
 pub trait ChatModel: Send + Sync {
@@ -13,28 +23,70 @@ pub trait ChatModel: Send + Sync {
     /// enforced in full while decoding. True of local servers.
     fn narrows_schemas(&self) -> bool;
 
-    /// Makes one request.
-    fn chat<'a>(&'a self, request: &'a ChatRequest) -> BoxFuture<'a, Exchange>;
+    /// Makes at most one request. Trying again is left to the caller, which first stores this try.
+    fn chat(&self, request: ChatRequest) -> BoxFuture<'_, Exchange>;
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ChatRequest {
-    pub system: String,
+    pub system: Arc<str>,
     /// These alternate strictly, and the first and last are the user's.
     pub messages: Vec<Message>,
-    /// The JSON Schema of the reply. An adapter drops the keywords that its server refuses.
+    /// How many parts, at the end of the last message, are for this request alone. What comes
+    /// before them is worth caching.
+    pub fresh_parts: usize,
+    /// The JSON Schema of the reply, or null for none.
     pub schema: serde_json::Value,
-    pub temperature: Option<f64>,
-    pub seed: u32,
+    pub sampling: Sampling,
+}
+
+impl ChatRequest {
+    /// The parts of every message, in order.
+    pub fn parts(&self) -> impl Iterator<Item = (Author, &Arc<str>)> {
+        self.messages.iter().flat_map(|m| m.parts.iter().map(|part| (m.role, part)))
+    }
+
+    pub fn estimated_tokens(&self) -> u32 {
+        let parts = self.parts().map(|(_, part)| estimated_tokens(part));
+        parts.fold(estimated_tokens(&self.system), u32::saturating_add)
+    }
+}
+
+/// On the high side: three and a half ASCII characters to a token, any other character one, and a
+/// few for a role marker or a line break.
+pub fn estimated_tokens(text: &str) -> u32 {
+    if text.is_ascii() {
+        return (text.len() * 2 / 7) as u32 + 4;
+    }
+    let ascii = text.bytes().filter(u8::is_ascii).count();
+    (ascii * 2 / 7 + text.chars().count() - ascii) as u32 + 4
+}
+
+/// What a provider does not take is none in the request as it was sent.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sampling {
     pub max_tokens: u32,
-    pub context_length: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub temperature: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context_length: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasoning_effort: Option<ReasoningEffort>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Message {
     pub role: Author,
-    pub content: String,
+    /// Its text, cut where a later prompt may go on differently.
+    pub parts: Vec<Arc<str>>,
+}
+
+impl Message {
+    pub fn content(&self) -> String {
+        self.parts.concat()
+    }
 }
 
 named_enum! {
@@ -59,15 +111,29 @@ named_enum! {
 /// What came of one request.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Exchange {
+    /// The request, fitted to the provider.
+    pub sent: ChatRequest,
     pub result: Result<Completion, ModelError>,
+    pub usage: Usage,
+    /// In US dollars; none if the model has no price.
+    pub cost: Option<Decimal>,
     pub latency_ms: u64,
+}
+
+impl Exchange {
+    /// A request that was held back, because the run is stopping.
+    pub fn unsent(request: ChatRequest) -> Self {
+        let result = Err(ModelError::new(ErrorKind::Stopped, "the run was stopped"));
+        Self { sent: request, result, usage: Usage::default(), cost: None, latency_ms: 0 }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Completion {
     pub text: String,
+    /// What the provider shows of the model's thinking.
+    pub reasoning: String,
     pub finish: Finish,
-    pub usage: Usage,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,31 +145,20 @@ pub enum Finish {
     Declined,
 }
 
-/// Tokens as the server counted them. `input` includes `cached`; `output` includes `reasoning`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Usage {
-    pub input: u64,
-    pub cached: u64,
-    pub output: u64,
-    pub reasoning: u64,
-}
-
-impl std::ops::AddAssign for Usage {
-    fn add_assign(&mut self, other: Self) {
-        self.input = self.input.saturating_add(other.input);
-        self.cached = self.cached.saturating_add(other.cached);
-        self.output = self.output.saturating_add(other.output);
-        self.reasoning = self.reasoning.saturating_add(other.reasoning);
-    }
-}
-
 /// A request that brought no reply. The message is one line, says what to do, and holds no key.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct ModelError {
     pub kind: ErrorKind,
     pub message: String,
+    /// Some if the fault may pass.
+    pub retry: Option<Retry>,
+}
+
+impl ModelError {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), retry: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,32 +166,32 @@ pub struct ModelError {
 pub enum ErrorKind {
     /// The prompt is longer than the model's context.
     Overflow,
-    /// Every call to this model will fail alike: no server, a refused key, no such model.
+    /// Every call to this model will fail alike: no server, a refused key, no credit left.
     Unavailable,
+    RateLimited,
+    TimedOut,
+    /// Nothing was sent.
+    Stopped,
     Other,
 }
 
-/// The record of one request to a model.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct ModelCall {
-    pub seat: SeatId,
-    pub model: String,
-    pub purpose: String,
-    pub attempt: u32,
-    pub seed: u32,
-    pub outcome: CallOutcome,
-    pub usage: Usage,
-    pub latency_ms: u64,
-    /// The reply as it came, or the error.
-    pub reply: String,
+/// How patient to be with a fault that may pass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Retry {
+    pub most: u32,
+    pub first_wait: Duration,
+    /// How long the server asked us to wait.
+    pub hint: Option<Duration>,
 }
 
-named_enum! {
-    pub enum CallOutcome: "an outcome" {
-        Ok = "ok",
-        Invalid = "invalid",
-        CutOff = "cut_off",
-        Overflow = "overflow",
-        Error = "error",
+impl Retry {
+    const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
+
+    /// The wait after `failures` in a row, counted from 1; none once patience has run out.
+    /// `jitter`, from 0 to 1, keeps meetings that failed together from returning together.
+    pub fn wait(self, failures: u32, jitter: f64) -> Option<Duration> {
+        let doubled = self.first_wait.saturating_mul(2_u32.saturating_pow(failures - 1));
+        let backoff = doubled.min(Self::LONGEST_BACKOFF).mul_f64(1.0 - jitter / 4.0);
+        (failures <= self.most).then(|| self.hint.filter(|hint| !hint.is_zero()).unwrap_or(backoff))
     }
 }

@@ -89,13 +89,17 @@ pub enum Body<P> {
         tally: String,
     },
     Called {
-        call: ModelCall,
+        call: Box<ModelCall>,
     },
-    /// Something that a seat must remember and nobody else sees.
+    /// Something that a seat must remember.
     Noted {
         seat: SeatId,
         #[serde(flatten)]
         note: Note,
+    },
+    /// What comes before this was copied from the meeting `parent`.
+    Forked {
+        parent: String,
     },
     /// A provider failed the meeting, which can be resumed.
     Halted {
@@ -121,6 +125,7 @@ impl<P> Body<P> {
             Self::VoteClosed { .. } => "vote_closed",
             Self::Called { .. } => "called",
             Self::Noted { .. } => "noted",
+            Self::Forked { .. } => "forked",
             Self::Halted { .. } => "halted",
             Self::Ended { .. } => "ended",
         }
@@ -128,11 +133,15 @@ impl<P> Body<P> {
 
     /// Whether this is kept for analysts alone, and no participant ever sees it.
     pub fn is_bookkeeping(&self) -> bool {
-        matches!(self, Self::Refused { .. } | Self::Called { .. } | Self::Halted { .. })
+        matches!(
+            self,
+            Self::Refused { .. } | Self::Called { .. } | Self::Forked { .. } | Self::Halted { .. }
+        )
     }
 
     pub fn visible_to(&self, viewer: SeatId) -> bool {
         match self {
+            Self::Noted { note: Note::Summarised { shared_at: Some(_), .. }, .. } => true,
             Self::Acted { seat, private: true, .. }
             | Self::Searched { seat, .. }
             | Self::Noted { seat, .. } => *seat == viewer,
@@ -148,6 +157,20 @@ impl<P> Body<P> {
 pub enum Note {
     /// The server found a prompt of this many estimated tokens too long.
     Overflowed { tokens: u32 },
+    /// `summary` stands for all turns before `before_turn`. If it is not `complete`, the model
+    /// failed to write one: it is the summary before, and the turns since that are left out.
+    Summarised {
+        summary: String,
+        before_turn: u32,
+        complete: bool,
+        /// Under the shared layout, the context length of the seats that share it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        shared_at: Option<u32>,
+    },
+    /// A try at a summary was no good.
+    SummaryRefused,
+    /// The model for in-turn steps has left this step to the seat's own model.
+    Deferred { step: u32 },
 }
 
 named_enum! {

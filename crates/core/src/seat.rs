@@ -79,13 +79,25 @@ pub enum Reply<P> {
 /// The result of one attempt.
 #[derive(Debug)]
 pub struct Response<P> {
-    pub call: Option<ModelCall>,
+    pub call: Option<Box<ModelCall>>,
     pub outcome: Outcome<P>,
 }
 
 impl<P> From<Reply<P>> for Response<P> {
     fn from(reply: Reply<P>) -> Self {
         Self { call: None, outcome: Outcome::Reply(reply) }
+    }
+}
+
+impl<P> From<ModelError> for Response<P> {
+    fn from(error: ModelError) -> Self {
+        Self { call: None, outcome: Outcome::Error(error) }
+    }
+}
+
+impl<P> From<Note> for Outcome<P> {
+    fn from(note: Note) -> Self {
+        Self::Note(note)
     }
 }
 

@@ -49,7 +49,10 @@ impl<P: Proposal> Meeting<P> {
             }
             Body::VoteClosed { adopted, ballots, .. } => self.close_vote(*adopted, ballots),
             Body::Ended { reason } => self.ended = Some(*reason),
-            Body::Called { .. } | Body::Noted { .. } | Body::Halted { .. } => {}
+            Body::Called { .. }
+            | Body::Noted { .. }
+            | Body::Forked { .. }
+            | Body::Halted { .. } => {}
         }
         self.remember(event);
     }

@@ -178,6 +178,6 @@ impl Search for Catalogue {
             source: "catalogue".into(),
         };
         let results = self.matching(query).into_iter().map(result).collect();
-        Box::pin(std::future::ready(Findings { results }))
+        Box::pin(std::future::ready(Findings { results, outage: None }))
     }
 }

@@ -1,15 +1,19 @@
-//! From a failed request to one line that says what to do.
+//! From a failed request to its kind, and to one line that says what to do.
 
 use std::error::Error;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use reqwest::StatusCode;
 use serde_json::Value;
-use tourmeet_core::chat::{ErrorKind, ModelError};
+use tourmeet_core::chat::{ErrorKind, ModelError, Retry};
 use tourmeet_core::names;
 
-use crate::ModelName;
 use crate::endpoint::Endpoint;
-use crate::http::{LARGEST_REPLY_MB, TIMEOUT};
+use crate::hints::Hints;
+use crate::http::LARGEST_REPLY_MB;
+
+/// A server that asks for a longer wait has run out of quota for now.
+const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
 
 /// How the servers say that a prompt is too long.
 const OVERFLOW: &[&str] = &[
@@ -18,12 +22,50 @@ const OVERFLOW: &[&str] = &[
     "exceed_context_size",
     "exceeds the available context size",
     "the context length",
+    "prompt is too long",
+    "exceed context limit",
+    "exceeds the maximum number of tokens",
+];
+
+/// How they say that the money or the day's quota is gone, often under the status of a rate limit.
+const SPENT: &[&str] = &[
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "credit balance is too low",
+    "spend_limit",
+    "usage_limit_exceeded",
+    "API usage limits",
+    "PerDay",
+];
+
+const BAD_KEY: &[&str] = &["API_KEY_INVALID", "API key not valid", "API key expired"];
+
+/// Words in a refusal, and the setting that they blame.
+const REFUSED_SETTINGS: &[(&[&str], &str)] = &[
+    (
+        &[
+            "response_format",
+            "json_schema",
+            "responseJsonSchema",
+            "output_config.format",
+            "grammar",
+        ],
+        "if it takes no schemas, set `json = \"prompt\"` under [endpoints.{endpoint}] in your config",
+    ),
+    (&["temperature"], "remove `temperature` for this model"),
+    (&["effort", "thinking"], "change or remove `reasoning_effort` for this model"),
+    (&["max_tokens", "max_completion_tokens", "maxOutputTokens"], "lower `max_tokens`"),
 ];
 
 pub(crate) enum Failure {
     Transport(reqwest::Error),
     TooLarge,
-    Refused { status: StatusCode, body: String },
+    /// An error, or a reply that is not finished.
+    Refused {
+        status: u16,
+        body: String,
+        hints: Hints,
+    },
 }
 
 impl From<reqwest::Error> for Failure {
@@ -32,67 +74,117 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
+/// The kind of a fault, whether it may pass, and what happened.
+type Diagnosis = (ErrorKind, bool, String);
+
 impl Failure {
-    pub(crate) fn explain(self, name: &ModelName, endpoint: &Endpoint) -> ModelError {
-        let server = format!("{} at {}", name.provider.name, endpoint.shown());
-        let (kind, message) = match self {
-            Self::Transport(error) if error.is_connect() => {
-                let start = match name.provider.start_command {
-                    Some(command) => format!("start it with `{command}`"),
-                    None => "start the server or check your connection".into(),
-                };
-                let (cause, variable) = (root_cause(&error), &endpoint.variable);
-                let fix = format!("{start}, or set {variable}").replace("{model}", &name.model);
-                (ErrorKind::Unavailable, format!("cannot reach {server} ({cause}); {fix}"))
-            }
-            Self::Transport(error) if error.is_timeout() => {
-                (ErrorKind::Other, format!("{server} gave no reply in {} s", TIMEOUT.as_secs()))
-            }
-            Self::Transport(error) => {
-                (ErrorKind::Other, format!("{server} broke off its reply ({})", root_cause(&error)))
-            }
+    pub(crate) fn explain(self, model: &str, endpoint: &Endpoint) -> ModelError {
+        let server = format!("{} at {}", endpoint.name, endpoint.shown());
+        let mut hint = None;
+        let (kind, passing, message) = match self {
+            Self::Transport(error) => broken(&error, &server, endpoint),
             Self::TooLarge => {
-                (ErrorKind::Other, format!("{server} sent over {LARGEST_REPLY_MB} MB"))
+                (ErrorKind::Other, true, format!("{server} sent over {LARGEST_REPLY_MB} MB"))
             }
-            Self::Refused { status, body } => refusal(status, &body, &server, name, endpoint),
+            Self::Refused { status, body, hints } => {
+                hint = hints.wait;
+                refusal(status, &body, hints, &server, endpoint)
+            }
         };
-        ModelError { kind, message: endpoint.redact(message) }
+        let message = message.replace("{model}", model).replace("{endpoint}", &endpoint.name);
+        let (most, first_wait) = (endpoint.settings.max_retries, endpoint.settings.retry_wait);
+        let retry = passing.then_some(Retry { most, first_wait, hint });
+        ModelError { kind, message: endpoint.redact(message), retry }
     }
 }
 
-fn refusal(
-    status: StatusCode,
-    body: &str,
-    server: &str,
-    name: &ModelName,
-    endpoint: &Endpoint,
-) -> (ErrorKind, String) {
-    let (code, said) = (status.as_u16(), said(body));
-    match code {
+fn broken(error: &reqwest::Error, server: &str, endpoint: &Endpoint) -> Diagnosis {
+    let cause = root_cause(error);
+    if error.is_connect() {
+        let start = match endpoint.provider.start_command {
+            Some(command) => format!("start it with `{command}`"),
+            None => "start the server or check your connection".into(),
+        };
+        let fix = format!("{start}, or set {}", endpoint.address_source);
+        let restarting = endpoint.has_answered.load(Ordering::Relaxed);
+        return (
+            ErrorKind::Unavailable,
+            restarting,
+            format!("cannot reach {server} ({cause}); {fix}"),
+        );
+    }
+    if error.is_timeout() {
+        let seconds = endpoint.settings.timeout.as_secs_f64();
+        let fix = "if it is only slow, raise `timeout` under [endpoints.{endpoint}] in your config";
+        return (
+            ErrorKind::TimedOut,
+            true,
+            format!("{server} gave no reply in {seconds} s; {fix}"),
+        );
+    }
+    (ErrorKind::Other, true, format!("{server} broke off its reply ({cause})"))
+}
+
+fn refusal(status: u16, body: &str, hints: Hints, server: &str, endpoint: &Endpoint) -> Diagnosis {
+    let json: Value = serde_json::from_str(body).unwrap_or_default();
+    // An error may come under status 200, with its own code inside.
+    let inner =
+        json["error"]["code"].as_u64().filter(|code| status == 200 && (400..600).contains(code));
+    let code = inner.map_or(status, |code| code as u16);
+    // Without an error, the body is a model's unfinished words, which prove nothing.
+    let is_error = status >= 300 || !json["error"].is_null();
+    let says = |phrases: &[&str]| is_error && phrases.iter().any(|phrase| body.contains(phrase));
+    let said = said(&json, body);
+    let fatal = |fix: &str| {
+        (ErrorKind::Unavailable, false, format!("{server} answered {code} ({said}); {fix}"))
+    };
+    let passing = |usually| hints.should_retry.unwrap_or(usually);
+    let blamed = REFUSED_SETTINGS.iter().find(|(words, _)| says(words)).map(|(_, fix)| *fix);
+    match (code, blamed) {
         // The body is left out, since it often quotes part of the key.
-        401 | 403 => {
-            let variable = name.provider.key_variable;
-            (ErrorKind::Unavailable, format!("{server} refused the key ({code}); check {variable}"))
+        _ if matches!(code, 401 | 403) || says(BAD_KEY) => {
+            let message =
+                format!("{server} refused the key ({code}); check {}", endpoint.key_source);
+            (ErrorKind::Unavailable, false, message)
         }
-        300..=399 | 404 | 405 => {
-            let fix = name.provider.missing_model.replace("{model}", &name.model);
-            let fix = format!("{fix}, or check {}", endpoint.variable);
-            (ErrorKind::Unavailable, format!("{server} answered {code} ({said}); {fix}"))
+        _ if code == 402 || says(SPENT) => {
+            fatal("add credit or wait for your quota, then run the same command")
         }
-        _ if OVERFLOW.iter().any(|phrase| body.contains(phrase)) => {
-            (ErrorKind::Overflow, format!("the prompt is too long for {name}: {said}"))
+        (300..=399 | 404 | 405, _) => fatal(&format!(
+            "{}, or check {}",
+            endpoint.provider.missing_model, endpoint.address_source
+        )),
+        _ if code == 413 || (code != 429 && says(OVERFLOW)) => {
+            let fix = "set `max_context_length` to what the server allows";
+            (
+                ErrorKind::Overflow,
+                false,
+                format!("the prompt is too long for {server} ({said}); {fix}"),
+            )
         }
-        200..=299 => (ErrorKind::Other, format!("{server} sent no finished reply: {said}")),
-        _ => (ErrorKind::Other, format!("{server} answered {code}: {said}")),
+        (400 | 422 | 501, Some(fix)) => fatal(fix),
+        _ if hints.wait.is_some_and(|wait| wait > LONGEST_WAIT) => {
+            let minutes = hints.wait.unwrap_or_default().as_secs().div_ceil(60);
+            fatal(&format!("run the same command in {minutes} minutes"))
+        }
+        (429 | 503 | 529, _) => {
+            (ErrorKind::RateLimited, passing(true), format!("{server} answered {code}: {said}"))
+        }
+        (200..=299, _) => {
+            (ErrorKind::Other, true, format!("{server} sent no finished reply: {said}"))
+        }
+        _ => {
+            let passing = passing(matches!(code, 408 | 409 | 500..));
+            (ErrorKind::Other, passing, format!("{server} answered {code}: {said}"))
+        }
     }
 }
 
 /// The server's own words, on one short line.
-fn said(body: &str) -> String {
-    let json: Value = serde_json::from_str(body).unwrap_or_default();
+fn said(json: &Value, body: &str) -> String {
     let places = ["/error/message", "/error", "/message", "/detail"];
     let text = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(body);
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = text.split_whitespace().take(300).collect::<Vec<_>>().join(" ");
     if line.is_empty() { "an empty body".into() } else { names::shorten(&line, 300).into_owned() }
 }
 

@@ -1,70 +1,179 @@
 //! One request to one server.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use reqwest::header::HeaderMap;
+use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 use tourmeet_core::BoxFuture;
-use tourmeet_core::chat::{ChatModel, ChatRequest, Completion, Exchange, ModelError};
+use tourmeet_core::chat::{
+    ChatModel, ChatRequest, Completion, ErrorKind, Exchange, ModelError, Usage,
+};
 
-use crate::ModelName;
 use crate::endpoint::Endpoint;
 use crate::failure::Failure;
+use crate::hints::Hints;
+use crate::{JsonMode, Meter, Price, Spent};
 
-pub(crate) const TIMEOUT: Duration = Duration::from_secs(600);
 pub(crate) const LARGEST_REPLY_MB: usize = 4;
+const LIST_TIMEOUT: Duration = Duration::from_secs(20);
 
-pub(crate) fn client() -> Result<reqwest::Client, String> {
-    reqwest::Client::builder()
+pub(crate) fn client() -> Result<Client, String> {
+    Client::builder()
         .user_agent(concat!("tourmeet/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(Duration::from_secs(10))
-        .timeout(TIMEOUT)
         // A redirect would carry the prompt, and perhaps the key, to another host.
         .redirect(reqwest::redirect::Policy::none())
         .build()
         .map_err(|error| format!("cannot set up HTTPS ({error}); install the CA certificates"))
 }
 
-pub(crate) struct HttpModel {
-    name: ModelName,
-    label: String,
-    endpoint: Endpoint,
-    client: reqwest::Client,
+struct Answer {
+    status: u16,
+    headers: HeaderMap,
+    bytes: Vec<u8>,
+    /// Null if the body is not JSON.
+    json: Value,
 }
 
-impl HttpModel {
-    pub(crate) fn new(name: ModelName, endpoint: Endpoint, client: reqwest::Client) -> Self {
-        Self { label: name.without_server(), name, endpoint, client }
-    }
-
-    async fn send(&self, request: &ChatRequest) -> Result<Completion, Failure> {
-        let adapter = self.name.provider.adapter;
-        let mut post = self.client.post(self.endpoint.url(adapter.path()));
-        if let Some(key) = &self.endpoint.key {
-            post = post.bearer_auth(key);
+impl Answer {
+    async fn to(mut request: RequestBuilder, endpoint: &Endpoint) -> Result<Self, Failure> {
+        let adapter = endpoint.provider.adapter;
+        if let Some(key) = &endpoint.key {
+            let (header, prefix) = adapter.key_header();
+            request = request.header(header, format!("{prefix}{key}"));
         }
-        let mut response = post.json(&adapter.body(&self.name.model, request)).send().await?;
-        let status = response.status();
-        let mut body = Vec::new();
+        for (name, value) in adapter.other_headers() {
+            request = request.header(*name, *value);
+        }
+        let mut response = request.send().await?;
+        endpoint.has_answered.store(true, Ordering::Relaxed);
+        let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await? {
-            body.extend_from_slice(&chunk);
-            if body.len() > LARGEST_REPLY_MB << 20 {
+            bytes.extend_from_slice(&chunk);
+            if bytes.len() > LARGEST_REPLY_MB << 20 {
                 return Err(Failure::TooLarge);
             }
         }
-        let reply: Value = serde_json::from_slice(&body).unwrap_or_default();
-        // Some servers send an error with status 200.
-        let completion = adapter.completion(&reply).filter(|_| status.is_success());
-        completion.ok_or_else(|| {
-            let body = self.endpoint.redact(String::from_utf8_lossy(&body).into_owned());
-            Failure::Refused { status, body }
+        let (status, headers) =
+            (response.status().as_u16(), std::mem::take(response.headers_mut()));
+        Ok(Self {
+            status,
+            headers,
+            json: serde_json::from_slice(&bytes).unwrap_or_default(),
+            bytes,
         })
     }
 
-    async fn complete(&self, request: &ChatRequest) -> Result<Completion, ModelError> {
-        match self.send(request).await {
-            Ok(reply) => Ok(Completion { text: self.endpoint.redact(reply.text), ..reply }),
-            Err(failure) => Err(failure.explain(&self.name, &self.endpoint)),
+    /// Some servers send an error with status 200, so it is `read` that decides.
+    fn read<T>(
+        &self,
+        endpoint: &Endpoint,
+        read: impl FnOnce(&Value) -> Option<T>,
+    ) -> Result<T, Failure> {
+        read(&self.json).filter(|_| self.status < 300).ok_or_else(|| Failure::Refused {
+            status: self.status,
+            body: endpoint.redact(String::from_utf8_lossy(&self.bytes).into_owned()),
+            hints: Hints::read(&self.headers, &self.json),
+        })
+    }
+}
+
+pub(crate) async fn list(client: &Client, endpoint: &Endpoint) -> Result<Vec<String>, ModelError> {
+    let request = client.get(endpoint.url(endpoint.provider.adapter.list_path()));
+    let names = |listing: &Value| {
+        let models = listing.get("data").or(listing.get("models"))?.as_array()?.iter();
+        let names = models.filter_map(|model| model.get("id").or(model.get("name"))?.as_str());
+        Some(names.map(|name| name.trim_start_matches("models/").to_owned()).collect())
+    };
+    let answer =
+        Answer::to(request.timeout(LIST_TIMEOUT.min(endpoint.settings.timeout)), endpoint).await;
+    (answer.and_then(|answer| answer.read(endpoint, names)))
+        .map_err(|failure| failure.explain("MODEL", endpoint))
+}
+
+pub(crate) struct HttpModel {
+    pub label: String,
+    pub model: String,
+    pub endpoint: Arc<Endpoint>,
+    pub client: Client,
+    pub price: Option<Price>,
+    pub meter: Arc<Meter>,
+}
+
+impl HttpModel {
+    fn fit(&self, request: &mut ChatRequest) {
+        if let (JsonMode::Prompt, Some(last)) =
+            (self.endpoint.settings.json, request.messages.last_mut())
+        {
+            let schema = request.schema.take();
+            last.parts
+                .push(format!("\n\nReply with JSON alone, fitting this schema: {schema}").into());
+            request.fresh_parts += 1;
         }
+        self.endpoint.provider.adapter.fit(request);
+    }
+
+    fn spent(&self, usage: Usage) -> Spent {
+        Spent { cost: self.price.unwrap_or_default().of(usage), tokens: usage.total() }
+    }
+
+    async fn send(&self, request: &ChatRequest) -> (Result<Completion, Failure>, Usage) {
+        let (endpoint, adapter) = (&*self.endpoint, self.endpoint.provider.adapter);
+        let post = (self.client.post(endpoint.url(&adapter.chat_path(&self.model))))
+            .timeout(endpoint.settings.timeout)
+            .json(&adapter.body(&self.model, request));
+        match Answer::to(post, endpoint).await {
+            Ok(answer) => (
+                answer.read(endpoint, |json| adapter.completion(json)),
+                adapter.usage(&answer.json),
+            ),
+            Err(failure) => (Err(failure), Usage::default()),
+        }
+    }
+
+    async fn exchange(&self, mut request: ChatRequest) -> Exchange {
+        self.fit(&mut request);
+        let (input, output) =
+            (request.estimated_tokens().into(), request.sampling.max_tokens.into());
+        let most = self.spent(Usage { input, output, ..Usage::default() });
+        let Some(pass) = self.meter.unless_stopped(self.endpoint.gate.enter()).await else {
+            return Exchange::unsent(request);
+        };
+        let Some(_hold) = self.meter.hold(most).await else { return Exchange::unsent(request) };
+        let started = Instant::now();
+        let (result, usage) = self.send(&request).await;
+        let latency_ms = started.elapsed().as_millis() as u64;
+        let mut spent = self.spent(usage);
+        let redact = |text| self.endpoint.redact(text);
+        let result = result.map_err(|failure| failure.explain(&self.model, &self.endpoint)).map(
+            |Completion { text, reasoning, finish }| Completion {
+                text: redact(text),
+                reasoning: redact(reasoning),
+                finish,
+            },
+        );
+        let cost = self.price.map(|_| spent.cost);
+        match &result {
+            Ok(reply) => {
+                pass.answered();
+                // A server that counts no tokens must not slip past a cap.
+                if usage.total() == 0 {
+                    let output = tourmeet_core::chat::estimated_tokens(&reply.text).into();
+                    spent = self.spent(Usage { input, output, ..Usage::default() });
+                }
+            }
+            Err(ModelError { kind: ErrorKind::RateLimited, retry, .. }) => {
+                pass.rate_limited(retry.and_then(|retry| retry.hint).unwrap_or_default());
+            }
+            Err(_) => {}
+        }
+        self.meter.charge(spent);
+        let outcome = result.as_ref().map(|reply| reply.finish).map_err(|error| &error.message);
+        tracing::debug!(model = self.label, latency_ms, ?outcome, ?usage, "model call");
+        Exchange { sent: request, result, usage, cost, latency_ms }
     }
 }
 
@@ -74,17 +183,11 @@ impl ChatModel for HttpModel {
     }
 
     fn narrows_schemas(&self) -> bool {
-        self.name.provider.start_command.is_some()
+        self.endpoint.provider.start_command.is_some()
+            && self.endpoint.settings.json == JsonMode::Schema
     }
 
-    fn chat<'a>(&'a self, request: &'a ChatRequest) -> BoxFuture<'a, Exchange> {
-        Box::pin(async move {
-            let started = Instant::now();
-            let result = self.complete(request).await;
-            let latency_ms = started.elapsed().as_millis() as u64;
-            let outcome = result.as_ref().map(|reply| (reply.finish, reply.usage));
-            tracing::debug!(model = self.label, latency_ms, ?outcome, "model call");
-            Exchange { result, latency_ms }
-        })
+    fn chat(&self, request: ChatRequest) -> BoxFuture<'_, Exchange> {
+        Box::pin(self.exchange(request))
     }
 }

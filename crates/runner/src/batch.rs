@@ -1,30 +1,35 @@
-//! Running every meeting of a study, some at a time.
+//! Running every meeting of a plan, some at a time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
+use rust_decimal::Decimal;
 use tokio::task::JoinSet;
-use tourmeet_core::chat::ErrorKind;
+use tourmeet_core::chat::{ErrorKind, ModelError};
 use tourmeet_core::{SeatId, TaskKind};
-use tourmeet_llm::Models;
-use tourmeet_store::{Store, StoreError};
+use tourmeet_llm::{Caps, Meter, Spent, StopReason};
+use tourmeet_store::{Status, Store, StoreError};
 
-use crate::meeting::{Ending, Planned, Setup};
-use crate::{Event, Record, Study};
+use crate::meeting::Ending;
+use crate::plan::Group;
+use crate::{Config, Event, Plan, Problems, Record};
+
+/// After this many meetings of the same models fail in a row, the rest would too.
+const HOPELESS: u32 = 5;
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct RunOptions {
-    pub seed: i64,
-    /// How many meetings to hold of each scenario.
-    pub repeat: u32,
     /// How many meetings run at once.
     pub concurrency: usize,
+    /// Holds the run to its caps. Keep a clone to stop the run, which can then be resumed.
+    pub meter: Arc<Meter>,
 }
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { seed: 0, repeat: 1, concurrency: 1 }
+        Self { concurrency: 1, meter: Arc::default() }
     }
 }
 
@@ -38,7 +43,10 @@ pub trait Observer: Send + Sync {
 
     fn asking(&self, record: &Record, seat: SeatId, task: TaskKind) {}
 
-    /// The meeting has finished or failed.
+    /// A call has failed, and will be made again after `wait`.
+    fn retrying(&self, record: &Record, error: &str, wait: Duration) {}
+
+    /// The meeting has finished, failed or been left unfinished.
     fn stopped(&self, record: &Record) {}
 }
 
@@ -51,76 +59,143 @@ pub struct RunSummary {
     pub failed: u64,
     /// Left out because their models had already been found unavailable.
     pub skipped: u64,
+    /// The ids of the meetings that another process is still running.
+    pub taken: Vec<String>,
     /// Why meetings failed, each reason once.
     pub errors: Vec<String>,
+    /// Why meetings were left unfinished, if any were.
+    pub stopped: Option<StopReason>,
+}
+
+/// Why a run could not begin or go on. A meeting that fails is not one of these.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    #[error(transparent)]
+    Unready(#[from] Problems),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+/// What all the meetings of a run share.
+pub(crate) struct Venue {
+    pub store: Store,
+    pub config: Arc<Config>,
+    pub meter: Arc<Meter>,
+    pub observer: Arc<dyn Observer>,
 }
 
 /// The models of a meeting, as typed.
-type Cast = BTreeSet<String>;
+type Cast = Arc<BTreeSet<String>>;
 
-#[derive(Default)]
 struct Batch {
+    venue: Arc<Venue>,
     running: JoinSet<(Cast, Result<Ending, StoreError>)>,
     summary: RunSummary,
-    unavailable: BTreeSet<Cast>,
+    failures_in_a_row: BTreeMap<Cast, u32>,
     store_error: Option<StoreError>,
 }
 
-impl Study {
+impl Plan {
     /// Holds every meeting that the store lacks, and carries on those that it has in part.
     pub async fn run(
         &self,
         store: &Store,
-        models: Arc<Models>,
+        config: Arc<Config>,
         options: &RunOptions,
         observer: Arc<dyn Observer>,
-    ) -> Result<RunSummary, StoreError> {
-        let mut batch = Batch::default();
-        'plan: for scenario in &self.scenarios {
-            let setup = Arc::new(Setup::new(scenario.clone()));
-            let cast: Cast = scenario.participants.iter().filter_map(|p| p.model.clone()).collect();
-            for repeat in 0..options.repeat {
-                batch.wait_until_fewer_than(options.concurrency.max(1)).await;
-                if batch.store_error.is_some() {
-                    break 'plan;
-                }
-                if batch.unavailable.contains(&cast) {
-                    batch.summary.skipped += u64::from(options.repeat - repeat);
-                    break;
-                }
-                let planned = Planned { setup: setup.clone(), seed: options.seed, repeat };
-                let (store, models, observer) = (store.clone(), models.clone(), observer.clone());
-                let cast = cast.clone();
-                batch
-                    .running
-                    .spawn(async move { (cast, planned.run(&store, &models, &*observer).await) });
-            }
+    ) -> Result<RunSummary, RunError> {
+        self.check(&config, options.meter.caps())?;
+        self.charge_stored_calls(store, &options.meter).await?;
+        let mut batch = Batch {
+            venue: Arc::new(Venue {
+                store: store.clone(),
+                config,
+                meter: options.meter.clone(),
+                observer,
+            }),
+            running: JoinSet::new(),
+            summary: RunSummary::default(),
+            failures_in_a_row: BTreeMap::new(),
+            store_error: None,
+        };
+        for group in &self.groups {
+            batch.start(group, options.concurrency.max(1)).await;
         }
         batch.wait_until_fewer_than(1).await;
-        batch.store_error.map_or(Ok(batch.summary), Err)
+        let mut summary = batch.store_error.map_or(Ok(batch.summary), Err)?;
+        for id in std::mem::take(&mut summary.taken) {
+            match store.row(&id).await?.map(|row| row.status) {
+                Some(Status::Finished) => summary.already_finished += 1,
+                _ => summary.taken.push(id),
+            }
+        }
+        Ok(summary)
+    }
+
+    /// A cap covers the plan and not the process, so that running again does not spend it again.
+    async fn charge_stored_calls(&self, store: &Store, meter: &Meter) -> Result<(), StoreError> {
+        if meter.caps() != Caps::default() {
+            for planned in self.groups.iter().flat_map(Group::meetings) {
+                let (cost, tokens) = store.spent(&planned.id).await?;
+                meter.charge(Spent { cost: Decimal::try_from(cost).unwrap_or_default(), tokens });
+            }
+        }
+        Ok(())
     }
 }
 
 impl Batch {
+    async fn start(&mut self, group: &Group, concurrency: usize) {
+        let cast: Cast = Arc::new(group.scenario().models().map(String::from).collect());
+        for (started, planned) in (0..).zip(group.meetings()) {
+            self.wait_until_fewer_than(concurrency).await;
+            if let Some(reason) = self.venue.meter.stop_reason() {
+                self.summary.stopped = Some(reason);
+                return;
+            }
+            if self.failures_in_a_row.get(&cast).is_some_and(|failures| *failures >= HOPELESS) {
+                self.summary.skipped += u64::from(group.count() - started);
+                return;
+            }
+            let (venue, cast) = (self.venue.clone(), cast.clone());
+            self.running.spawn(async move { (cast, planned.run(&venue).await) });
+        }
+    }
+
     async fn wait_until_fewer_than(&mut self, limit: usize) {
         while self.running.len() >= limit {
             let Some(joined) = self.running.join_next().await else { return };
             let (cast, ending) =
                 joined.unwrap_or_else(|e| std::panic::resume_unwind(e.into_panic()));
             match ending {
-                Ok(Ending::Finished) => self.summary.finished += 1,
-                Ok(Ending::AlreadyFinished) => self.summary.already_finished += 1,
-                Ok(Ending::Failed(error)) => {
-                    self.summary.failed += 1;
-                    if error.kind == ErrorKind::Unavailable {
-                        self.unavailable.insert(cast);
-                    }
-                    if !self.summary.errors.contains(&error.message) {
-                        self.summary.errors.push(error.message);
-                    }
+                Ok(Ending::Finished) => {
+                    self.summary.finished += 1;
+                    self.failures_in_a_row.remove(&cast);
                 }
-                Err(error) => drop(self.store_error.get_or_insert(error)),
+                Ok(Ending::AlreadyFinished) => self.summary.already_finished += 1,
+                Ok(Ending::Stopped) => self.summary.stopped = self.venue.meter.stop_reason(),
+                Ok(Ending::Taken(id)) => self.summary.taken.push(id),
+                Ok(Ending::Failed(error)) => self.count_failure(cast, error),
+                Err(error) => {
+                    // Nothing more may be paid for, if it cannot be stored.
+                    self.venue.meter.stop(StopReason::Interrupted);
+                    self.store_error.get_or_insert(error);
+                }
             }
+        }
+    }
+
+    fn count_failure(&mut self, cast: Cast, error: ModelError) {
+        self.summary.failed += 1;
+        let weight = if error.kind == ErrorKind::Unavailable { HOPELESS } else { 1 };
+        *self.failures_in_a_row.entry(cast).or_default() += weight;
+        // Servers put request ids, counts and times into what is one reason.
+        let gist = |message: &str| -> String {
+            message.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect()
+        };
+        if !self.summary.errors.iter().any(|said| gist(said) == gist(&error.message)) {
+            self.summary.errors.push(error.message);
         }
     }
 }

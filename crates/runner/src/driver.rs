@@ -1,76 +1,144 @@
 //! Does the awaiting for the engine: serves its needs, and commits every event before going on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use tourmeet_core::chat::{CallOutcome, ModelError};
+use tourmeet_core::chat::{ErrorKind, ModelError, PromptTrail};
 use tourmeet_core::{
     Body, BoxFuture, Event, Findings, Journal, Outcome, Proposal, Request, Response, Search, Seat,
+    Seed,
 };
 use tourmeet_engine::{Meeting, Need};
+use tourmeet_llm::Meter;
 
 /// A meeting and all that serves it.
 pub(crate) struct Table<P: Proposal> {
     pub meeting: Meeting<P>,
     pub seats: Vec<Box<dyn Seat<P>>>,
-    pub search: Arc<dyn Search>,
+    /// For each seat.
+    pub searches: Vec<Arc<dyn Search>>,
+    pub trail: PromptTrail,
 }
 
-pub(crate) enum Progress<P> {
+impl<P: Proposal> Table<P> {
+    pub(crate) fn catch_up(&mut self, stored: &[Event<P>]) {
+        for event in stored {
+            self.meeting.apply(event);
+            if let Body::Called { call } = &event.body {
+                self.trail.restore(call);
+            }
+        }
+    }
+}
+
+pub(crate) enum Progress<'a, P> {
     /// These are committed.
-    Events(Vec<Event<P>>),
-    Asking(Request),
+    Events(&'a [Event<P>]),
+    Asking(&'a Request),
+    Retrying(&'a ModelError, Duration),
 }
 
 enum Input<P> {
     Response(Request, Box<Response<P>>),
     Findings(Findings),
+    /// The run stopped during the wait before a retry.
+    Nothing,
 }
 
-/// Runs until the meeting ends, or until a provider fails it, and then returns that error.
-/// `earlier` is its running time before this call.
+/// Runs until the meeting ends or `meter` stops, or until a provider fails it, and then returns
+/// that error. `earlier` is its running time before this call.
 pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     table: Table<P>,
     journal: &mut J,
+    meter: &Meter,
     earlier: Duration,
     mut report: impl FnMut(Progress<P>),
 ) -> Result<Option<ModelError>, J::Error> {
-    let Table { mut meeting, seats, search } = table;
+    let Table { mut meeting, seats, searches, mut trail } = table;
     let started = Instant::now();
     let mut in_flight = FuturesUnordered::new();
-    let mut busy_turns = BTreeSet::new();
-    let mut failure: Option<ModelError> = None;
+    let (mut busy_turns, mut setbacks) = (BTreeSet::new(), Setbacks::default());
     let mut events = Vec::new();
     loop {
         events.extend(meeting.advance(earlier + started.elapsed()));
         // After a failure, the calls under way are still awaited: they are paid for.
-        if let Some(error) = failure.as_ref().filter(|_| in_flight.is_empty()) {
+        if let Some(error) = setbacks.failure.as_ref().filter(|_| in_flight.is_empty()) {
             let body = Body::Halted { reason: error.message.clone() };
             events.push(Event { turn: meeting.turns(), body });
         }
         if !events.is_empty() {
             journal.commit(&events, earlier + started.elapsed()).await?;
-            report(Progress::Events(std::mem::take(&mut events)));
+            report(Progress::Events(&events));
         }
-        for need in meeting.needs() {
-            if failure.is_none() && busy_turns.insert(need.turn()) {
-                if let Need::Reply(request) = &need {
-                    report(Progress::Asking(request.clone()));
-                }
-                in_flight.push(serve(need, &meeting, &seats, &*search));
+        let goes_on = setbacks.failure.is_none() && meter.stop_reason().is_none();
+        for need in
+            meeting.needs().into_iter().filter(|need| goes_on && busy_turns.insert(need.turn()))
+        {
+            if let Need::Reply(request) = &need {
+                report(Progress::Asking(request));
             }
+            let (turn, wait) =
+                (need.turn(), setbacks.waits.get(&need.turn()).map(|(_, wait)| *wait));
+            let serving = serve(need, &meeting, &seats, &searches);
+            in_flight.push(async move {
+                match wait {
+                    Some(wait)
+                        if meter.unless_stopped(tokio::time::sleep(wait)).await.is_none() =>
+                    {
+                        (turn, Input::Nothing)
+                    }
+                    _ => (turn, serving.await),
+                }
+            });
         }
-        let Some((turn, input)) = in_flight.next().await else { return Ok(failure) };
+        let Some((turn, input)) = in_flight.next().await else { return Ok(setbacks.failure) };
         busy_turns.remove(&turn);
         events = match input {
+            Input::Nothing => Vec::new(),
             Input::Findings(findings) => meeting.deliver(turn, findings).unwrap_or_default(),
-            Input::Response(request, response) => {
-                take(&mut meeting, &request, *response, &mut failure)
+            Input::Response(request, mut response) => {
+                if let Some((error, wait)) = setbacks.note(turn, &response.outcome, started) {
+                    report(Progress::Retrying(error, wait));
+                }
+                response.call.iter_mut().for_each(|call| trail.shorten(call));
+                take(&mut meeting, &request, *response)
             }
         };
+    }
+}
+
+/// The providers' faults in one meeting.
+#[derive(Default)]
+struct Setbacks {
+    /// By turn: the failures in a row, and the wait before the next try.
+    waits: BTreeMap<u32, (u32, Duration)>,
+    failure: Option<ModelError>,
+}
+
+impl Setbacks {
+    /// Returns the error and the wait, if the turn's request is to be made again.
+    fn note<'a, P>(
+        &mut self,
+        turn: u32,
+        outcome: &'a Outcome<P>,
+        started: Instant,
+    ) -> Option<(&'a ModelError, Duration)> {
+        let failures = 1 + self.waits.remove(&turn).map_or(0, |(failures, _)| failures);
+        let Outcome::Error(error) = outcome else { return None };
+        let jitter = Seed(started.elapsed().as_nanos() as u64).dice().fraction();
+        if let Some(wait) = error.retry.and_then(|retry| retry.wait(failures, jitter)) {
+            self.waits.insert(turn, (failures, wait));
+            return Some((error, wait));
+        }
+        if error.kind != ErrorKind::Stopped {
+            let tries =
+                if failures > 1 { format!(" (tried {failures} times)") } else { String::new() };
+            self.failure.get_or_insert(ModelError::new(error.kind, format!("{error}{tries}")));
+        }
+        None
     }
 }
 
@@ -78,28 +146,27 @@ fn serve<'a, P: Proposal>(
     need: Need,
     meeting: &Meeting<P>,
     seats: &'a [Box<dyn Seat<P>>],
-    search: &'a dyn Search,
-) -> BoxFuture<'a, (u32, Input<P>)> {
+    searches: &'a [Arc<dyn Search>],
+) -> BoxFuture<'a, Input<P>> {
     match need {
-        Need::Search { turn, query, .. } => {
-            Box::pin(async move { (turn, Input::Findings(search.search(&query).await)) })
+        Need::Search { seat, query, .. } => {
+            Box::pin(async move { Input::Findings(searches[seat.index()].search(&query).await) })
         }
         Need::Reply(request) => {
             let view = meeting.view(&request);
             Box::pin(async move {
                 let response = seats[request.seat.index()].respond(&request, &view).await;
-                (request.turn, Input::Response(request, Box::new(response)))
+                Input::Response(request, Box::new(response))
             })
         }
     }
 }
 
 /// The call and what came of it, to be committed together.
-fn take<P: Proposal>(
+pub(crate) fn take<P: Proposal>(
     meeting: &mut Meeting<P>,
     request: &Request,
     response: Response<P>,
-    failure: &mut Option<ModelError>,
 ) -> Vec<Event<P>> {
     let at_turn = |body| Event { turn: request.turn, body };
     let consequences = match response.outcome {
@@ -110,15 +177,11 @@ fn take<P: Proposal>(
             meeting.apply(&event);
             vec![event]
         }
-        Outcome::Error(error) => {
-            failure.get_or_insert(error);
-            Vec::new()
-        }
+        Outcome::Error(_) => Vec::new(),
     };
-    let refused = consequences.iter().any(|event| matches!(event.body, Body::Refused { .. }));
     let call = response.call.map(|mut call| {
-        if refused && call.outcome == CallOutcome::Ok {
-            call.outcome = CallOutcome::Invalid;
+        if consequences.iter().any(|event| matches!(event.body, Body::Refused { .. })) {
+            call.refuse();
         }
         at_turn(Body::Called { call })
     });

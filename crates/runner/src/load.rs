@@ -14,30 +14,41 @@ use std::sync::Arc;
 
 use tourmeet_core::Currency;
 use tourmeet_itinerary::Catalogue;
-use tourmeet_llm::Models;
 
-use crate::Scenario;
 use crate::document::{Field, Node, Value};
+use crate::{Config, LoadOptions, Scenario};
 
 /// Those read so far, by name and by the currency of a bare price. None if it was at fault.
 type Catalogues = BTreeMap<(String, Currency), Option<Arc<Catalogue>>>;
 
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'a> {
+    /// What the file's paths are relative to.
+    Folder(&'a Path),
+    /// The scenario that it was written from, whose catalogue and templates it keeps.
+    Stored(&'a Scenario),
+}
+
 /// What every scenario in one file is read with.
 pub(crate) struct Context<'a> {
-    /// What the file's paths are relative to.
-    pub folder: &'a Path,
+    pub source: Source<'a>,
     /// `--model`.
     pub model: Option<Field<'a>>,
-    /// `--set`.
-    pub assignments: &'a [String],
-    /// None if the file is only being checked, which needs no model or key.
-    pub models: Option<&'a Models>,
+    pub options: &'a LoadOptions,
+    pub config: &'a Config,
     pub catalogues: RefCell<Catalogues>,
 }
 
 impl Context<'_> {
     fn path(&self, field: &Field, typed: &str) -> PathBuf {
-        if field.is_from_flag() { typed.into() } else { self.folder.join(typed) }
+        match self.source {
+            Source::Folder(folder) if !field.is_from_flag() => folder.join(typed),
+            _ => typed.into(),
+        }
+    }
+
+    fn stored(&self) -> Option<&Scenario> {
+        if let Source::Stored(scenario) = self.source { Some(scenario) } else { None }
     }
 }
 
@@ -54,7 +65,7 @@ pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
     }
     let overridden = |field: &Field| {
         let mut node: Node = field.node.clone();
-        for assignment in context.assignments {
+        for assignment in &context.options.set {
             node.set(assignment).unwrap_or_else(|problem| field.report.add(problem));
         }
         scenario(&field.with_node(&node), context)
@@ -76,7 +87,8 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
         constraints,
         protocol: Default::default(),
         arrivals: Default::default(),
-        prompts: BTreeMap::new(),
+        search_provider: None,
+        prompts: context.stored().map(|stored| stored.prompts.clone()).unwrap_or_default(),
     };
     settings::read(&top, &settings, &mut scenario, context);
     scenario

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use tourmeet_core::chat::Usage;
-use tourmeet_core::{Body, Tabled, TranscriptOrder};
+use rust_decimal::Decimal;
+use tourmeet_core::chat::{ChatRequest, ModelCall, PromptTrail, Usage};
+use tourmeet_core::{Body, Seed, Tabled, TranscriptOrder};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_store::{MeetingRow, Store, StoreError};
 
@@ -16,13 +17,49 @@ pub struct Record {
     pub scenario: Arc<Scenario>,
     /// In the order in which they were committed.
     pub events: Vec<Event>,
+    pub(crate) root_seed: Seed,
+}
+
+/// One model call, with exactly what it sent.
+#[non_exhaustive]
+pub struct Call<'a> {
+    /// The `seq` of its event.
+    pub seq: usize,
+    pub turn: u32,
+    pub sent: ChatRequest,
+    pub record: &'a ModelCall,
+}
+
+/// Sums over model calls, failed ones included.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Totals {
+    pub calls: u64,
+    pub usage: Usage,
+    /// In US dollars, for the calls that have a price.
+    pub cost: Decimal,
+    pub unpriced_calls: u64,
+}
+
+impl std::ops::AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.calls += other.calls;
+        self.usage += other.usage;
+        self.cost = self.cost.saturating_add(other.cost);
+        self.unpriced_calls += other.unpriced_calls;
+    }
 }
 
 impl Record {
     /// Any unique prefix of an id will do.
     pub async fn load(store: &Store, id: &str) -> Result<Self, StoreError> {
         let stored = store.load(id).await?;
-        Ok(Self { row: stored.row, scenario: stored.setup, events: stored.events })
+        Ok(Self {
+            row: stored.row,
+            scenario: stored.setup,
+            events: stored.events,
+            root_seed: stored.root_seed,
+        })
     }
 
     /// The events with parallel ballots in seat order.
@@ -50,15 +87,29 @@ impl Record {
         self.proposals().find(|tabled| tabled.number == adopted)
     }
 
-    /// The number of model calls, failed ones included, and their tokens.
-    pub fn usage(&self) -> (usize, Usage) {
-        let (mut calls, mut usage) = (0, Usage::default());
+    /// In the order of the log.
+    pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
+        let mut trail = PromptTrail::default();
+        (1..).zip(&self.events).filter_map(move |(seq, event)| match &event.body {
+            Body::Called { call } => Some(Call {
+                seq,
+                turn: event.turn,
+                sent: trail.restore(call).request(),
+                record: call,
+            }),
+            _ => None,
+        })
+    }
+
+    pub fn totals(&self) -> Totals {
+        let mut totals = Totals::default();
         for event in &self.events {
             if let Body::Called { call } = &event.body {
-                calls += 1;
-                usage += call.usage;
+                let (cost, unpriced_calls) =
+                    (call.cost.unwrap_or_default(), call.cost.is_none().into());
+                totals += Totals { calls: 1, usage: call.usage, cost, unpriced_calls };
             }
         }
-        (calls, usage)
+        totals
     }
 }

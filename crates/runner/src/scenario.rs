@@ -27,6 +27,8 @@ pub struct Scenario {
     pub constraints: Arc<Constraints>,
     pub(crate) protocol: Protocol,
     pub(crate) arrivals: Arrivals,
+    /// As stated; see [`Self::web_provider`].
+    pub(crate) search_provider: Option<String>,
     /// The user's own templates, by file name.
     pub(crate) prompts: BTreeMap<String, String>,
 }
@@ -38,13 +40,18 @@ pub struct Participant {
     pub(crate) profile: Option<Profile>,
     /// As typed, with any server index.
     pub(crate) model: Option<String>,
+    /// The models for lesser work, by their keys in a file.
+    pub(crate) helpers: BTreeMap<String, String>,
     pub(crate) model_settings: ModelSettings,
     pub(crate) seed: Option<u32>,
     pub(crate) max_steps: u32,
-    pub(crate) can_search: bool,
+    /// True is the web and the catalogue; none, the catalogue alone; false, no search at all.
+    pub(crate) web_search: Option<bool>,
 }
 
 impl Participant {
+    pub(crate) const HELPERS: [&str; 3] = ["summary_model", "invitation_model", "step_model"];
+
     pub fn name(&self) -> &str {
         &self.persona.name
     }
@@ -59,22 +66,25 @@ impl Participant {
 
     /// Without the server that it runs on.
     pub fn model(&self) -> Option<String> {
-        let typed = self.model.as_ref()?;
-        Some(typed.parse().map_or_else(|_| typed.clone(), |name: ModelName| name.without_server()))
+        self.model.as_deref().map(without_server)
     }
 
-    pub(crate) fn member(&self) -> Member {
+    pub(crate) fn member(&self, has_places: bool) -> Member {
         Member {
             name: self.persona.name.clone(),
             role: self.persona.role,
             influence: self.profile.as_ref().map_or(1.0, |profile| profile.influence),
             max_steps: self.max_steps,
-            can_search: self.can_search,
+            can_search: self.web_search.unwrap_or(has_places),
         }
     }
 }
 
-fn id(parts: &Value) -> String {
+fn without_server(typed: &str) -> String {
+    typed.parse().map_or_else(|_| typed.into(), |name: ModelName| name.without_server())
+}
+
+pub(crate) fn id(parts: &Value) -> String {
     digest(&json!([ID_VERSION, parts]).to_string())[..ID_LENGTH].to_owned()
 }
 
@@ -89,7 +99,21 @@ impl Scenario {
     }
 
     pub(crate) fn members(&self) -> Vec<Member> {
-        self.participants.iter().map(Participant::member).collect()
+        self.participants.iter().map(|p| p.member(self.constraints.places.is_some())).collect()
+    }
+
+    /// Every model that may be called, as typed.
+    pub(crate) fn models(&self) -> impl Iterator<Item = &str> {
+        self.participants
+            .iter()
+            .flat_map(|p| p.model.iter().chain(p.helpers.values()))
+            .map(String::as_str)
+    }
+
+    /// Where searches of the web go, if anyone may make one.
+    pub fn web_provider(&self) -> Option<&str> {
+        let is_used = self.participants.iter().any(|person| person.web_search == Some(true));
+        is_used.then(|| self.search_provider.as_deref().unwrap_or(tourmeet_search::USUAL_BACKEND))
     }
 
     /// The same under every model, setting and seating, so that results can be paired by it.
@@ -102,11 +126,10 @@ impl Scenario {
 
     pub(crate) fn setup_id(&self) -> String {
         let mut anywhere = self.clone();
-        anywhere.participants.iter_mut().for_each(|person| person.model = person.model());
+        for person in &mut anywhere.participants {
+            let models = person.model.iter_mut().chain(person.helpers.values_mut());
+            models.for_each(|model| *model = without_server(model));
+        }
         id(&json!(anywhere))
     }
-}
-
-pub(crate) fn meeting_id(setup_id: &str, seed: i64, repeat: u32) -> String {
-    id(&json!([setup_id, seed, repeat]))
 }

@@ -2,19 +2,43 @@
 
 use std::sync::Arc;
 
-use tourmeet_agents::{Briefing, ModelSeat, Prompts, RuleSeat, Tour};
-use tourmeet_core::{AgentKind, Search, Seat, Seed};
+use tourmeet_agents::{Briefing, Cast, ModelSeat, Prompts, RuleSeat, Tour};
+use tourmeet_core::chat::ChatModel;
+use tourmeet_core::{AgentKind, BoxFuture, Findings, Search, Seat, Seed, Unreadable};
 use tourmeet_engine::{Meeting, Rules};
 use tourmeet_itinerary::Itinerary;
-use tourmeet_llm::Models;
+use tourmeet_llm::{Meter, ModelName};
 use tourmeet_utility::{Ground, Taste};
 
 use crate::driver::Table;
-use crate::meeting::Planned;
+use crate::{Config, Participant, Scenario};
 
-/// Fails only if the scenario was loaded for checking alone.
-pub(crate) fn seat(planned: &Planned, models: &Models) -> Result<Table<Itinerary>, String> {
-    let scenario = &planned.setup.scenario;
+type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
+
+/// With real models and the web.
+pub(crate) fn live(
+    scenario: &Scenario,
+    seed: Seed,
+    config: &Config,
+    meter: &Arc<Meter>,
+) -> Result<Table<Itinerary>, String> {
+    let mut table = seat(scenario, seed, &|name| config.models.connect(name, meter.clone()))?;
+    if let Some(provider) = scenario.web_provider() {
+        let web = config.searches.connect(provider)?;
+        let searchers = table.searches.iter_mut().zip(&scenario.participants);
+        for (search, _) in searchers.filter(|(_, person)| person.web_search == Some(true)) {
+            *search = Arc::new(Both(search.clone(), web.clone()));
+        }
+    }
+    Ok(table)
+}
+
+/// Searches go to the catalogue alone.
+pub(crate) fn seat(
+    scenario: &Scenario,
+    seed: Seed,
+    connect: Connect,
+) -> Result<Table<Itinerary>, String> {
     let constraints = &scenario.constraints;
     let rules = Rules::new(scenario.protocol.clone(), scenario.members()).map_err(|problems| {
         problems.into_iter().map(|problem| problem.message).collect::<String>()
@@ -27,26 +51,61 @@ pub(crate) fn seat(planned: &Planned, models: &Models) -> Result<Table<Itinerary
         subject: Tour { constraints: constraints.clone(), arrivals: scenario.arrivals },
     });
     let ground = Arc::new(Ground::new(constraints.clone()));
-    // Settings are left out, so that two conditions of one scenario share their luck.
-    let seed = Seed(planned.seed as u64).derive(&planned.setup.scenario_id, planned.repeat);
     let mut seats: Vec<Box<dyn Seat<Itinerary>>> = Vec::new();
     for person in &scenario.participants {
         let seed = seed.derive(person.name(), person.seed.map_or(0, |own| u64::from(own) + 1));
-        let unplayed = || format!("{} has no model or profile", person.name());
         seats.push(if person.agent == AgentKind::Rules {
-            let taste = Taste::new(person.profile.clone().ok_or_else(unplayed)?, ground.clone());
-            Box::new(RuleSeat::new(taste, person.persona.explanation_style, seed))
+            let profile = person
+                .profile
+                .clone()
+                .ok_or_else(|| format!("{} has no profile", person.name()))?;
+            Box::new(RuleSeat::new(
+                Taste::new(profile, ground.clone()),
+                person.persona.explanation_style,
+                seed,
+            ))
         } else {
-            let name = person.model.as_ref().and_then(|name| name.parse().ok());
             Box::new(ModelSeat {
                 briefing: briefing.clone(),
                 persona: person.persona.clone(),
                 settings: person.model_settings.clone(),
-                model: models.connect(&name.ok_or_else(unplayed)?)?,
+                cast: cast(person, connect)?,
                 seed,
             })
         });
     }
-    let search = constraints.places.clone().unwrap_or_default() as Arc<dyn Search>;
-    Ok(Table { meeting: Meeting::new(rules, constraints.clone(), seed), seats, search })
+    let searches =
+        vec![constraints.places.clone().unwrap_or_default() as Arc<dyn Search>; seats.len()];
+    Ok(Table {
+        meeting: Meeting::new(rules, constraints.clone(), seed),
+        seats,
+        searches,
+        trail: Default::default(),
+    })
+}
+
+fn cast(person: &Participant, connect: Connect) -> Result<Cast, String> {
+    let model = |typed: &String| connect(&typed.parse().map_err(|Unreadable(why)| why)?);
+    let helper = |key: &str| person.helpers.get(key).map(model).transpose();
+    let unplayed =
+        || format!("no model is set for {}; pass one like --model ollama/qwen3:8b", person.name());
+    Ok(Cast {
+        own: model(person.model.as_ref().ok_or_else(unplayed)?)?,
+        summary: helper("summary_model")?,
+        invitation: helper("invitation_model")?,
+        step: helper("step_model")?,
+    })
+}
+
+/// The catalogue's results, and then the web's.
+struct Both(Arc<dyn Search>, Arc<dyn Search>);
+
+impl Search for Both {
+    fn search<'a>(&'a self, query: &'a str) -> BoxFuture<'a, Findings> {
+        Box::pin(async move {
+            let (known, mut findings) = (self.0.search(query).await, self.1.search(query).await);
+            findings.results.splice(..0, known.results);
+            findings
+        })
+    }
 }

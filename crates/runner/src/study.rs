@@ -5,11 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tourmeet_itinerary::Itinerary;
-use tourmeet_llm::Models;
 
 use crate::document::{self, Node, Report, Spot, Value};
-use crate::load::{self, Context};
-use crate::{Problem, Problems, Scenario};
+use crate::load::{self, Context, Source};
+use crate::{Config, Problem, Problems, Scenario};
 
 const DEMO: &str = include_str!("../scenarios/demo.toml");
 
@@ -21,6 +20,8 @@ pub struct LoadOptions {
     pub model: Option<String>,
     /// Assignments like `settings.turn_rule=inviting`.
     pub set: Vec<String>,
+    /// The file is only being read, so a missing model or key is no problem.
+    pub offline: bool,
 }
 
 /// The valid scenarios of one file.
@@ -31,19 +32,37 @@ pub struct Study {
 }
 
 impl Study {
-    /// With `models`, a missing model or key is a problem too. No request is made.
-    pub fn load(
-        path: &Path,
-        options: &LoadOptions,
-        models: Option<&Models>,
-    ) -> Result<Self, Problems> {
+    /// No request is made.
+    pub fn load(path: &Path, options: &LoadOptions, config: &Config) -> Result<Self, Problems> {
         let (text, folder) = (document::read_text(path)?, path.parent().unwrap_or(Path::new("")));
-        Self::read(&path.display().to_string(), &text, folder, options, models)
+        Self::read(&path.display().to_string(), &text, Source::Folder(folder), options, config)
     }
 
     /// The bundled meeting.
-    pub fn demo(options: &LoadOptions, models: &Models) -> Result<Self, Problems> {
-        Self::read("demo.toml", DEMO, Path::new(""), options, Some(models))
+    pub fn demo(options: &LoadOptions, config: &Config) -> Result<Self, Problems> {
+        Self::read("demo.toml", DEMO, Source::Folder(Path::new("")), options, config)
+    }
+
+    /// A stored scenario, with changes.
+    pub(crate) fn revise(
+        stored: &Scenario,
+        options: &LoadOptions,
+        config: &Config,
+    ) -> Result<Self, Problems> {
+        let (file, text) = ("scenario.json", stored.to_file().to_string());
+        // Nobody can open that file, so its places would only mislead.
+        let placeless = |problem: &mut Problem| {
+            if problem.source == file {
+                (problem.source, problem.position) = ("the stored scenario".into(), None);
+            }
+        };
+        let mut revised = Self::read(file, &text, Source::Stored(stored), options, config);
+        match &mut revised {
+            Ok(Self { notices: problems, .. }) | Err(Problems(problems)) => {
+                problems.iter_mut().for_each(placeless)
+            }
+        }
+        revised
     }
 
     pub fn scenarios(&self) -> &[Arc<Scenario>] {
@@ -58,9 +77,9 @@ impl Study {
     fn read(
         file: &str,
         text: &str,
-        folder: &Path,
+        source: Source,
         options: &LoadOptions,
-        models: Option<&Models>,
+        config: &Config,
     ) -> Result<Self, Problems> {
         let (root, report) = (document::parse(file, text)?, Report::new(file));
         let model = options.model.as_ref().map(|model| Node {
@@ -69,7 +88,7 @@ impl Study {
         });
         let model = model.as_ref().map(|node| report.root(node));
         let catalogues = Default::default();
-        let context = Context { folder, model, assignments: &options.set, models, catalogues };
+        let context = Context { source, model, options, config, catalogues };
         let mut scenarios = load::scenarios(&report.root(&root), &context);
         let mut notices = report.finish()?;
         let (listed, mut seen) = (scenarios.len(), BTreeSet::new());

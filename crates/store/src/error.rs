@@ -33,6 +33,10 @@ pub(crate) enum Fault {
     Locked,
     #[error("another process is running this meeting; wait for it to finish")]
     Contended,
+    #[error(
+        "a lock file cannot be made beside it ({0}); keep it in a local folder that you can write to"
+    )]
+    NoLock(std::io::Error),
     #[error("no meeting's id starts with \"{0}\"; `tourmeet list` shows them")]
     UnknownId(String),
     #[error("several meetings' ids start with \"{0}\" ({1}); type more of it")]

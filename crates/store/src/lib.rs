@@ -3,17 +3,18 @@
 mod error;
 mod log;
 mod open;
+mod owner;
 mod read;
 mod tables;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard, PoisonError};
 
 use sqlx::SqliteConnection;
 use tokio::sync::Mutex;
 
 pub use error::StoreError;
-pub use log::{MeetingLog, NewMeeting, NewParticipant};
+pub use log::{Claim, Fork, MeetingLog, NewMeeting, NewParticipant};
 pub use read::{MeetingRow, Status, StoredMeeting};
 
 /// An open database. Clones share its connection, since SQLite has one writer at a time anyway.
@@ -21,11 +22,17 @@ pub use read::{MeetingRow, Status, StoredMeeting};
 pub struct Store {
     path: Arc<PathBuf>,
     connection: Arc<Mutex<SqliteConnection>>,
+    /// None until a meeting is claimed.
+    owner: Arc<std::sync::Mutex<Option<owner::Owner>>>,
 }
 
 impl Store {
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    fn owner(&self) -> MutexGuard<'_, Option<owner::Owner>> {
+        self.owner.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

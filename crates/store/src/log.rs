@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::Connection;
-use tourmeet_core::{AgentKind, BoxFuture, EVENT_FORMAT, Event, Journal, Role};
+use sqlx::{Connection, SqliteConnection};
+use tourmeet_core::{AgentKind, BoxFuture, EVENT_FORMAT, Event, Journal, Role, Seed};
 use tourmeet_itinerary::{Constraints, Itinerary};
 
 use crate::error::Fault;
+use crate::owner::Owner;
 use crate::tables::Tables;
 use crate::{Store, StoreError, now};
 
@@ -21,6 +22,8 @@ pub struct NewMeeting {
     pub title: String,
     pub seed: i64,
     pub repeat: u32,
+    pub root_seed: Seed,
+    pub fork: Option<Arc<Fork>>,
     pub version: &'static str,
     pub prompt_hash: String,
     pub participants: Vec<NewParticipant>,
@@ -34,7 +37,23 @@ pub struct NewParticipant {
     pub model: Option<String>,
 }
 
-/// The end of one meeting's log.
+/// Where a meeting branches from another.
+pub struct Fork {
+    pub parent_id: String,
+    pub turn: u32,
+    /// The start of its log.
+    pub events: Vec<Event<Itinerary>>,
+}
+
+/// What came of asking to run a meeting.
+pub enum Claim {
+    Granted(Box<MeetingLog>),
+    Finished,
+    /// It is being run already.
+    Taken,
+}
+
+/// The end of one meeting's log, and the sole right to write there.
 pub struct MeetingLog {
     store: Store,
     meeting: NewMeeting,
@@ -42,25 +61,82 @@ pub struct MeetingLog {
 }
 
 impl Store {
-    /// Registers a meeting, or marks a stored one of `length` events as running again.
-    pub async fn begin(&self, meeting: NewMeeting, length: u32) -> Result<MeetingLog, StoreError> {
-        self.register(&meeting).await.map_err(|fault| StoreError::new(&self.path, fault))?;
-        Ok(MeetingLog { store: self.clone(), meeting, length })
+    /// Registers a meeting, or takes up a stored one.
+    pub async fn claim(&self, meeting: NewMeeting) -> Result<Claim, StoreError> {
+        self.try_claim(meeting).await.map_err(|fault| StoreError::new(&self.path, fault))
     }
 
-    async fn register(&self, meeting: &NewMeeting) -> Result<(), Fault> {
+    async fn try_claim(&self, meeting: NewMeeting) -> Result<Claim, Fault> {
         let mut connection = self.connection.lock().await;
-        let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
+        let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
+        let stored: Option<(bool, Option<String>, u32)> = sqlx::query_as(
+            "SELECT status = 'finished', owner,
+                    (SELECT coalesce(max(seq), 0) FROM events WHERE meeting_id = ?1)
+             FROM meetings LEFT JOIN claims USING (meeting_id) WHERE meeting_id = ?1",
+        )
+        .bind(&meeting.meeting_id)
+        .fetch_optional(&mut *db)
+        .await?;
+        if let Some((true, ..)) = stored {
+            return Ok(Claim::Finished);
+        }
+        let claimant = stored.as_ref().and_then(|(_, owner, _)| owner.as_deref());
+        let Some(owner) = self.take(&meeting.meeting_id, claimant)? else {
+            return Ok(Claim::Taken);
+        };
+        let length = stored.as_ref().map_or(0, |(.., length)| *length);
+        let mut log = Box::new(MeetingLog { store: self.clone(), meeting, length });
+        if stored.is_none() {
+            log.length = log.register(&mut db).await?;
+        }
+        let id = &log.meeting.meeting_id;
+        sqlx::query("UPDATE meetings SET status = 'running', error = NULL WHERE meeting_id = ?")
+            .bind(id)
+            .execute(&mut *db)
+            .await?;
+        sqlx::query("REPLACE INTO claims VALUES (?, ?)")
+            .bind(id)
+            .bind(owner)
+            .execute(&mut *db)
+            .await?;
+        db.commit().await?;
+        Ok(Claim::Granted(log))
+    }
+
+    /// This process's name as an owner, unless it or a living `claimant` is running the meeting.
+    fn take(&self, meeting_id: &str, claimant: Option<&str>) -> Result<Option<String>, Fault> {
+        let mut owner = self.owner();
+        let owner = match &mut *owner {
+            Some(owner) => owner,
+            none => none.insert(Owner::new(&self.path).map_err(Fault::NoLock)?),
+        };
+        let is_elsewhere =
+            claimant.is_some_and(|other| other != owner.name && owner.is_alive(other));
+        Ok((!is_elsewhere && owner.running.insert(meeting_id.into())).then(|| owner.name.clone()))
+    }
+}
+
+impl MeetingLog {
+    /// Lets another process take up a meeting that has stopped short of its end.
+    pub async fn release(self) -> Result<(), StoreError> {
+        let query =
+            sqlx::query("DELETE FROM claims WHERE meeting_id = ?").bind(&self.meeting.meeting_id);
+        let deleted = query.execute(&mut *self.store.connection.lock().await).await;
+        deleted.map(drop).map_err(|error| StoreError::new(&self.store.path, error))
+    }
+
+    /// Returns the length of the new log.
+    async fn register(&self, db: &mut SqliteConnection) -> Result<u32, Fault> {
+        let (meeting, fork) = (&self.meeting, self.meeting.fork.as_ref());
         sqlx::query("INSERT OR IGNORE INTO setups VALUES (?, ?)")
             .bind(&meeting.setup_id)
             .bind(&*meeting.setup)
-            .execute(&mut *transaction)
+            .execute(&mut *db)
             .await?;
         sqlx::query(
-            "INSERT INTO meetings (meeting_id, scenario_id, setup_id, title, seed, repeat,
-                                   started_at, version, prompt_hash)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-             ON CONFLICT DO UPDATE SET status = 'running', error = NULL WHERE status = 'failed'",
+            "INSERT INTO meetings (meeting_id, scenario_id, setup_id, title, seed, repeat, root_seed,
+                                   parent_id, fork_turn, started_at, version, prompt_hash)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(&meeting.meeting_id)
         .bind(&meeting.scenario_id)
@@ -68,14 +144,17 @@ impl Store {
         .bind(&meeting.title)
         .bind(meeting.seed)
         .bind(meeting.repeat)
+        .bind(meeting.root_seed.0.cast_signed())
+        .bind(fork.map(|fork| &fork.parent_id))
+        .bind(fork.map(|fork| fork.turn))
         .bind(now())
         .bind(meeting.version)
         .bind(&meeting.prompt_hash)
-        .execute(&mut *transaction)
+        .execute(&mut *db)
         .await?;
         for (seat, participant) in (1..).zip(&meeting.participants) {
             sqlx::query(
-                "INSERT OR IGNORE INTO participants (meeting_id, seat, name, role, agent, model)
+                "INSERT INTO participants (meeting_id, seat, name, role, agent, model)
                  VALUES (?, ?, ?, ?, ?, ?)",
             )
             .bind(&meeting.meeting_id)
@@ -84,25 +163,23 @@ impl Store {
             .bind(participant.role.name())
             .bind(participant.agent.name())
             .bind(&participant.model)
-            .execute(&mut *transaction)
+            .execute(&mut *db)
             .await?;
         }
-        Ok(transaction.commit().await?)
+        self.write(db, fork.map_or(&[], |fork| &fork.events), 0).await
     }
-}
 
-impl MeetingLog {
-    async fn append(
-        &mut self,
+    /// Returns the length that the log will have once this is committed.
+    async fn write(
+        &self,
+        db: &mut SqliteConnection,
         events: &[Event<Itinerary>],
-        elapsed: Duration,
-    ) -> Result<(), Fault> {
-        let (at, elapsed_ms) = (now(), elapsed.as_millis() as i64);
-        let mut connection = self.store.connection.lock().await;
-        let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
+        elapsed_ms: i64,
+    ) -> Result<u32, Fault> {
+        let (meeting, at) = (&self.meeting, now());
         for (seq, event) in (self.length + 1..).zip(events) {
             sqlx::query("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
-                .bind(&self.meeting.meeting_id)
+                .bind(&meeting.meeting_id)
                 .bind(seq)
                 .bind(event.turn)
                 .bind(event.body.kind())
@@ -110,19 +187,38 @@ impl MeetingLog {
                 .bind(elapsed_ms)
                 .bind(EVENT_FORMAT)
                 .bind(serde_json::to_string(event)?)
-                .execute(&mut *transaction)
+                .execute(&mut *db)
                 .await?;
-            let (meeting, turn) = (&self.meeting, event.turn);
-            Tables { db: &mut transaction, meeting, seq, turn }.record(&event.body, &at).await?;
+            Tables { db, meeting, seq, turn: event.turn }.record(&event.body, &at).await?;
         }
+        Ok(self.length + events.len() as u32)
+    }
+
+    async fn append(
+        &mut self,
+        events: &[Event<Itinerary>],
+        elapsed: Duration,
+    ) -> Result<(), Fault> {
+        let elapsed_ms = elapsed.as_millis() as i64;
+        let mut connection = self.store.connection.lock().await;
+        let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
+        let length = self.write(&mut db, events, elapsed_ms).await?;
         sqlx::query("UPDATE meetings SET duration_ms = ? WHERE meeting_id = ?")
             .bind(elapsed_ms)
             .bind(&self.meeting.meeting_id)
-            .execute(&mut *transaction)
+            .execute(&mut *db)
             .await?;
-        transaction.commit().await?;
-        self.length += events.len() as u32;
+        db.commit().await?;
+        self.length = length;
         Ok(())
+    }
+}
+
+impl Drop for MeetingLog {
+    fn drop(&mut self) {
+        if let Some(owner) = &mut *self.store.owner() {
+            owner.running.remove(&self.meeting.meeting_id);
+        }
     }
 }
 

@@ -18,7 +18,8 @@ impl Store {
     /// Creates the file if it is not there.
     pub async fn open(path: &Path) -> Result<Self, StoreError> {
         let connection = connect(path).await.map_err(|fault| StoreError::new(path, fault))?;
-        Ok(Self { path: Arc::new(path.to_owned()), connection: Arc::new(Mutex::new(connection)) })
+        let connection = Arc::new(Mutex::new(connection));
+        Ok(Self { path: Arc::new(path.to_owned()), connection, owner: Arc::default() })
     }
 
     pub async fn open_existing(path: &Path) -> Result<Self, StoreError> {

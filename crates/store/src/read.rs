@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::Connection;
-use tourmeet_core::{EVENT_FORMAT, Event, named_enum};
+use tourmeet_core::{EVENT_FORMAT, Event, Seed, named_enum};
 
 use crate::error::Fault;
 use crate::{Store, StoreError};
@@ -34,6 +34,11 @@ pub struct MeetingRow {
     pub started_at: String,
     pub duration_ms: u64,
     pub error: Option<String>,
+    /// The meeting that this is a fork of, and the last turn that they share.
+    pub parent_id: Option<String>,
+    pub fork_turn: Option<u32>,
+    /// Identifies the bundled prompts of the release that began it.
+    pub prompt_hash: String,
 }
 
 impl TryFrom<String> for Status {
@@ -48,6 +53,7 @@ impl TryFrom<String> for Status {
 pub struct StoredMeeting<S, P> {
     pub row: MeetingRow,
     pub setup: S,
+    pub root_seed: Seed,
     /// In the order of the log.
     pub events: Vec<Event<P>>,
 }
@@ -77,6 +83,16 @@ impl Store {
         row.map_err(|error| StoreError::new(&self.path, error))
     }
 
+    /// The dollars and tokens of a meeting's calls so far.
+    pub async fn spent(&self, meeting_id: &str) -> Result<(f64, u64), StoreError> {
+        let query = sqlx::query_as(
+            "SELECT total(cost), coalesce(sum(input_tokens + output_tokens), 0)
+             FROM model_calls WHERE meeting_id = ?",
+        );
+        let sums = query.bind(meeting_id).fetch_one(&mut *self.connection.lock().await).await;
+        sums.map_err(|error| StoreError::new(&self.path, error))
+    }
+
     /// The meeting whose id starts with `prefix`, if there is just one.
     pub async fn load<S: DeserializeOwned, P: DeserializeOwned>(
         &self,
@@ -101,8 +117,8 @@ impl Store {
             return Err(Fault::AmbiguousId(prefix.into(), ids.join(", ")));
         }
         let row = rows.pop().ok_or_else(|| Fault::UnknownId(prefix.into()))?;
-        let setup: String = sqlx::query_scalar(
-            "SELECT definition FROM setups JOIN meetings USING (setup_id) WHERE meeting_id = ?",
+        let (setup, root_seed): (String, i64) = sqlx::query_as(
+            "SELECT definition, root_seed FROM setups JOIN meetings USING (setup_id) WHERE meeting_id = ?",
         )
         .bind(&row.meeting_id)
         .fetch_one(&mut *snapshot)
@@ -118,6 +134,7 @@ impl Store {
             _ => Err(Fault::Newer),
         };
         let events = stored.iter().map(event).collect::<Result<_, _>>()?;
-        Ok(StoredMeeting { row, setup: serde_json::from_str(&setup)?, events })
+        let root_seed = Seed(root_seed.cast_unsigned());
+        Ok(StoredMeeting { row, setup: serde_json::from_str(&setup)?, root_seed, events })
     }
 }

@@ -82,18 +82,22 @@ impl<'a> Tables<'a> {
                 self.result(&self.proposal_id(*number), *adopted, ballots, tally).await
             }
             Body::Called { call } => self.call(call).await,
+            Body::Forked { parent } => self.inherit_sources(parent).await,
             Body::Halted { reason } => sql!(
                 self,
                 "UPDATE meetings SET status = 'failed', error = ?2 WHERE meeting_id = ?1",
                 reason
             ),
-            Body::Ended { reason } => sql!(
-                self,
-                "UPDATE meetings SET status = 'finished', end_reason = ?2, ended_at = ?3
-                 WHERE meeting_id = ?1",
-                reason.name(),
-                at
-            ),
+            Body::Ended { reason } => {
+                sql!(self, "DELETE FROM claims WHERE meeting_id = ?")?;
+                sql!(
+                    self,
+                    "UPDATE meetings SET status = 'finished', end_reason = ?2, ended_at = ?3
+                     WHERE meeting_id = ?1",
+                    reason.name(),
+                    at
+                )
+            }
             Body::Invited { fallback: true, .. }
             | Body::Refused { .. }
             | Body::Searched { .. }
@@ -252,11 +256,22 @@ impl<'a> Tables<'a> {
         )
     }
 
+    /// A ballot from before a fork was cast by whatever sat in that seat then.
+    async fn inherit_sources(&mut self, parent: &str) -> Written {
+        sql!(
+            self,
+            "UPDATE votes SET source = old.source FROM votes AS old
+             WHERE votes.meeting_id = ?1 AND old.meeting_id = ?2 AND old.voter = votes.voter
+               AND old.proposal_id = replace(votes.proposal_id, ?1, ?2)",
+            parent,
+        )
+    }
+
     async fn call(&mut self, call: &ModelCall) -> Written {
         let count = |number: u64| i64::try_from(number).unwrap_or(i64::MAX);
         sql!(
             self,
-            "INSERT INTO model_calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)",
+            "INSERT INTO model_calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             self.seq,
             self.turn,
             self.name(call.seat),
@@ -266,10 +281,12 @@ impl<'a> Tables<'a> {
             call.outcome.name(),
             count(call.usage.input),
             count(call.usage.cached),
+            count(call.usage.cache_write),
             count(call.usage.output),
             count(call.usage.reasoning),
+            call.cost.and_then(|cost| f64::try_from(cost).ok()),
             count(call.latency_ms),
-            call.seed,
+            call.prompt.sampling.seed,
         )
     }
 }

@@ -1,8 +1,10 @@
 //! The meeting so far, as one seat's model reads it. An entry never changes once it is written,
 //! so that a provider's cache of the prompt's start stays good.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
-use tourmeet_core::chat::Author;
+use tourmeet_core::chat::{Author, estimated_tokens};
 use tourmeet_core::{Action, Body, Event, Findings, SeatId, TaskKind, View};
 
 use super::Subject;
@@ -10,7 +12,10 @@ use super::Subject;
 pub(super) struct Entry {
     pub turn: u32,
     pub author: Author,
-    pub text: String,
+    pub text: Arc<str>,
+    pub tokens: u32,
+    /// Whether no other seat has seen it.
+    pub private: bool,
 }
 
 /// As a JSON string, so that nobody's words can pass for a marker or for another speaker's line.
@@ -18,15 +23,29 @@ pub(super) fn quote(words: &str) -> String {
     Value::from(words).to_string()
 }
 
-pub(super) fn entries<S: Subject>(subject: &S, me: SeatId, view: &View<S::Proposal>) -> Vec<Entry> {
+/// The entries from turn `first` on. What `speaker` did is given as the model's own replies.
+pub(super) fn entries<S: Subject>(
+    subject: &S,
+    view: &View<S::Proposal>,
+    first: u32,
+    speaker: Option<SeatId>,
+) -> Vec<Entry> {
     let entry = |event: &Event<S::Proposal>| {
-        let (author, text) = match own_reply(&event.body, me, view) {
+        let (author, text) = match speaker.and_then(|me| own_reply(&event.body, me, view)) {
             Some(reply) => (Author::Assistant, reply.to_string()),
-            None => (Author::User, line(&event.body, subject, view)?),
+            None => (Author::User, line(&event.body, subject, view)? + "\n"),
         };
-        Some(Entry { turn: event.turn, author, text })
+        let private =
+            matches!(event.body, Body::Searched { .. } | Body::Acted { private: true, .. });
+        Some(Entry {
+            turn: event.turn,
+            author,
+            tokens: estimated_tokens(&text),
+            text: text.into(),
+            private,
+        })
     };
-    view.events().filter_map(entry).collect()
+    view.events().filter(|event| event.turn >= first).filter_map(entry).collect()
 }
 
 /// What this seat did, in the form in which it is asked to reply.
@@ -100,10 +119,18 @@ fn verb<P>(action: &Action, view: &View<P>) -> String {
 }
 
 fn results(findings: &Findings) -> String {
-    if findings.results.is_empty() {
-        return "[Your search found nothing.]".into();
-    }
-    let lines = (findings.results.iter())
-        .map(|result| format!("\n- {}: {}", quote(&result.title), quote(&result.text)));
-    format!("[Your search results, which only you see]{}", lines.collect::<String>())
+    let lines = findings.results.iter().map(|found| {
+        format!(
+            "\n- {} (from {}): {}",
+            quote(&found.title),
+            quote(&found.source),
+            quote(&found.text)
+        )
+    });
+    let heading = match (findings.results.is_empty(), &findings.outage) {
+        (true, Some(_)) => "[Search is not working just now.]",
+        (true, None) => "[Your search found nothing.]",
+        (false, _) => "[Your search results, which only you see]",
+    };
+    heading.to_owned() + &lines.collect::<String>()
 }

@@ -8,10 +8,12 @@ use super::history::quote;
 use super::{ModelSeat, Subject};
 
 impl<S: Subject> ModelSeat<S> {
+    /// With `vote_in_view`, the proposal on vote is pointed to and not repeated.
     pub(super) fn instruction(
         &self,
         request: &Request,
         view: &View<S::Proposal>,
+        vote_in_view: bool,
     ) -> Result<String, ModelError> {
         let subject = &self.briefing.subject;
         let named =
@@ -19,6 +21,8 @@ impl<S: Subject> ModelSeat<S> {
         let current = view.current.as_ref().map(|current| &current.proposal);
         let on_vote = view.on_vote.as_ref().map(|tabled| {
             json!({
+                "number": tabled.number,
+                "in_view": vote_in_view,
                 "proposer": view.name(tabled.proposer),
                 "own": tabled.proposer == request.seat,
                 "plan": subject.describe(&tabled.proposal),
@@ -33,6 +37,7 @@ impl<S: Subject> ModelSeat<S> {
         values["most_words"] = json!(self.settings.max_message_length / 8);
         values["fault"] = json!(request.fault.as_ref().map(|fault| &fault.message));
         values["own_system_prompt"] = json!(self.settings.system_prompt.is_some());
+        values["shared_layout"] = json!(self.settings.is_shared());
         let template = match &request.task {
             Task::Act { legal } => {
                 values["actions"] = json!(legal);
@@ -40,7 +45,7 @@ impl<S: Subject> ModelSeat<S> {
                 "act.j2"
             }
             Task::Propose => {
-                values["guidance"] = subject.guidance(&self.asking(request));
+                values["guidance"] = subject.guidance(&self.asking(request, false));
                 "propose.j2"
             }
             Task::Answer { asker, question } => {
@@ -53,7 +58,12 @@ impl<S: Subject> ModelSeat<S> {
                 "invite.j2"
             }
         };
-        self.briefing.prompts.render(template, &values)
+        let instruction = self.briefing.prompts.render(template, &values)?;
+        if !self.settings.is_shared() {
+            return Ok(instruction);
+        }
+        let persona = self.introduction("persona.j2", view)?;
+        Ok(format!("[End of the record.]\n\n{persona}\n\n{instruction}"))
     }
 }
 

@@ -17,8 +17,14 @@ const BUNDLED: &[(&str, &str)] = templates![
     "answer.j2",
     "closing.j2",
     "invite.j2",
+    "meeting.j2",
+    "persona.j2",
+    "places.j2",
     "propose.j2",
+    "secretary.j2",
+    "shared.j2",
     "situation.j2",
+    "summary.j2",
     "system.j2"
 ];
 
@@ -60,9 +66,11 @@ impl Prompts {
     pub(super) fn render(&self, name: &str, values: &Value) -> Result<String, ModelError> {
         let text =
             self.environment.get_template(name).and_then(|found| found.render(Serde(values)));
-        text.map(|text| text.trim().to_owned()).map_err(|error| ModelError {
-            kind: ErrorKind::Unavailable,
-            message: format!("a prompt template is at fault: {error}"),
+        text.map(|text| text.trim().to_owned()).map_err(|error| {
+            ModelError::new(
+                ErrorKind::Unavailable,
+                format!("a prompt template is at fault: {error}"),
+            )
         })
     }
 }

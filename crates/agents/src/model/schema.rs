@@ -30,15 +30,19 @@ pub(super) fn one_of<T: Into<Value>>(choices: impl IntoIterator<Item = T>) -> Va
 }
 
 impl<S: Subject> ModelSeat<S> {
-    pub(super) fn schema(&self, request: &Request, view: &View<S::Proposal>) -> Value {
-        let narrowed = self.model.narrows_schemas();
+    pub(super) fn schema(
+        &self,
+        request: &Request,
+        view: &View<S::Proposal>,
+        narrowed: bool,
+    ) -> Value {
         let message = ("message", text(self.settings.max_message_length, narrowed));
         let everyone: Vec<SeatId> = SeatId::all(view.members.len()).collect();
         let person = |seats: &[SeatId]| {
             one_of(if narrowed { seats } else { &everyone }.iter().map(|seat| view.name(*seat)))
         };
         let legal = match &request.task {
-            Task::Propose => return self.briefing.subject.schema(&self.asking(request)),
+            Task::Propose => return self.briefing.subject.schema(&self.asking(request, narrowed)),
             Task::Answer { .. } => return object(vec![message]),
             Task::Invite { eligible } => {
                 return object(vec![("next_speaker", person(eligible)), message]);
@@ -52,7 +56,7 @@ impl<S: Subject> ModelSeat<S> {
             (
                 ActionKind::Score,
                 "score",
-                json!({"type": "integer", "enum": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}),
+                json!({"type": "integer", "enum": (1..=10).collect::<Value>()}),
             ),
         ];
         let details = details.into_iter().filter(|(kind, ..)| offered.contains(kind));

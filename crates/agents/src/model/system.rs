@@ -83,9 +83,23 @@ impl<S: Subject> ModelSeat<S> {
     }
 
     pub(super) fn system_prompt(&self, view: &View<S::Proposal>) -> Result<String, ModelError> {
+        if !self.settings.is_shared() {
+            return self.introduction("system.j2", view);
+        }
+        let mut values = self.standing_values(view);
+        values["background_facts"] = self.briefing.subject.background_facts();
+        self.briefing.prompts.render("shared.j2", &values)
+    }
+
+    /// Who this seat is: by `template`, or by the participant's own `system_prompt`.
+    pub(super) fn introduction(
+        &self,
+        template: &str,
+        view: &View<S::Proposal>,
+    ) -> Result<String, ModelError> {
         let values = self.standing_values(view);
         let Some(template) = &self.settings.system_prompt else {
-            return self.briefing.prompts.render("system.j2", &values);
+            return self.briefing.prompts.render(template, &values);
         };
         Ok(fill(template, |typed| {
             let key = names::choose(typed, PLACEHOLDERS, "").map(|at| PLACEHOLDERS[at]);

@@ -4,13 +4,16 @@ mod form;
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tourmeet_core::{Cause, Fault};
-use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Stop, StopDraft};
+use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Place, Stop, StopDraft};
 
 use super::extract::{Object, field, text_of};
 use super::{Asking, Subject};
 use form::Form;
+
+/// A larger catalogue is left to `search`.
+const MOST_LISTED: usize = 40;
 
 pub struct Tour {
     pub constraints: Arc<Constraints>,
@@ -21,6 +24,12 @@ impl Tour {
     /// A model that is asked for a `start_time` writes one even where it is only a lower bound.
     fn time_key(&self) -> &'static str {
         if self.arrivals == Arrivals::Stated { "start_time" } else { "not_before" }
+    }
+
+    fn list<'a>(&self, places: impl Iterator<Item = &'a Place>) -> Value {
+        let date = self.constraints.travel_date;
+        let listed = |place: &Place| json!({"name": place.name, "facts": place.facts(date)});
+        places.take(MOST_LISTED).map(listed).collect()
     }
 }
 
@@ -59,6 +68,11 @@ impl Subject for Tour {
 
     fn difference(&self, current: &Itinerary, proposed: &Itinerary) -> String {
         Difference::between(current, proposed, &self.constraints).to_string()
+    }
+
+    fn background_facts(&self) -> Value {
+        let places = self.constraints.places.iter().flat_map(|catalogue| catalogue.places());
+        json!({"places": self.list(places)})
     }
 
     fn guidance(&self, asking: &Asking) -> Value {

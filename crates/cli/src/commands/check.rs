@@ -2,7 +2,7 @@ use std::path::Path;
 
 use serde_json::json;
 use tourmeet_runner::names::{count, list};
-use tourmeet_runner::{Proposal, Scenario, Study};
+use tourmeet_runner::{Config, Proposal, Scenario, Study};
 
 use crate::args::{Changes, Common};
 use crate::terminal::{self, inert};
@@ -12,14 +12,15 @@ pub(crate) fn check(
     file: &Path,
     itinerary: Option<&Path>,
     changes: &Changes,
+    config: &Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let study = Study::load(file, &changes.options(), None).inspect_err(|problems| {
+    let study = Study::load(file, &changes.options(true), config).inspect_err(|problems| {
         if common.json {
             terminal::print(&json!({"valid": false, "problems": problems.0}).to_string());
         }
     })?;
-    super::tell_notices(&study);
+    super::tell_notices(study.notices());
     let scenarios = study.scenarios();
     match (itinerary, scenarios) {
         (Some(itinerary), [first, rest @ ..]) => {

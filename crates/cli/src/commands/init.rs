@@ -2,23 +2,30 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tourmeet_runner::{STARTER_TOUR, prompt_templates};
+use tourmeet_runner::{Config, STARTER_TOUR, prompt_templates};
 
 use crate::args::{Common, Starter};
 use crate::{Failure, terminal};
 
 pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> Result<(), Failure> {
-    let (usual, next) = match kind {
-        Starter::Tour => ("tour.toml", "Edit it, then: tourmeet run "),
-        Starter::Prompts => ("prompts", "Edit them, then run with: --set settings.prompts="),
+    let (usual, next): (PathBuf, _) = match kind {
+        Starter::Tour => ("tour.toml".into(), "Edit it, then: tourmeet run "),
+        Starter::Prompts => ("prompts".into(), "Edit them, then run with: --set settings.prompts="),
+        Starter::Config => {
+            let path =
+                common.config.clone().or_else(Config::usual_path).unwrap_or("config.toml".into());
+            (path, "Edit it, then: tourmeet doctor --config ")
+        }
     };
-    let path = output.unwrap_or_else(|| usual.into());
+    let path = output.unwrap_or(usual);
     if !matches!(kind, Starter::Prompts) && path.extension().is_none_or(|end| end != "toml") {
         let why = "would hold TOML; give it a name that ends in .toml";
         return Err(Failure::Input(vec![format!("{}: {why}", path.display())]));
     }
     let written = match kind {
         Starter::Tour => create(&path, STARTER_TOUR),
+        Starter::Config => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+            .and_then(|()| create(&path, &Config::starter())),
         Starter::Prompts => std::fs::create_dir(&path).and_then(|()| {
             prompt_templates().iter().try_for_each(|(name, text)| create(&path.join(name), text))
         }),

@@ -1,50 +1,160 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tourmeet_runner::names::count;
-use tourmeet_runner::{Models, Store, Study};
+use tourmeet_runner::names::{count, list};
+use tourmeet_runner::{Config, Meter, Plan, RunOptions, RunSummary, StopReason, Store, Study};
 
-use crate::args::{Common, RunFlags};
+use crate::args::{Common, ForkFlags, RunFlags, SpendingFlags};
 use crate::live::{Live, Mode};
-use crate::{Failure, terminal};
+use crate::{Failure, render, signals, terminal};
 
 /// With no file, the demo.
 pub(crate) async fn run(
     file: Option<&Path>,
     flags: &RunFlags,
+    config: Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let (models, changes, options) = (Models::from_env(), flags.changes.options(), flags.options());
+    let changes = flags.changes.options(flags.spending.dry_run);
     let study = match file {
-        Some(file) => Study::load(file, &changes, Some(&models))?,
-        None => Study::demo(&changes, &models)?,
+        Some(file) => Study::load(file, &changes, &config)?,
+        None => Study::demo(&changes, &config)?,
     };
-    super::tell_notices(&study);
-    let total = study.scenarios().len() as u64 * u64::from(options.repeat);
-    let interleaved = total > 1 && options.concurrency > 1;
-    let mode = match (common.json, flags.quiet || interleaved) {
+    super::tell_notices(study.notices());
+    hold(study.plan(flags.seed, flags.repeat), flags.concurrency, &flags.spending, config, common)
+        .await
+}
+
+pub(crate) async fn resume(
+    id: &str,
+    flags: &SpendingFlags,
+    config: Config,
+    common: &Common,
+) -> Result<(), Failure> {
+    hold(Plan::resume(&super::load(id, common).await?), 1, flags, config, common).await
+}
+
+pub(crate) async fn fork(
+    flags: &ForkFlags,
+    config: Config,
+    common: &Common,
+) -> Result<(), Failure> {
+    let (parent, changes) =
+        (super::load(&flags.id, common).await?, flags.changes.options(flags.spending.dry_run));
+    let (plan, notices) = Plan::fork(&parent, flags.at_turn, &changes, flags.seed, &config)?;
+    super::tell_notices(&notices);
+    hold(plan, 1, &flags.spending, config, common).await
+}
+
+async fn hold(
+    plan: Plan,
+    concurrency: u16,
+    flags: &SpendingFlags,
+    config: Config,
+    common: &Common,
+) -> Result<(), Failure> {
+    if flags.dry_run {
+        return dry_run(&plan, flags, &config, common).await;
+    }
+    plan.check(&config, flags.caps())?;
+    let mode = match (common.json, flags.quiet || (plan.count() > 1 && concurrency > 1)) {
         (true, _) => Mode::Json,
         (false, true) => Mode::Lines,
         (false, false) => Mode::Chat,
     };
+    let mut options = RunOptions::default();
+    (options.concurrency, options.meter) = (concurrency.into(), Arc::new(Meter::new(flags.caps())));
     let store = Store::open(&common.db).await?;
-    let live = Live::start(mode, total);
-    let summary = study.run(&store, Arc::new(models), &options, live.clone()).await;
+    let live = Live::start(mode, plan.count());
+    signals::watch(options.meter.clone(), live.clone());
+    let summary = plan.run(&store, Arc::new(config), &options, live.clone()).await;
     live.finish();
-    let mut summary = summary.map_err(|error| Failure::Outcome(vec![error.to_string()]))?;
+    let summary = summary?;
     store.close().await?;
+    if plan.count() > 1 && live.totals().usage.total() > 0 {
+        terminal::tell("in all", &render::spending(live.totals()));
+    }
+    conclude(summary, plan.count(), &options.meter, common)
+}
+
+async fn dry_run(
+    plan: &Plan,
+    flags: &SpendingFlags,
+    config: &Config,
+    common: &Common,
+) -> Result<(), Failure> {
+    let store = match common.db.exists() {
+        true => Some(Store::open_existing(&common.db).await?),
+        false => None,
+    };
+    let preview = plan.preview(store.as_ref(), config).await;
+    if let Some(store) = store {
+        store.close().await?;
+    }
+    let preview = preview?;
+    terminal::print(&if common.json {
+        render::preview_json(&preview).to_string()
+    } else {
+        render::preview(&preview)
+    });
+    super::tell_notices(
+        &plan.check(config, flags.caps()).err().map(|problems| problems.0).unwrap_or_default(),
+    );
+    Ok(())
+}
+
+fn conclude(
+    summary: RunSummary,
+    total: u64,
+    meter: &Meter,
+    common: &Common,
+) -> Result<(), Failure> {
     if summary.already_finished > 0 {
         let (stored, db) = (count(summary.already_finished, "meeting"), common.db.display());
-        let rest =
-            if summary.already_finished == total { ", so nothing was left to run" } else { "" };
-        terminal::tell(
-            "note",
-            &format!("{db} already had {stored}{rest}; another --seed gives new ones"),
+        let rest = if summary.already_finished == total {
+            ", so nothing was left to run; another --seed gives new ones"
+        } else {
+            ""
+        };
+        terminal::tell("note", &format!("{db} already had {stored}{rest}"));
+    }
+    let mut errors = summary.errors;
+    if let Some(last) = errors.last_mut().filter(|_| total > 1) {
+        *last += &format!(
+            " ({} of {total} meetings failed, {} not started)",
+            summary.failed, summary.skipped
         );
     }
-    if let Some(last) = summary.errors.last_mut().filter(|_| total > 1) {
-        let (failed, skipped) = (summary.failed, summary.skipped);
-        *last += &format!(" ({failed} of {total} meetings failed, {skipped} not started)");
+    if !summary.taken.is_empty() {
+        let (meetings, ids) =
+            (count(summary.taken.len(), "meeting"), list(summary.taken.iter().take(3)));
+        errors.push(format!("another process is running {meetings} ({ids}); wait for it, or stop it and run this again"));
     }
-    if summary.errors.is_empty() { Ok(()) } else { Err(Failure::Outcome(summary.errors)) }
+    let Some(reason) = summary.stopped else {
+        return if errors.is_empty() { Ok(()) } else { Err(Failure::Outcome(errors)) };
+    };
+    errors.iter().for_each(|error| terminal::tell("error", error));
+    let done = format!(
+        "{} of {} finished",
+        summary.finished + summary.already_finished,
+        count(total, "meeting")
+    );
+    let (code, why) = match reason {
+        StopReason::CostCap => {
+            let spent = render::dollars(meter.spent().cost);
+            (3, format!("--max-cost is reached: {spent} spent, {done}; raise it to carry on"))
+        }
+        StopReason::TokenCap => (
+            3,
+            format!(
+                "--max-tokens is reached: {} used, {done}; raise it to carry on",
+                meter.spent().tokens
+            ),
+        ),
+        _ => (
+            signals::exit_code(),
+            format!("{done}, and every reply is stored; the same command carries on"),
+        ),
+    };
+    Err(Failure::Stopped { code, why })
 }

@@ -1,5 +1,6 @@
 use serde_json::json;
-use tourmeet_runner::{Record, Store};
+use tourmeet_runner::Store;
+use tourmeet_runner::names::count;
 
 use crate::args::Common;
 use crate::render::{self, Chat};
@@ -23,11 +24,52 @@ pub(crate) async fn list(common: &Common) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(crate) async fn show(id: &str, common: &Common) -> Result<(), Failure> {
-    let store = Store::open_existing(&common.db).await?;
-    let record = Record::load(&store, id).await;
-    store.close().await?;
-    let record = record?;
+pub(crate) async fn replay(id: &str, common: &Common) -> Result<(), Failure> {
+    let record = super::load(id, common).await?;
+    let replay = record.replay().map_err(|why| Failure::Outcome(vec![why]))?;
+    if !replay.prompts_compared {
+        terminal::tell(
+            "note",
+            "this release words its prompts differently, so they are not compared",
+        );
+    }
+    let (id, events) = (&record.row.meeting_id, count(replay.matching_events, "event"));
+    terminal::print(&match &replay.difference {
+        _ if common.json => {
+            let mut result = json!(replay);
+            (result["meeting_id"], result["identical"]) =
+                (json!(id), json!(replay.difference.is_none()));
+            result.to_string()
+        }
+        None => format!("Meeting {id} replays identically: {events}, with no model called."),
+        Some(at) => format!(
+            "Meeting {id} first differs at event {}, in turn {}, in `{}`.\n  stored:  {}\n  derived: {}",
+            at.event,
+            at.turn,
+            terminal::inert(&at.field),
+            terminal::inert(&at.stored),
+            terminal::inert(&at.derived),
+        ),
+    });
+    replay.difference.map_or(Ok(()), |_| Err(Failure::Outcome(Vec::new())))
+}
+
+pub(crate) async fn show(id: &str, prompts: bool, common: &Common) -> Result<(), Failure> {
+    let record = super::load(id, common).await?;
+    if prompts {
+        for call in record.calls() {
+            let speaker = record.scenario.name(call.record.seat);
+            terminal::print(&if common.json {
+                render::call_json(&call, speaker).to_string()
+            } else {
+                render::call(&call, speaker)
+            });
+        }
+        if record.totals().calls == 0 {
+            terminal::tell("note", "this meeting called no model");
+        }
+        return Ok(());
+    }
     if common.json {
         let mut whole = render::json(&record);
         whole["events"] = json!(record.events);

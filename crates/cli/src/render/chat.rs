@@ -5,7 +5,8 @@ use std::sync::Arc;
 use console::{Color, style};
 use tourmeet_runner::names::{count, list, shorten};
 use tourmeet_runner::{
-    Action, Body, Difference, Event, Itinerary, Phase, Scenario, SeatId, Tabled, TaskKind,
+    Action, Body, Difference, Event, Findings, Itinerary, Note, Phase, Scenario, SeatId, Tabled,
+    TaskKind,
 };
 
 use super::wrap;
@@ -43,11 +44,17 @@ impl Chat {
             Body::Invited { by, chosen, message, .. } => {
                 self.says(*by, &format!("invites {}", name(chosen)), message)
             }
-            Body::Searched { findings, .. } if findings.results.is_empty() => {
-                aside("Found nothing.".into())
+            Body::Searched { findings, .. } => aside(found(findings)),
+            Body::Noted { seat, note: Note::Summarised { before_turn, complete, .. } } => {
+                let what = if *complete {
+                    "are summarised"
+                } else {
+                    "could not be summarised, and are dropped"
+                };
+                aside(format!("For {}, the turns before {before_turn} {what}.", name(seat)))
             }
-            Body::Searched { findings, .. } => {
-                aside(format!("Found {}.", list(findings.results.iter().map(|found| &found.title))))
+            Body::Forked { parent } => {
+                return Some(format!("\n{}", aside(format!("Forked here from meeting {parent}."))));
             }
             Body::Refused { seat, task, attempt, fault, .. } => {
                 let why = shorten(&fault.message, 240);
@@ -123,4 +130,14 @@ impl Chat {
         let line = wrap(&format!("Proposal {number} is {result}: {tally}."), INDENT);
         format!("\n{}", style(line).fg(colour))
     }
+}
+
+fn found(findings: &Findings) -> String {
+    let titles = findings.results.iter().map(|found| match found.source.as_str() {
+        "catalogue" => found.title.clone(),
+        address => format!("{} <{address}>", found.title),
+    });
+    let titles = if findings.results.is_empty() { "nothing".into() } else { list(titles) };
+    let outage = findings.outage.iter().map(|why| format!(" The web search failed ({why})."));
+    format!("Found {titles}.{}", outage.collect::<String>())
 }

@@ -8,6 +8,12 @@ use super::wrap;
 pub(crate) fn header(record: &Record) -> String {
     let row = &record.row;
     let identity = format!("Meeting {}, seed {}, repeat {}", row.meeting_id, row.seed, row.repeat);
+    let fork = row
+        .parent_id
+        .iter()
+        .zip(row.fork_turn)
+        .map(|(parent, turn)| format!("; a fork of {parent} after turn {turn}"));
+    let identity = identity + &fork.collect::<String>();
     format!("{}\n{}", scenario(&record.scenario), style(identity).dim())
 }
 
@@ -24,6 +30,10 @@ pub(crate) fn scenario(scenario: &Scenario) -> String {
         format!("Seats: {}.", people.join(", ")),
         format!("Turns: {turn_rule}. Voting: {voting_rule}."),
         places.unwrap_or_default(),
+        scenario
+            .web_provider()
+            .map(|name| format!("Searches also go to {name}."))
+            .unwrap_or_default(),
     ];
     let details = details.iter().filter(|line| !line.is_empty()).map(|line| wrap(line, ""));
     let title = style(wrap(&scenario.title, "")).bold().to_string();

@@ -4,7 +4,7 @@ use console::style;
 use tourmeet_runner::names::count;
 use tourmeet_runner::{Ballot, Body, EndReason, Record, SeatId, Status};
 
-use super::{table, timetable, wrap};
+use super::{spending, table, timetable, wrap};
 use crate::terminal::inert;
 
 /// With more people than this, the table of votes has one column for them all.
@@ -35,10 +35,8 @@ fn ending(record: &Record) -> String {
         Some(_) => "Ended",
         None => {
             let state = if record.row.status == Status::Failed { "Failed" } else { "Unfinished" };
-            return format!(
-                "{state} in turn {}. The same command carries on from here.",
-                record.row.turns
-            );
+            let (turn, id) = (record.row.turns, &record.row.meeting_id);
+            return format!("{state} in turn {turn}. To carry on: tourmeet resume {id}");
         }
     };
     format!("{how} after {turns}.")
@@ -82,18 +80,10 @@ fn cell(ballot: Option<Ballot>, proposed: bool) -> String {
 }
 
 fn tokens(record: &Record) -> String {
-    let (calls, usage) = record.usage();
-    if calls == 0 {
+    let totals = record.totals();
+    if totals.calls == 0 {
         return "Tokens: none; no model was called.".into();
     }
     let failed = record.events.iter().filter(|event| matches!(event.body, Body::Failed { .. }));
-    format!(
-        "Tokens: {} in ({} cached), {} out ({} reasoning), over {}. {}.",
-        usage.input,
-        usage.cached,
-        usage.output,
-        usage.reasoning,
-        count(calls, "model call"),
-        count(failed.count(), "failed action"),
-    )
+    format!("Tokens: {}. {}.", spending(totals), count(failed.count(), "failed action"))
 }

@@ -1,12 +1,22 @@
 //! The built program, used as people use it.
 
+mod context;
+mod cost;
+mod endpoints;
 mod files;
+mod forks;
 mod itineraries;
+mod known_failures;
 mod mock;
 mod models;
 mod prompts;
 mod providers;
 mod real_replies;
+mod replays;
+mod resuming;
 mod rule_based;
+mod searching;
+mod speakers;
 mod storage;
+mod wire;
 mod workspace;

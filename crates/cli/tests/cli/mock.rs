@@ -1,14 +1,19 @@
-//! A model server that speaks both wire formats.
+//! A model server that speaks every wire format.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers};
 
+use crate::wire::{self, instruction_of, schema_of};
 use crate::workspace::Workspace;
 
 pub(crate) const KEY: &str = "sk-test-0123456789abcdef";
+
+/// One for each adapter, and for each dialect of OpenAI's.
+pub(crate) const MODELS: [&str; 5] = ["openai/m", "anthropic/m", "google/m", "ollama/m", "vllm/m"];
 
 /// Two people, and the least that a scenario needs.
 pub(crate) const PAIR: &str = r#"
@@ -16,10 +21,13 @@ participants = [{ name = "Ana Reis" }, { name = "Ben" }]
 constraints = { start = "09:00", end = "18:00", budget = "$100" }
 "#;
 
+#[derive(Clone)]
 pub(crate) enum Step {
     Say(String),
     CutOff(String),
     Status(u16, Value),
+    Raw(ResponseTemplate),
+    After(Duration, Box<Step>),
 }
 
 pub(crate) fn say(text: impl ToString) -> Step {
@@ -38,20 +46,14 @@ pub(crate) fn plan(place: &str, cost: &str) -> Step {
     ]}))
 }
 
-pub(crate) fn schema_of(body: &Value) -> &Value {
-    body.get("format").unwrap_or(&body["response_format"]["json_schema"]["schema"])
-}
-
-pub(crate) fn instruction_of(body: &Value) -> &str {
-    let last = body["messages"].as_array().and_then(|messages| messages.last());
-    last.and_then(|message| message["content"].as_str()).unwrap_or_default()
-}
-
 /// Proposes if there is no plan, and otherwise agrees to everything.
 pub(crate) fn agreeable(body: &Value) -> Step {
     let (properties, instruction) = (&schema_of(body)["properties"], instruction_of(body));
     if properties.get("stops").is_some() {
         return plan("Old Town", "$10");
+    }
+    if properties.get("summary").is_some() {
+        return say(json!({"summary": "They have talked at length. ".repeat(20)}));
     }
     if let Some(choice) = properties.get("next_speaker") {
         return say(json!({"next_speaker": choice["enum"][0], "message": "Over to you."}));
@@ -61,7 +63,21 @@ pub(crate) fn agreeable(body: &Value) -> Step {
     say(json!({"action": action, "score": 8, "message": "Very well."}))
 }
 
-pub(crate) struct Server(MockServer);
+fn response(step: Step, path: &str) -> ResponseTemplate {
+    match step {
+        Step::Say(text) => {
+            ResponseTemplate::new(200).set_body_json(wire::reply(path, &text, false))
+        }
+        Step::CutOff(text) => {
+            ResponseTemplate::new(200).set_body_json(wire::reply(path, &text, true))
+        }
+        Step::Status(code, body) => ResponseTemplate::new(code).set_body_json(body),
+        Step::Raw(response) => response,
+        Step::After(delay, step) => response(*step, path).set_delay(delay),
+    }
+}
+
+pub(crate) struct Server(pub MockServer);
 
 impl Server {
     /// Follows the script, and is [`agreeable`] after it.
@@ -76,41 +92,17 @@ impl Server {
     pub(crate) async fn answering(answer: impl Fn(&Value) -> Step + Send + Sync + 'static) -> Self {
         let server = MockServer::builder().start().await;
         let respond = move |request: &Request| {
-            let (text, finish) = match answer(&request.body_json().expect("a JSON body")) {
-                Step::Say(text) => (text, "stop"),
-                Step::CutOff(text) => (text, "length"),
-                Step::Status(code, body) => return ResponseTemplate::new(code).set_body_json(body),
-            };
-            let message = json!({"role": "assistant", "content": text});
-            ResponseTemplate::new(200).set_body_json(match request.url.path() {
-                "/api/chat" => json!({
-                    "message": message, "done": true, "done_reason": finish,
-                    "prompt_eval_count": 100, "eval_count": 10,
-                }),
-                "/v1/chat/completions" => json!({
-                    "choices": [{"message": message, "finish_reason": finish}],
-                    "usage": {
-                        "prompt_tokens": 100, "prompt_tokens_details": {"cached_tokens": 60},
-                        "completion_tokens": 10, "completion_tokens_details": {"reasoning_tokens": 4},
-                    },
-                }),
-                other => panic!("no provider has the path {other}"),
-            })
+            let (path, body) = (request.url.path(), request.body_json().expect("a JSON body"));
+            let objection =
+                wire::objection(path, &body).map(|why| Step::Status(400, json!({"error": why})));
+            response(objection.unwrap_or_else(|| answer(&body)), path)
         };
         Mock::given(matchers::method("POST")).respond_with(respond).mount(&server).await;
         Self(server)
     }
 
-    /// A folder with [`PAIR`] in it, where every provider leads here.
     pub(crate) fn workspace(&self) -> Workspace {
-        let v1 = format!("{}/v1", self.0.uri());
-        (Workspace::new().file("pair.toml", PAIR))
-            .variable("OLLAMA_HOST", &self.0.address().to_string())
-            .variable("OPENAI_BASE_URL", &v1)
-            .variable("OPENAI_API_KEY", KEY)
-            .variable("VLLM_BASE_URL", &v1)
-            .variable("VLLM_BASE_1", &self.0.uri())
-            .variable("LLAMACPP_BASE_URL", &v1)
+        workspace_at(&self.0.address().to_string())
     }
 
     pub(crate) async fn requests(&self) -> Vec<Request> {
@@ -120,4 +112,29 @@ impl Server {
     pub(crate) async fn bodies(&self) -> Vec<Value> {
         self.requests().await.iter().map(|request| request.body_json().expect("JSON")).collect()
     }
+}
+
+/// A folder with [`PAIR`] in it, where every provider leads to `address` and retries at once.
+pub(crate) fn workspace_at(address: &str) -> Workspace {
+    let (root, v1) = (format!("http://{address}"), format!("http://{address}/v1"));
+    (Workspace::new().file("pair.toml", PAIR).file("config.toml", config("")))
+        .variable("TOURMEET_CONFIG", "config.toml")
+        .variable("OLLAMA_HOST", address)
+        .variable("OPENAI_BASE_URL", &v1)
+        .variable("OPENAI_API_KEY", KEY)
+        .variable("ANTHROPIC_BASE_URL", &root)
+        .variable("ANTHROPIC_API_KEY", KEY)
+        .variable("GOOGLE_GEMINI_BASE_URL", &root)
+        .variable("GEMINI_API_KEY", KEY)
+        .variable("VLLM_BASE_URL", &v1)
+        .variable("VLLM_BASE_1", &root)
+        .variable("LLAMACPP_BASE_URL", &v1)
+}
+
+/// A config that gives `settings` to every provider.
+pub(crate) fn config(settings: &str) -> String {
+    let endpoint = |model: &str| {
+        format!("[endpoints.{}]\nretry_wait = 0.001\n{settings}\n", model.trim_end_matches("/m"))
+    };
+    MODELS.map(endpoint).concat()
 }

@@ -2,12 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, act, agreeable, instruction_of, plan, say};
+use crate::mock::{Server, Step, act, agreeable, plan, say};
+use crate::wire::instruction_of;
 use crate::workspace::LISBON;
 
 const PAPER_SHAPED: &str = include_str!("../../../../fixtures/meetings.json");
-const OUTCOMES: &str =
-    "SELECT group_concat(outcome, ' ') FROM (SELECT * FROM model_calls ORDER BY seq)";
 
 #[tokio::test]
 async fn a_meeting_with_every_kind_of_step_reads_well_and_fills_the_tables() {
@@ -56,50 +55,6 @@ async fn files_from_the_papers_system_run_unchanged_on_every_provider() {
     }
     let models = workspace.sql("SELECT DISTINCT model FROM model_calls ORDER BY 1").await;
     assert_eq!(models, "llamacpp/d\nollama/b:1\nopenai/a\nvllm/Org/c");
-}
-
-#[tokio::test]
-async fn wrapping_and_letter_case_cost_no_retry() {
-    let ballot = r#"{"Action": "ACCEPT", "message": "Yes {really} </think>"}"#;
-    for wrapped in [
-        ballot.to_owned(),
-        format!("```json\n{}\n```", ballot.replace("</think>", "")),
-        format!("Here {{it}} is: {} Thanks!", ballot.replace("</think>", "")),
-        format!(r#"<think>{{"action": "reject"}}?</think>{}"#, ballot.replace("</think>", "")),
-    ] {
-        let server = Server::scripted([act("propose"), plan("Park", "0"), say(&wrapped)]).await;
-        let workspace = server.workspace();
-        workspace.run("run pair.toml --model vllm/m").exits(0);
-        assert_eq!(workspace.sql(OUTCOMES).await, "ok ok ok ok ok", "{wrapped}");
-        assert_eq!(workspace.sql("SELECT vote FROM votes").await, "accept");
-    }
-}
-
-#[tokio::test]
-async fn no_vote_is_made_of_a_broken_doubtful_or_cut_off_reply() {
-    for model in ["vllm/m", "ollama/m"] {
-        let server = Server::scripted([
-            act("propose"),
-            plan("Park", "0"),
-            Step::CutOff(r#"{"action": "accept", "message": "Yes."}      "#.into()),
-            Step::CutOff(String::new()),
-            say(r#"{"draft": {"action": "accept", "message": "Yes."}, "action": "#),
-            say(r#"{"action": "accept", "message": "Yes."} or {"action": "reject", "message": "No."}"#),
-        ])
-        .await;
-        let workspace = server.workspace();
-        workspace
-            .run(&format!("run pair.toml --model {model} --set settings.max_turns=2"))
-            .exits(0);
-        assert_eq!(workspace.sql(OUTCOMES).await, "ok ok cut_off cut_off invalid invalid");
-        assert_eq!(workspace.sql("SELECT vote, adopted FROM votes, proposals").await, "abstain|0");
-        assert_eq!(workspace.sql("SELECT sum(output_tokens) FROM model_calls").await, "60");
-        let bodies = server.bodies().await;
-        assert!(
-            instruction_of(&bodies[4]).contains("Reasoning used up the output cap (`max_tokens`")
-        );
-        assert!(!instruction_of(&bodies[4]).contains("was cut off"), "a reason is for one attempt");
-    }
 }
 
 #[tokio::test]

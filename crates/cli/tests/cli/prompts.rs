@@ -4,26 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, act, agreeable, instruction_of, plan, say, schema_of};
+use crate::mock::{Server, act, plan, say};
+use crate::wire::{instruction_of, messages, schema_of};
 use crate::workspace::LISBON;
-
-fn messages(body: &Value) -> Vec<(&str, &str)> {
-    let all = body["messages"].as_array().expect("messages").iter();
-    all.map(|m| (m["role"].as_str().expect("a role"), m["content"].as_str().expect("text")))
-        .collect()
-}
 
 fn show(body: &Value) -> String {
     let shown =
         messages(body).into_iter().map(|(role, content)| format!("<{role}>\n{content}\n\n"));
     format!("{}<schema>\n{}", shown.collect::<String>(), schema_of(body))
-}
-
-fn assert_roles_alternate(body: &Value) {
-    let roles: Vec<&str> = messages(body).iter().map(|(role, _)| *role).collect();
-    let expected = ["system"].into_iter().chain(["user", "assistant"].into_iter().cycle());
-    assert_eq!(roles, expected.take(roles.len()).collect::<Vec<_>>());
-    assert_eq!(roles.last(), Some(&"user"));
 }
 
 #[tokio::test]
@@ -53,8 +41,7 @@ async fn each_task_has_its_prompt_and_no_seat_sees_anothers_persona() {
         insta::assert_snapshot!(name, show(&bodies[at]));
     }
     for body in &bodies {
-        assert_roles_alternate(body);
-        let (text, system) = (body.to_string(), messages(body)[0].1);
+        let (text, system) = (body.to_string(), messages(body).remove(0).1);
         assert_eq!(text.contains("night-shift baker"), system.starts_with("You are Tomasz"));
         assert_eq!(text.contains("Trams_strike"), system.starts_with("You are Tomasz"));
         assert!(!text.contains("Commuter ferry") || system.starts_with("You are Inês"));
@@ -98,60 +85,53 @@ async fn users_can_replace_a_system_prompt_or_a_template() {
     assert!(broken.exits(2).err.contains("act.j2:2"));
 }
 
-/// Keeps proposing new plans, at length.
-fn tireless(body: &Value) -> Step {
-    match schema_of(body)["properties"].get("stops") {
-        Some(_) => {
-            plan(&format!("Place {}", body.get("seed").unwrap_or(&body["options"]["seed"])), "0")
-        }
-        None if instruction_of(body).contains("- accept:") => agreeable(body),
-        None => say(json!({"action": "propose", "message": "On and on. ".repeat(30)})),
-    }
-}
-
-fn length(body: &Value) -> usize {
-    messages(body).iter().map(|(_, content)| content.len()).sum()
-}
-
 #[tokio::test]
-async fn a_long_history_is_cut_from_its_start_and_never_the_persona_or_the_plan() {
-    for flags in
-        ["max_context_length=2048", "context_mode=fixed_turns --set settings.fixed_turns_count=4"]
-    {
-        let server = Server::answering(tireless).await;
-        let command = format!(
-            "run pair.toml --model vllm/m --set settings.max_turns=40 --set settings.{flags}"
+async fn under_the_shared_layout_all_start_alike_and_what_is_private_comes_last() {
+    let server = Server::scripted([
+        say(json!({"action": "search", "query": "ferry", "message": "One moment."})),
+        act("reflect"),
+        act("propose"),
+        plan("Old Town", "€10"),
+    ])
+    .await;
+    let workspace = server.workspace().file("lisbon.toml", LISBON);
+    let flags = "--set places=lisbon --set settings.prompt_layout=shared --set settings.private_reflection=yes";
+    workspace.run(&format!("run lisbon.toml --model ollama/m {flags}")).exits(0);
+    let bodies = server.bodies().await;
+    insta::assert_snapshot!(show(&bodies[2]));
+    for body in &bodies {
+        let (said, is_ines) = (messages(body), instruction_of(body).contains("You are Inês"));
+        assert_eq!((said.len(), &said[0]), (2, &messages(&bodies[0])[0]));
+        assert_eq!(said[1].1.contains("Restores painted tiles"), is_ines);
+        assert!(
+            is_ines
+                || !said[1].1.contains("I reflect") && !said[1].1.contains("Your search results")
         );
-        server.workspace().run(&command).exits(0);
-        let bodies = server.bodies().await;
-        bodies.iter().for_each(assert_roles_alternate);
-        assert!(bodies.iter().all(|body| length(body) < 1536 * 7 / 2));
-        let last = show(bodies.last().unwrap());
-        for kept in [
-            "You are Ana",
-            "at most 100 USD",
-            "The current plan:",
-            "left out",
-            "[Voting on proposal 20",
-        ] {
-            assert!(last.contains(kept), "{kept} is not in {last}");
-        }
     }
 }
 
 #[tokio::test]
-async fn when_the_server_finds_a_prompt_too_long_less_is_sent() {
-    let overflow =
-        json!({"error": {"message": "This model's maximum context length is 1500 tokens."}});
-    let server = Server::answering(move |body| {
-        if length(body) > 5_000 { Step::Status(400, overflow.clone()) } else { tireless(body) }
+async fn a_cheap_model_takes_the_lesser_work_and_never_a_vote() {
+    let server = Server::answering(|body| match (body["model"].as_str(), instruction_of(body)) {
+        (Some("cheap"), text) if text.contains("turn to vote. Choose") => {
+            say(json!({"action": "ask", "target": "Inês", "message": "Why?"}))
+        }
+        (Some("cheap"), text) if text.contains("turn to vote") => act("reject"),
+        _ => crate::mock::agreeable(body),
     })
     .await;
-    let workspace = server.workspace();
-    let command = "run pair.toml --model ollama/m --set settings.max_turns=30";
-    workspace.run(command).exits(0);
-    let calls = "SELECT outcome, count(*) FROM model_calls GROUP BY 1";
-    assert_eq!(workspace.sql(calls).await, "ok|45\noverflow|2");
-    let whole = workspace.run(&format!("{command} --set settings.context_mode=none")).exits(1);
-    assert!(whole.err.contains("too long"), "{}", whole.err);
+    let workspace = server.workspace().file("lisbon.toml", LISBON);
+    let flags = "--set settings.step_model=vllm/cheap --set settings.invitation_model=ollama/host
+                 --set settings.turn_rule=inviting --set participants.2.model=anthropic/own --set settings.model=vllm/main";
+    workspace.run(&format!("run lisbon.toml {flags}")).exits(0);
+    insta::assert_snapshot!(workspace.sql("SELECT purpose, model, count(*) FROM model_calls GROUP BY 1, 2").await, @r"
+    action|anthropic/own|2
+    action|vllm/main|4
+    answer|vllm/cheap|2
+    invitation|ollama/host|2
+    proposal|vllm/main|1
+    step|vllm/cheap|8
+    ");
+    assert_eq!(workspace.sql("SELECT group_concat(vote) FROM votes").await, "accept,accept");
+    workspace.run(&format!("replay {}", workspace.id().await)).exits(0);
 }

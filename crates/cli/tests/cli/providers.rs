@@ -5,36 +5,79 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use crate::mock::{KEY, PAIR, Server, Step, act, agreeable, instruction_of, plan, schema_of};
+use crate::mock::{PAIR, Server, Step, act, agreeable, plan};
+use crate::wire::{instruction_of, schema_of};
 use crate::workspace::{LISBON, Workspace};
 
 #[tokio::test]
 async fn each_provider_gets_its_own_dialect() {
-    let server = Server::scripted([]).await;
-    let settings = "--set settings.temperature=0.6 --set settings.reasoning_effort=low --set settings.max_turns=1";
-    for model in ["openai/gpt", "vllm/1/Org/qwen", "ollama/qwen:8b"] {
+    let settings = "--set settings.temperature=0.6 --set settings.reasoning_effort=minimal --set settings.max_turns=1";
+    let mut shown = Vec::new();
+    for model in [
+        "openai/gpt-5.4-mini",
+        "openai/gpt-5.6",
+        "anthropic/claude",
+        "google/gemini-3.5-flash",
+        "vllm/1/Org/qwen",
+        "ollama/qwen:8b",
+    ] {
+        let server = Server::scripted([]).await;
         server.workspace().run(&format!("run pair.toml --model {model} {settings}")).exits(0);
+        let request = server.requests().await.remove(2);
+        let mut body = request.body_json().unwrap();
+        abridge(&mut body);
+        let headers = ["authorization", "x-api-key", "anthropic-version", "x-goog-api-key"];
+        let headers = headers
+            .iter()
+            .filter_map(|name| Some(format!("{name}: {:?}\n", request.headers.get(*name)?)));
+        shown.push(format!("{}\n{}{body}\n", request.url.path(), headers.collect::<String>()));
     }
-    let shown = |request: &wiremock::Request| {
-        let mut body: Value = request.body_json().unwrap();
-        body["messages"].take();
-        format!("{} {:?}\n{body}\n", request.url.path(), request.headers.get("authorization"))
-    };
-    insta::assert_snapshot!(
-        server.requests().await.iter().map(shown).collect::<Vec<_>>().join("\n")
-    );
+    insta::assert_snapshot!(shown.join("\n"));
+}
+
+/// The prompts have snapshots of their own.
+fn abridge(value: &mut Value) {
+    match value {
+        Value::String(text) if text.len() > 24 => {
+            *text = text.chars().take(16).chain(['…']).collect()
+        }
+        Value::Array(items) => items.iter_mut().for_each(abridge),
+        Value::Object(fields) => fields.values_mut().for_each(abridge),
+        _ => {}
+    }
 }
 
 #[tokio::test]
-async fn a_hosted_schema_stays_fixed_and_no_two_calls_share_a_seed() {
-    let server = Server::scripted([]).await;
-    server.workspace().run("run pair.toml --model openai/m --repeat 3").exits(0);
-    let bodies = server.bodies().await;
-    let distinct = |part: fn(&Value) -> &Value| {
-        bodies.iter().map(|b| part(b).to_string()).collect::<BTreeSet<_>>()
-    };
-    assert_eq!(distinct(schema_of).len(), 2);
-    assert_eq!(distinct(|body| &body["seed"]).len(), 15);
+async fn a_hosted_provider_gets_one_schema_for_each_task() {
+    for model in ["openai/m", "anthropic/m", "google/m"] {
+        let server = Server::scripted([]).await;
+        server.workspace().run(&format!("run pair.toml --model {model}")).exits(0);
+        let schemas: BTreeSet<_> =
+            server.bodies().await.iter().map(|body| schema_of(body).to_string()).collect();
+        assert_eq!(schemas.len(), 2);
+    }
+}
+
+#[tokio::test]
+async fn a_refusal_by_the_model_or_a_filter_is_no_vote() {
+    for (model, refusal) in [
+        (
+            "openai/m",
+            json!({"choices": [{"message": {"refusal": "No."}, "finish_reason": "stop"}]}),
+        ),
+        ("anthropic/m", json!({"content": [], "stop_reason": "refusal"})),
+        ("google/m", json!({"promptFeedback": {"blockReason": "SAFETY"}})),
+        ("google/m", json!({"candidates": [{"finishReason": "RECITATION"}]})),
+    ] {
+        let server =
+            Server::scripted([act("propose"), plan("Park", "0"), Step::Status(200, refusal)]).await;
+        let workspace = server.workspace();
+        workspace.run(&format!("run pair.toml --model {model} --set settings.max_retries=0 --set settings.max_turns=1")).exits(0);
+        assert_eq!(
+            workspace.sql("SELECT outcome, vote FROM model_calls, votes WHERE turn = 2").await,
+            "declined|abstain"
+        );
+    }
 }
 
 #[test]
@@ -48,22 +91,6 @@ fn an_unreachable_server_gets_one_line_that_says_what_to_start() {
         let workspace = Workspace::new().file("pair.toml", PAIR).variable(variable, &address);
         let err = workspace.run(&format!("run pair.toml --model {model} --repeat 60")).exits(1).err;
         assert!(err.lines().count() == 1 && err.contains(start) && err.contains(&address), "{err}");
-    }
-}
-
-#[tokio::test]
-async fn a_refused_key_stops_the_run_and_no_key_is_ever_kept() {
-    for (status, expected) in [(401, "check OPENAI_API_KEY"), (400, "Bad key [key]")] {
-        let echo = json!({"error": {"message": format!("Bad key {KEY}")}});
-        let server = Server::answering(move |_| Step::Status(status, echo.clone())).await;
-        let workspace = server.workspace();
-        let ran = workspace.run("run pair.toml --model openai/m --verbose").exits(1);
-        assert!(ran.err.contains(expected), "{}", ran.err);
-        assert_eq!(server.requests().await.len(), 1);
-        let stored = "SELECT status, (SELECT count(*) FROM actions) FROM meetings";
-        assert_eq!(workspace.sql(stored).await, "failed|0");
-        let database = std::fs::read(workspace.folder.path().join("tourmeet.db")).unwrap();
-        assert!(![&ran.out, &ran.err, &*String::from_utf8_lossy(&database)].concat().contains(KEY));
     }
 }
 

@@ -65,6 +65,11 @@ impl Workspace {
         }
     }
 
+    /// Of the latest meeting.
+    pub(crate) async fn id(&self) -> String {
+        self.sql("SELECT meeting_id FROM meetings ORDER BY rowid DESC LIMIT 1").await
+    }
+
     /// A line for each row, with `|` between its cells.
     pub(crate) async fn sql(&self, query: &str) -> String {
         let url = format!("sqlite://{}?mode=rwc", self.folder.path().join("tourmeet.db").display());

@@ -51,7 +51,9 @@ impl VotingRule for ByScore {
         if !count.ballots.iter().any(scored) {
             return Verdict { adopted: false, tally: "nobody but the proposer scored it".into() };
         }
-        match (self.against_floor(count), count.current) {
+        // In a fork, the current plan may have been adopted by a rule without scores.
+        let current = count.current.filter(|old| old.iter().any(|(_, b)| b.score().is_some()));
+        match (self.against_floor(count), current) {
             (Some(verdict), current) if !verdict.adopted || current.is_none() => verdict,
             (_, Some(current)) => self.against_current(count, current),
             (_, None) => Verdict { adopted: true, tally: "no earlier plan to beat".into() },

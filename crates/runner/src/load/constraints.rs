@@ -22,7 +22,11 @@ pub(super) fn read(top: &Table, context: &Context) -> Constraints {
     let (budget, places) = (table.get("budget"), top.get("places"));
     let budget_in = |home| budget.as_ref()?.read(|typed| Money::parse(typed, home));
     let home = budget_in(Currency::USD).map_or(Currency::USD, |budget| budget.currency);
-    constraints.places = places.as_ref().and_then(|field| catalogue(field, home, context));
+    let catalogue_in = |home| match &places {
+        Some(field) => catalogue(field, home, context),
+        None => context.stored()?.constraints.places.clone(),
+    };
+    constraints.places = catalogue_in(home);
     // "100" or "$100" is in the catalogue's currency, unless rates show that it is in another.
     let rates = table.get("exchange_rates");
     constraints.budget =
@@ -30,7 +34,7 @@ pub(super) fn read(top: &Table, context: &Context) -> Constraints {
     // The catalogue's own bare prices follow the currency that is now settled.
     let settled = constraints.home_currency();
     if settled != home && constraints.places.is_some() {
-        constraints.places = places.as_ref().and_then(|field| catalogue(field, settled, context));
+        constraints.places = catalogue_in(settled);
     }
     match rates {
         Some(rates) if budget.is_none() => rates.notice("has no effect without a `budget`"),

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use tourmeet_agents::RuleSeat;
 use tourmeet_core::{AgentKind, Persona, names};
 use tourmeet_itinerary::Constraints;
-use tourmeet_llm::ModelName;
 use tourmeet_utility::{Ground, Taste};
 
 use super::seat_options::SeatOptions;
@@ -23,7 +22,8 @@ pub(super) fn read<'a>(
     constraints: &Arc<Constraints>,
     context: &'a Context<'a>,
 ) -> Vec<Participant> {
-    let defaults = SeatOptions::default().overlaid_with(settings);
+    let web_search = settings.get("search_provider").map(|_| true);
+    let defaults = SeatOptions { web_search, ..Default::default() }.overlaid_with(settings);
     let mut fields = top.get("participants").map(|list| list.list()).unwrap_or_default();
     if let Some(extra) = fields.get(MOST_PARTICIPANTS) {
         extra.fault(format!("is one too many; a meeting has at most {MOST_PARTICIPANTS} people"));
@@ -84,7 +84,6 @@ fn participant(
     constraints: &Constraints,
     context: &Context,
 ) -> Participant {
-    let has_places = constraints.places.is_some();
     let profile = table.get("profile").map(|field| profile::read(&field, constraints));
     let is_rules = |field: &Field| field.text().is_some_and(|text| names::squash(text) == "rules");
     let model = context.model.as_ref().or(options.model.as_ref());
@@ -95,25 +94,30 @@ fn participant(
         (None, _) => AgentKind::Llm,
     };
     let is_model = agent == AgentKind::Llm;
+    let helpers = options.helpers.iter().filter(|_| is_model);
     Participant {
         persona,
         agent,
         profile,
-        model: model.filter(|_| is_model).and_then(|field| connect(field, context)),
+        model: model.filter(|_| is_model).map(|field| connect(field, context)),
+        helpers: helpers.map(|(key, field)| (key.to_string(), connect(field, context))).collect(),
         model_settings: if is_model { options.model_settings } else { Default::default() },
         seed: options.seed,
         max_steps: options.max_steps,
-        can_search: has_places && options.web_search != Some(false),
+        web_search: options.web_search.filter(|_| is_model),
     }
 }
 
 /// Some name, even if it is at fault, so that it is not also reported as missing.
-fn connect(field: &Field, context: &Context) -> Option<String> {
-    let name: Option<ModelName> = field.parse();
-    if let Some(Err(why)) = name.as_ref().zip(context.models).map(|(name, all)| all.connect(name)) {
+fn connect(field: &Field, context: &Context) -> String {
+    let models = &context.config.models;
+    let Some(name) = field.read(|typed| models.name(typed)) else { return String::new() };
+    if !context.options.offline
+        && let Err(why) = models.connect(&name, Arc::default())
+    {
         field.fault(why);
     }
-    Some(name.map(|name| name.to_string()).unwrap_or_default())
+    name.to_string()
 }
 
 /// Whether every seat has what its kind needs.
@@ -126,7 +130,7 @@ fn check_seats(
 ) {
     let seats = |kind| fields.iter().zip(people).filter(move |(_, person)| person.agent == kind);
     let unplayed: Vec<_> = seats(AgentKind::Llm).filter(|(_, p)| p.model.is_none()).collect();
-    if let Some((field, _)) = unplayed.first().filter(|_| context.models.is_some()) {
+    if let Some((field, _)) = unplayed.first().filter(|_| !context.options.offline) {
         let who = names::list(unplayed.iter().map(|(_, person)| person.name()));
         field.fault(format!(
             "no model is set for {who}; pass one like --model ollama/qwen3:8b, or set `model_name`"
@@ -135,7 +139,7 @@ fn check_seats(
     if seats(AgentKind::Rules).next().is_none() {
         return;
     }
-    if top.get("places").is_none() {
+    if top.get("places").is_none() && constraints.places.is_none() {
         let cities = tourmeet_itinerary::Catalogue::bundled_names().join(", ");
         top.field.fault(format!(
             "rule-based seats plan from a catalogue; set `places` to a CSV file or one of: {cities}"

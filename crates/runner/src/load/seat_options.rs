@@ -1,13 +1,16 @@
 //! The keys that a participant may set for themself, and `settings` for everyone.
 
-use tourmeet_agents::{ContextMode, ModelSettings, check_system_prompt};
-use tourmeet_core::names;
+use std::collections::BTreeMap;
 
+use tourmeet_agents::{ModelSettings, check_system_prompt};
+
+use crate::Participant;
 use crate::document::{Field, Table};
 
 #[derive(Clone)]
 pub(super) struct SeatOptions<'a> {
     pub model: Option<Field<'a>>,
+    pub helpers: BTreeMap<&'static str, Field<'a>>,
     pub model_settings: ModelSettings,
     pub seed: Option<u32>,
     pub max_steps: u32,
@@ -16,22 +19,19 @@ pub(super) struct SeatOptions<'a> {
 
 impl Default for SeatOptions<'_> {
     fn default() -> Self {
-        let model_settings = ModelSettings::default();
-        Self { model: None, model_settings, seed: None, max_steps: 5, web_search: None }
+        let (helpers, model_settings) = Default::default();
+        Self { model: None, helpers, model_settings, seed: None, max_steps: 5, web_search: None }
     }
 }
 
 impl<'a> SeatOptions<'a> {
     pub(super) fn overlaid_with(mut self, table: &Table<'a>) -> Self {
         self.model = table.get_any(&["model_name", "model"]).or(self.model);
+        self.helpers
+            .extend(Participant::HELPERS.iter().filter_map(|key| Some((*key, table.get(key)?))));
         table.set("seed", &mut self.seed, |field| field.whole(0..=u32::MAX).map(Some));
         table.set("max_steps", &mut self.max_steps, |field| field.whole(1..=100));
-        table.set("web_search", &mut self.web_search, |field| {
-            if field.flag()? {
-                field.notice("only the place catalogue can be searched, not the web");
-            }
-            field.flag().map(Some)
-        });
+        table.set("web_search", &mut self.web_search, |field| field.flag().map(Some));
         let model = &mut self.model_settings;
         table.set("temperature", &mut model.temperature, |field| field.number(0.0..=2.0).map(Some));
         table
@@ -45,17 +45,24 @@ impl<'a> SeatOptions<'a> {
         table.set("system_prompt", &mut model.system_prompt, |field| {
             field.read(|text| check_system_prompt(text).map(|()| Some(text.replace("\r\n", "\n"))))
         });
-        table.set("context_mode", &mut model.context_mode, |field| {
-            if names::squash(field.text()?) != "autocompact" {
-                return field.parse();
-            }
-            field.notice("`auto_compact` is not available; `truncate` is used");
-            Some(ContextMode::Truncate)
-        });
-        table.set("fixed_turns_count", &mut model.fixed_turns_count, |f| f.whole(1..=100_000));
-        for key in ["auto_compact_threshold", "auto_compact_target", "compact_recent_ratio"] {
-            table.get(key).and_then(|field| field.number(0.0..=1.0));
-        }
+        table.set("prompt_layout", &mut model.prompt_layout, Field::parse);
+        read_context(table, model);
         self
+    }
+}
+
+fn read_context(table: &Table, model: &mut ModelSettings) {
+    table.set("context_mode", &mut model.context_mode, Field::parse);
+    table.set("fixed_turns_count", &mut model.fixed_turns_count, |f| f.whole(1..=100_000));
+    table
+        .set("auto_compact_threshold", &mut model.auto_compact_threshold, |f| f.number(0.05..=1.0));
+    table.set("auto_compact_target", &mut model.auto_compact_target, |f| f.number(0.01..=1.0));
+    table.set("compact_recent_ratio", &mut model.compact_recent_ratio, |f| f.number(0.0..=1.0));
+    let (target, threshold) = (model.auto_compact_target, model.auto_compact_threshold);
+    let stated = table.get("auto_compact_target").or_else(|| table.get("auto_compact_threshold"));
+    if let Some(field) = stated.filter(|_| target >= threshold) {
+        field.fault(format!(
+            "the target ({target}) must be below the threshold ({threshold}); lower `auto_compact_target`"
+        ));
     }
 }

@@ -39,6 +39,13 @@ pub(super) fn read(top: &Table, table: &Table, scenario: &mut Scenario, context:
         }
     }
     table.set("arrivals", &mut scenario.arrivals, Field::parse);
+    table.set("search_provider", &mut scenario.search_provider, |field| {
+        field.read(tourmeet_search::backend_name).map(|name| Some(name.to_owned()))
+    });
+    let provider = scenario.web_provider().filter(|_| !context.options.offline);
+    if let Some(Err(why)) = provider.map(|name| context.config.searches.connect(name)) {
+        table.get("search_provider").as_ref().unwrap_or(&top.field).fault(why);
+    }
     table.set("prompts", &mut scenario.prompts, |field| templates(field, context));
     for (key, what) in [
         ("enable_post_eval", "rating after a meeting"),

@@ -4,12 +4,10 @@ use serde_json::{Value, json};
 use tourmeet_core::{Minutes, Time};
 use tourmeet_itinerary::{Arrivals, Constraints, Place};
 
-use super::Tour;
+use super::{MOST_LISTED, Tour};
 use crate::model::schema::{object, one_of, text};
 use crate::model::{Asking, Subject};
 
-/// A larger catalogue is left to `search`.
-const MOST_LISTED: usize = 40;
 const FIRST_SIMPLE_ATTEMPT: u32 = 3;
 const LONGEST_SIMPLE_STAY: u32 = 120;
 const LONGEST_SIMPLE_JOURNEY: u32 = 45;
@@ -50,8 +48,6 @@ impl<'a> Form<'a> {
 
     /// What the `propose` template needs to know.
     pub(super) fn guidance(&self) -> Value {
-        let date = self.tour.constraints.travel_date;
-        let listed = |place: &Place| json!({"name": place.name, "facts": place.facts(date)});
         let simple = |share: &Share| {
             let (cost, fare) = share.money.unzip();
             json!({"stay": share.stay, "journey": share.journey, "cost": cost, "fare": fare})
@@ -60,7 +56,7 @@ impl<'a> Form<'a> {
             "stated_arrivals": self.tour.arrivals == Arrivals::Stated,
             "currencies": self.currencies(),
             "starts_at": self.tour.constraints.day_start().to_string(),
-            "places": self.places().map(listed).collect::<Value>(),
+            "places": self.tour.list(self.places()),
             "most_stops": self.most_stops(),
             "simple": self.share.as_ref().map(simple),
         })

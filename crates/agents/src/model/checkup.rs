@@ -1,0 +1,30 @@
+//! One short call that shows whether a model can take a seat.
+
+use tourmeet_core::chat::{Author, ChatModel, ChatRequest, Exchange, Finish, Message};
+use tourmeet_core::{Seed, names};
+
+use super::ModelSettings;
+use super::extract::object_with;
+use super::schema::{object, one_of};
+
+/// The error says what is wrong.
+pub async fn check_model(model: &dyn ChatModel) -> Result<Exchange, String> {
+    let question = "Reply with one JSON object with the key \"status\", whose value is \"ready\".";
+    let request = ChatRequest {
+        system: "You are being checked before a meeting.".into(),
+        messages: vec![Message { role: Author::User, parts: vec![question.into()] }],
+        fresh_parts: 1,
+        schema: object(vec![("status", one_of(["ready"]))]),
+        sampling: ModelSettings { max_context_length: 8_192, ..Default::default() }
+            .sampling(Seed(0)),
+    };
+    let exchange = model.chat(request).await;
+    let reply = exchange.result.clone().map_err(|error| error.message)?;
+    if reply.finish != Finish::Complete || object_with(&reply.text, "status").is_err() {
+        return Err(format!(
+            "it answers, but not with the JSON asked for: \"{}\"",
+            names::shorten(&reply.text, 120)
+        ));
+    }
+    Ok(exchange)
+}

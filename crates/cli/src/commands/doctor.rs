@@ -1,0 +1,41 @@
+use std::path::Path;
+
+use console::style;
+use tourmeet_runner::{Config, LoadOptions, Study};
+
+use crate::Failure;
+use crate::args::Common;
+use crate::terminal::{self, inert};
+
+pub(crate) async fn doctor(
+    file: Option<&Path>,
+    models: &[String],
+    config: &Config,
+    common: &Common,
+) -> Result<(), Failure> {
+    let mut options = LoadOptions::default();
+    (options.offline, options.model) = (true, models.first().cloned());
+    let study = file.map(|file| Study::load(file, &options, config)).transpose()?;
+    if let Some(path) = config.path() {
+        terminal::tell("config", &path.display().to_string());
+    }
+    let (mut tried, mut failed) = (0, 0);
+    let report = |checkup: tourmeet_runner::Checkup| {
+        (tried, failed) = (tried + 1, failed + u32::from(!checkup.ok));
+        let mark = if checkup.ok { style("ok    ").green() } else { style("failed").red() };
+        terminal::print(&match common.json {
+            true => serde_json::json!(checkup).to_string(),
+            false => format!("{mark}  {}: {}", inert(&checkup.name), inert(&checkup.detail)),
+        });
+    };
+    config.doctor(models, study.as_ref(), report).await;
+    if tried == 0 {
+        let how =
+            "name one, as in `tourmeet doctor --model ollama/qwen3:8b`, or set a provider's key";
+        terminal::tell(
+            "note",
+            &format!("no model is set up; {how}. Rule-based meetings need none"),
+        );
+    }
+    if failed == 0 { Ok(()) } else { Err(Failure::Outcome(Vec::new())) }
+}

@@ -1,0 +1,136 @@
+//! The record of a request.
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use super::{Completion, ErrorKind, Exchange, Finish, ModelError, StoredPrompt};
+use crate::{SeatId, named_enum};
+
+/// Tokens as the server counted them. `input` includes `cached` and `cache_write`; `output`
+/// includes `reasoning`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    pub input: u64,
+    pub cached: u64,
+    pub cache_write: u64,
+    pub output: u64,
+    pub reasoning: u64,
+    /// The time spent on the prompt, where a local server reports it. A cache shortens it.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub reading_ms: u64,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
+}
+
+impl Usage {
+    pub fn total(self) -> u64 {
+        self.input.saturating_add(self.output)
+    }
+}
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.cached = self.cached.saturating_add(other.cached);
+        self.cache_write = self.cache_write.saturating_add(other.cache_write);
+        self.output = self.output.saturating_add(other.output);
+        self.reasoning = self.reasoning.saturating_add(other.reasoning);
+        self.reading_ms = self.reading_ms.saturating_add(other.reading_ms);
+    }
+}
+
+/// One request to a model.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ModelCall {
+    pub seat: SeatId,
+    pub model: String,
+    pub purpose: String,
+    pub attempt: u32,
+    pub outcome: CallOutcome,
+    pub usage: Usage,
+    /// In US dollars, at the price of the day.
+    pub cost: Option<Decimal>,
+    pub latency_ms: u64,
+    pub prompt: StoredPrompt,
+    /// The reply as it came, or the error.
+    pub reply: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reasoning: String,
+}
+
+named_enum! {
+    pub enum CallOutcome: "an outcome" {
+        Ok = "ok",
+        Invalid = "invalid",
+        CutOff = "cut_off",
+        Declined = "declined",
+        Overflow = "overflow",
+        RateLimited = "rate_limited",
+        TimedOut = "timed_out",
+        Error = "error",
+    }
+}
+
+impl ModelCall {
+    /// Its prompt is whole until a [`super::PromptTrail`] shortens it.
+    pub fn new(seat: SeatId, model: &str, purpose: &str, attempt: u32, of: &Exchange) -> Self {
+        let (outcome, reply, reasoning) = match &of.result {
+            Ok(Completion { text, reasoning, finish }) => {
+                let outcome = match finish {
+                    Finish::Complete => CallOutcome::Ok,
+                    Finish::CutOff => CallOutcome::CutOff,
+                    Finish::Declined => CallOutcome::Declined,
+                };
+                (outcome, text.clone(), reasoning.clone())
+            }
+            Err(error) => {
+                let outcome = match error.kind {
+                    ErrorKind::Overflow => CallOutcome::Overflow,
+                    ErrorKind::RateLimited => CallOutcome::RateLimited,
+                    ErrorKind::TimedOut => CallOutcome::TimedOut,
+                    _ => CallOutcome::Error,
+                };
+                (outcome, error.message.clone(), String::new())
+            }
+        };
+        Self {
+            seat,
+            model: model.into(),
+            purpose: purpose.into(),
+            attempt,
+            outcome,
+            usage: of.usage,
+            cost: of.cost,
+            latency_ms: of.latency_ms,
+            prompt: StoredPrompt::whole(&of.sent),
+            reply,
+            reasoning,
+        }
+    }
+
+    /// Marks a complete reply as one that could not be used.
+    pub fn refuse(&mut self) {
+        if self.outcome == CallOutcome::Ok {
+            self.outcome = CallOutcome::Invalid;
+        }
+    }
+
+    /// What the model gave, as it would give it again.
+    pub fn result(&self) -> Result<Completion, ModelError> {
+        let failed = |kind| Err(ModelError::new(kind, &self.reply));
+        let finish = match self.outcome {
+            CallOutcome::Ok | CallOutcome::Invalid => Finish::Complete,
+            CallOutcome::CutOff => Finish::CutOff,
+            CallOutcome::Declined => Finish::Declined,
+            CallOutcome::Overflow => return failed(ErrorKind::Overflow),
+            CallOutcome::RateLimited => return failed(ErrorKind::RateLimited),
+            CallOutcome::TimedOut => return failed(ErrorKind::TimedOut),
+            CallOutcome::Error => return failed(ErrorKind::Other),
+        };
+        Ok(Completion { text: self.reply.clone(), reasoning: self.reasoning.clone(), finish })
+    }
+}

@@ -1,0 +1,93 @@
+//! Anthropic's messages.
+
+use serde_json::{Value, json};
+use tourmeet_core::chat::{ChatRequest, Completion, Finish, ReasoningEffort, Usage};
+
+use super::{Adapter, block_messages, drop_keywords, set, text, tokens};
+
+/// From a breakpoint, the cache is searched only this many blocks back.
+const LOOKBACK: usize = 20;
+/// The system prompt takes the fourth.
+const BREAKPOINTS: usize = 3;
+
+pub(crate) struct Anthropic;
+
+impl Adapter for Anthropic {
+    fn chat_path(&self, _: &str) -> String {
+        "/v1/messages".into()
+    }
+
+    fn list_path(&self) -> &'static str {
+        "/v1/models?limit=1000"
+    }
+
+    fn key_header(&self) -> (&'static str, &'static str) {
+        ("x-api-key", "")
+    }
+
+    fn other_headers(&self) -> &'static [(&'static str, &'static str)] {
+        &[("anthropic-version", "2023-06-01")]
+    }
+
+    fn fit(&self, request: &mut ChatRequest) {
+        let bounds = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
+        drop_keywords(&mut request.schema, &bounds);
+        let sampling = &mut request.sampling;
+        (sampling.seed, sampling.context_length) = (None, None);
+        if sampling.reasoning_effort == Some(ReasoningEffort::Minimal) {
+            sampling.reasoning_effort = Some(ReasoningEffort::Low);
+        }
+    }
+
+    fn body(&self, model: &str, request: &ChatRequest) -> Value {
+        let cache = json!({"type": "ephemeral"});
+        let system = json!([{"type": "text", "text": request.system, "cache_control": cache}]);
+        let mut body =
+            json!({"model": model, "max_tokens": request.sampling.max_tokens, "system": system});
+        // Between one person's turns, a large group adds more blocks than one breakpoint covers.
+        body["messages"] = Value::from(block_messages(request, |block, following| {
+            if following % LOOKBACK == 0 && following / LOOKBACK < BREAKPOINTS {
+                block["cache_control"] = cache.clone();
+            }
+        }));
+        if !request.schema.is_null() {
+            body["output_config"]["format"] =
+                json!({"type": "json_schema", "schema": request.schema});
+        }
+        match request.sampling.reasoning_effort {
+            None => {}
+            Some(ReasoningEffort::None) => body["thinking"] = json!({"type": "disabled"}),
+            Some(effort) => {
+                body["thinking"] = json!({"type": "adaptive"});
+                body["output_config"]["effort"] = json!(effort);
+            }
+        }
+        set(&mut body, "temperature", request.sampling.temperature);
+        body
+    }
+
+    fn completion(&self, reply: &Value) -> Option<Completion> {
+        let finish = match reply["stop_reason"].as_str()? {
+            "end_turn" => Finish::Complete,
+            "max_tokens" | "model_context_window_exceeded" => Finish::CutOff,
+            "refusal" => Finish::Declined,
+            _ => return None,
+        };
+        let blocks = reply["content"].as_array()?;
+        let joined = |kind: &str| blocks.iter().map(|block| text(&block[kind])).collect();
+        Some(Completion { text: joined("text"), reasoning: joined("thinking"), finish })
+    }
+
+    fn usage(&self, reply: &Value) -> Usage {
+        let cached = tokens(reply, "/usage/cache_read_input_tokens");
+        let cache_write = tokens(reply, "/usage/cache_creation_input_tokens");
+        Usage {
+            input: tokens(reply, "/usage/input_tokens") + cached + cache_write,
+            cached,
+            cache_write,
+            output: tokens(reply, "/usage/output_tokens"),
+            reasoning: tokens(reply, "/usage/output_tokens_details/thinking_tokens"),
+            ..Usage::default()
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Ollama's own API, which unlike its `/v1` lets a request set the context length.
+
+use serde_json::{Value, json};
+use tourmeet_core::chat::{ChatRequest, Completion, Finish, ReasoningEffort, Usage};
+
+use super::{Adapter, plain_messages, set, text, tokens};
+
+pub(crate) struct Ollama;
+
+impl Adapter for Ollama {
+    fn chat_path(&self, _: &str) -> String {
+        "/api/chat".into()
+    }
+
+    fn list_path(&self) -> &'static str {
+        "/api/tags"
+    }
+
+    fn fit(&self, request: &mut ChatRequest) {
+        let effort = &mut request.sampling.reasoning_effort;
+        *effort = effort.map(|effort| match effort {
+            ReasoningEffort::Minimal => ReasoningEffort::Low,
+            ReasoningEffort::ExtraHigh | ReasoningEffort::Max => ReasoningEffort::High,
+            other => other,
+        });
+    }
+
+    fn body(&self, model: &str, request: &ChatRequest) -> Value {
+        let sampling = request.sampling;
+        // Left to itself, Ollama drops the start of a long prompt and answers as if all were well.
+        let mut body = json!({"model": model, "stream": false, "truncate": false, "shift": false});
+        body["messages"] = plain_messages(request);
+        set(&mut body, "format", Some(request.schema.clone()).filter(|schema| !schema.is_null()));
+        let think = sampling.reasoning_effort.map(|effort| match effort {
+            ReasoningEffort::None => json!(false),
+            level => json!(level),
+        });
+        set(&mut body, "think", think);
+        let options = &mut body["options"];
+        options["num_predict"] = sampling.max_tokens.into();
+        set(options, "num_ctx", sampling.context_length);
+        set(options, "seed", sampling.seed);
+        set(options, "temperature", sampling.temperature);
+        body
+    }
+
+    fn completion(&self, reply: &Value) -> Option<Completion> {
+        let message = reply.get("message")?;
+        // A reply that Ollama stopped for repeating itself comes with `done: false`.
+        let complete = reply["done"] == true && reply["done_reason"] != "length";
+        Some(Completion {
+            text: text(&message["content"]),
+            reasoning: text(&message["thinking"]),
+            finish: if complete { Finish::Complete } else { Finish::CutOff },
+        })
+    }
+
+    fn usage(&self, reply: &Value) -> Usage {
+        Usage {
+            input: tokens(reply, "/prompt_eval_count"),
+            cached: tokens(reply, "/prompt_eval_cached_count"),
+            output: tokens(reply, "/eval_count"),
+            reading_ms: reply["prompt_eval_duration"].as_u64().unwrap_or_default() / 1_000_000,
+            ..Usage::default()
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Trying models, endpoints and search providers before a run depends on them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::Serialize;
+use tourmeet_agents::check_model;
+use tourmeet_core::names;
+
+use crate::{Config, Study};
+
+/// How one thing fared.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Checkup {
+    pub name: String,
+    pub ok: bool,
+    /// What was found, or what to do.
+    pub detail: String,
+}
+
+impl Config {
+    /// Tries `models`, and the models and search providers of `study`. Given neither, it tries
+    /// every endpoint that is set up and the models that the config lists. Each model gets one
+    /// short call, which is not stored.
+    pub async fn doctor(
+        &self,
+        models: &[String],
+        study: Option<&Study>,
+        mut report: impl FnMut(Checkup),
+    ) {
+        let mut report = |name: &str, found: Result<String, String>| {
+            report(Checkup {
+                name: name.into(),
+                ok: found.is_ok(),
+                detail: found.unwrap_or_else(|why| why),
+            });
+        };
+        let scenarios = study.map_or(&[][..], Study::scenarios);
+        let mut tried: BTreeSet<&str> =
+            scenarios.iter().flat_map(|scenario| scenario.models()).collect();
+        tried.extend(models.iter().map(String::as_str));
+        if models.is_empty() && study.is_none() {
+            tried.extend(self.listed.iter().map(String::as_str));
+            for endpoint in self.models.configured() {
+                report(endpoint, self.try_endpoint(endpoint).await);
+            }
+        }
+        for model in tried {
+            report(model, self.try_model(model).await);
+        }
+        for provider in scenarios.iter().filter_map(|s| s.web_provider()).collect::<BTreeSet<_>>() {
+            report(provider, self.try_search(provider).await);
+        }
+    }
+
+    async fn try_endpoint(&self, name: &str) -> Result<String, String> {
+        let (address, models) = self.models.list(name).await?;
+        let some = names::shorten(&models.join(", "), 120).into_owned();
+        Ok(format!("{address} lists {}: {some}", names::count(models.len(), "model"))
+            .trim_end_matches([':', ' '])
+            .into())
+    }
+
+    async fn try_model(&self, typed: &str) -> Result<String, String> {
+        let name = self.models.name(typed).map_err(|error| error.0)?;
+        let exchange = check_model(&*self.models.connect(&name, Arc::default())?).await?;
+        let cost = exchange.cost.map_or("no price".into(), |cost| format!("${}", cost));
+        let (usage, latency) = (exchange.usage, exchange.latency_ms);
+        Ok(format!(
+            "valid JSON in {latency} ms; {} tokens in, {} out; {cost}",
+            usage.input, usage.output
+        ))
+    }
+
+    async fn try_search(&self, name: &str) -> Result<String, String> {
+        let findings = self.searches.connect(name)?.search("Lisbon").await;
+        findings.outage.map_or(
+            Ok(format!("{} for \"Lisbon\"", names::count(findings.results.len(), "result"))),
+            Err,
+        )
+    }
+}

@@ -1,0 +1,197 @@
+//! Deriving a meeting afresh from its stored replies and search results, and comparing.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use tourmeet_agents::Prompts;
+use tourmeet_core::chat::ChatRequest;
+use tourmeet_core::{Body, EndReason, names};
+use tourmeet_engine::Need;
+
+use crate::driver::take;
+use crate::playback::{Playback, Played};
+use crate::{Event, Record};
+
+/// What a replay found.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The events that were derived and found the same. A fork's inherited ones are not among them.
+    pub matching_events: usize,
+    /// False if this release words its prompts differently from the one that began the meeting.
+    pub prompts_compared: bool,
+    pub difference: Option<Divergence>,
+}
+
+/// The first place where the log is not what its inputs give.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// The event's `seq`.
+    pub event: usize,
+    pub turn: u32,
+    /// The part that differs, such as `acted.message`.
+    pub field: String,
+    pub stored: String,
+    pub derived: String,
+}
+
+struct Replayer<'a> {
+    record: &'a Record,
+    playback: Playback,
+    /// The index of the next stored event.
+    at: usize,
+    prompts_compared: bool,
+}
+
+impl Record {
+    /// Runs the engine, the checker, the prompts and the rule-based seats again. Needs no server.
+    pub fn replay(&self) -> Result<Replay, String> {
+        let is_fork = |event: &Event| matches!(event.body, Body::Forked { .. });
+        let inherited = self.events.iter().rposition(is_fork).map_or(0, |at| at + 1);
+        let mut playback = Playback::new(&self.scenario, self.root_seed)?;
+        playback.table.catch_up(&self.events[..inherited]);
+        let prompts_compared = self.row.prompt_hash == Prompts::bundled_hash();
+        let mut replayer = Replayer { record: self, playback, at: inherited, prompts_compared };
+        let difference = replayer.run().err();
+        Ok(Replay { matching_events: replayer.at - inherited, prompts_compared, difference })
+    }
+}
+
+impl Replayer<'_> {
+    fn run(&mut self) -> Result<(), Divergence> {
+        let record = self.record;
+        while let Some(next) = record.events.get(self.at) {
+            // The clock is an input: it mattered only where the log says so.
+            let out_of_time = |e: &Event| e.body == Body::Ended { reason: EndReason::TimeLimit };
+            let upcoming = record.events[self.at..]
+                .iter()
+                .find(|e| !matches!(e.body, Body::VoteClosed { .. }));
+            let elapsed = upcoming.filter(|e| out_of_time(e)).map_or(0, |_| record.row.duration_ms);
+            let mut derived = self.playback.table.meeting.advance(Duration::from_millis(elapsed));
+            if derived.is_empty() {
+                derived = self.feed(next)?;
+            }
+            for event in &derived {
+                self.expect(event)?;
+            }
+        }
+        // Whatever needs no input is committed with its cause, so a log cannot stop short of it.
+        let rest = if record.events.is_empty() {
+            Vec::new()
+        } else {
+            self.playback.table.meeting.advance(Duration::ZERO)
+        };
+        rest.first().map_or(Ok(()), |event| self.expect(event))
+    }
+
+    /// Gives the meeting the input that `next` records. Returns at least one event.
+    fn feed(&mut self, next: &Event) -> Result<Vec<Event>, Divergence> {
+        let meeting = &mut self.playback.table.meeting;
+        let need = meeting.needs().into_iter().find(|need| need.turn() == next.turn);
+        let derived = match (need, &next.body) {
+            (_, Body::Halted { .. }) => vec![next.clone()],
+            (Some(Need::Search { turn, .. }), Body::Searched { findings, .. }) => {
+                meeting.deliver(turn, findings.clone()).unwrap_or_default()
+            }
+            (Some(Need::Reply(request)), body) => {
+                let stored = if let Body::Called { call } = body { Some(&**call) } else { None };
+                let Some(Played { mut response, asked }) = self.playback.ask(&request, stored)
+                else {
+                    return Err(self.differs("kind", next.body.kind(), "a wait for a reply"));
+                };
+                if let (Some(stored), Some(call), Some((_, prompt))) =
+                    (stored, &mut response.call, &asked)
+                {
+                    let sent = self.playback.table.trail.restore(stored).request();
+                    self.compare_prompts(&sent, prompt)?;
+                    call.prompt = stored.prompt.clone();
+                }
+                if stored.is_none() && asked.is_some() {
+                    return Err(self.differs("kind", next.body.kind(), "called"));
+                }
+                take(&mut self.playback.table.meeting, &request, response)
+            }
+            _ => Vec::new(),
+        };
+        if derived.is_empty() {
+            Err(self.differs("kind", next.body.kind(), "nothing in this turn"))
+        } else {
+            Ok(derived)
+        }
+    }
+
+    /// The schema and the sampling were fitted to an endpoint, which may also have added a part.
+    fn compare_prompts(
+        &self,
+        stored: &ChatRequest,
+        derived: &ChatRequest,
+    ) -> Result<(), Divergence> {
+        let text = |request: &ChatRequest| -> Vec<String> {
+            let parts = request.parts().map(|(role, part)| format!("{role}: {part}"));
+            [request.system.to_string()].into_iter().chain(parts).collect()
+        };
+        let mut stored = text(stored).into_iter();
+        let mut pairs =
+            text(derived).into_iter().map(|part| (stored.next().unwrap_or_default(), part));
+        match pairs.find(|(stored, derived)| self.prompts_compared && stored != derived) {
+            Some((stored, derived)) => Err(self.differs("called.prompt", &stored, &derived)),
+            None => Ok(()),
+        }
+    }
+
+    fn expect(&mut self, derived: &Event) -> Result<(), Divergence> {
+        let kind = derived.body.kind();
+        match self.record.events.get(self.at) {
+            Some(stored) if stored == derived => {}
+            None => return Err(self.differs("kind", "the end of the log", kind)),
+            Some(stored) if stored.body.kind() != kind => {
+                return Err(self.differs("kind", stored.body.kind(), kind));
+            }
+            Some(stored) => {
+                let (field, stored, derived) =
+                    first_difference(kind.into(), &json!(stored), &json!(derived));
+                return Err(self.differs(&field, &stored, &derived));
+            }
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    /// Long texts are shown from a little before they part.
+    fn differs(&self, field: &str, stored: &str, derived: &str) -> Divergence {
+        let alike = stored.chars().zip(derived.chars()).take_while(|(a, b)| a == b).count();
+        let excerpt = |text: &str| {
+            let (skipped, rest) = (alike > 40, text.chars().skip(alike.saturating_sub(40)));
+            names::shorten(&skipped.then_some('…').into_iter().chain(rest).collect::<String>(), 200)
+                .into_owned()
+        };
+        let turn =
+            self.record.events.get(self.at).map_or(self.record.row.turns, |event| event.turn);
+        Divergence {
+            event: self.at + 1,
+            turn,
+            field: field.into(),
+            stored: excerpt(stored),
+            derived: excerpt(derived),
+        }
+    }
+}
+
+/// The path to the first value that differs, and the two values.
+fn first_difference(path: String, stored: &Value, derived: &Value) -> (String, String, String) {
+    let inner = match (stored, derived) {
+        (Value::Object(a), Value::Object(b)) => (a.keys().chain(b.keys()))
+            .find(|key| stored[*key] != derived[*key])
+            .map(|key| (format!("{path}.{key}"), &stored[key], &derived[key])),
+        (Value::Array(a), Value::Array(b)) => (0..a.len().max(b.len()))
+            .find(|at| stored[*at] != derived[*at])
+            .map(|at| (format!("{path}[{at}]"), &stored[at], &derived[at])),
+        _ => None,
+    };
+    match inner {
+        Some((path, stored, derived)) => first_difference(path, stored, derived),
+        None => (path, stored.to_string(), derived.to_string()),
+    }
+}

@@ -1,0 +1,79 @@
+//! A resolved scenario, written with the keys of a file, so that it can be changed and read again.
+
+use serde_json::{Map, Value, json};
+use tourmeet_core::AgentKind;
+use tourmeet_engine::RuleChoice;
+
+use crate::{Participant, Scenario};
+
+impl Scenario {
+    /// The catalogue and the user's own templates are left out, since they are files of their own.
+    pub(crate) fn to_file(&self) -> Value {
+        let mut seats: Vec<Map<String, Value>> = self.participants.iter().map(seat_keys).collect();
+        let mut settings = self.protocol_keys();
+        // What all seats agree on stands under `settings`, where one `--set` changes it for all.
+        let every_key: Map<String, Value> =
+            seats.iter().flatten().map(|(k, v)| (k.clone(), v.clone())).collect();
+        for (key, value) in every_key {
+            if seats.iter().filter_map(|seat| seat.get(&key)).all(|own| *own == value) {
+                seats.iter_mut().for_each(|seat| drop(seat.remove(&key)));
+                settings[key] = value;
+            }
+        }
+        let has_models = self.participants.iter().any(|person| person.agent != AgentKind::Rules);
+        let participant = |(person, seat): (&Participant, Map<String, Value>)| {
+            let mut keys = json!(person.persona);
+            keys["profile"] = json!(person.profile);
+            // Among rule-based seats alone it goes unsaid, so that `--model` can take them over.
+            keys["agent"] =
+                json!(Some(person.agent).filter(|agent| has_models && *agent == AgentKind::Rules));
+            seat.into_iter().for_each(|(key, value)| keys[key] = value);
+            keys
+        };
+        let constraints = &self.constraints;
+        json!({
+            "title": self.title,
+            "global_goals": self.global_goals,
+            "constraints": {
+                "travel_date": constraints.travel_date,
+                "time_window_start": constraints.time_window_start.map(|time| time.to_string()),
+                "time_window_end": constraints.time_window_end.map(|time| time.to_string()),
+                "budget": constraints.budget.map(|budget| format!("{:.4} {}", budget.amount, budget.currency)),
+                "exchange_rates": Some(&constraints.exchange_rates).filter(|rates| !rates.is_empty()),
+            },
+            "settings": settings,
+            "participants": self.participants.iter().zip(seats).map(participant).collect::<Value>(),
+        })
+    }
+
+    fn protocol_keys(&self) -> Value {
+        let (protocol, mut keys) = (&self.protocol, json!(self.protocol));
+        for (key, RuleChoice { name, options }) in [
+            ("turn_rule", &protocol.turn_rule),
+            ("vote_turn_rule", &protocol.vote_turn_rule),
+            ("voting_rule", &protocol.voting_rule),
+        ] {
+            keys[key] = json!(name);
+            options.iter().for_each(|(option, value)| keys[option] = json!(value));
+        }
+        keys["max_turns"] = protocol.max_turns.map_or(json!("none"), Value::from);
+        (keys["arrivals"], keys["search_provider"]) =
+            (json!(self.arrivals), json!(self.search_provider));
+        keys
+    }
+}
+
+fn seat_keys(person: &Participant) -> Map<String, Value> {
+    let mut keys = json!({"seed": person.seed, "max_steps": person.max_steps});
+    if person.agent != AgentKind::Rules {
+        let settings = json!(person.model_settings);
+        settings
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, value)| keys[key] = value.clone());
+        (keys["model_name"], keys["web_search"]) = (json!(person.model), json!(person.web_search));
+        Participant::HELPERS.iter().for_each(|key| keys[key] = json!(person.helpers.get(*key)));
+    }
+    keys.as_object().cloned().unwrap_or_default()
+}

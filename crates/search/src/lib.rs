@@ -1,0 +1,47 @@
+//! Web search back ends. A new one is an entry in `backends.rs`.
+
+mod backends;
+mod web;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tourmeet_core::{Search, Unreadable, names};
+
+use backends::BACKENDS;
+use web::WebSearch;
+
+/// What `web_search` uses if no back end is named. It needs no key.
+pub const USUAL_BACKEND: &str = BACKENDS[0].name;
+
+/// The standard spelling of a back end's name.
+pub fn backend_name(typed: &str) -> Result<&'static str, Unreadable> {
+    let known: Vec<&str> = BACKENDS.iter().map(|backend| backend.name).collect();
+    Ok(known[names::choose(typed, &known, "a search provider")?])
+}
+
+type Variables = dyn Fn(&str) -> Option<String> + Send + Sync;
+
+/// Finds back ends, with keys and addresses from the environment and never from a scenario.
+pub struct Searches {
+    variables: Arc<Variables>,
+    /// Every meeting that uses one shares its limit.
+    connected: Mutex<BTreeMap<&'static str, Arc<WebSearch>>>,
+}
+
+impl Searches {
+    pub fn new(variables: Arc<Variables>) -> Self {
+        Self { variables, connected: Mutex::default() }
+    }
+
+    /// Makes no request. The error says which variable to set.
+    pub fn connect(&self, name: &str) -> Result<Arc<dyn Search>, String> {
+        let backend = BACKENDS.iter().find(|backend| backend.name == name);
+        let backend = backend.ok_or_else(|| format!("`{name}` is not a search provider"))?;
+        let mut connected = self.connected.lock().unwrap_or_else(PoisonError::into_inner);
+        if !connected.contains_key(name) {
+            connected.insert(backend.name, Arc::new(WebSearch::new(backend, &*self.variables)?));
+        }
+        Ok(connected[name].clone())
+    }
+}

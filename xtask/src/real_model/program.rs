@@ -1,0 +1,66 @@
+//! The built program, with a server and a database of its own.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::ollama::{MODEL, Server};
+use crate::{cargo, run};
+
+/// What suits a model this small on a CPU.
+const SETTINGS: [&str; 6] = [
+    "max_turns=8",
+    "max_steps=2",
+    "max_stops=4",
+    "max_context_length=8192",
+    "max_message_length=240",
+    "temperature=0.7",
+];
+
+pub(super) struct Program {
+    pub folder: PathBuf,
+    pub server: Option<Server>,
+    address: String,
+}
+
+impl Program {
+    pub(super) fn start() -> Result<Self> {
+        run(&mut cargo("build --package tourmeet-cli"))?;
+        let target = std::env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
+        let cache = std::path::absolute(target.join("real-model"))?;
+        let folder = cache.join("run");
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        fs::create_dir_all(&folder)?;
+        // A copy, so that a build in the meantime changes nothing.
+        fs::copy(target.join("debug/tourmeet"), folder.join("tourmeet"))?;
+        fs::write(folder.join("config.toml"), "")?;
+        let server = Server::start(&cache)?;
+        Ok(Self { folder, address: server.address.to_string(), server: Some(server) })
+    }
+
+    pub(super) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(self.folder.join("tourmeet"));
+        command.args(arguments).arg("--db").arg(self.folder.join("meetings.db"));
+        command.env("TOURMEET_CONFIG", self.folder.join("config.toml"));
+        command.env("OLLAMA_HOST", &self.address);
+        command.env("LLAMACPP_BASE_URL", format!("http://{}/v1", self.address));
+        command.stderr(Stdio::inherit());
+        command
+    }
+
+    pub(super) fn run(&self, scenario: &str, provider: &str) -> Command {
+        let mut run = self.command(&["run", scenario, "--model", &format!("{provider}/{MODEL}")]);
+        run.args(SETTINGS.map(|setting| format!("--set=settings.{setting}")));
+        run
+    }
+
+    pub(super) fn json_lines(command: &mut Command) -> Result<Vec<Value>> {
+        let output = String::from_utf8(command.arg("--json").output()?.stdout)?;
+        output.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
+    }
+}
