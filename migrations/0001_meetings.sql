@@ -166,6 +166,8 @@ CREATE TABLE model_calls (
     cost               REAL,
     latency_ms         INTEGER NOT NULL,
     seed               INTEGER,
+    guessed_tokens     INTEGER,
+    guessed_cost       REAL,
     PRIMARY KEY (meeting_id, seq)
 ) WITHOUT ROWID;
 

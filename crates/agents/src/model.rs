@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use tourmeet_core::chat::{
-    ChatModel, ChatRequest, Completion, ErrorKind, Finish, ModelCall, ModelError,
+    ChatModel, ChatRequest, Completion, ErrorKind, Finish, ModelCall, ModelError, Sampling,
 };
 use tourmeet_core::{
     BoxFuture, Cause, Fault, Note, Outcome, Persona, Proposal, Reply, Request, Response, Seat,
@@ -100,29 +100,39 @@ impl<S: Subject> ModelSeat<S> {
         Asking { persona, settings, attempt: request.attempt, narrowed }
     }
 
+    /// A helper may well refuse the temperature and effort that suit the seat's own model.
+    fn sampling(&self, model: &dyn ChatModel, seed: Seed) -> Sampling {
+        let own = self.settings.sampling(seed);
+        if model.name() == self.cast.own.name() {
+            own
+        } else {
+            Sampling { temperature: None, reasoning_effort: None, ..own }
+        }
+    }
+
     async fn attempt(
         &self,
         request: &Request,
         view: &View<S::Proposal>,
     ) -> Result<Response<S::Proposal>, ModelError> {
-        let context = self.context(request, view)?;
+        let (scout, seed) = (self.cast.scout(request, view), request.seed(self.seed));
+        let (model, purpose, seed) = match scout {
+            Some(scout) => (scout, "step", seed.derive("step", 0_u8)),
+            None => (self.cast.for_task(&request.task), request.task.kind().name(), seed),
+        };
+        let context = self.context(request, view, model.name())?;
         if let Some(due) = context.compaction(request, view)
             && let Some(response) = self.summarise(due, request, view).await?
         {
             return Ok(response);
         }
         let (messages, can_shrink) = context.messages()?;
-        let (scout, seed) = (self.cast.scout(request, view), request.seed(self.seed));
-        let (model, purpose, seed) = match scout {
-            Some(scout) => (scout, "step", seed.derive("step", 0_u8)),
-            None => (self.cast.for_task(&request.task), request.task.kind().name(), seed),
-        };
         let prompt = ChatRequest {
             system: context.system.as_str().into(),
             messages,
             fresh_parts: 1,
             schema: self.schema(request, view, model.narrows_schemas()),
-            sampling: self.settings.sampling(seed),
+            sampling: self.sampling(model, seed),
         };
         drop(context);
         let call = Call { model, purpose, attempt: request.attempt, prompt, can_shrink };
@@ -158,7 +168,8 @@ impl<S: Subject> ModelSeat<S> {
             Err(error) if error.kind == ErrorKind::Stopped => return error.into(),
             // Our count of tokens is an estimate, so the server has the last word on what fits.
             Err(error) if error.kind == ErrorKind::Overflow && can_shrink => {
-                Note::Overflowed { tokens }.into()
+                let context_length = self.settings.max_context_length;
+                Note::Overflowed { tokens, model: model.name().into(), context_length }.into()
             }
             Err(error) => Outcome::Error(error),
         };

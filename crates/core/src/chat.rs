@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{BoxFuture, named_enum};
 
-pub use call::{CallOutcome, ModelCall, Usage};
+pub use call::{CallOutcome, ModelCall, Unreported, Usage};
 pub use trail::{PromptTrail, StoredPrompt};
 
 /// One model at one server.
@@ -117,6 +117,7 @@ pub struct Exchange {
     pub usage: Usage,
     /// In US dollars; none if the model has no price.
     pub cost: Option<Decimal>,
+    pub unreported: Option<Unreported>,
     pub latency_ms: u64,
 }
 
@@ -124,7 +125,14 @@ impl Exchange {
     /// A request that was held back, because the run is stopping.
     pub fn unsent(request: ChatRequest) -> Self {
         let result = Err(ModelError::new(ErrorKind::Stopped, "the run was stopped"));
-        Self { sent: request, result, usage: Usage::default(), cost: None, latency_ms: 0 }
+        Self {
+            sent: request,
+            result,
+            usage: Usage::default(),
+            cost: None,
+            unreported: None,
+            latency_ms: 0,
+        }
     }
 }
 

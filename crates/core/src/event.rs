@@ -133,10 +133,7 @@ impl<P> Body<P> {
 
     /// Whether this is kept for analysts alone, and no participant ever sees it.
     pub fn is_bookkeeping(&self) -> bool {
-        matches!(
-            self,
-            Self::Refused { .. } | Self::Called { .. } | Self::Forked { .. } | Self::Halted { .. }
-        )
+        matches!(self, Self::Refused { .. } | Self::Called { .. } | Self::Forked { .. })
     }
 
     pub fn visible_to(&self, viewer: SeatId) -> bool {
@@ -155,8 +152,9 @@ impl<P> Body<P> {
 #[serde(tag = "note", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Note {
-    /// The server found a prompt of this many estimated tokens too long.
-    Overflowed { tokens: u32 },
+    /// The server found a prompt of this many estimated tokens too long for `model`, when the
+    /// seat's context was set to `context_length`.
+    Overflowed { tokens: u32, model: String, context_length: u32 },
     /// `summary` stands for all turns before `before_turn`. If it is not `complete`, the model
     /// failed to write one: it is the summary before, and the turns since that are left out.
     Summarised {

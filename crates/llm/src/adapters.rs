@@ -6,7 +6,7 @@ mod ollama;
 mod openai;
 
 use serde_json::{Value, json};
-use tourmeet_core::chat::{ChatRequest, Completion, Usage};
+use tourmeet_core::chat::{ChatRequest, Completion, ReasoningEffort, Usage};
 
 pub(crate) use anthropic::Anthropic;
 pub(crate) use gemini::Gemini;
@@ -66,6 +66,18 @@ fn block_messages(request: &ChatRequest, mark: impl Fn(&mut Value, usize)) -> Ve
     (request.messages.iter())
         .map(|m| json!({"role": m.role, "content": m.parts.iter().map(&mut block).collect::<Value>()}))
         .collect()
+}
+
+/// For models that take a number of tokens to think with. It leaves half of the cap for the reply.
+fn thinking_budget(effort: ReasoningEffort, max_tokens: u32) -> u32 {
+    let budget = match effort {
+        ReasoningEffort::None => 0,
+        ReasoningEffort::Minimal => 512,
+        ReasoningEffort::Low => 1_024,
+        ReasoningEffort::Medium => 4_096,
+        _ => 16_384,
+    };
+    budget.min(max_tokens / 2)
 }
 
 fn tokens(reply: &Value, pointer: &str) -> u64 {

@@ -141,8 +141,11 @@ fn refusal(status: u16, body: &str, hints: Hints, server: &str, endpoint: &Endpo
     let passing = |usually| hints.should_retry.unwrap_or(usually);
     let blamed = REFUSED_SETTINGS.iter().find(|(words, _)| says(words)).map(|(_, fix)| *fix);
     match (code, blamed) {
+        (403, _) if !says(BAD_KEY) => {
+            fatal(&format!("check {} and what it may use", endpoint.key_source))
+        }
         // The body is left out, since it often quotes part of the key.
-        _ if matches!(code, 401 | 403) || says(BAD_KEY) => {
+        _ if code == 401 || says(BAD_KEY) => {
             let message =
                 format!("{server} refused the key ({code}); check {}", endpoint.key_source);
             (ErrorKind::Unavailable, false, message)

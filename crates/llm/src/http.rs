@@ -9,7 +9,8 @@ use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 use tourmeet_core::BoxFuture;
 use tourmeet_core::chat::{
-    ChatModel, ChatRequest, Completion, ErrorKind, Exchange, ModelError, Usage,
+    ChatModel, ChatRequest, Completion, ErrorKind, Exchange, ModelError, Unreported, Usage,
+    estimated_tokens,
 };
 
 use crate::endpoint::Endpoint;
@@ -146,7 +147,15 @@ impl HttpModel {
         let started = Instant::now();
         let (result, usage) = self.send(&request).await;
         let latency_ms = started.elapsed().as_millis() as u64;
-        let mut spent = self.spent(usage);
+        let guessed_output = match &result {
+            Ok(reply) => Some(estimated_tokens(&reply.text).into()),
+            Err(Failure::Transport(error)) if !error.is_connect() => Some(0),
+            Err(_) => None,
+        };
+        let guess = guessed_output
+            .filter(|_| usage.total() == 0)
+            .map(|output| self.spent(Usage { input, output, ..Usage::default() }));
+        let spent = self.spent(usage);
         let redact = |text| self.endpoint.redact(text);
         let result = result.map_err(|failure| failure.explain(&self.model, &self.endpoint)).map(
             |Completion { text, reasoning, finish }| Completion {
@@ -157,23 +166,17 @@ impl HttpModel {
         );
         let cost = self.price.map(|_| spent.cost);
         match &result {
-            Ok(reply) => {
-                pass.answered();
-                // A server that counts no tokens must not slip past a cap.
-                if usage.total() == 0 {
-                    let output = tourmeet_core::chat::estimated_tokens(&reply.text).into();
-                    spent = self.spent(Usage { input, output, ..Usage::default() });
-                }
-            }
+            Ok(_) => pass.answered(),
             Err(ModelError { kind: ErrorKind::RateLimited, retry, .. }) => {
                 pass.rate_limited(retry.and_then(|retry| retry.hint).unwrap_or_default());
             }
             Err(_) => {}
         }
-        self.meter.charge(spent);
+        self.meter.charge(guess.unwrap_or(spent));
+        let unreported = guess.map(|Spent { cost, tokens }| Unreported { tokens, cost });
         let outcome = result.as_ref().map(|reply| reply.finish).map_err(|error| &error.message);
         tracing::debug!(model = self.label, latency_ms, ?outcome, ?usage, "model call");
-        Exchange { sent: request, result, usage, cost, latency_ms }
+        Exchange { sent: request, result, usage, cost, unreported, latency_ms }
     }
 }
 

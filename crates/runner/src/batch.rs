@@ -15,7 +15,7 @@ use crate::meeting::Ending;
 use crate::plan::Group;
 use crate::{Config, Event, Plan, Problems, Record};
 
-/// After this many meetings of the same models fail in a row, the rest would too.
+/// After this many meetings of the same models or scenario fail in a row, the rest would too.
 const HOPELESS: u32 = 5;
 
 #[derive(Debug, Clone)]
@@ -85,14 +85,18 @@ pub(crate) struct Venue {
     pub observer: Arc<dyn Observer>,
 }
 
-/// The models of a meeting, as typed.
-type Cast = Arc<BTreeSet<String>>;
+/// What a meeting's failure may be put down to: its models, as typed, or its place in the plan.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Suspect {
+    Models(Arc<BTreeSet<String>>),
+    Scenario(usize),
+}
 
 struct Batch {
     venue: Arc<Venue>,
-    running: JoinSet<(Cast, Result<Ending, StoreError>)>,
+    running: JoinSet<([Suspect; 2], Result<Ending, StoreError>)>,
     summary: RunSummary,
-    failures_in_a_row: BTreeMap<Cast, u32>,
+    failures_in_a_row: BTreeMap<Suspect, u32>,
     store_error: Option<StoreError>,
 }
 
@@ -119,8 +123,8 @@ impl Plan {
             failures_in_a_row: BTreeMap::new(),
             store_error: None,
         };
-        for group in &self.groups {
-            batch.start(group, options.concurrency.max(1)).await;
+        for (position, group) in self.groups.iter().enumerate() {
+            batch.start(group, position, options.concurrency.max(1)).await;
         }
         batch.wait_until_fewer_than(1).await;
         let mut summary = batch.store_error.map_or(Ok(batch.summary), Err)?;
@@ -146,37 +150,39 @@ impl Plan {
 }
 
 impl Batch {
-    async fn start(&mut self, group: &Group, concurrency: usize) {
-        let cast: Cast = Arc::new(group.scenario().models().map(String::from).collect());
+    async fn start(&mut self, group: &Group, position: usize, concurrency: usize) {
+        let models = Arc::new(group.scenario().models().map(String::from).collect());
+        let suspects = [Suspect::Models(models), Suspect::Scenario(position)];
         for (started, planned) in (0..).zip(group.meetings()) {
             self.wait_until_fewer_than(concurrency).await;
             if let Some(reason) = self.venue.meter.stop_reason() {
                 self.summary.stopped = Some(reason);
                 return;
             }
-            if self.failures_in_a_row.get(&cast).is_some_and(|failures| *failures >= HOPELESS) {
+            if suspects.iter().any(|suspect| self.failures_in_a_row.get(suspect) >= Some(&HOPELESS))
+            {
                 self.summary.skipped += u64::from(group.count() - started);
                 return;
             }
-            let (venue, cast) = (self.venue.clone(), cast.clone());
-            self.running.spawn(async move { (cast, planned.run(&venue).await) });
+            let (venue, suspects) = (self.venue.clone(), suspects.clone());
+            self.running.spawn(async move { (suspects, planned.run(&venue).await) });
         }
     }
 
     async fn wait_until_fewer_than(&mut self, limit: usize) {
         while self.running.len() >= limit {
             let Some(joined) = self.running.join_next().await else { return };
-            let (cast, ending) =
+            let (suspects, ending) =
                 joined.unwrap_or_else(|e| std::panic::resume_unwind(e.into_panic()));
             match ending {
                 Ok(Ending::Finished) => {
                     self.summary.finished += 1;
-                    self.failures_in_a_row.remove(&cast);
+                    self.failures_in_a_row.retain(|suspect, _| !suspects.contains(suspect));
                 }
                 Ok(Ending::AlreadyFinished) => self.summary.already_finished += 1,
                 Ok(Ending::Stopped) => self.summary.stopped = self.venue.meter.stop_reason(),
                 Ok(Ending::Taken(id)) => self.summary.taken.push(id),
-                Ok(Ending::Failed(error)) => self.count_failure(cast, error),
+                Ok(Ending::Failed(error)) => self.count_failure(suspects, error),
                 Err(error) => {
                     // Nothing more may be paid for, if it cannot be stored.
                     self.venue.meter.stop(StopReason::Interrupted);
@@ -186,10 +192,11 @@ impl Batch {
         }
     }
 
-    fn count_failure(&mut self, cast: Cast, error: ModelError) {
+    fn count_failure(&mut self, [models, scenario]: [Suspect; 2], error: ModelError) {
         self.summary.failed += 1;
         let weight = if error.kind == ErrorKind::Unavailable { HOPELESS } else { 1 };
-        *self.failures_in_a_row.entry(cast).or_default() += weight;
+        let suspect = if error.kind == ErrorKind::Overflow { scenario } else { models };
+        *self.failures_in_a_row.entry(suspect).or_default() += weight;
         // Servers put request ids, counts and times into what is one reason.
         let gist = |message: &str| -> String {
             message.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect()

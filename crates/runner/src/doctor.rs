@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
-use tourmeet_agents::check_model;
+use tourmeet_agents::{ModelSettings, check_model};
 use tourmeet_core::names;
 
 use crate::{Config, Study};
@@ -37,17 +37,28 @@ impl Config {
             });
         };
         let scenarios = study.map_or(&[][..], Study::scenarios);
-        let mut tried: BTreeSet<&str> =
-            scenarios.iter().flat_map(|scenario| scenario.models()).collect();
-        tried.extend(models.iter().map(String::as_str));
+        let usual = ModelSettings::default();
+        let seated =
+            scenarios.iter().flat_map(|scenario| &scenario.participants).flat_map(|person| {
+                let helpers = person.helpers.values().map(|model| (model, &usual));
+                person.model.iter().map(|model| (model, &person.model_settings)).chain(helpers)
+            });
+        let mut wanted: Vec<_> = seated.collect();
+        let is_new = |model: &&String| {
+            !scenarios.iter().flat_map(|s| s.models()).any(|seated| seated == *model)
+        };
+        wanted.extend(models.iter().filter(is_new).map(|model| (model, &usual)));
         if models.is_empty() && study.is_none() {
-            tried.extend(self.listed.iter().map(String::as_str));
+            wanted.extend(self.listed.iter().map(|model| (model, &usual)));
             for endpoint in self.models.configured() {
                 report(endpoint, self.try_endpoint(endpoint).await);
             }
         }
-        for model in tried {
-            report(model, self.try_model(model).await);
+        let mut tried = BTreeSet::new();
+        for (model, settings) in wanted {
+            if tried.insert((model, settings.temperature.is_some(), settings.reasoning_effort)) {
+                report(model, self.try_model(model, settings).await);
+            }
         }
         for provider in scenarios.iter().filter_map(|s| s.web_provider()).collect::<BTreeSet<_>>() {
             report(provider, self.try_search(provider).await);
@@ -62,9 +73,9 @@ impl Config {
             .into())
     }
 
-    async fn try_model(&self, typed: &str) -> Result<String, String> {
+    async fn try_model(&self, typed: &str, settings: &ModelSettings) -> Result<String, String> {
         let name = self.models.name(typed).map_err(|error| error.0)?;
-        let exchange = check_model(&*self.models.connect(&name, Arc::default())?).await?;
+        let exchange = check_model(&*self.models.connect(&name, Arc::default())?, settings).await?;
         let cost = exchange.cost.map_or("no price".into(), |cost| format!("${}", cost));
         let (usage, latency) = (exchange.usage, exchange.latency_ms);
         Ok(format!(

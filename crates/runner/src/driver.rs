@@ -64,6 +64,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     let mut events = Vec::new();
     loop {
         events.extend(meeting.advance(earlier + started.elapsed()));
+        setbacks.failure.take_if(|_| meeting.ended().is_some());
         // After a failure, the calls under way are still awaited: they are paid for.
         if let Some(error) = setbacks.failure.as_ref().filter(|_| in_flight.is_empty()) {
             let body = Body::Halted { reason: error.message.clone() };

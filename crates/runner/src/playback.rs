@@ -79,6 +79,7 @@ impl ChatModel for Model {
                 result: call.result(),
                 usage: call.usage,
                 cost: call.cost,
+                unreported: call.unreported,
                 latency_ms: call.latency_ms,
             },
             None => Exchange::unsent(sent),

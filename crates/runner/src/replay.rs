@@ -91,7 +91,10 @@ impl Replayer<'_> {
         let meeting = &mut self.playback.table.meeting;
         let need = meeting.needs().into_iter().find(|need| need.turn() == next.turn);
         let derived = match (need, &next.body) {
-            (_, Body::Halted { .. }) => vec![next.clone()],
+            (_, Body::Halted { .. }) => {
+                meeting.apply(next);
+                vec![next.clone()]
+            }
             (Some(Need::Search { turn, .. }), Body::Searched { findings, .. }) => {
                 meeting.deliver(turn, findings.clone()).unwrap_or_default()
             }

@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::{Connection, SqliteConnection};
-use tourmeet_core::{AgentKind, BoxFuture, EVENT_FORMAT, Event, Journal, Role, Seed};
+use tourmeet_core::{AgentKind, Body, BoxFuture, EVENT_FORMAT, Event, Journal, Role, Seed};
 use tourmeet_itinerary::{Constraints, Itinerary};
 
 use crate::error::Fault;
 use crate::owner::Owner;
 use crate::tables::Tables;
 use crate::{Store, StoreError, now};
+
+/// Each waits half a minute for another program to let go of the database.
+const TRIES_FOR_A_REPLY: u32 = 60;
 
 /// What is known of a meeting before it begins.
 pub struct NewMeeting {
@@ -231,7 +234,13 @@ impl Journal<Itinerary> for MeetingLog {
         elapsed: Duration,
     ) -> BoxFuture<'a, Result<(), StoreError>> {
         Box::pin(async move {
-            let appended = self.append(events, elapsed).await;
+            let is_paid_for = events.iter().any(|event| matches!(event.body, Body::Called { .. }));
+            let mut appended = self.append(events, elapsed).await;
+            for _ in 1..if is_paid_for { TRIES_FOR_A_REPLY } else { 1 } {
+                if matches!(appended, Err(Fault::Locked)) {
+                    appended = self.append(events, elapsed).await;
+                }
+            }
             appended.map_err(|fault| StoreError::new(&self.store.path, fault))
         })
     }

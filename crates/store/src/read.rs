@@ -86,7 +86,8 @@ impl Store {
     /// The dollars and tokens of a meeting's calls so far.
     pub async fn spent(&self, meeting_id: &str) -> Result<(f64, u64), StoreError> {
         let query = sqlx::query_as(
-            "SELECT total(cost), coalesce(sum(input_tokens + output_tokens), 0)
+            "SELECT total(cost) + total(guessed_cost),
+                    coalesce(sum(input_tokens + output_tokens + coalesce(guessed_tokens, 0)), 0)
              FROM model_calls WHERE meeting_id = ?",
         );
         let sums = query.bind(meeting_id).fetch_one(&mut *self.connection.lock().await).await;

@@ -271,7 +271,7 @@ impl<'a> Tables<'a> {
         let count = |number: u64| i64::try_from(number).unwrap_or(i64::MAX);
         sql!(
             self,
-            "INSERT INTO model_calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO model_calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             self.seq,
             self.turn,
             self.name(call.seat),
@@ -287,6 +287,8 @@ impl<'a> Tables<'a> {
             call.cost.and_then(|cost| f64::try_from(cost).ok()),
             count(call.latency_ms),
             call.prompt.sampling.seed,
+            call.unreported.map(|guess| count(guess.tokens)),
+            call.unreported.and_then(|guess| f64::try_from(guess.cost).ok()),
         )
     }
 }

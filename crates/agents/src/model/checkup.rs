@@ -8,15 +8,17 @@ use super::extract::object_with;
 use super::schema::{object, one_of};
 
 /// The error says what is wrong.
-pub async fn check_model(model: &dyn ChatModel) -> Result<Exchange, String> {
+pub async fn check_model(
+    model: &dyn ChatModel,
+    settings: &ModelSettings,
+) -> Result<Exchange, String> {
     let question = "Reply with one JSON object with the key \"status\", whose value is \"ready\".";
     let request = ChatRequest {
         system: "You are being checked before a meeting.".into(),
         messages: vec![Message { role: Author::User, parts: vec![question.into()] }],
         fresh_parts: 1,
         schema: object(vec![("status", one_of(["ready"]))]),
-        sampling: ModelSettings { max_context_length: 8_192, ..Default::default() }
-            .sampling(Seed(0)),
+        sampling: settings.sampling(Seed(0)),
     };
     let exchange = model.chat(request).await;
     let reply = exchange.result.clone().map_err(|error| error.message)?;

@@ -6,7 +6,7 @@ use tourmeet_core::chat::{
 };
 use tourmeet_core::{Body, Note, Phase, Request, Response, View, names};
 
-use super::context::{Context, Summary, first_open_turn, latest, tokens};
+use super::context::{Context, Summary, first_open_turn, latest, room, tokens};
 use super::extract::{object_with, text_of};
 use super::history::{self, quote};
 use super::schema::{object, text};
@@ -21,7 +21,6 @@ pub(super) struct Compaction<'a> {
     before_turn: u32,
     /// The summary's share of the context, in tokens.
     share: u32,
-    room: u32,
 }
 
 impl<'a> Context<'a> {
@@ -49,7 +48,7 @@ impl<'a> Context<'a> {
         // A vote under way is not summarised: this seat may not have seen all of it yet.
         let before_turn = (older.last()?.turn + 1).min(first_open_turn(request, view));
         let share = (space - recent).max(SHORTEST_SUMMARY).min(settings.output_cap() / 2);
-        let compaction = Compaction { earlier: self.summary, before_turn, share, room: self.room };
+        let compaction = Compaction { earlier: self.summary, before_turn, share };
         (older.first()?.turn < before_turn).then_some(compaction)
     }
 }
@@ -68,7 +67,8 @@ impl<S: Subject> ModelSeat<S> {
         });
         let attempt = 1 + notes.take_while(|note| **note == Note::SummaryRefused).count() as u32;
         let model = self.cast.summary.as_ref().unwrap_or(&self.cast.own);
-        let Some((system, instruction)) = self.summary_prompt(&mut due, view)? else {
+        let room = room(&self.settings, model.name(), view);
+        let Some((system, instruction)) = self.summary_prompt(&mut due, room, view)? else {
             return Ok(None);
         };
         let seed = request.seed(self.seed).derive("summary", due.before_turn * ATTEMPTS + attempt);
@@ -77,7 +77,7 @@ impl<S: Subject> ModelSeat<S> {
             messages: vec![Message { role: Author::User, parts: vec![instruction.into()] }],
             fresh_parts: 1,
             schema: object(vec![("summary", text(due.share * 3, model.narrows_schemas()))]),
-            sampling: self.settings.sampling(seed),
+            sampling: self.sampling(&**model, seed),
         };
         let call = Call { model: &**model, purpose: "summary", attempt, prompt, can_shrink: true };
         let read = |completion: &Completion| {
@@ -104,6 +104,7 @@ impl<S: Subject> ModelSeat<S> {
     fn summary_prompt(
         &self,
         due: &mut Compaction,
+        room: u32,
         view: &View<S::Proposal>,
     ) -> Result<Option<(String, String)>, ModelError> {
         let prompts = &self.briefing.prompts;
@@ -121,7 +122,7 @@ impl<S: Subject> ModelSeat<S> {
         });
         let too_much = entries.iter().position(|entry| {
             used += entry.tokens;
-            used > due.room
+            used > room
         });
         if let Some(at) = too_much {
             due.before_turn = entries[at].turn.max(entries[0].turn + 1);

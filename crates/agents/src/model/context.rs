@@ -53,6 +53,7 @@ impl<S: Subject> ModelSeat<S> {
         &'a self,
         request: &Request,
         view: &'a View<S::Proposal>,
+        model: &str,
     ) -> Result<Context<'a>, ModelError> {
         let settings = &self.settings;
         let summary = summary(settings, view);
@@ -70,7 +71,7 @@ impl<S: Subject> ModelSeat<S> {
         if fixed > most {
             return Err(too_long(fixed, most));
         }
-        let room = room(most, view).max(fixed);
+        let room = room(settings, model, view).max(fixed);
         if settings.is_shared() {
             let private: Vec<Entry> = entries.extract_if(.., |entry| entry.private).collect();
             let kept = recent_private(&private, request.turn, (room - fixed) / 2);
@@ -180,13 +181,21 @@ fn summary<'a, P>(settings: &ModelSettings, view: &'a View<P>) -> Option<Summary
     summaries.filter(|_| used).max_by_key(|summary| summary.before_turn)
 }
 
-/// Less than the settings allow, if the server has found a prompt too long.
-fn room<P>(most: u32, view: &View<P>) -> u32 {
-    let overflows = view.events().filter_map(|event| match event.body {
-        Body::Noted { note: Note::Overflowed { tokens }, .. } => Some(tokens / 4 * 3),
+/// Less than the settings allow, if the server has found a prompt too long for this model. After a
+/// halt the server may have been mended, so it is tried afresh.
+pub(super) fn room<P>(settings: &ModelSettings, model: &str, view: &View<P>) -> u32 {
+    let since_halt =
+        view.events().rev().take_while(|event| !matches!(event.body, Body::Halted { .. }));
+    let overflows = since_halt.filter_map(|event| match &event.body {
+        Body::Noted { note: Note::Overflowed { tokens, model: of, context_length }, .. } => {
+            (of == model && *context_length == settings.max_context_length)
+                .then_some(tokens / 4 * 3)
+        }
         _ => None,
     });
-    overflows.fold(most, u32::min)
+    overflows
+        .filter(|_| settings.context_mode != ContextMode::None)
+        .fold(settings.room_for_prompt(), u32::min)
 }
 
 fn too_long(needed: u32, room: u32) -> ModelError {

@@ -84,13 +84,15 @@ impl ModelSettings {
         }
     }
 
-    /// Always capped, with room for reasoning.
+    /// Always capped, with room for reasoning. A generous `max_tokens` is rarely spent, so it never
+    /// takes over half of the context.
     pub(crate) fn output_cap(&self) -> u32 {
-        self.max_tokens.unwrap_or((self.max_context_length / 4).min(8_192))
+        self.max_tokens
+            .unwrap_or((self.max_context_length / 4).min(8_192))
+            .min(self.max_context_length / 2)
     }
 
-    /// A generous `max_tokens` is rarely spent, so it never takes over half of the context.
     pub fn room_for_prompt(&self) -> u32 {
-        self.max_context_length - self.output_cap().min(self.max_context_length / 2)
+        self.max_context_length - self.output_cap()
     }
 }

@@ -53,6 +53,10 @@ impl Chat {
                 };
                 aside(format!("For {}, the turns before {before_turn} {what}.", name(seat)))
             }
+            Body::Noted { seat, note: Note::Overflowed { tokens, model, .. } } => aside(format!(
+                "{model} has no room for about {tokens} tokens, so {} is sent less.",
+                name(seat)
+            )),
             Body::Forked { parent } => {
                 return Some(format!("\n{}", aside(format!("Forked here from meeting {parent}."))));
             }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, say};
+use crate::mock::{Server, Step, say};
 use crate::speakers::{group, talkative};
 use crate::wire::{instruction_of, messages, schema_of};
 use crate::workspace::Workspace;
@@ -120,6 +120,47 @@ async fn each_participant_has_their_own_mode_and_a_summary_builds_on_the_last() 
     let mut second = bodies.iter().map(text).filter(|text| text.contains("You are Person1"));
     assert!(second.all(|text| text.contains("[The meeting begins.")));
     insta::assert_snapshot!(text(bodies.iter().filter(|body| is_summary(body)).nth(1).unwrap()));
+}
+
+#[tokio::test]
+async fn an_overflow_binds_only_its_own_model_and_a_helper_gets_no_effort() {
+    let server = Server::answering(|body| match body["model"].as_str() {
+        Some("small") if body.get("reasoning_effort").is_some() => {
+            Step::Status(400, json!({"error": "no effort"}))
+        }
+        Some("small") if text(body).len() > 4_000 => {
+            Step::Status(400, json!({"error": "maximum context length"}))
+        }
+        _ => talkative(body),
+    })
+    .await;
+    let workspace = server.workspace().file("two.json", group(2));
+    let flags = "--set settings.max_turns=12 --set settings.reasoning_effort=low --set settings.max_context_length=3500";
+    let ran = workspace.run(&format!(
+        "run two.json --model vllm/big --set settings.summary_model=vllm/small {flags}"
+    ));
+    assert!(ran.exits(0).out.contains("vllm/small has no room"));
+    let later = |bodies: Vec<Value>| bodies.iter().rev().take(4).map(|body| text(body).len()).max();
+    assert!(later(server.bodies().await) > Some(4_000));
+
+    workspace
+        .run(&format!("run two.json --model vllm/small {flags} --set settings.reasoning_effort="))
+        .exits(0);
+    workspace.run(&format!("fork {} --at-turn 8 --model vllm/big", workspace.id().await)).exits(0);
+    assert!(later(server.bodies().await) > Some(4_000));
+}
+
+#[tokio::test]
+async fn a_scenario_that_overflows_does_not_hold_up_the_others() {
+    let server = Server::scripted([]).await;
+    let people = json!([{"name": "A"}, {"name": "B"}]);
+    let both = json!([{"participants": people, "global_goals": "word ".repeat(30_000)}, {"participants": people}]);
+    let workspace = server.workspace().file("both.json", both.to_string());
+    workspace.run("run both.json --model vllm/m --repeat 6 --quiet").exits(1);
+    assert_eq!(
+        workspace.sql("SELECT status, count(*) FROM meetings GROUP BY 1").await,
+        "failed|5\nfinished|6"
+    );
 }
 
 #[tokio::test]

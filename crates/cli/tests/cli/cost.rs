@@ -1,8 +1,10 @@
 //! Caps and dry runs.
 
+use std::time::Duration;
+
 use serde_json::json;
 
-use crate::mock::{Server, Step, agreeable};
+use crate::mock::{Server, Step, agreeable, config};
 use crate::wire::messages;
 use crate::workspace::{LISBON, Workspace};
 
@@ -33,7 +35,7 @@ async fn a_cap_covers_every_meeting_and_every_rerun_and_is_passed_by_one_call_at
 }
 
 #[tokio::test]
-async fn a_server_that_counts_no_tokens_cannot_slip_past_a_cap() {
+async fn a_call_that_brings_no_count_of_tokens_cannot_slip_past_a_cap() {
     let server = Server::answering(|body| {
         let Step::Say(text) = agreeable(body) else { unreachable!() };
         Step::Status(
@@ -42,8 +44,20 @@ async fn a_server_that_counts_no_tokens_cannot_slip_past_a_cap() {
         )
     })
     .await;
-    server.workspace().run("run pair.toml --model vllm/m --max-tokens 100").exits(3);
-    assert_eq!(server.requests().await.len(), 1);
+    let stalling =
+        Server::answering(|body| Step::After(Duration::from_secs(60), agreeable(body).into()))
+            .await;
+    for (server, timeout) in [(server, 60.0), (stalling, 0.3)] {
+        let workspace =
+            server.workspace().file("config.toml", config(&format!("timeout = {timeout}")));
+        for _ in 0..2 {
+            workspace.run("run pair.toml --model vllm/m --max-tokens 100").exits(3);
+        }
+        assert_eq!(
+            workspace.sql("SELECT input_tokens, guessed_tokens > 100 FROM model_calls").await,
+            "0|1"
+        );
+    }
 }
 
 #[tokio::test]

@@ -17,6 +17,7 @@ async fn each_provider_gets_its_own_dialect() {
         "openai/gpt-5.4-mini",
         "openai/gpt-5.6",
         "anthropic/claude",
+        "anthropic/claude-haiku-4-5",
         "google/gemini-3.5-flash",
         "vllm/1/Org/qwen",
         "ollama/qwen:8b",
@@ -106,6 +107,21 @@ async fn after_a_failure_the_same_command_carries_on_without_repeating_a_call() 
     let bodies = server.bodies().await;
     assert_eq!((bodies.len(), &bodies[2]), (6, &bodies[3]));
     assert_eq!(workspace.sql("SELECT count(*) FROM model_calls").await, "6");
+}
+
+#[tokio::test]
+async fn a_meeting_that_ends_as_its_provider_fails_has_ended() {
+    let late =
+        Step::After(std::time::Duration::from_millis(1_100), Step::Status(401, Value::Null).into());
+    let server =
+        Server::scripted([act("propose"), plan("Park", "0"), act("accept"), act("accept"), late])
+            .await;
+    let workspace = server.workspace().file("lisbon.toml", LISBON);
+    workspace.run("run lisbon.toml --model vllm/m --set settings.turn_rule=inviting --set settings.time_limit=1");
+    assert_eq!(
+        workspace.sql("SELECT status = 'finished' OR end_reason ISNULL FROM meetings").await,
+        "1"
+    );
 }
 
 #[tokio::test]

@@ -42,6 +42,13 @@ impl std::ops::AddAssign for Usage {
     }
 }
 
+/// Our guess at a call that may be billed though no usage came back. Only caps count it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Unreported {
+    pub tokens: u64,
+    pub cost: Decimal,
+}
+
 /// One request to a model.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -54,6 +61,8 @@ pub struct ModelCall {
     pub usage: Usage,
     /// In US dollars, at the price of the day.
     pub cost: Option<Decimal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unreported: Option<Unreported>,
     pub latency_ms: u64,
     pub prompt: StoredPrompt,
     /// The reply as it came, or the error.
@@ -105,6 +114,7 @@ impl ModelCall {
             outcome,
             usage: of.usage,
             cost: of.cost,
+            unreported: of.unreported,
             latency_ms: of.latency_ms,
             prompt: StoredPrompt::whole(&of.sent),
             reply,

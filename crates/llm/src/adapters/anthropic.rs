@@ -3,12 +3,14 @@
 use serde_json::{Value, json};
 use tourmeet_core::chat::{ChatRequest, Completion, Finish, ReasoningEffort, Usage};
 
-use super::{Adapter, block_messages, drop_keywords, set, text, tokens};
+use super::{Adapter, block_messages, drop_keywords, set, text, thinking_budget, tokens};
 
 /// From a breakpoint, the cache is searched only this many blocks back.
 const LOOKBACK: usize = 20;
 /// The system prompt takes the fourth.
 const BREAKPOINTS: usize = 3;
+/// For the 4.5 models, which have no adaptive thinking.
+const LEAST_BUDGET: u32 = 1_024;
 
 pub(crate) struct Anthropic;
 
@@ -57,6 +59,10 @@ impl Adapter for Anthropic {
         match request.sampling.reasoning_effort {
             None => {}
             Some(ReasoningEffort::None) => body["thinking"] = json!({"type": "disabled"}),
+            Some(effort) if model.contains("-4-5") => {
+                let budget = thinking_budget(effort, request.sampling.max_tokens).max(LEAST_BUDGET);
+                body["thinking"] = json!({"type": "enabled", "budget_tokens": budget});
+            }
             Some(effort) => {
                 body["thinking"] = json!({"type": "adaptive"});
                 body["output_config"]["effort"] = json!(effort);

@@ -3,23 +3,22 @@
 use serde_json::{Value, json};
 use tourmeet_core::chat::{Author, ChatRequest, Completion, Finish, ReasoningEffort, Usage};
 
-use super::{Adapter, drop_keywords, set, text, tokens};
+use super::{Adapter, drop_keywords, set, text, thinking_budget, tokens};
 
 pub(crate) struct Gemini;
 
 /// Gemini 2 takes a number of tokens to think with, and later models a level.
-fn thinking(model: &str, effort: ReasoningEffort) -> Value {
-    let (budget, level) = match effort {
-        ReasoningEffort::None => (0, "MINIMAL"),
-        ReasoningEffort::Minimal => (512, "MINIMAL"),
-        ReasoningEffort::Low => (1_024, "LOW"),
-        ReasoningEffort::Medium => (4_096, "MEDIUM"),
-        _ => (16_384, "HIGH"),
+fn thinking(model: &str, effort: ReasoningEffort, max_tokens: u32) -> Value {
+    let level = match effort {
+        _ if model.contains("gemini-2") => {
+            return json!({"thinkingBudget": thinking_budget(effort, max_tokens)});
+        }
+        ReasoningEffort::None | ReasoningEffort::Minimal => "MINIMAL",
+        ReasoningEffort::Low => "LOW",
+        ReasoningEffort::Medium => "MEDIUM",
+        _ => "HIGH",
     };
-    match model.contains("gemini-2") {
-        true => json!({"thinkingBudget": budget}),
-        false => json!({"thinkingLevel": level}),
-    }
+    json!({"thinkingLevel": level})
 }
 
 impl Adapter for Gemini {
@@ -56,7 +55,11 @@ impl Adapter for Gemini {
         }
         set(config, "seed", sampling.seed);
         set(config, "temperature", sampling.temperature);
-        set(config, "thinkingConfig", sampling.reasoning_effort.map(|e| thinking(model, e)));
+        set(
+            config,
+            "thinkingConfig",
+            sampling.reasoning_effort.map(|e| thinking(model, e, sampling.max_tokens)),
+        );
         body
     }
 

@@ -12,6 +12,9 @@ pub(crate) enum OpenAi {
     Local,
 }
 
+/// A prefix is found again only at a breakpoint, so the earlier ones stay marked.
+const BREAKPOINTS_CONSIDERED: usize = 80;
+
 /// From GPT-5.6, only a prefix that ends at a breakpoint is cached. The one that OpenAI would set
 /// comes after our instruction, which never recurs.
 fn takes_breakpoints(model: &str) -> bool {
@@ -43,7 +46,7 @@ impl Adapter for OpenAi {
         body["messages"] = plain_messages(request);
         if hosted && takes_breakpoints(model) {
             let marked = block_messages(request, |block, following| {
-                if following == 0 {
+                if following < BREAKPOINTS_CONSIDERED {
                     block["prompt_cache_breakpoint"] = json!({"mode": "explicit"});
                 }
             });
