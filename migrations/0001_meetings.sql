@@ -38,14 +38,19 @@ CREATE TABLE claims (
 ) WITHOUT ROWID;
 
 CREATE TABLE participants (
-    meeting_id   TEXT NOT NULL REFERENCES meetings,
-    seat         INTEGER NOT NULL,
-    name         TEXT NOT NULL,
-    role         TEXT NOT NULL,
-    agent        TEXT NOT NULL,
-    model        TEXT,
-    satisfaction INTEGER,
-    utility      REAL,
+    meeting_id      TEXT NOT NULL REFERENCES meetings,
+    seat            INTEGER NOT NULL,
+    name            TEXT NOT NULL,
+    role            TEXT NOT NULL,
+    agent           TEXT NOT NULL,
+    model           TEXT,
+    satisfaction    INTEGER,
+    utility         REAL,
+    opening_utility REAL,
+    conceded        REAL,
+    reservation     REAL,
+    checked_acts    INTEGER,
+    against_profile INTEGER,
     PRIMARY KEY (meeting_id, seat)
 ) WITHOUT ROWID;
 
@@ -114,6 +119,72 @@ CREATE TABLE stops (
     currency                  TEXT NOT NULL,
     PRIMARY KEY (meeting_id, proposal_id, position),
     FOREIGN KEY (meeting_id, proposal_id) REFERENCES proposals
+) WITHOUT ROWID;
+
+CREATE TABLE choices (
+    meeting_id  TEXT NOT NULL,
+    proposal_id TEXT NOT NULL,
+    position    INTEGER NOT NULL,
+    issue       TEXT NOT NULL,
+    option      TEXT NOT NULL,
+    PRIMARY KEY (meeting_id, proposal_id, position),
+    FOREIGN KEY (meeting_id, proposal_id) REFERENCES proposals
+) WITHOUT ROWID;
+
+CREATE TABLE utilities (
+    meeting_id  TEXT NOT NULL,
+    proposal_id TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    utility     REAL NOT NULL,
+    vetoed      INTEGER NOT NULL,
+    PRIMARY KEY (meeting_id, proposal_id, name),
+    FOREIGN KEY (meeting_id, proposal_id) REFERENCES proposals
+) WITHOUT ROWID;
+
+CREATE TABLE measures (
+    meeting_id     TEXT PRIMARY KEY REFERENCES meetings,
+    agreed         INTEGER NOT NULL,
+    rounds         INTEGER NOT NULL,
+    welfare        REAL,
+    least_utility  REAL,
+    gini           REAL,
+    most_conceded  TEXT,
+    best_welfare   REAL,
+    welfare_ratio  REAL,
+    pareto_optimal INTEGER,
+    exact          INTEGER
+) WITHOUT ROWID;
+
+CREATE TABLE commitments (
+    meeting_id TEXT NOT NULL REFERENCES meetings,
+    event_seq  INTEGER NOT NULL,
+    turn       INTEGER NOT NULL,
+    speaker    TEXT NOT NULL,
+    given      TEXT NOT NULL,
+    accepts    TEXT NOT NULL,
+    PRIMARY KEY (meeting_id, event_seq)
+) WITHOUT ROWID;
+
+CREATE TABLE overrides (
+    meeting_id       TEXT NOT NULL REFERENCES meetings,
+    event_seq        INTEGER NOT NULL,
+    turn             INTEGER NOT NULL,
+    speaker          TEXT NOT NULL,
+    task             TEXT NOT NULL,
+    reason           TEXT NOT NULL,
+    original_action  TEXT,
+    original_score   INTEGER,
+    original_message TEXT,
+    PRIMARY KEY (meeting_id, event_seq)
+) WITHOUT ROWID;
+
+CREATE TABLE deadlocks (
+    meeting_id TEXT NOT NULL REFERENCES meetings,
+    event_seq  INTEGER NOT NULL,
+    turn       INTEGER NOT NULL,
+    remedy     TEXT NOT NULL,
+    message    TEXT NOT NULL,
+    PRIMARY KEY (meeting_id, event_seq)
 ) WITHOUT ROWID;
 
 CREATE TABLE votes (

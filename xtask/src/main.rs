@@ -1,23 +1,29 @@
 //! Checks and measurements for contributors: `cargo xtask TASK`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod negotiation;
 mod ollama;
+mod python;
 mod real_model;
 
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage: cargo xtask TASK
-  lint                 rustfmt and clippy, with warnings denied
-  real-model [PART…]   hold meetings on a small real model: layouts, adapters, resume";
+  lint                 rustfmt and clippy, with warnings denied; ruff and mypy
+  negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
+  real-model [PART…]   hold meetings on a small real model: layouts, adapters, decisions, resume";
 
 fn main() -> Result<()> {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.split_first().map(|(task, flags)| (task.as_str(), flags)) {
         Some(("lint", [])) => lint(),
+        Some(("negotiation", count @ ([] | [_]))) => {
+            negotiation::run(count.first().map_or("1000", String::as_str))
+        }
         Some(("real-model", parts)) => real_model::run(parts),
         _ => bail!(USAGE),
     }
@@ -25,7 +31,25 @@ fn main() -> Result<()> {
 
 fn lint() -> Result<()> {
     run(&mut cargo("fmt --all --check")).context("fix the layout with `cargo fmt --all`")?;
-    run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))
+    run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))?;
+    let python = python::Python::with("lint", &["ruff", "mypy", "numpy"])?;
+    let checks = [
+        "ruff format --check --no-cache",
+        "ruff check --no-cache",
+        "mypy --strict --ignore-missing-imports --cache-dir=/dev/null",
+    ];
+    checks.iter().try_for_each(|check| {
+        run(python.command().arg("-m").args(check.split(' ')).arg("xtask/peers"))
+    })
+}
+
+fn target() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from)
+}
+
+fn json_lines(command: &mut Command) -> Result<Vec<serde_json::Value>> {
+    let output = String::from_utf8(command.stderr(Stdio::inherit()).output()?.stdout)?;
+    output.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
 }
 
 fn cargo(arguments: &str) -> Command {

@@ -13,6 +13,8 @@ use program::Program;
 const LISBON: &str = "fixtures/lisbon.toml";
 const PAPER_SHAPED: &str = "fixtures/meetings.json";
 const DEMO: &str = "crates/runner/scenarios/demo.toml";
+const DECISIONS: [&str; 2] =
+    ["crates/runner/scenarios/family_trip.toml", "crates/runner/scenarios/car.toml"];
 /// `llamacpp` is the OpenAI-compatible adapter, here pointed at Ollama's `/v1`.
 const PROVIDERS: [&str; 2] = ["ollama", "llamacpp"];
 const LEAST_ADOPTED: usize = 5;
@@ -20,7 +22,7 @@ const MOST_FAILED: f64 = 0.05;
 
 /// With no part named, all of them.
 pub(crate) fn run(parts: &[String]) -> Result<()> {
-    let all = ["layouts", "adapters", "resume"].map(String::from);
+    let all = ["layouts", "adapters", "decisions", "resume"].map(String::from);
     if let Some(unknown) = parts.iter().find(|part| !all.contains(part)) {
         bail!("`{unknown}` is not one of: {}", all.join(", "));
     }
@@ -30,6 +32,7 @@ pub(crate) fn run(parts: &[String]) -> Result<()> {
         match part.as_str() {
             "adapters" => adapters(&program)?,
             "layouts" => layouts(&program)?,
+            "decisions" => decisions(&program)?,
             _ => resume(&mut program)?,
         }
     }
@@ -97,6 +100,73 @@ fn layouts(program: &Program) -> Result<()> {
             sum(|m| m.refused),
             sum(|m| m.valid_plan.into()),
             meetings.len(),
+        );
+    }
+    Ok(())
+}
+
+fn decisions(program: &Program) -> Result<()> {
+    println!(
+        "\n| Seats | Agreed | Acts against the profile | Overridden | Results that break a veto or floor | Failed actions |"
+    );
+    println!("|---|---|---|---|---|---|");
+    for agent in ["llm", "hybrid"] {
+        let mut meetings = Vec::new();
+        for scenario in DECISIONS {
+            let mut run = program.run(scenario, "ollama");
+            let settings = [
+                &format!("agent={agent}"),
+                "max_turns=none",
+                "max_rounds=4",
+                "prompt_layout=shared",
+                "context_mode=fixed_turns",
+                "fixed_turns_count=3",
+            ];
+            for line in Program::json_lines(
+                run.args(settings.map(|setting| format!("--set=settings.{setting}"))),
+            )? {
+                meetings.extend(Program::json_lines(&mut program.command(&["show", id(&line)]))?);
+            }
+        }
+        let items = |meeting: &Value, at: &str| {
+            meeting.pointer(at).and_then(Value::as_array).cloned().unwrap_or_default()
+        };
+        let acts = |key: &str| {
+            meetings
+                .iter()
+                .flat_map(|m| items(m, "/measures/people"))
+                .filter_map(|p| p[key].as_u64())
+                .sum::<u64>()
+        };
+        let events = |kind: &str| {
+            meetings
+                .iter()
+                .flat_map(|m| items(m, "/events"))
+                .filter(|event| event["kind"] == kind)
+                .count()
+        };
+        let is_sold_out = |meeting: &&Value| {
+            let at = meeting["final_proposal"].as_u64().map(|number| number as usize - 1);
+            let loses = |p: &Value, at: usize| {
+                p["over_time"][at][1] == true || p["utility"].as_f64() < p["reservation"].as_f64()
+            };
+            at.is_some_and(|at| {
+                items(meeting, "/measures/people").iter().any(|person| loses(person, at))
+            })
+        };
+        println!(
+            "| `{agent}` | {} of {} | {} of {} | {} | {} | {} |",
+            meetings.iter().filter(|meeting| meeting["measures"]["agreed"] == true).count(),
+            meetings.len(),
+            acts("against_profile"),
+            acts("checked_acts"),
+            events("overridden"),
+            meetings.iter().filter(is_sold_out).count(),
+            events("failed"),
+        );
+        ensure!(
+            meetings.len() == DECISIONS.len() && meetings.iter().all(|m| m["status"] == "finished"),
+            "a decision did not finish"
         );
     }
     Ok(())

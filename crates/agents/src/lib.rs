@@ -1,10 +1,16 @@
-//! Who sits in a seat: a persona played by a model, or one that follows its profile by rule.
+//! Who sits in a seat: a persona played by a model, one that follows its profile by rule, or a
+//! model that its profile checks. Also the mediator.
 
+mod hybrid;
+mod ledger;
+mod mediator;
 mod model;
 mod rules;
 
+pub use hybrid::HybridSeat;
+pub use mediator::RuleMediator;
 pub use model::{
-    Asking, Briefing, Cast, ModelSeat, ModelSettings, Prompts, Subject, Tour, check_model,
+    Asking, Briefing, Cast, Choice, ModelSeat, ModelSettings, Prompts, Subject, Tour, check_model,
     check_system_prompt,
 };
-pub use rules::RuleSeat;
+pub use rules::{RuleSeat, best_tour};

@@ -2,6 +2,7 @@
 
 mod cast;
 mod checkup;
+mod choice;
 mod compaction;
 mod context;
 mod extract;
@@ -22,11 +23,12 @@ use tourmeet_core::chat::{
 };
 use tourmeet_core::{
     BoxFuture, Cause, Fault, Note, Outcome, Persona, Proposal, Reply, Request, Response, Seat,
-    SeatId, Seed, View,
+    SeatId, Seed, Term, View,
 };
 
 pub use cast::Cast;
 pub use checkup::check_model;
+pub use choice::Choice;
 pub use prompts::Prompts;
 use settings::ContextMode;
 pub use settings::ModelSettings;
@@ -39,6 +41,9 @@ pub trait Subject: Send + Sync + 'static {
 
     /// The key that marks a reply as a proposal.
     const REPLY_KEY: &str;
+
+    /// The template that asks for one.
+    const TEMPLATE: &str;
 
     /// What every proposal must respect, a phrase for each.
     fn constraints(&self) -> Vec<String>;
@@ -56,6 +61,21 @@ pub trait Subject: Send + Sync + 'static {
     fn schema(&self, asking: &Asking) -> Value;
 
     fn read(&self, reply: &Map<String, Value>) -> Result<Self::Proposal, Fault>;
+
+    /// A line for each issue, with its options.
+    fn issues(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What is settled, open and promised, a line for each.
+    fn ledger(&self, _: &View<Self::Proposal>) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The options that a commitment may name, each with its label.
+    fn terms(&self) -> Vec<(Term, String)> {
+        Vec::new()
+    }
 }
 
 /// Who is asked for a proposal, and how.
@@ -72,6 +92,7 @@ pub struct Briefing<S> {
     pub global_goals: String,
     /// How a proposal is adopted, in a sentence.
     pub voting: String,
+    pub ends_on_adoption: bool,
     pub prompts: Arc<Prompts>,
     pub subject: S,
 }

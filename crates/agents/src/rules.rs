@@ -1,138 +1,258 @@
 //! A persona that follows its profile by rule. Every message gives the real reason for the act.
 
-mod beliefs;
-mod planner;
-mod reasons;
-mod stance;
-mod words;
-
-use std::sync::OnceLock;
+pub(crate) mod decision;
+mod demand;
+mod tour;
 
 use tourmeet_core::{
-    Action, ActionKind, Body, BoxFuture, Cause, ExplanationStyle, Fault, Phase, Reply, Request,
-    Response, Seat, SeatId, Seed, Task, View,
+    Action, ActionKind, Ballot, Body, BoxFuture, Breach, Cause, ExplanationStyle, Fault, Phase,
+    Reply, Request, Response, Seat, SeatId, Seed, Speech, Task, View,
 };
-use tourmeet_itinerary::Itinerary;
-use tourmeet_utility::Taste;
+use tourmeet_subject::Offer;
+use tourmeet_utility::Worth;
 
-use planner::Route;
-use stance::Stance;
+use demand::Demand;
+pub use tour::best_tour;
+
+/// What a seat knows at one moment.
+pub(crate) struct Moment<'a> {
+    request: &'a Request,
+    view: &'a View<Offer>,
+    demand: Demand,
+}
+
+/// What differs between bargaining over a tour and over a decision.
+trait Bargainer: Send + Sync {
+    /// The utility of this seat's favourite; none if nothing is free of vetoes and above its floor.
+    fn best(&self) -> Option<f64>;
+
+    fn offer(&self, now: &Moment) -> Offer;
+
+    fn present(&self, offer: &Offer, now: &Moment) -> Speech;
+
+    /// For a ballot in favour or, if it is `current`, for `satisfied`.
+    fn approve(&self, offer: &Offer, current: bool, now: &Moment) -> Speech;
+
+    fn object_to(&self, offer: &Offer, now: &Moment) -> Speech;
+
+    /// It cannot read a question, so it answers every one with what it is after.
+    fn state_wishes(&self, now: &Moment) -> Speech;
+
+    /// A question to ask before proposing.
+    fn question(&self, _: &Moment) -> Option<(SeatId, Speech)> {
+        None
+    }
+}
 
 pub struct RuleSeat {
-    taste: Taste,
-    style: ExplanationStyle,
-    seed: Seed,
-    /// The best day found for this person alone. It follows from the seed, so it is not state.
-    favourite: OnceLock<Option<Route>>,
+    worth: Worth,
+    bargainer: Box<dyn Bargainer>,
 }
+
+const NOTHING_WILL_DO: &str =
+    "Nothing within the constraints is both free of my vetoes and worth my while.";
 
 impl RuleSeat {
-    pub fn new(taste: Taste, style: ExplanationStyle, seed: Seed) -> Self {
-        Self { taste, style, seed, favourite: OnceLock::new() }
-    }
-
-    /// Whether any place is open, affordable and not vetoed, so that there is a plan to propose.
-    pub fn can_plan(taste: &Taste) -> bool {
-        planner::Planner::new(taste).has_options()
-    }
-
-    fn reply(&self, request: &Request, view: &View<Itinerary>) -> Reply<Itinerary> {
-        let favourite = self.favourite.get_or_init(|| {
-            planner::Planner::new(&self.taste).favourite(self.seed.derive("favourite", 0_u8))
-        });
-        let Some(favourite) = favourite else {
-            return Reply::Invalid(Fault::new(Cause::Declined, "No place suits this profile."));
+    pub fn new(worth: Worth, style: ExplanationStyle, seed: Seed) -> Self {
+        let bargainer: Box<dyn Bargainer> = match &worth {
+            Worth::Tour(taste) => Box::new(tour::Tourist::new(taste.clone(), style, seed)),
+            Worth::Decision(preference) => {
+                Box::new(decision::Negotiator::new(preference.clone(), seed))
+            }
         };
-        let stance = Stance::new(self, favourite, request, view);
-        match &request.task {
-            Task::Act { legal } if request.phase == Phase::Voting => stance.vote(legal),
-            Task::Act { legal } => stance.converse(legal),
-            Task::Propose => Reply::Propose(stance.offer()),
-            Task::Answer { .. } => Reply::Answer(stance.state_wishes()),
-            Task::Invite { eligible } => stance.invite(eligible),
+        Self { worth, bargainer }
+    }
+
+    /// Whether any place is open, affordable and not vetoed, so that there is a day to plan.
+    pub fn can_plan(worth: &Worth) -> bool {
+        if let Worth::Tour(taste) = worth { tour::has_options(taste) } else { true }
+    }
+
+    /// The utility of its favourite. With none, it must be allowed to pass.
+    pub fn best(&self) -> Option<f64> {
+        self.bargainer.best()
+    }
+
+    /// Why this seat would not accept `offer` now, if it would not.
+    pub fn breach(&self, offer: &Offer, request: &Request, view: &View<Offer>) -> Option<Breach> {
+        self.breach_at(offer, &self.moment(request, view))
+    }
+
+    pub(crate) fn moment<'a>(&self, request: &'a Request, view: &'a View<Offer>) -> Moment<'a> {
+        Moment { request, view, demand: Demand::of(&self.worth, self.best(), request.seat, view) }
+    }
+
+    pub(crate) fn breach_at(&self, offer: &Offer, now: &Moment) -> Option<Breach> {
+        let is_short =
+            || (!now.demand.is_met_by(self.worth.of(offer))).then_some(Breach::BelowThreshold);
+        self.worth.vetoes(offer).then_some(Breach::Veto).or_else(is_short)
+    }
+
+    pub(crate) fn objection(&self, offer: &Offer, now: &Moment) -> Speech {
+        if self.best().is_some() {
+            self.bargainer.object_to(offer, now)
+        } else {
+            NOTHING_WILL_DO.into()
         }
+    }
+
+    /// The proposal that it would make now, and the words to go with it.
+    pub(crate) fn proposal(&self, now: &Moment) -> Option<(Offer, Speech)> {
+        let offer = self.best().map(|_| self.bargainer.offer(now))?;
+        let speech = self.bargainer.present(&offer, now);
+        Some((offer, speech))
+    }
+
+    pub(crate) fn vote(
+        &self,
+        offer: &Offer,
+        legal: &[ActionKind],
+        now: &Moment,
+    ) -> (Action, Speech) {
+        let breach = self.breach_at(offer, now);
+        let action = match (legal.contains(&ActionKind::Score), breach) {
+            (true, Some(Breach::Veto)) => Action::Score { score: 1 },
+            (true, _) => Action::Score { score: now.demand.score(self.worth.of(offer)) },
+            (false, None) => Action::Accept,
+            (false, Some(_)) => Action::Reject,
+        };
+        let speech = match (breach, self.best()) {
+            (None, Some(_)) => self.bargainer.approve(offer, false, now),
+            (None, None) => "That is better than anything I had found.".into(),
+            (Some(_), _) => self.objection(offer, now),
+        };
+        (action, speech)
+    }
+
+    fn converse(&self, legal: &[ActionKind], now: &Moment) -> (Action, Speech) {
+        let (me, view) = (now.request.seat, now.view);
+        let current = view.current.as_ref().map(|current| &current.proposal);
+        if let Some(plan) = current.filter(|plan| self.breach_at(plan, now).is_none()) {
+            let speech = self.best().map(|_| self.bargainer.approve(plan, true, now));
+            return (Action::Satisfied, speech.unwrap_or_else(|| "It will do.".into()));
+        }
+        let has_offered = |seat| view.proposals().any(|offer| offer.proposer == seat);
+        if legal.contains(&ActionKind::Pass)
+            && just_proposed(me, view)
+            && !view.others().all(has_offered)
+        {
+            return (
+                Action::Pass,
+                "I have made my offer, and want to hear the rest of yours before I move.".into(),
+            );
+        }
+        let may_ask =
+            legal.contains(&ActionKind::Ask) && now.request.step == 0 && self.best().is_some();
+        match may_ask.then(|| self.bargainer.question(now)).flatten() {
+            Some((target, question)) => (Action::Ask { target }, question),
+            None => {
+                self.proposal(now).map_or((Action::Pass, NOTHING_WILL_DO.into()), |(_, speech)| {
+                    (Action::Propose, speech)
+                })
+            }
+        }
+    }
+
+    /// The proposal with most support; of equals, the best for this seat.
+    fn pick(&self, among: &[u32], view: &View<Offer>) -> Reply<Offer> {
+        let closings = view.events().filter_map(|event| match &event.body {
+            Body::VoteClosed { ballots, .. } => {
+                Some(ballots.iter().filter(|(_, ballot)| approval(*ballot) > 0.0).count())
+            }
+            _ => None,
+        });
+        let candidates =
+            view.proposals().zip(closings).filter(|(tabled, _)| among.contains(&tabled.number));
+        let ranked = candidates
+            .map(|(tabled, support)| ((support, self.worth.of(&tabled.proposal)), tabled.number));
+        let number =
+            ranked.reduce(|a, b| if b.0 >= a.0 { b } else { a }).map_or(0, |(_, number)| number);
+        Reply::Pick(
+            number,
+            "None had more votes in favour, and of its equals it suits me best.".into(),
+        )
+    }
+
+    /// Needs no waiting, unlike [`Seat::respond`].
+    pub fn reply(&self, request: &Request, view: &View<Offer>) -> Reply<Offer> {
+        let now = self.moment(request, view);
+        let (action, speech) = match (&request.task, &view.on_vote) {
+            (Task::Act { legal }, Some(tabled)) => self.vote(&tabled.proposal, legal, &now),
+            (Task::Act { legal }, None) => self.converse(legal, &now),
+            (Task::Invite { eligible }, _) => return invite(eligible, request, view),
+            (Task::Arbitrate { among }, _) => return self.pick(among, view),
+            (Task::Answer { .. }, _) if self.best().is_none() => {
+                return Reply::Answer(NOTHING_WILL_DO.into());
+            }
+            (Task::Answer { .. }, _) => return Reply::Answer(self.bargainer.state_wishes(&now)),
+            (Task::Propose, _) if self.best().is_none() => {
+                return Reply::Invalid(Fault::new(Cause::Declined, NOTHING_WILL_DO));
+            }
+            (Task::Propose, _) => return Reply::Propose(self.bargainer.offer(&now)),
+        };
+        Reply::Act(action, speech)
     }
 }
 
-impl Seat<Itinerary> for RuleSeat {
+impl Seat<Offer> for RuleSeat {
     fn respond<'a>(
         &'a self,
         request: &'a Request,
-        view: &'a View<Itinerary>,
-    ) -> BoxFuture<'a, Response<Itinerary>> {
+        view: &'a View<Offer>,
+    ) -> BoxFuture<'a, Response<Offer>> {
         Box::pin(async move { self.reply(request, view).into() })
     }
 }
 
-impl Stance<'_> {
-    fn vote(&self, legal: &[ActionKind]) -> Reply<Itinerary> {
-        let Some(plan) = self.view.on_vote.as_ref().map(|tabled| &tabled.proposal) else {
-            return Reply::Invalid(Fault::new(Cause::Declined, "There is nothing to vote on."));
-        };
-        let acceptable = self.accepts(plan);
-        let action = match (legal.contains(&ActionKind::Score), acceptable) {
-            (true, _) => Action::Score { score: self.score(plan) },
-            (false, true) => Action::Accept,
-            (false, false) => Action::Reject,
-        };
-        Reply::Act(action, if acceptable { self.approve(plan) } else { self.object_to(plan) })
+/// From -1 to 1.
+pub(crate) fn approval(ballot: Ballot) -> f64 {
+    match ballot {
+        Ballot::Accept => 1.0,
+        Ballot::Reject => -1.0,
+        Ballot::Score(score) => ((f64::from(score) - 6.5) / 3.5).max(-1.0),
+        Ballot::Abstain => 0.0,
     }
+}
 
-    fn converse(&self, legal: &[ActionKind]) -> Reply<Itinerary> {
-        let current = self.view.current.as_ref().map(|current| &current.proposal);
-        if let Some(plan) = current.filter(|plan| self.accepts(plan)) {
-            return Reply::Act(Action::Satisfied, self.settle_for(plan));
+fn just_proposed(me: SeatId, view: &View<Offer>) -> bool {
+    let mut moves = view.events().rev().filter_map(|event| match &event.body {
+        Body::Acted { seat, action: action @ (Action::Propose | Action::Pass), .. }
+            if *seat == me =>
+        {
+            Some(action)
         }
-        let own_turns = self.view.events().rev().filter_map(|event| match &event.body {
-            Body::Acted { seat, action, .. } if *seat == self.me => Some(action),
+        _ => None,
+    });
+    moves.next() == Some(&Action::Propose)
+}
+
+/// The one who has been quiet longest, among those not yet satisfied.
+fn invite(eligible: &[SeatId], request: &Request, view: &View<Offer>) -> Reply<Offer> {
+    let last_turn = |seat: SeatId| {
+        view.events().rev().find_map(|event| match event.body {
+            Body::TurnStarted { seat: speaker, phase, .. } => {
+                (speaker == seat && phase == request.phase).then_some(event.turn)
+            }
             _ => None,
-        });
-        let mut own_moves = own_turns.filter(|a| matches!(a, Action::Propose | Action::Pass));
-        let just_proposed = own_moves.next() == Some(&Action::Propose);
-        if legal.contains(&ActionKind::Pass) && just_proposed && !self.heard_every_offer() {
-            let why = "I have made my offer, and want to hear the rest of yours before I move.";
-            return Reply::Act(Action::Pass, why.into());
-        }
-        match self.whom_to_ask().filter(|_| legal.contains(&ActionKind::Ask) && self.step == 0) {
-            Some(target) => Reply::Act(Action::Ask { target }, self.question(target)),
-            None => Reply::Act(Action::Propose, self.present(&self.offer())),
-        }
-    }
+        })
+    };
+    let pending = |seat: &SeatId| view.unsatisfied.contains(seat);
+    let chosen = eligible
+        .iter()
+        .copied()
+        .min_by_key(|seat| (!pending(seat), last_turn(*seat)))
+        .unwrap_or(request.seat);
+    let why = match request.phase {
+        Phase::Voting => "how do you vote?",
+        _ if pending(&chosen) && view.current.is_some() => "you have yet to agree to the plan.",
+        _ => "nobody has waited longer than you.",
+    };
+    Reply::Invite(chosen, format!("{}, {why}", view.name(chosen)))
+}
 
-    fn heard_every_offer(&self) -> bool {
-        self.view.others().all(|seat| self.offers().any(|offer| offer.proposer == seat))
+fn add(speech: &mut Speech, sentence: &str) {
+    if !speech.message.is_empty() {
+        speech.message.push(' ');
     }
-
-    /// Someone who turned down this seat's last offer, and has not yet told the table what they want.
-    fn whom_to_ask(&self) -> Option<SeatId> {
-        let last_offer = self.offers().filter(|offer| offer.proposer == self.me).last()?.number;
-        let ballots = self.view.events().find_map(|event| match &event.body {
-            Body::VoteClosed { number, ballots, .. } if *number == last_offer => Some(ballots),
-            _ => None,
-        })?;
-        let was_asked = |seat: SeatId| {
-            let asked = Action::Ask { target: seat };
-            self.view
-                .events()
-                .any(|e| matches!(&e.body, Body::Acted { action, .. } if *action == asked))
-        };
-        let against = ballots.iter().filter(|(_, ballot)| beliefs::approval(*ballot) < 0.0);
-        against.map(|(seat, _)| *seat).find(|seat| *seat != self.me && !was_asked(*seat))
-    }
-
-    /// The one who has been quiet longest, among those not yet satisfied.
-    fn invite(&self, eligible: &[SeatId]) -> Reply<Itinerary> {
-        let last_turn = |seat: SeatId| {
-            self.view.events().rev().find_map(|event| match event.body {
-                Body::TurnStarted { seat: speaker, phase, .. } => {
-                    (speaker == seat && phase == self.phase).then_some(event.turn)
-                }
-                _ => None,
-            })
-        };
-        let pending = |seat: &SeatId| self.view.unsatisfied.contains(seat);
-        let chosen = eligible.iter().copied().min_by_key(|seat| (!pending(seat), last_turn(*seat)));
-        let chosen = chosen.unwrap_or(self.me);
-        Reply::Invite(chosen, self.hand_over(chosen, pending(&chosen)))
-    }
+    speech.message.push_str(sentence);
 }

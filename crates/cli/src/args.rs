@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use tourmeet_runner::{Caps, Currency, Decimal, LoadOptions, Money};
 
-/// Persona agents hold a meeting, propose a group itinerary and vote until they agree
+/// Persona agents hold a meeting, propose a group itinerary or a household decision, and vote until they agree
 #[derive(Parser)]
 #[command(name = "tourmeet", version, after_help = "Start with: tourmeet demo")]
 pub(crate) struct Cli {
@@ -35,12 +35,17 @@ pub(crate) struct Common {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Run and store a bundled meeting; needs no key and no server
-    Demo(RunFlags),
+    Demo {
+        #[arg(value_enum, default_value_t = Demo::Tour)]
+        kind: Demo,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
     /// Write a commented file to start from
     Init {
         #[arg(value_enum, default_value_t = Starter::Tour)]
         kind: Starter,
-        /// Where to write it [default: tour.toml, prompts, or where the config is read from]
+        /// Where to write it [default: KIND.toml, prompts, or where the config is read from]
         #[arg(long, short, value_name = "PATH")]
         output: Option<PathBuf>,
     },
@@ -59,6 +64,12 @@ pub(crate) enum Command {
         file: PathBuf,
         #[command(flatten)]
         flags: RunFlags,
+    },
+    /// Find the frontier and the optima of a decision; needs no model or key
+    Solve {
+        file: PathBuf,
+        #[command(flatten)]
+        changes: Changes,
     },
     /// List the stored meetings
     List,
@@ -95,9 +106,23 @@ pub(crate) enum Command {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Starter {
-    /// A scenario
+pub(crate) enum Demo {
+    /// Three friends plan a day in Lisbon
     Tour,
+    /// A family chooses its holiday
+    Decision,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Starter {
+    /// A day's tour
+    Tour,
+    /// A household decision: a family trip, with profiles written as traits
+    Decision,
+    /// A decision on a car, with profiles written as tables
+    Car,
+    /// A decision on a flat, with both forms of profile
+    Flat,
     /// A folder with the prompt templates, for `settings.prompts`
     Prompts,
     /// Your own endpoints and prices

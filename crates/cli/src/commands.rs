@@ -4,6 +4,7 @@ mod check;
 mod doctor;
 mod init;
 mod run;
+mod solve;
 mod stored;
 
 use tourmeet_runner::{Problem, Record, Store};
@@ -11,7 +12,8 @@ use tourmeet_runner::{Problem, Record, Store};
 pub(crate) use check::check;
 pub(crate) use doctor::doctor;
 pub(crate) use init::init;
-pub(crate) use run::{fork, resume, run};
+pub(crate) use run::{demo, fork, resume, run};
+pub(crate) use solve::solve;
 pub(crate) use stored::{list, replay, show};
 
 use crate::Failure;

@@ -4,9 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tourmeet_runner::{
-    Event, Itinerary, Observer, Record, SeatId, TaskKind, Totals, TranscriptOrder,
-};
+use tourmeet_runner::{Event, Observer, Offer, Record, SeatId, TaskKind, Totals, TranscriptOrder};
 
 use crate::render::{self, Chat};
 use crate::terminal::{self, inert};
@@ -32,7 +30,7 @@ pub(crate) struct Live {
 
 struct State {
     chat: Option<Chat>,
-    order: TranscriptOrder<Itinerary>,
+    order: TranscriptOrder<Offer>,
     stopped: u64,
     totals: Totals,
     last_output: Instant,
@@ -129,6 +127,7 @@ impl Observer for Live {
     fn asking(&self, record: &Record, seat: SeatId, task: TaskKind) {
         let doing = match task {
             TaskKind::Proposal => "is writing a plan",
+            TaskKind::Arbitration => "is picking a proposal",
             TaskKind::Answer => "is answering",
             TaskKind::Invitation => "is choosing who is next",
             _ => "is thinking",

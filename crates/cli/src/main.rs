@@ -48,8 +48,9 @@ impl From<RunError> for Failure {
 async fn run(command: Command, common: &Common) -> Result<(), Failure> {
     let config = || Config::load(common.config.as_deref());
     match command {
-        Command::Demo(flags) => commands::run(None, &flags, config()?, common).await,
-        Command::Run { file, flags } => commands::run(Some(&file), &flags, config()?, common).await,
+        Command::Demo { kind, flags } => commands::demo(kind, &flags, config()?, common).await,
+        Command::Run { file, flags } => commands::run(&file, &flags, config()?, common).await,
+        Command::Solve { file, changes } => commands::solve(&file, &changes, &config()?, common),
         Command::Resume { id, flags } => commands::resume(&id, &flags, config()?, common).await,
         Command::Fork(flags) => commands::fork(&flags, config()?, common).await,
         Command::Init { kind, output } => commands::init(kind, output, common),

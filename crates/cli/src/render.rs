@@ -1,21 +1,24 @@
 //! From records to text. All text from files and models passes through [`inert`].
 
+mod analysis;
 mod calls;
 mod chat;
 mod header;
 mod preview;
+mod solution;
 mod summary;
 mod timetable;
 
 use comfy_table::{ContentArrangement, Table, presets};
 use serde_json::{Value, json};
 use tourmeet_runner::names::{count, shorten};
-use tourmeet_runner::{Decimal, MeetingRow, Record, Status, Totals};
+use tourmeet_runner::{Decimal, Matter, MeetingRow, Record, Status, Totals};
 
 pub(crate) use calls::{call, call_json};
 pub(crate) use chat::Chat;
 pub(crate) use header::{header, scenario};
 pub(crate) use preview::{preview, preview_json};
+pub(crate) use solution::{solution, solution_json};
 pub(crate) use summary::summary;
 pub(crate) use timetable::timetable;
 
@@ -67,23 +70,39 @@ pub(crate) fn spending(totals: Totals) -> String {
 }
 
 pub(crate) fn line(record: &Record) -> String {
-    let (row, constraints) = (&record.row, &record.scenario.constraints);
-    let plan = record.final_plan().map_or("no plan".into(), |tabled| {
-        let plan = &tabled.proposal;
-        format!("{}, {}", count(plan.stops.len(), "stop"), plan.total_cost(constraints))
-    });
+    let row = &record.row;
+    let plan =
+        record.final_plan().map_or("no plan".into(), |tabled| match record.scenario.matter() {
+            Matter::Tour(constraints) => {
+                let plan = tabled.proposal.tour();
+                format!("{}, {}", count(plan.stops.len(), "stop"), plan.total_cost(&constraints))
+            }
+            Matter::Decision(decision) => {
+                let options: Vec<&str> = tabled
+                    .proposal
+                    .outcome()
+                    .terms()
+                    .map(|term| &*decision.option(term).name)
+                    .collect();
+                inert(&shorten(&options.join(", "), 60))
+            }
+        });
     let (id, outcome, turns) = (&row.meeting_id, outcome(row), count(row.turns, "turn"));
     format!("{id}  {outcome:<10} {turns:>9}  {plan:<20}  {}", inert(&row.title))
 }
 
 pub(crate) fn json(record: &Record) -> Value {
     let totals = record.totals();
-    let total = record.final_plan().map(|t| t.proposal.total_cost(&record.scenario.constraints));
+    let total = record.final_plan().and_then(|t| t.proposal.total_cost(&record.scenario.matter()));
     let mut value = json!(record.row);
     value["proposals"] = record.proposals().count().into();
     value["final_proposal"] = json!(record.final_plan().map(|tabled| tabled.number));
     value["total_cost"] = json!(total.map(|total| total.approximate()));
     value["currency"] = json!(total.map(|total| total.currency));
+    if let Some((decision, tabled)) = record.scenario.decision.as_ref().zip(record.final_plan()) {
+        value["choices"] = solution::choices_json(tabled.proposal.outcome(), decision);
+    }
+    value["measures"] = json!(record.analysis().map(|analysis| analysis.measures));
     value["model_calls"] = totals.calls.into();
     value["tokens"] = json!(totals.usage);
     value["model_cost"] =

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{SeatId, named_enum};
+use crate::{SeatId, Term, named_enum};
 
 named_enum! {
     pub enum Phase: "a phase" {
@@ -110,11 +110,20 @@ pub struct Speech {
     /// that the message does not say.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wishes: Vec<Wish>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commitment: Option<Commitment>,
+}
+
+/// "If `given`, I accept `accepts`."
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Commitment {
+    pub given: Vec<Term>,
+    pub accepts: Vec<Term>,
 }
 
 impl<T: Into<String>> From<T> for Speech {
     fn from(message: T) -> Self {
-        Self { message: message.into(), wishes: Vec::new() }
+        Self { message: message.into(), wishes: Vec::new(), commitment: None }
     }
 }
 
@@ -129,4 +138,12 @@ pub enum Wish {
     Never(String),
     Cheaper,
     Gentler,
+    /// This option is the speaker's favourite for its issue.
+    Favours(Term),
+    /// How much worse than their favourite this option is, from 0 (hardly) to 4 (far).
+    Minds(Term, u8),
+    /// Nothing else in the proposal is worse for them than this, on the same scale.
+    MindsNoMoreThan(u8),
+    /// A veto.
+    RulesOut(Term),
 }

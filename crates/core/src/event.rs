@@ -6,7 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::ModelCall;
-use crate::{Action, Ballot, Findings, Phase, SeatId, Speech, Tabled, Violation, named_enum};
+use crate::{
+    Action, Advice, Ballot, Findings, Phase, Proposal, Remedy, SeatId, Speech, Tabled, Violation,
+    named_enum,
+};
 
 /// The version of the stored form of events.
 pub const EVENT_FORMAT: u32 = 1;
@@ -74,6 +77,29 @@ pub enum Body<P> {
         task: TaskKind,
         reason: String,
     },
+    /// A hybrid seat's profile has set its model's reply aside. What stands in its place follows.
+    Overridden {
+        seat: SeatId,
+        task: TaskKind,
+        #[serde(flatten)]
+        original: Box<Override<P>>,
+    },
+    /// The mediator steps in. A compromise, if it found one, goes to a vote next.
+    Deadlock {
+        remedy: Remedy,
+        #[serde(flatten)]
+        advice: Advice,
+    },
+    /// The meeting would end here, were it not to go to arbitration.
+    LimitReached {
+        reason: EndReason,
+    },
+    /// `by` is the facilitator who picked proposal `number`; none if its welfare did.
+    Arbitrated {
+        number: u32,
+        by: Option<SeatId>,
+        message: String,
+    },
     /// `attempt` is the one that gave a valid proposal.
     VoteOpened {
         tabled: Arc<Tabled<P>>,
@@ -121,6 +147,10 @@ impl<P> Body<P> {
             Self::Answered { .. } => "answered",
             Self::Refused { .. } => "refused",
             Self::Failed { .. } => "failed",
+            Self::Overridden { .. } => "overridden",
+            Self::Deadlock { .. } => "deadlock",
+            Self::LimitReached { .. } => "limit_reached",
+            Self::Arbitrated { .. } => "arbitrated",
             Self::VoteOpened { .. } => "vote_opened",
             Self::VoteClosed { .. } => "vote_closed",
             Self::Called { .. } => "called",
@@ -144,6 +174,30 @@ impl<P> Body<P> {
             | Self::Noted { seat, .. } => *seat == viewer,
             _ => !self.is_bookkeeping(),
         }
+    }
+}
+
+/// What a model gave, and why it does not stand.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Override<P> {
+    pub breach: Breach,
+    /// The model's action and its words.
+    pub action: Option<Action>,
+    pub message: String,
+    /// The model's proposal.
+    pub proposal: Option<P>,
+    /// What was wrong with that, if it was invalid.
+    pub fault: Option<Fault>,
+    /// Said aloud with a replaced proposal, whose announcement has already been heard.
+    pub correction: String,
+}
+
+named_enum! {
+    pub enum Breach: "a reason to override" {
+        Veto = "veto",
+        BelowThreshold = "below_threshold",
+        /// A proposal was still invalid after the retries.
+        Invalid = "invalid",
     }
 }
 
@@ -178,6 +232,7 @@ named_enum! {
         Proposal = "proposal",
         Answer = "answer",
         Invitation = "invitation",
+        Arbitration = "arbitration",
     }
 }
 
@@ -189,6 +244,7 @@ named_enum! {
         MaxRounds = "max_rounds",
         TimeLimit = "time_limit",
         Stalled = "stalled",
+        Arbitrated = "arbitrated",
     }
 }
 
@@ -213,7 +269,35 @@ pub struct Fault {
     pub violations: Vec<Violation>,
 }
 
+/// A model that is told of a dozen faults alike copies them back. All are kept in the log.
+const MOST_TOLD_OF_A_KIND: usize = 3;
+
 impl Fault {
+    /// Why a proposal may not go to a vote, if it may not.
+    pub fn of_proposal<P: Proposal>(
+        proposal: &P,
+        current: Option<&P>,
+        constraints: &P::Constraints,
+    ) -> Option<Self> {
+        let violations = proposal.violations(constraints);
+        if violations.is_empty() {
+            let again = || {
+                Self::new(
+                    Cause::SamePlan,
+                    "That is the current plan again. Change something in it.",
+                )
+            };
+            return current
+                .is_some_and(|current| proposal.same_as(current, constraints))
+                .then(again);
+        }
+        let alike = violations.chunk_by(|a, b| a.code == b.code);
+        let told = alike.flat_map(|alike| alike.iter().take(MOST_TOLD_OF_A_KIND));
+        let message =
+            told.map(|violation| violation.message.as_str()).collect::<Vec<_>>().join(" ");
+        Some(Self { cause: Cause::Constraint, message, violations })
+    }
+
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
         Self { cause, message: message.into(), violations: Vec::new() }
     }

@@ -12,6 +12,7 @@ mod journal;
 mod money;
 pub mod names;
 mod number;
+mod officials;
 mod persona;
 mod proposal;
 mod search;
@@ -20,17 +21,20 @@ mod seed;
 mod time;
 mod transcript;
 
-pub use action::{Action, ActionKind, Ballot, Phase, Speech, Wish};
+pub use action::{Action, ActionKind, Ballot, Commitment, Phase, Speech, Wish};
 pub use currency::Currency;
 pub use date::parse_date;
 pub use duration::{Minutes, parse_seconds};
-pub use event::{Body, Cause, EVENT_FORMAT, EndReason, Event, Fault, Note, TaskKind};
+pub use event::{
+    Body, Breach, Cause, EVENT_FORMAT, EndReason, Event, Fault, Note, Override, TaskKind,
+};
 pub use jiff::civil::Date;
 pub use journal::Journal;
 pub use money::Money;
 pub use number::{parse_decimal, parse_flag};
+pub use officials::{Advice, Arbiter, Mediator, Remedy};
 pub use persona::{AgentKind, ExplanationStyle, Member, Persona, Role, SeatId, find_member};
-pub use proposal::{Proposal, Tabled, Violation};
+pub use proposal::{Proposal, Tabled, Term, Violation};
 pub use search::{Findings, Search, SearchResult};
 pub use seat::{Outcome, Reply, Request, Response, Seat, Task, View};
 pub use seed::{Dice, Seed, digest};

@@ -9,12 +9,16 @@ use crate::{Unreadable, named_enum, names};
 pub struct SeatId(pub u32);
 
 impl SeatId {
+    /// Proposes a compromise in a deadlock, but has no seat and no vote.
+    pub const MEDIATOR: Self = Self(0);
+
     pub fn from_index(index: usize) -> Self {
         Self(index as u32 + 1)
     }
 
+    /// The mediator's is past the end of any table.
     pub fn index(self) -> usize {
-        self.0.saturating_sub(1) as usize
+        (self.0 as usize).wrapping_sub(1)
     }
 
     /// Every seat at a table of `count`.
@@ -50,6 +54,8 @@ named_enum! {
     pub enum AgentKind: "a kind of agent" {
         Llm = "llm",
         Rules = "rules",
+        /// A model speaks, and the profile checks it.
+        Hybrid = "hybrid",
     }
 }
 
@@ -78,6 +84,8 @@ pub struct Member {
     /// The most actions in one of this person's turns.
     pub max_steps: u32,
     pub can_search: bool,
+    /// Whether `pass` is always legal, as for someone who has nothing that they could propose.
+    pub may_pass: bool,
 }
 
 /// The seat of a full name, or of a first name that only one person has.

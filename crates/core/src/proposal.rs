@@ -17,6 +17,9 @@ pub trait Proposal: Debug + Clone + Serialize + DeserializeOwned + Send + Sync +
 
     /// Whether the two differ in wording at most.
     fn same_as(&self, other: &Self, constraints: &Self::Constraints) -> bool;
+
+    /// The share of their parts that the two have in common, from 0 to 1.
+    fn similarity(&self, other: &Self, constraints: &Self::Constraints) -> f64;
 }
 
 /// One broken constraint.
@@ -34,6 +37,14 @@ pub struct Violation {
 pub struct Tabled<P> {
     /// Counted from 1 within the meeting.
     pub number: u32,
+    /// May be [`SeatId::MEDIATOR`].
     pub proposer: SeatId,
     pub proposal: P,
+}
+
+/// One option of one issue, each by its position from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Term {
+    pub issue: u16,
+    pub option: u16,
 }

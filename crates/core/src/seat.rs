@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::chat::{ModelCall, ModelError};
 use crate::{
-    Action, ActionKind, BoxFuture, Event, Fault, Member, Note, Phase, SeatId, Seed, Speech, Tabled,
-    TaskKind,
+    Action, ActionKind, Body, BoxFuture, Event, Fault, Member, Note, Override, Phase, SeatId, Seed,
+    Speech, Tabled, TaskKind,
 };
 
 /// A participant. It keeps no state of its own, which is what lets a meeting resume from its log.
@@ -53,6 +53,10 @@ pub enum Task {
     Invite {
         eligible: Vec<SeatId>,
     },
+    /// Pick one of these proposals, by number, to end the meeting with.
+    Arbitrate {
+        among: Vec<u32>,
+    },
 }
 
 impl Task {
@@ -62,6 +66,7 @@ impl Task {
             Self::Propose => TaskKind::Proposal,
             Self::Answer { .. } => TaskKind::Answer,
             Self::Invite { .. } => TaskKind::Invitation,
+            Self::Arbitrate { .. } => TaskKind::Arbitration,
         }
     }
 }
@@ -72,6 +77,9 @@ pub enum Reply<P> {
     Propose(P),
     Answer(Speech),
     Invite(SeatId, String),
+    Pick(u32, String),
+    /// This reply in place of the model's.
+    Overriding(Box<(Override<P>, Reply<P>)>),
     /// The seat's own check found that it has nothing valid to give.
     Invalid(Fault),
 }
@@ -121,6 +129,7 @@ pub struct View<P> {
     pub unsatisfied: Vec<SeatId>,
     /// The number of finished cycles of conversation turns.
     pub round: u32,
+    pub max_rounds: Option<u32>,
     viewer: SeatId,
     history: Arc<Vec<Event<P>>>,
     own_ballot: Vec<Event<P>>,
@@ -135,7 +144,17 @@ impl<P> View<P> {
         own_ballot: Vec<Event<P>>,
     ) -> Self {
         let (current, on_vote, unsatisfied) = (None, None, Vec::new());
-        Self { members, current, on_vote, unsatisfied, round: 0, viewer, history, own_ballot }
+        Self {
+            members,
+            current,
+            on_vote,
+            unsatisfied,
+            round: 0,
+            max_rounds: None,
+            viewer,
+            history,
+            own_ballot,
+        }
     }
 
     /// All that this seat has seen, in transcript order.
@@ -144,7 +163,15 @@ impl<P> View<P> {
     }
 
     pub fn name(&self, seat: SeatId) -> &str {
-        self.members.get(seat.index()).map_or("nobody", |member| &member.name)
+        self.members.get(seat.index()).map_or("the mediator", |member| &member.name)
+    }
+
+    /// Those that have gone to a vote, in order.
+    pub fn proposals(&self) -> impl DoubleEndedIterator<Item = &Tabled<P>> {
+        self.history.iter().filter_map(|event| match &event.body {
+            Body::VoteOpened { tabled, .. } => Some(&**tabled),
+            _ => None,
+        })
     }
 
     pub fn others(&self) -> impl Iterator<Item = SeatId> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tourmeet_core::{Action, Ballot, Body, Event, Phase, Proposal, SeatId, TaskKind};
 
 use crate::Meeting;
+use crate::deadlock::Circling;
 use crate::turn::{Awaits, OpenTurn, Refusals};
 use crate::vote::{Adopted, Vote};
 
@@ -15,7 +16,7 @@ impl<P: Proposal> Meeting<P> {
         match &event.body {
             Body::Invited { chosen, .. } => {
                 self.invited = Some(*chosen);
-                self.invitation_refusals = Refusals::default();
+                self.refusals_between_turns = Refusals::default();
             }
             Body::TurnStarted { seat, phase, extra } => {
                 self.start_turn(turn, OpenTurn::new(*seat, *phase, *extra));
@@ -38,18 +39,28 @@ impl<P: Proposal> Meeting<P> {
             }
             Body::Refused { attempt, fault, .. } => {
                 let open = self.open.get_mut(&turn).map(|open| &mut open.refusals);
-                *open.unwrap_or(&mut self.invitation_refusals) =
+                *open.unwrap_or(&mut self.refusals_between_turns) =
                     Refusals { count: *attempt, last: Some(fault.clone()) };
             }
+            Body::Failed { task: TaskKind::Arbitration, .. } => self.arbitrated = Some(false),
             Body::Failed { .. } => self.finish_turn(turn, None),
             Body::VoteOpened { tabled, voters, .. } => {
                 self.finish_turn(turn, Some(&Action::Propose));
                 self.proposals = tabled.number;
+                self.progress.satisfied.clear();
+                if let Some(position) = self.positions.get_mut(tabled.proposer.index()) {
+                    position.get_or_insert_with(|| [tabled.clone(), tabled.clone()])[1] =
+                        tabled.clone();
+                }
                 self.vote = Some(Vote::new(tabled.clone(), voters.clone()));
             }
             Body::VoteClosed { adopted, ballots, .. } => self.close_vote(*adopted, ballots),
+            Body::Deadlock { remedy, .. } => self.circling.try_remedy(*remedy),
+            Body::LimitReached { reason } => self.limit = Some(*reason),
+            Body::Arbitrated { .. } => self.arbitrated = Some(true),
             Body::Ended { reason } => self.ended = Some(*reason),
             Body::Called { .. }
+            | Body::Overridden { .. }
             | Body::Noted { .. }
             | Body::Forked { .. }
             | Body::Halted { .. } => {}
@@ -108,8 +119,18 @@ impl<P: Proposal> Meeting<P> {
     fn close_vote(&mut self, adopted: bool, ballots: &[(SeatId, Ballot)]) {
         let abstained = |(_, ballot): &&(SeatId, Ballot)| *ballot == Ballot::Abstain;
         self.progress.idle = ballots.iter().rev().take_while(abstained).count();
-        if let Some(vote) = self.vote.take().filter(|_| adopted) {
-            self.current = Some(Adopted { tabled: vote.tabled, ballots: ballots.to_vec() });
+        let Some(Vote { tabled, .. }) = self.vote.take() else { return };
+        for (seat, _) in ballots.iter().filter(|(_, ballot)| *ballot == Ballot::Accept) {
+            if let Some(Some([_, latest])) = self.positions.get_mut(seat.index()) {
+                *latest = tabled.clone();
+            }
+        }
+        let protocol = &self.rules.protocol;
+        if adopted {
+            self.current = Some(Adopted { tabled, ballots: ballots.to_vec() });
+            self.circling = Circling::default();
+        } else if protocol.deadlock_detection {
+            self.circling.reject(tabled, protocol.deadlock_window, &self.constraints);
         }
     }
 }

@@ -3,6 +3,8 @@
 //! The engine does no I/O. It says who must act and which actions are legal, takes the reply, and
 //! emits events; its state is a fold of those events. Time and the seed are inputs.
 
+mod arbitration;
+mod deadlock;
 mod fold;
 mod meeting;
 mod progress;
@@ -15,5 +17,5 @@ mod vote;
 mod voting_rules;
 
 pub use meeting::{Meeting, Need, NotAsked};
-pub use protocol::{Protocol, RuleChoice, Rules, SettingProblem};
+pub use protocol::{Arbitration, Protocol, RuleChoice, Rules, SettingProblem};
 pub use voting_rules::{voting_rule_options, voting_rule_takes};

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tourmeet_core::{
-    Body, EndReason, Event, Findings, Phase, Proposal, Request, SeatId, Seed, Task,
-    TranscriptOrder, View,
+    Arbiter, Body, EndReason, Event, Findings, Mediator, Phase, Proposal, Request, SeatId, Seed,
+    Tabled, Task, TranscriptOrder, View,
 };
 
 use crate::Rules;
+use crate::deadlock::Circling;
 use crate::progress::Progress;
 use crate::turn::{Awaits, OpenTurn, Refusals};
-use crate::turn_rules::{Floor, Next};
+use crate::turn_rules::{Floor, Next, Record};
 use crate::vote::{Adopted, Vote};
 use crate::voting_rules::Count;
 
@@ -29,11 +30,19 @@ pub struct Meeting<P: Proposal> {
     pub(crate) turns: u32,
     /// By number. Only a parallel vote has more than one.
     pub(crate) open: BTreeMap<u32, OpenTurn>,
-    pub(crate) invitation_refusals: Refusals,
+    pub(crate) refusals_between_turns: Refusals,
     pub(crate) invited: Option<SeatId>,
     pub(crate) proposals: u32,
     pub(crate) vote: Option<Vote<P>>,
     pub(crate) current: Option<Adopted<P>>,
+    /// For each seat, its first proposal and the latest that it made or accepted.
+    pub(crate) positions: Vec<Option<[Arc<Tabled<P>>; 2]>>,
+    pub(crate) circling: Circling<P>,
+    pub(crate) mediator: Option<Box<dyn Mediator<P>>>,
+    pub(crate) arbiter: Option<Arc<dyn Arbiter<P>>>,
+    /// The limit that sent it to arbitration, and then whether that picked anything.
+    pub(crate) limit: Option<EndReason>,
+    pub(crate) arbitrated: Option<bool>,
     pub(crate) ended: Option<EndReason>,
 }
 
@@ -62,6 +71,12 @@ impl<P: Proposal> Meeting<P> {
     pub fn new(rules: Rules, constraints: Arc<P::Constraints>, seed: Seed) -> Self {
         Self {
             progress: Progress::new(rules.members.len(), rules.conversation.chair(&rules.members)),
+            positions: vec![None; rules.members.len()],
+            circling: Circling::default(),
+            mediator: None,
+            arbiter: None,
+            limit: None,
+            arbitrated: None,
             rules,
             constraints,
             seed,
@@ -69,13 +84,28 @@ impl<P: Proposal> Meeting<P> {
             order: TranscriptOrder::default(),
             turns: 0,
             open: BTreeMap::new(),
-            invitation_refusals: Refusals::default(),
+            refusals_between_turns: Refusals::default(),
             invited: None,
             proposals: 0,
             vote: None,
             current: None,
             ended: None,
         }
+    }
+
+    /// Without a mediator, `deadlock_detection` does nothing.
+    pub fn with_mediator(self, mediator: Box<dyn Mediator<P>>) -> Self {
+        Self { mediator: Some(mediator), ..self }
+    }
+
+    /// Without an arbiter, no veto is known and all proposals have the same welfare.
+    pub fn with_arbiter(self, arbiter: Arc<dyn Arbiter<P>>) -> Self {
+        Self { arbiter: Some(arbiter), ..self }
+    }
+
+    /// The cycles of conversation turns that have been begun.
+    pub fn rounds(&self) -> u32 {
+        self.progress.rounds_begun()
     }
 
     pub fn ended(&self) -> Option<EndReason> {
@@ -103,18 +133,27 @@ impl<P: Proposal> Meeting<P> {
     /// After [`Self::advance`], this is empty only if the meeting has ended.
     pub fn needs(&self) -> Vec<Need> {
         let turns = self.open.iter().map(|(number, turn)| self.need_of(*number, turn));
-        turns.chain(self.invitation().map(Need::Reply)).collect()
+        let between_turns = match (self.ended, self.limit) {
+            (Some(_), _) => None,
+            (None, Some(_)) => self.pick(),
+            (None, None) => self.invitation(),
+        };
+        turns.chain(between_turns.map(Need::Reply)).collect()
     }
 
     /// What the seat that `request` is put to may see.
     pub fn view(&self, request: &Request) -> View<P> {
+        self.view_of(request.seat, request.turn)
+    }
+
+    pub(crate) fn view_of(&self, seat: SeatId, turn: u32) -> View<P> {
         let (members, history) = (self.rules.members.clone(), self.history.clone());
-        let own_ballot = self.order.held_in(request.turn).cloned().collect();
-        let mut view = View::new(request.seat, members, history, own_ballot);
+        let own_ballot = self.order.held_in(turn).cloned().collect();
+        let mut view = View::new(seat, members, history, own_ballot);
         view.current = self.current.as_ref().map(|current| current.tabled.clone());
         view.on_vote = self.vote.as_ref().map(|vote| vote.tabled.clone());
         view.unsatisfied = self.seats().filter(|s| !self.progress.satisfied.contains(s)).collect();
-        view.round = self.progress.rounds;
+        (view.round, view.max_rounds) = (self.progress.rounds, self.rules.protocol.max_rounds);
         view
     }
 
@@ -153,11 +192,17 @@ impl<P: Proposal> Meeting<P> {
         if let Some(seat) = self.invited {
             return start(vec![seat], false);
         }
+        if let Some(limit) = self.limit {
+            return self.arbitrate(limit).map(now).unwrap_or_default();
+        }
         match (&self.vote, self.end_reason(elapsed)) {
             (Some(vote), _) if vote.waiting.is_empty() => return now(self.count(vote)),
             // A vote under way finishes, whatever the limits.
-            (None, Some(reason)) => return now(Body::Ended { reason }),
+            (None, Some(reason)) => return now(self.conclude(reason)),
             _ => {}
+        }
+        if let Some(bodies) = self.remedy() {
+            return bodies.into_iter().flat_map(now).collect();
         }
         match self.next() {
             Next::Speaker(seat) => start(vec![seat], false),
@@ -188,8 +233,8 @@ impl<P: Proposal> Meeting<P> {
         eligible: Vec<SeatId>,
         last: Option<SeatId>,
     ) -> Floor<'_> {
-        let seed = self.seed.derive("turn order", self.turns);
-        Floor { phase, members: &self.rules.members, eligible, last, seed }
+        let (members, last) = (&self.rules.members, last.filter(|seat| *seat != SeatId::MEDIATOR));
+        Floor { phase, members, eligible, last, record: self }
     }
 
     fn count(&self, vote: &Vote<P>) -> Body<P> {
@@ -223,7 +268,7 @@ impl<P: Proposal> Meeting<P> {
 
     fn invitation(&self) -> Option<Request> {
         let counting = self.vote.as_ref().is_some_and(|vote| vote.waiting.is_empty());
-        if self.ended.is_some() || self.invited.is_some() || !self.open.is_empty() || counting {
+        if self.invited.is_some() || !self.open.is_empty() || counting {
             return None;
         }
         let Next::Choice { by, among } = self.next() else { return None };
@@ -232,13 +277,13 @@ impl<P: Proposal> Meeting<P> {
             seat: by,
             phase: self.phase(),
             step: 0,
-            attempt: self.invitation_refusals.count + 1,
-            fault: self.invitation_refusals.last.clone(),
+            attempt: self.refusals_between_turns.count + 1,
+            fault: self.refusals_between_turns.last.clone(),
             task: Task::Invite { eligible: among },
         })
     }
 
-    fn need_of(&self, number: u32, turn: &OpenTurn) -> Need {
+    pub(crate) fn need_of(&self, number: u32, turn: &OpenTurn) -> Need {
         let (seat, task) = match &turn.awaits {
             Awaits::Findings { query } => {
                 return Need::Search { turn: number, seat: turn.seat, query: query.clone() };
@@ -252,5 +297,22 @@ impl<P: Proposal> Meeting<P> {
         let (attempt, fault) = (turn.refusals.count + 1, turn.refusals.last.clone());
         let (phase, step) = (turn.phase, turn.steps);
         Need::Reply(Request { turn: number, seat, phase, step, attempt, fault, task })
+    }
+}
+
+impl<P: Proposal> Record for Meeting<P> {
+    fn seed(&self) -> Seed {
+        self.seed.derive("turn order", self.turns)
+    }
+
+    fn moved(&self, seat: SeatId) -> f64 {
+        let likeness = |[first, latest]: &[Arc<Tabled<P>>; 2]| {
+            first.proposal.similarity(&latest.proposal, &self.constraints)
+        };
+        1.0 - self.positions[seat.index()].as_ref().map_or(1.0, likeness)
+    }
+
+    fn last_turn(&self, seat: SeatId) -> u32 {
+        self.progress.last_turn(seat)
     }
 }

@@ -60,9 +60,17 @@ impl Progress {
         seats
     }
 
+    pub(crate) fn rounds_begun(&self) -> u32 {
+        self.rounds + u32::from(!self.spoken.is_empty())
+    }
+
+    pub(crate) fn last_turn(&self, seat: SeatId) -> u32 {
+        self.last_turns.get(seat.index()).copied().unwrap_or(0)
+    }
+
     /// The first in seat order, among those who have waited equally long.
     pub(crate) fn longest_waiting(&self, among: &[SeatId]) -> Option<SeatId> {
-        among.iter().copied().min_by_key(|seat| self.last_turns.get(seat.index()))
+        among.iter().copied().min_by_key(|seat| self.last_turn(*seat))
     }
 
     pub(crate) fn record_idle_turn(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tourmeet_core::{Member, Phase};
+use tourmeet_core::{Member, Phase, named_enum};
 
 use crate::turn_rules::{self, TurnRule};
 use crate::voting_rules::{self, VotingRule};
@@ -20,6 +20,14 @@ pub struct RuleChoice {
 impl From<&str> for RuleChoice {
     fn from(name: &str) -> Self {
         Self { name: name.into(), options: BTreeMap::new() }
+    }
+}
+
+named_enum! {
+    /// What settles a meeting that reaches its limit.
+    pub enum Arbitration: "a kind of arbitration" {
+        Welfare = "welfare",
+        Facilitator = "facilitator",
     }
 }
 
@@ -41,6 +49,10 @@ pub struct Protocol {
     pub max_rounds: Option<u32>,
     /// Running time, in seconds.
     pub time_limit: Option<u32>,
+    pub deadlock_detection: bool,
+    /// How many near copies in a row make a deadlock.
+    pub deadlock_window: u32,
+    pub arbitration: Option<Arbitration>,
 }
 
 impl Default for Protocol {
@@ -57,6 +69,22 @@ impl Default for Protocol {
             max_turns: Some(100),
             max_rounds: None,
             time_limit: None,
+            deadlock_detection: false,
+            deadlock_window: 3,
+            arbitration: None,
+        }
+    }
+}
+
+impl Protocol {
+    pub fn for_decision() -> Self {
+        Self {
+            vote_turn_rule: "parallel".into(),
+            voting_rule: "unanimous".into(),
+            end_on_adoption: true,
+            max_turns: None,
+            max_rounds: Some(20),
+            ..Self::default()
         }
     }
 }
@@ -104,6 +132,12 @@ impl Rules {
         if (protocol.max_turns, protocol.max_rounds, protocol.time_limit) == (None, None, None) {
             let why = "is needed, unless `max_rounds` or `time_limit` ends the meeting";
             problems.push(SettingProblem::new("max_turns", why));
+        }
+        if protocol.arbitration == Some(Arbitration::Facilitator)
+            && turn_rules::facilitator(&members).is_none()
+        {
+            let why = "`facilitator` needs one; give one participant the role `facilitator`";
+            problems.push(SettingProblem::new("arbitration", why));
         }
         match (conversation, ballots, voting) {
             (Some(conversation), Some(ballots), Some(voting)) if problems.is_empty() => {

@@ -11,9 +11,6 @@ use crate::turn::OpenTurn;
 use crate::turn_rules::Next;
 use crate::{Meeting, Need, NotAsked};
 
-/// A model that is told of a dozen faults alike copies them back. All are kept in the log.
-const MOST_TOLD_OF_A_KIND: usize = 3;
-
 impl<P: Proposal> Meeting<P> {
     /// Takes one attempt at a request. An invalid reply gives a `Refused` event first, and is
     /// asked for again until the retries run out.
@@ -22,20 +19,43 @@ impl<P: Proposal> Meeting<P> {
         request: &Request,
         reply: Reply<P>,
     ) -> Result<Vec<Event<P>>, NotAsked> {
-        if !self.needs().iter().any(|need| matches!(need, Need::Reply(due) if due == request)) {
+        let due = match self.open.get(&request.turn) {
+            Some(turn) => Some(self.need_of(request.turn, turn)),
+            None => self.needs().pop(),
+        };
+        if !matches!(due, Some(Need::Reply(due)) if due == *request) {
             return Err(NotAsked);
         }
-        let bodies = match (&request.task, reply) {
+        let events =
+            self.judge(request, reply).into_iter().map(|body| Event { turn: request.turn, body });
+        Ok(self.record(events.collect()))
+    }
+
+    fn judge(&self, request: &Request, reply: Reply<P>) -> Vec<Body<P>> {
+        let (seat, attempt, task) = (request.seat, request.attempt, request.task.kind());
+        match (&request.task, reply) {
+            (_, Reply::Overriding(both)) => {
+                let (original, reply) = *both;
+                let proposal = original.proposal.clone();
+                let refused = original.fault.clone().map(|fault| Body::Refused {
+                    seat,
+                    task,
+                    attempt,
+                    fault,
+                    proposal,
+                });
+                let overridden = Body::Overridden { seat, task, original: Box::new(original) };
+                refused.into_iter().chain([overridden]).chain(self.judge(request, reply)).collect()
+            }
             (Task::Propose, Reply::Propose(proposal)) => match self.check_proposal(&proposal) {
-                Ok(()) => vec![self.open_vote(request, proposal)],
+                Ok(()) => vec![self.open_vote(seat, attempt, proposal)],
                 Err(fault) => self.refuse(request, fault, Some(proposal)),
             },
             (_, reply) => match self.admit(request, reply) {
                 Ok(body) => vec![body],
                 Err(fault) => self.refuse(request, fault, None),
             },
-        };
-        Ok(self.record(bodies.into_iter().map(|body| Event { turn: request.turn, body }).collect()))
+        }
     }
 
     pub(crate) fn legal_actions(&self, turn: &OpenTurn) -> Vec<ActionKind> {
@@ -49,7 +69,10 @@ impl<P: Proposal> Meeting<P> {
             (Reflect, steps_remain),
             (Propose, talking),
             (Satisfied, talking && self.current.is_some()),
-            (Pass, talking && (turn.extra || self.rules.protocol.volunteer_mode)),
+            (
+                Pass,
+                talking && (turn.extra || member.may_pass || self.rules.protocol.volunteer_mode),
+            ),
         ];
         let ballot = self.rules.voting.ballot().iter().copied().filter(|_| !talking);
         offered
@@ -77,6 +100,15 @@ impl<P: Proposal> Meeting<P> {
                     format!("That person cannot go next. Choose among {}.", self.names(eligible))
                 })?;
                 Ok(Body::Invited { by: seat, chosen, phase, message, fallback: false })
+            }
+            (Task::Arbitrate { among }, Reply::Pick(number, message)) => {
+                require(among.contains(&number), || {
+                    format!(
+                        "Pick one of the proposals {}.",
+                        names::list(among.iter().map(u32::to_string))
+                    )
+                })?;
+                Ok(Body::Arbitrated { number, by: Some(seat), message })
             }
             (task, _) => {
                 Err(Fault::new(Cause::Malformed, format!("Reply with your {}.", task.kind())))
@@ -115,31 +147,19 @@ impl<P: Proposal> Meeting<P> {
         }
     }
 
-    fn check_proposal(&self, proposal: &P) -> Result<(), Fault> {
-        let violations = proposal.violations(&self.constraints);
-        if !violations.is_empty() {
-            let alike = violations.chunk_by(|a, b| a.code == b.code);
-            let told = alike.flat_map(|alike| alike.iter().take(MOST_TOLD_OF_A_KIND));
-            let message = told.map(|v| v.message.as_str()).collect::<Vec<_>>().join(" ");
-            return Err(Fault { cause: Cause::Constraint, message, violations });
-        }
+    pub(crate) fn check_proposal(&self, proposal: &P) -> Result<(), Fault> {
         let current = self.current.as_ref().map(|current| &current.tabled.proposal);
-        if current.is_some_and(|current| proposal.same_as(current, &self.constraints)) {
-            let why = "That is the current plan again. Change something in it.";
-            return Err(Fault::new(Cause::SamePlan, why));
-        }
-        Ok(())
+        Fault::of_proposal(proposal, current, &self.constraints).map_or(Ok(()), Err)
     }
 
-    fn open_vote(&self, request: &Request, proposal: P) -> Body<P> {
-        let proposer = request.seat;
+    pub(crate) fn open_vote(&self, proposer: SeatId, attempt: u32, proposal: P) -> Body<P> {
         let voters: Vec<_> =
             self.seats().filter(|s| self.rules.voting.votes(*s, proposer)).collect();
         let floor = self.floor_of(Phase::Voting, voters.clone(), Some(proposer));
         let parallel =
             !voters.is_empty() && matches!(self.rules.ballots.next(&floor), Next::Everyone);
         let tabled = Arc::new(Tabled { number: self.proposals + 1, proposer, proposal });
-        Body::VoteOpened { tabled, attempt: request.attempt, voters, parallel }
+        Body::VoteOpened { tabled, attempt, voters, parallel }
     }
 
     /// Nothing is made up for a seat that runs out of attempts: its task is recorded as failed.

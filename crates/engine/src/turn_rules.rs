@@ -2,6 +2,7 @@
 
 mod facilitating;
 mod inviting;
+mod least_conceded;
 mod parallel;
 mod random;
 mod round_robin;
@@ -15,6 +16,7 @@ const RULES: &[(&str, &dyn TurnRule)] = &[
     ("random", &random::Random),
     ("inviting", &inviting::Inviting),
     ("facilitating", &facilitating::Facilitating),
+    ("least_conceded", &least_conceded::LeastConceded),
     ("parallel", &parallel::Parallel),
 ];
 
@@ -42,8 +44,19 @@ pub(crate) struct Floor<'a> {
     /// In conversation, who had the last conversation turn. In a vote, the last voter or else the
     /// proposer.
     pub last: Option<SeatId>,
+    pub record: &'a dyn Record,
+}
+
+/// What else a rule may ask about the meeting so far.
+pub(crate) trait Record {
     /// Different for every turn.
-    pub seed: Seed,
+    fn seed(&self) -> Seed;
+
+    /// How far, from 0 to 1, the latest proposal that a seat made or accepted is from its first.
+    fn moved(&self, seat: SeatId) -> f64;
+
+    /// A seat's latest conversation turn, or 0.
+    fn last_turn(&self, seat: SeatId) -> u32;
 }
 
 pub(crate) enum Next {
@@ -68,7 +81,7 @@ impl Next {
     }
 }
 
-fn facilitator(members: &[Member]) -> Option<SeatId> {
+pub(crate) fn facilitator(members: &[Member]) -> Option<SeatId> {
     members.iter().position(|member| member.role == Role::Facilitator).map(SeatId::from_index)
 }
 

@@ -34,6 +34,7 @@ pub(crate) struct Adopted<P> {
 
 impl<P> Adopted<P> {
     pub(crate) fn by_everyone(&self, people: usize) -> bool {
-        self.ballots.iter().filter(|(_, ballot)| *ballot == Ballot::Accept).count() + 1 == people
+        let accepts = self.ballots.iter().filter(|(_, ballot)| *ballot == Ballot::Accept).count();
+        accepts + usize::from(self.tabled.proposer != SeatId::MEDIATOR) == people
     }
 }

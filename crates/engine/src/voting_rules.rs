@@ -59,6 +59,11 @@ pub(crate) struct Count<'a> {
 }
 
 impl Count<'_> {
+    /// Everyone but the proposer, which for the mediator's proposal is everyone.
+    pub(crate) fn others(&self) -> usize {
+        self.people - usize::from(self.proposer != SeatId::MEDIATOR)
+    }
+
     pub(crate) fn accepts(&self) -> usize {
         self.ballots.iter().filter(|(_, ballot)| *ballot == Ballot::Accept).count()
     }

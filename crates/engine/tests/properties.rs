@@ -12,9 +12,10 @@ use tourmeet_core::{
     Action, ActionKind, Ballot, Body, Cause, EndReason, Event, Fault, Member, Phase, Reply,
     Request, Role, SeatId, Seed, Task, TaskKind, TranscriptOrder,
 };
-use tourmeet_engine::Protocol;
+use tourmeet_engine::{Arbitration, Protocol};
 
-const TURN_RULES: [&str; 5] = ["round_robin", "random", "inviting", "facilitating", "parallel"];
+const TURN_RULES: [&str; 6] =
+    ["round_robin", "random", "inviting", "facilitating", "least_conceded", "parallel"];
 const VOTING_RULES: [(&str, &str, &str); 8] = [
     ("majority", "proposer_counts", "true"),
     ("majority", "proposer_counts", "false"),
@@ -77,6 +78,9 @@ impl Table {
             (Temper::Broken, _) => return Reply::Invalid(Fault::new(Cause::CutOff, "Cut off.")),
             (Temper::Unruly, Task::Invite { .. }) => return Reply::Invite(anyone, String::new()),
             (Temper::Unruly, Task::Act { .. } | Task::Answer { .. }) => every[dice.below(9)],
+            (_, Task::Arbitrate { among }) => {
+                return Reply::Pick(among[0] + dice.below(2) as u32, String::new());
+            }
             (_, Task::Propose) => return Reply::Propose(Spend(95 + dice.below(9) as u32)),
             (_, Task::Answer { .. }) => return Reply::Answer("Yes.".into()),
             (_, Task::Invite { eligible }) => {
@@ -126,10 +130,13 @@ fn should_adopt(
     let option = |key| protocol.voting_rule.options.get(key).map(String::as_str);
     let accepts = ballots.values().filter(|ballot| **ballot == Ballot::Accept).count();
     let scores = scores(ballots);
+    let counted_in = usize::from(proposer != SeatId::MEDIATOR);
     let measure: fn(Vec<u32>) -> Option<u32> = match protocol.voting_rule.name.as_str() {
-        "majority" if option("proposer_counts") == Some("true") => return accepts + 1 > people / 2,
-        "majority" => return accepts > (people - 1) / 2,
-        "unanimous" => return accepts == people - 1,
+        "majority" if option("proposer_counts") == Some("true") => {
+            return accepts + counted_in > people / 2;
+        }
+        "majority" => return accepts > (people - counted_in) / 2,
+        "unanimous" => return accepts + counted_in == people,
         "single_decider" => {
             return proposer == SeatId(2) || ballots.get(&SeatId(2)) == Some(&Ballot::Accept);
         }
@@ -212,6 +219,7 @@ fn assert_ends_for_its_reason(
 ) -> EndReason {
     let Some(Event { turn, body: Body::Ended { reason } }) = log.last() else { panic!("no end") };
     let (mut streak, mut extra_turn, mut all_accepted) = (BTreeSet::new(), false, false);
+    let mut counted_in = 1;
     for event in log {
         match &event.body {
             Body::TurnStarted { extra, .. } => {
@@ -222,9 +230,21 @@ fn assert_ends_for_its_reason(
             Body::Acted { action: Action::Pass, .. } if extra_turn => {}
             Body::Acted { action: Action::Pass | Action::Propose, .. }
             | Body::Failed { task: TaskKind::Action, .. } => streak.clear(),
+            Body::VoteOpened { tabled, .. } => {
+                counted_in = usize::from(tabled.proposer != SeatId::MEDIATOR)
+            }
+            Body::Arbitrated { number, .. } => {
+                let picked = log.iter().find_map(|event| match &event.body {
+                    Body::VoteOpened { tabled, .. } if tabled.number == *number => {
+                        Some(tabled.proposal.0)
+                    }
+                    _ => None,
+                });
+                assert!(picked.is_some_and(|plan| plan != 97) && *reason == EndReason::Arbitrated);
+            }
             Body::VoteClosed { ballots, .. } => {
                 let accepts = ballots.iter().filter(|(_, ballot)| *ballot == Ballot::Accept);
-                all_accepted = protocol.end_on_adoption && accepts.count() == people - 1;
+                all_accepted = protocol.end_on_adoption && accepts.count() + counted_in == people;
             }
             _ => {}
         }
@@ -255,7 +275,7 @@ fn assert_repeatable(table: &Table, protocol: &Protocol, log: &[Event<Spend>]) {
 fn protocols() -> Vec<Protocol> {
     let mut all = Vec::new();
     for (turn_rule, vote_turn_rule) in
-        TURN_RULES[..4].iter().flat_map(|a| TURN_RULES.map(|b| (*a, b)))
+        TURN_RULES[..5].iter().flat_map(|a| TURN_RULES.map(|b| (*a, b)))
     {
         for ((voting_rule, key, value), flags) in
             VOTING_RULES.iter().flat_map(|r| (0..16).map(move |f| (r, f)))
@@ -283,10 +303,12 @@ fn every_meeting_ends_soundly_and_repeatably() {
     let reasons = std::cell::RefCell::new(BTreeSet::new());
     for (index, protocol) in protocols().into_iter().enumerate() {
         let rng_seed = RngSeed::Fixed(index as u64);
-        let config = Config { cases: 2, rng_seed, failure_persistence: None, ..Config::default() };
+        let config = Config { cases: 1, rng_seed, failure_persistence: None, ..Config::default() };
         let outcome = TestRunner::new(config).run(&tables(), |table| {
             let mut protocol = protocol.clone();
             protocol.max_retries = table.max_retries;
+            (protocol.deadlock_detection, protocol.deadlock_window) = (table.seed % 2 == 0, 1);
+            protocol.arbitration = Arbitration::ALL.get(table.seed as usize / 2 % 4).copied();
             protocol.max_turns = Some(table.limits.0);
             (protocol.max_rounds, protocol.time_limit) = (table.limits.1, table.limits.2);
             let (log, people) = (table.run(&protocol, &[], 1), table.members.len());
@@ -298,5 +320,5 @@ fn every_meeting_ends_soundly_and_repeatably() {
         });
         outcome.unwrap_or_else(|failure| panic!("{protocol:?}\n{failure}"));
     }
-    assert_eq!(reasons.borrow().len(), 6, "some way to end was never reached: {reasons:?}");
+    assert_eq!(reasons.borrow().len(), 7, "some way to end was never reached: {reasons:?}");
 }

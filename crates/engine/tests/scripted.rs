@@ -12,7 +12,8 @@ fn protocol(settings: &str) -> Protocol {
     serde_json::from_str(&format!("{{{settings}}}")).expect("valid settings")
 }
 
-/// `50` is a proposal of 50, `#7` a score, `?B` a question, `>B` an invitation, `!` a bad reply.
+/// `50` is a proposal of 50, `#7` a score, `?B` a question, `>B` an invitation, `=2` a pick, `!` a
+/// bad reply.
 fn reply(word: &str) -> Reply<Spend> {
     let seat = || SeatId::from_index(usize::from(word.as_bytes()[1] - b'A'));
     let action = match word {
@@ -25,6 +26,9 @@ fn reply(word: &str) -> Reply<Spend> {
         "pass" => Action::Pass,
         "reflect" => Action::Reflect,
         "search" => Action::Search { query: "lunch".into() },
+        _ if word.starts_with('=') => {
+            return Reply::Pick(word[1..].parse().expect("a number"), String::new());
+        }
         _ if word.starts_with('>') => return Reply::Invite(seat(), String::new()),
         _ if word.starts_with('?') => Action::Ask { target: seat() },
         _ if word.starts_with('#') => Action::Score { score: word[1..].parse().expect("a score") },
@@ -45,6 +49,8 @@ fn describe(event: &Event<Spend>) -> Option<String> {
         Body::Refused { fault, .. } => format!("({})", fault.cause),
         Body::Failed { seat, .. } => format!("{}:failed", name(seat)),
         Body::VoteClosed { adopted, .. } => if *adopted { "ADOPTED" } else { "REJECTED" }.into(),
+        Body::Deadlock { remedy, .. } => format!("[{remedy}]"),
+        Body::Arbitrated { number, .. } => format!("={number}"),
         Body::Ended { reason } => format!("{reason}@{}", event.turn),
         _ => return None,
     })
@@ -232,5 +238,76 @@ fn bad_settings_are_reported_together() {
     assert_eq!(
         keys,
         ["turn_rule", "vote_turn_rule", "single_decider", "end_on_adoption", "max_turns"]
+    );
+}
+
+#[test]
+fn near_copies_bring_each_remedy_in_turn_and_nobody_is_counted_in_for_the_mediator() {
+    check(
+        2,
+        r#""deadlock_detection": true, "deadlock_window": 2, "end_on_adoption": true"#,
+        "propose 50 no propose 51 no propose 50 no propose 52 no propose 50 no yes yes",
+        "A:propose B:reject REJECTED B:propose A:reject REJECTED A:propose B:reject REJECTED [note]
+         B:propose A:reject REJECTED [focus] A:propose B:reject REJECTED [compromise]
+         A:accept B:accept ADOPTED consensus@12",
+    );
+    let copies = "propose 50 no ".repeat(4);
+    check(2, "", &copies, &"A:propose B:reject REJECTED B:propose A:reject REJECTED ".repeat(2));
+}
+
+#[test]
+fn one_stubborn_seat_is_a_deadlock_and_an_invalid_compromise_gets_no_vote() {
+    let round = "A:propose B:reject REJECTED";
+    check(
+        2,
+        r#""deadlock_detection": true, "deadlock_window": 2"#,
+        &[10, 30, 50, 70, 20].map(|other| format!("propose 100 no propose {other} no ")).concat(),
+        &["", "", "[note]", "[focus]", "[compromise]"]
+            .map(|remedy| format!("{round} {remedy} B:propose A:reject REJECTED "))
+            .concat(),
+    );
+}
+
+#[test]
+fn arbitration_takes_a_proposal_with_no_veto_and_is_never_consensus() {
+    let (script, told) = (
+        "propose 60 no propose 97 no propose 40 no",
+        "A:propose B:reject REJECTED B:propose A:reject REJECTED A:propose B:reject REJECTED",
+    );
+    check(
+        2,
+        r#""arbitration": "welfare", "max_turns": 6"#,
+        script,
+        &format!("{told} =1 arbitrated@6"),
+    );
+    let settings = r#""arbitration": "facilitator", "max_turns": 6, "max_retries": 1"#;
+    check(
+        2,
+        settings,
+        &format!("{script} =2 =3"),
+        &format!("{told} (illegal_action) =3 arbitrated@6"),
+    );
+    check(
+        2,
+        settings,
+        &format!("{script} ! !"),
+        &format!("{told} (malformed) (malformed) A:failed max_turns@6"),
+    );
+    check(
+        2,
+        r#""arbitration": "welfare", "max_turns": 2"#,
+        "propose 13 no",
+        "A:propose B:reject REJECTED max_turns@2",
+    );
+}
+
+#[test]
+fn under_least_conceded_whoever_has_moved_least_is_next() {
+    check(
+        3,
+        r#""turn_rule": {"name": "least_conceded"}, "voting_rule": {"name": "unanimous"}"#,
+        "propose 50 no no propose 55 no yes propose 58 no no propose 70",
+        "A:propose B:reject C:reject REJECTED B:propose C:reject A:accept REJECTED
+         C:propose A:reject B:reject REJECTED B:propose",
     );
 }

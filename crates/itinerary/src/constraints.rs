@@ -65,7 +65,7 @@ impl Constraints {
     }
 
     /// Equal for two names of one place.
-    pub(crate) fn place_key(&self, name: &str) -> String {
+    pub fn place_key(&self, name: &str) -> String {
         names::squash(self.place(name).map_or(name, |place| &place.name))
     }
 

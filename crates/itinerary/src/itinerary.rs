@@ -1,5 +1,7 @@
 //! An ordered list of stops.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Minutes, Money, Proposal, Time, Violation, names};
 
@@ -72,5 +74,14 @@ impl Proposal for Itinerary {
         };
         let theirs = other.stops.iter().enumerate().map(substance);
         self.stops.iter().enumerate().map(substance).eq(theirs)
+    }
+
+    /// By their places, whatever the order.
+    fn similarity(&self, other: &Self, constraints: &Constraints) -> f64 {
+        let places = |plan: &Self| -> BTreeSet<String> {
+            plan.stops.iter().map(|stop| constraints.place_key(&stop.name)).collect()
+        };
+        let (ours, theirs) = (places(self), places(other));
+        ours.intersection(&theirs).count() as f64 / ours.len().max(theirs.len()).max(1) as f64
     }
 }

@@ -36,7 +36,13 @@ impl Plan {
                     Body::Called { .. } | Body::Halted { .. } | Body::Ended { .. }
                 )
         };
-        let mut events: Vec<Event> = parent.events.iter().filter(is_inherited).cloned().collect();
+        let mut events: Vec<Event> = parent
+            .events
+            .iter()
+            .take_while(|event| !matches!(event.body, Body::LimitReached { .. }))
+            .filter(is_inherited)
+            .cloned()
+            .collect();
         objection(&parent.scenario, &setup.scenario, &events)
             .map_or(Ok(()), |why| Err(refuse(why)))?;
         let parent_id = row.meeting_id.clone();
@@ -60,12 +66,18 @@ fn objection(old: &Scenario, new: &Scenario, inherited: &[Event]) -> Option<Stri
     if names(old) != names(new) {
         return Some("a fork keeps its people's names and seats; change their other keys".into());
     }
+    let options = |scenario: &Scenario| {
+        scenario.decision.as_ref().map(|d| d.terms().map(|term| d.label(term)).collect::<Vec<_>>())
+    };
+    if options(old) != options(new) {
+        return Some("a fork keeps its issues and their options; change their other keys".into());
+    }
     let mut open_since = None;
     for event in inherited {
         match &event.body {
             Body::VoteOpened { tabled, .. } => {
                 open_since = Some(event.turn);
-                if let Some(violation) = tabled.proposal.violations(&new.constraints).first() {
+                if let Some(violation) = tabled.proposal.violations(&new.matter()).first() {
                     let (number, earlier) = (tabled.number, event.turn - 1);
                     return Some(format!(
                         "proposal {number} breaks the new constraints ({}); fork at turn {earlier} or before",

@@ -1,6 +1,7 @@
 //! Loads scenarios and runs their meetings: the one place where the other crates are wired
 //! together.
 
+mod analysis;
 mod batch;
 mod config;
 mod doctor;
@@ -10,6 +11,7 @@ mod estimate;
 mod fork;
 mod load;
 mod meeting;
+mod optimum;
 mod plan;
 mod playback;
 mod preview;
@@ -19,8 +21,10 @@ mod replay;
 mod scenario;
 mod scenario_file;
 mod seating;
+mod solving;
 mod study;
 
+pub use analysis::Analysis;
 pub use batch::{Observer, RunError, RunOptions, RunSummary};
 pub use config::Config;
 pub use doctor::Checkup;
@@ -32,21 +36,24 @@ pub use record::{Call, Record, Totals};
 pub use replay::{Divergence, Replay};
 pub use rust_decimal::Decimal;
 pub use scenario::{Participant, Scenario};
-pub use study::{LoadOptions, Study};
+pub use solving::Solved;
+pub use study::{Example, LoadOptions, Study};
 pub use tourmeet_core::chat::{ChatRequest, Usage};
 pub use tourmeet_core::{
-    Action, AgentKind, Ballot, Body, Currency, EndReason, Findings, Money, Note, Phase, Proposal,
-    Role, SeatId, Tabled, TaskKind, TranscriptOrder, Violation, names,
+    Action, AgentKind, Ballot, Body, Breach, Currency, EndReason, Findings, Money, Note, Phase,
+    Proposal, Role, SeatId, Tabled, TaskKind, TranscriptOrder, Violation, names,
 };
-pub use tourmeet_itinerary::{Constraints, Difference, Itinerary, Stop};
+pub use tourmeet_decision::{Decision, Outcome};
+pub use tourmeet_itinerary::{Constraints, Itinerary, Stop};
 pub use tourmeet_llm::{Caps, Meter, StopReason};
-pub use tourmeet_store::{MeetingRow, Status, Store, StoreError};
+pub use tourmeet_store::{
+    GroupMeasures, Measures, MeetingRow, PersonMeasures, Status, Store, StoreError,
+};
+pub use tourmeet_subject::{Matter, Offer};
+pub use tourmeet_utility::{MOST_STEPS, Optimum, Solution};
 
-/// An event of a tour meeting.
-pub type Event = tourmeet_core::Event<Itinerary>;
-
-/// A commented scenario to start from.
-pub const STARTER_TOUR: &str = include_str!("../scenarios/starter.toml");
+/// An event of a meeting.
+pub type Event = tourmeet_core::Event<Offer>;
 
 /// The file name and text of each bundled prompt template.
 pub fn prompt_templates() -> &'static [(&'static str, &'static str)] {

@@ -1,6 +1,8 @@
 //! From a document to scenarios. Reading goes on after a fault, so that all are found at once.
 
 mod constraints;
+mod decision;
+mod decision_profile;
 pub(crate) mod itinerary;
 mod participants;
 mod profile;
@@ -16,7 +18,7 @@ use tourmeet_core::Currency;
 use tourmeet_itinerary::Catalogue;
 
 use crate::document::{Field, Node, Value};
-use crate::{Config, LoadOptions, Scenario};
+use crate::{Config, LoadOptions, Matter, Scenario};
 
 /// Those read so far, by name and by the currency of a bare price. None if it was at fault.
 type Catalogues = BTreeMap<(String, Currency), Option<Arc<Catalogue>>>;
@@ -77,14 +79,23 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
     let top = field.table("at the top of the scenario, in TOML above the first [table]");
     let title = Some(top.prose(&["title"])).filter(|title| !title.is_empty());
     let global_goals = top.prose(&["global_goals"]);
-    let constraints = Arc::new(constraints::read(&top, context));
+    let decision = top.get("issues").map(|issues| Arc::new(decision::read(&issues, &top)));
+    let constraints = Arc::new(if decision.is_some() {
+        Default::default()
+    } else {
+        constraints::read(&top, context)
+    });
+    let matter =
+        decision.clone().map_or_else(|| Matter::Tour(Arc::clone(&constraints)), Matter::Decision);
     let settings = top.table("settings", "under `settings`");
-    let participants = participants::read(&top, &settings, &constraints, context);
+    let participants = participants::read(&top, &settings, &matter, context);
     let mut scenario = Scenario {
         title: title.unwrap_or_else(|| "Untitled meeting".into()),
         global_goals,
         participants,
         constraints,
+        decision,
+        solution: Default::default(),
         protocol: Default::default(),
         arrivals: Default::default(),
         search_provider: None,

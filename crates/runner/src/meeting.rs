@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use tourmeet_agents::Prompts;
 use tourmeet_core::chat::{ErrorKind, ModelError};
+use tourmeet_core::{Body, BoxFuture, Journal};
 use tourmeet_store::{Claim, MeetingLog, NewMeeting, NewParticipant, Status, StoreError};
 
 use crate::batch::Venue;
 use crate::driver::{Progress, drive};
 use crate::plan::{Planned, Setup};
-use crate::{Participant, Record, seating};
+use crate::{Analysis, Event, Offer, Participant, Record, seating};
 
 pub(crate) enum Ending {
     AlreadyFinished,
@@ -51,7 +52,8 @@ impl Planned {
         table.catch_up(&record.events);
         observer.started(&record);
         let earlier = Duration::from_millis(record.row.duration_ms);
-        let failure = drive(table, log, meter, earlier, |progress| match progress {
+        let mut journal = Measuring { log, planned: self, events: record.events.clone() };
+        let failure = drive(table, &mut journal, meter, earlier, |progress| match progress {
             Progress::Asking(request) => {
                 observer.asking(&record, request.seat, request.task.kind())
             }
@@ -91,7 +93,34 @@ impl Planned {
             version: env!("CARGO_PKG_VERSION"),
             prompt_hash: Prompts::bundled_hash(),
             participants: scenario.participants.iter().map(participant).collect(),
-            constraints: scenario.constraints.clone(),
+            matter: scenario.matter(),
         }
+    }
+}
+
+/// Stores a meeting's measures in the same commit as its end.
+struct Measuring<'a> {
+    log: &'a mut MeetingLog,
+    planned: &'a Planned,
+    events: Vec<Event>,
+}
+
+impl Journal<Offer> for Measuring<'_> {
+    type Error = StoreError;
+
+    fn commit<'a>(
+        &'a mut self,
+        events: &'a [Event],
+        elapsed: Duration,
+    ) -> BoxFuture<'a, Result<(), StoreError>> {
+        let scenario = &self.planned.setup.scenario;
+        if scenario.has_profiles() {
+            self.events.extend(events.iter().filter(|event| !event.body.is_bookkeeping()).cloned());
+            if events.iter().any(|event| matches!(event.body, Body::Ended { .. })) {
+                self.log.measures = Analysis::of(scenario, self.planned.root_seed, &self.events)
+                    .map(|analysis| analysis.measures);
+            }
+        }
+        self.log.commit(events, elapsed)
     }
 }

@@ -5,20 +5,20 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use futures_util::FutureExt;
 use tourmeet_core::chat::{ChatModel, ChatRequest, Exchange, ModelCall};
 use tourmeet_core::{BoxFuture, Request, Response, Seed};
-use tourmeet_itinerary::Itinerary;
+use tourmeet_subject::Offer;
 
 use crate::driver::Table;
 use crate::{Scenario, seating};
 
 /// A meeting whose models are all played back.
 pub(crate) struct Playback {
-    pub table: Table<Itinerary>,
+    pub table: Table<Offer>,
     tape: Arc<Tape>,
 }
 
 /// What a seat did, and the model and prompt that it asked, if it asked one.
 pub(crate) struct Played {
-    pub response: Response<Itinerary>,
+    pub response: Response<Offer>,
     pub asked: Option<(String, ChatRequest)>,
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rust_decimal::Decimal;
 use tourmeet_core::chat::{ChatRequest, ModelCall, PromptTrail, Usage};
 use tourmeet_core::{Body, Seed, Tabled, TranscriptOrder};
-use tourmeet_itinerary::Itinerary;
 use tourmeet_store::{MeetingRow, Store, StoreError};
+use tourmeet_subject::Offer;
 
 use crate::{Event, Scenario};
 
@@ -71,20 +71,13 @@ impl Record {
     }
 
     /// Those that reached a vote.
-    pub fn proposals(&self) -> impl Iterator<Item = &Tabled<Itinerary>> {
-        self.events.iter().filter_map(|event| match &event.body {
-            Body::VoteOpened { tabled, .. } => Some(&**tabled),
-            _ => None,
-        })
+    pub fn proposals(&self) -> impl Iterator<Item = &Tabled<Offer>> {
+        proposals(&self.events)
     }
 
-    /// The last proposal to be adopted.
-    pub fn final_plan(&self) -> Option<&Tabled<Itinerary>> {
-        let adopted = self.events.iter().rev().find_map(|event| match event.body {
-            Body::VoteClosed { number, adopted: true, .. } => Some(number),
-            _ => None,
-        })?;
-        self.proposals().find(|tabled| tabled.number == adopted)
+    /// The last proposal to be adopted, or the one that arbitration picked.
+    pub fn final_plan(&self) -> Option<&Tabled<Offer>> {
+        final_plan(&self.events)
     }
 
     /// In the order of the log.
@@ -112,4 +105,21 @@ impl Record {
         }
         totals
     }
+}
+
+pub(crate) fn proposals(events: &[Event]) -> impl Iterator<Item = &Tabled<Offer>> {
+    events.iter().filter_map(|event| match &event.body {
+        Body::VoteOpened { tabled, .. } => Some(&**tabled),
+        _ => None,
+    })
+}
+
+pub(crate) fn final_plan(events: &[Event]) -> Option<&Tabled<Offer>> {
+    let adopted = events.iter().rev().find_map(|event| match event.body {
+        Body::VoteClosed { number, adopted: true, .. } | Body::Arbitrated { number, .. } => {
+            Some(number)
+        }
+        _ => None,
+    })?;
+    proposals(events).find(|tabled| tabled.number == adopted)
 }

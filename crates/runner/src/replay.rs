@@ -64,7 +64,7 @@ impl Replayer<'_> {
         let record = self.record;
         while let Some(next) = record.events.get(self.at) {
             // The clock is an input: it mattered only where the log says so.
-            let out_of_time = |e: &Event| e.body == Body::Ended { reason: EndReason::TimeLimit };
+            let out_of_time = |e: &Event| matches!(e.body, Body::Ended { reason } | Body::LimitReached { reason } if reason == EndReason::TimeLimit);
             let upcoming = record.events[self.at..]
                 .iter()
                 .find(|e| !matches!(e.body, Body::VoteClosed { .. }));

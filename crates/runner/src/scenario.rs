@@ -7,10 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tourmeet_agents::ModelSettings;
 use tourmeet_core::{AgentKind, Member, Persona, SeatId, digest};
+use tourmeet_decision::Decision;
 use tourmeet_engine::Protocol;
 use tourmeet_itinerary::{Arrivals, Constraints};
 use tourmeet_llm::ModelName;
-use tourmeet_utility::Profile;
+use tourmeet_subject::Matter;
+use tourmeet_utility::{Profile, Worths};
+
+use crate::solving::SolutionCache;
 
 /// Part of every id, so that a new way of hashing cannot collide with an old one.
 const ID_VERSION: u32 = 1;
@@ -24,13 +28,18 @@ pub struct Scenario {
     pub title: String,
     pub global_goals: String,
     pub participants: Vec<Participant>,
+    /// A tour's; empty for a decision.
     pub constraints: Arc<Constraints>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Arc<Decision>>,
     pub(crate) protocol: Protocol,
     pub(crate) arrivals: Arrivals,
     /// As stated; see [`Self::web_provider`].
     pub(crate) search_provider: Option<String>,
     /// The user's own templates, by file name.
     pub(crate) prompts: BTreeMap<String, String>,
+    #[serde(skip)]
+    pub(crate) solution: SolutionCache,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -76,6 +85,7 @@ impl Participant {
             influence: self.profile.as_ref().map_or(1.0, |profile| profile.influence),
             max_steps: self.max_steps,
             can_search: self.web_search.unwrap_or(has_places),
+            may_pass: false,
         }
     }
 }
@@ -90,7 +100,21 @@ pub(crate) fn id(parts: &Value) -> String {
 
 impl Scenario {
     pub fn name(&self, seat: SeatId) -> &str {
-        self.participants.get(seat.index()).map_or("nobody", Participant::name)
+        self.participants.get(seat.index()).map_or("The mediator", Participant::name)
+    }
+
+    pub fn matter(&self) -> Matter {
+        self.decision
+            .clone()
+            .map_or_else(|| Matter::Tour(self.constraints.clone()), Matter::Decision)
+    }
+
+    pub(crate) fn worths(&self) -> Worths {
+        Worths::new(&self.matter(), self.participants.iter().map(|person| person.profile.as_ref()))
+    }
+
+    pub(crate) fn has_profiles(&self) -> bool {
+        self.participants.iter().any(|person| person.profile.is_some())
     }
 
     /// The turn rule and the voting rule, by name.
@@ -121,7 +145,11 @@ impl Scenario {
         let mut people: Vec<_> =
             self.participants.iter().map(|p| (&p.persona, &p.profile)).collect();
         people.sort_by_key(|(persona, _)| &persona.name);
-        id(&json!([self.title, self.global_goals, people, self.constraints]))
+        let matter = self
+            .decision
+            .as_ref()
+            .map_or_else(|| json!(self.constraints), |decision| json!(decision));
+        id(&json!([self.title, self.global_goals, people, matter]))
     }
 
     pub(crate) fn setup_id(&self) -> String {

@@ -2,7 +2,9 @@
 
 use serde_json::{Map, Value, json};
 use tourmeet_core::AgentKind;
+use tourmeet_decision::Decision;
 use tourmeet_engine::RuleChoice;
+use tourmeet_utility::Profile;
 
 use crate::{Participant, Scenario};
 
@@ -23,15 +25,16 @@ impl Scenario {
         let has_models = self.participants.iter().any(|person| person.agent != AgentKind::Rules);
         let participant = |(person, seat): (&Participant, Map<String, Value>)| {
             let mut keys = json!(person.persona);
-            keys["profile"] = json!(person.profile);
+            keys["profile"] =
+                json!(person.profile.as_ref().map(|profile| self.profile_keys(profile)));
             // Among rule-based seats alone it goes unsaid, so that `--model` can take them over.
             keys["agent"] =
-                json!(Some(person.agent).filter(|agent| has_models && *agent == AgentKind::Rules));
+                json!(Some(person.agent).filter(|agent| has_models && *agent != AgentKind::Llm));
             seat.into_iter().for_each(|(key, value)| keys[key] = value);
             keys
         };
         let constraints = &self.constraints;
-        json!({
+        let mut file = json!({
             "title": self.title,
             "global_goals": self.global_goals,
             "constraints": {
@@ -43,7 +46,22 @@ impl Scenario {
             },
             "settings": settings,
             "participants": self.participants.iter().zip(seats).map(participant).collect::<Value>(),
-        })
+        });
+        if let Some(decision) = &self.decision {
+            (file["issues"], file["constraints"]) = decision_keys(decision);
+        }
+        file
+    }
+
+    /// Only the keys of the form that it is written in.
+    fn profile_keys(&self, profile: &Profile) -> Value {
+        let others: &[&str] = match (&self.decision, profile.values.is_empty()) {
+            (None, _) => &["weights", "values"],
+            (Some(_), true) => &["weights", "values", "must_see"],
+            (Some(_), false) => &["economy", "comfort", "risk_aversion", "likes", "must_see"],
+        };
+        let keys = json!(profile).as_object().cloned().unwrap_or_default();
+        keys.into_iter().filter(|(key, _)| !others.contains(&key.as_str())).collect()
     }
 
     fn protocol_keys(&self) -> Value {
@@ -56,11 +74,34 @@ impl Scenario {
             keys[key] = json!(name);
             options.iter().for_each(|(option, value)| keys[option] = json!(value));
         }
-        keys["max_turns"] = protocol.max_turns.map_or(json!("none"), Value::from);
+        for (key, limit) in [("max_turns", protocol.max_turns), ("max_rounds", protocol.max_rounds)]
+        {
+            keys[key] = limit.map_or(json!("none"), Value::from);
+        }
         (keys["arrivals"], keys["search_provider"]) =
             (json!(self.arrivals), json!(self.search_provider));
         keys
     }
+}
+
+/// Its `issues` and its `constraints`.
+fn decision_keys(decision: &Decision) -> (Value, Value) {
+    let money = |amount| {
+        decision.money(amount).map(|money| format!("{:.4} {}", money.amount, money.currency))
+    };
+    let mut issues = json!(decision.issues);
+    for term in decision.terms() {
+        issues[usize::from(term.issue)]["options"][usize::from(term.option)]["cost"] =
+            json!(money(decision.option(term).cost));
+    }
+    let forbidden = decision
+        .forbidden
+        .iter()
+        .map(|terms| terms.iter().map(|term| decision.label(*term)).collect::<Value>());
+    (
+        issues,
+        json!({"budget": decision.budget.and_then(money), "max_days": decision.max_days, "forbidden": forbidden.collect::<Value>()}),
+    )
 }
 
 fn seat_keys(person: &Participant) -> Map<String, Value> {

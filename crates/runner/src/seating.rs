@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use tourmeet_agents::{Briefing, Cast, ModelSeat, Prompts, RuleSeat, Tour};
+use tourmeet_agents::{
+    Briefing, Cast, Choice, HybridSeat, ModelSeat, Prompts, RuleMediator, RuleSeat, Subject, Tour,
+};
 use tourmeet_core::chat::ChatModel;
 use tourmeet_core::{AgentKind, BoxFuture, Findings, Search, Seat, Seed, Unreadable};
 use tourmeet_engine::{Meeting, Rules};
-use tourmeet_itinerary::Itinerary;
 use tourmeet_llm::{Meter, ModelName};
-use tourmeet_utility::{Ground, Taste};
+use tourmeet_subject::{Matter, Offer};
+use tourmeet_utility::{Worth, Worths};
 
 use crate::driver::Table;
 use crate::{Config, Participant, Scenario};
@@ -21,7 +23,7 @@ pub(crate) fn live(
     seed: Seed,
     config: &Config,
     meter: &Arc<Meter>,
-) -> Result<Table<Itinerary>, String> {
+) -> Result<Table<Offer>, String> {
     let mut table = seat(scenario, seed, &|name| config.models.connect(name, meter.clone()))?;
     if let Some(provider) = scenario.web_provider() {
         let web = config.searches.connect(provider)?;
@@ -33,55 +35,106 @@ pub(crate) fn live(
     Ok(table)
 }
 
+/// An engine, and what each seat's profile would do, whoever sits there.
+pub(crate) struct Frame {
+    pub meeting: Meeting<Offer>,
+    pub worths: Arc<Worths>,
+    pub by_rule: Vec<Option<RuleSeat>>,
+    voting: String,
+}
+
+impl Frame {
+    pub(crate) fn new(scenario: &Scenario, seed: Seed) -> Result<Self, String> {
+        let worths = Arc::new(scenario.worths());
+        let rule_seat = |(person, worth): (&Participant, &Option<Worth>)| {
+            Some(RuleSeat::new(
+                worth.clone()?,
+                person.persona.explanation_style,
+                own_seed(person, seed),
+            ))
+        };
+        let by_rule: Vec<_> = scenario.participants.iter().zip(&worths.0).map(rule_seat).collect();
+        let mut members = scenario.members();
+        for ((member, person), rules) in
+            members.iter_mut().zip(&scenario.participants).zip(&by_rule)
+        {
+            member.may_pass = person.agent != AgentKind::Llm
+                && rules.as_ref().is_some_and(|rules| rules.best().is_none());
+        }
+        let rules = Rules::new(scenario.protocol.clone(), members).map_err(|problems| {
+            problems.into_iter().map(|problem| problem.message).collect::<String>()
+        })?;
+        let voting = rules.describe_voting();
+        let meeting = Meeting::new(rules, scenario.matter().into(), seed)
+            .with_mediator(Box::new(RuleMediator(scenario.matter())))
+            .with_arbiter(worths.clone());
+        Ok(Self { meeting, worths, by_rule, voting })
+    }
+}
+
+fn own_seed(person: &Participant, seed: Seed) -> Seed {
+    seed.derive(person.name(), person.seed.map_or(0, |own| u64::from(own) + 1))
+}
+
 /// Searches go to the catalogue alone.
 pub(crate) fn seat(
     scenario: &Scenario,
     seed: Seed,
     connect: Connect,
-) -> Result<Table<Itinerary>, String> {
-    let constraints = &scenario.constraints;
-    let rules = Rules::new(scenario.protocol.clone(), scenario.members()).map_err(|problems| {
-        problems.into_iter().map(|problem| problem.message).collect::<String>()
-    })?;
+) -> Result<Table<Offer>, String> {
+    match scenario.matter() {
+        Matter::Tour(constraints) => {
+            seat_for(Tour { constraints, arrivals: scenario.arrivals }, scenario, seed, connect)
+        }
+        Matter::Decision(decision) => seat_for(Choice(decision), scenario, seed, connect),
+    }
+}
+
+fn seat_for<S: Subject<Proposal = Offer>>(
+    subject: S,
+    scenario: &Scenario,
+    seed: Seed,
+    connect: Connect,
+) -> Result<Table<Offer>, String> {
+    let Frame { meeting, worths, by_rule, voting } = Frame::new(scenario, seed)?;
     let briefing = Arc::new(Briefing {
         title: scenario.title.clone(),
         global_goals: scenario.global_goals.clone(),
-        voting: rules.describe_voting(),
+        voting,
+        ends_on_adoption: scenario.protocol.end_on_adoption,
         prompts: Arc::new(Prompts::new(&scenario.prompts)?),
-        subject: Tour { constraints: constraints.clone(), arrivals: scenario.arrivals },
+        subject,
     });
-    let ground = Arc::new(Ground::new(constraints.clone()));
-    let mut seats: Vec<Box<dyn Seat<Itinerary>>> = Vec::new();
-    for person in &scenario.participants {
-        let seed = seed.derive(person.name(), person.seed.map_or(0, |own| u64::from(own) + 1));
-        seats.push(if person.agent == AgentKind::Rules {
-            let profile = person
-                .profile
-                .clone()
-                .ok_or_else(|| format!("{} has no profile", person.name()))?;
-            Box::new(RuleSeat::new(
-                Taste::new(profile, ground.clone()),
-                person.persona.explanation_style,
-                seed,
-            ))
-        } else {
-            Box::new(ModelSeat {
+    let mut seats: Vec<Box<dyn Seat<Offer>>> = Vec::new();
+    for ((person, rules), worth) in scenario.participants.iter().zip(by_rule).zip(&worths.0) {
+        let rules = rules.ok_or_else(|| format!("{} has no profile", person.name()));
+        let model = || -> Result<Box<dyn Seat<Offer>>, String> {
+            let (mut persona, settings) = (person.persona.clone(), person.model_settings.clone());
+            if let Some(Worth::Decision(preference)) = worth {
+                persona.preferences =
+                    format!("{} {}", persona.preferences, Choice::priorities(preference))
+                        .trim()
+                        .into();
+            }
+            Ok(Box::new(ModelSeat {
                 briefing: briefing.clone(),
-                persona: person.persona.clone(),
-                settings: person.model_settings.clone(),
+                persona,
+                settings,
                 cast: cast(person, connect)?,
-                seed,
-            })
+                seed: own_seed(person, seed),
+            }))
+        };
+        let (matter, max_retries) = (scenario.matter(), scenario.protocol.max_retries);
+        seats.push(match person.agent {
+            AgentKind::Rules => Box::new(rules?),
+            AgentKind::Hybrid => {
+                Box::new(HybridSeat { model: model()?, rules: rules?, matter, max_retries })
+            }
+            _ => model()?,
         });
     }
-    let searches =
-        vec![constraints.places.clone().unwrap_or_default() as Arc<dyn Search>; seats.len()];
-    Ok(Table {
-        meeting: Meeting::new(rules, constraints.clone(), seed),
-        seats,
-        searches,
-        trail: Default::default(),
-    })
+    let catalogue: Arc<dyn Search> = scenario.constraints.places.clone().unwrap_or_default();
+    Ok(Table { meeting, searches: vec![catalogue; seats.len()], seats, trail: Default::default() })
 }
 
 fn cast(person: &Participant, connect: Connect) -> Result<Cast, String> {

@@ -10,7 +10,29 @@ use crate::document::{self, Node, Report, Spot, Value};
 use crate::load::{self, Context, Source};
 use crate::{Config, Problem, Problems, Scenario};
 
-const DEMO: &str = include_str!("../scenarios/demo.toml");
+/// The bundled scenarios.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Example {
+    Lisbon,
+    Tokyo,
+    FamilyTrip,
+    Car,
+    Flat,
+}
+
+impl Example {
+    /// Its file, in TOML.
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Lisbon => include_str!("../scenarios/demo.toml"),
+            Self::Tokyo => include_str!("../scenarios/starter.toml"),
+            Self::FamilyTrip => include_str!("../scenarios/family_trip.toml"),
+            Self::Car => include_str!("../scenarios/car.toml"),
+            Self::Flat => include_str!("../scenarios/flat.toml"),
+        }
+    }
+}
 
 /// Changes to a file as it is read.
 #[derive(Debug, Clone, Default)]
@@ -38,9 +60,12 @@ impl Study {
         Self::read(&path.display().to_string(), &text, Source::Folder(folder), options, config)
     }
 
-    /// The bundled meeting.
-    pub fn demo(options: &LoadOptions, config: &Config) -> Result<Self, Problems> {
-        Self::read("demo.toml", DEMO, Source::Folder(Path::new("")), options, config)
+    pub fn example(
+        example: Example,
+        options: &LoadOptions,
+        config: &Config,
+    ) -> Result<Self, Problems> {
+        Self::read("demo.toml", example.text(), Source::Folder(Path::new("")), options, config)
     }
 
     /// A stored scenario, with changes.

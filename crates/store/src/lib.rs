@@ -2,6 +2,7 @@
 
 mod error;
 mod log;
+mod measures;
 mod open;
 mod owner;
 mod read;
@@ -15,6 +16,7 @@ use tokio::sync::Mutex;
 
 pub use error::StoreError;
 pub use log::{Claim, Fork, MeetingLog, NewMeeting, NewParticipant};
+pub use measures::{GroupMeasures, Measures, PersonMeasures};
 pub use read::{MeetingRow, Status, StoredMeeting};
 
 /// An open database. Clones share its connection, since SQLite has one writer at a time anyway.

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::{Connection, SqliteConnection};
-use tourmeet_core::{AgentKind, Body, BoxFuture, EVENT_FORMAT, Event, Journal, Role, Seed};
-use tourmeet_itinerary::{Constraints, Itinerary};
+use tourmeet_core::{AgentKind, Body, BoxFuture, EVENT_FORMAT, Event, Journal, Role, SeatId, Seed};
+use tourmeet_subject::{Matter, Offer};
 
 use crate::error::Fault;
 use crate::owner::Owner;
 use crate::tables::Tables;
-use crate::{Store, StoreError, now};
+use crate::{Measures, Store, StoreError, now};
 
 /// Each waits half a minute for another program to let go of the database.
 const TRIES_FOR_A_REPLY: u32 = 60;
@@ -30,7 +30,18 @@ pub struct NewMeeting {
     pub version: &'static str,
     pub prompt_hash: String,
     pub participants: Vec<NewParticipant>,
-    pub constraints: Arc<Constraints>,
+    pub matter: Matter,
+}
+
+impl NewMeeting {
+    /// Unique across meetings, so that a join on it alone is right.
+    pub(crate) fn proposal_id(&self, number: u32) -> String {
+        format!("{}-{number}", self.meeting_id)
+    }
+
+    pub(crate) fn name(&self, seat: SeatId) -> &str {
+        self.participants.get(seat.index()).map_or("(mediator)", |person| &person.name)
+    }
 }
 
 pub struct NewParticipant {
@@ -45,7 +56,7 @@ pub struct Fork {
     pub parent_id: String,
     pub turn: u32,
     /// The start of its log.
-    pub events: Vec<Event<Itinerary>>,
+    pub events: Vec<Event<Offer>>,
 }
 
 /// What came of asking to run a meeting.
@@ -61,6 +72,8 @@ pub struct MeetingLog {
     store: Store,
     meeting: NewMeeting,
     length: u32,
+    /// Stored with the next commit, which is to be the last.
+    pub measures: Option<Measures>,
 }
 
 impl Store {
@@ -88,7 +101,7 @@ impl Store {
             return Ok(Claim::Taken);
         };
         let length = stored.as_ref().map_or(0, |(.., length)| *length);
-        let mut log = Box::new(MeetingLog { store: self.clone(), meeting, length });
+        let mut log = Box::new(MeetingLog { store: self.clone(), meeting, length, measures: None });
         if stored.is_none() {
             log.length = log.register(&mut db).await?;
         }
@@ -176,7 +189,7 @@ impl MeetingLog {
     async fn write(
         &self,
         db: &mut SqliteConnection,
-        events: &[Event<Itinerary>],
+        events: &[Event<Offer>],
         elapsed_ms: i64,
     ) -> Result<u32, Fault> {
         let (meeting, at) = (&self.meeting, now());
@@ -197,15 +210,14 @@ impl MeetingLog {
         Ok(self.length + events.len() as u32)
     }
 
-    async fn append(
-        &mut self,
-        events: &[Event<Itinerary>],
-        elapsed: Duration,
-    ) -> Result<(), Fault> {
+    async fn append(&mut self, events: &[Event<Offer>], elapsed: Duration) -> Result<(), Fault> {
         let elapsed_ms = elapsed.as_millis() as i64;
         let mut connection = self.store.connection.lock().await;
         let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
         let length = self.write(&mut db, events, elapsed_ms).await?;
+        if let Some(measures) = &self.measures {
+            measures.write(&mut db, &self.meeting).await?;
+        }
         sqlx::query("UPDATE meetings SET duration_ms = ? WHERE meeting_id = ?")
             .bind(elapsed_ms)
             .bind(&self.meeting.meeting_id)
@@ -225,12 +237,12 @@ impl Drop for MeetingLog {
     }
 }
 
-impl Journal<Itinerary> for MeetingLog {
+impl Journal<Offer> for MeetingLog {
     type Error = StoreError;
 
     fn commit<'a>(
         &'a mut self,
-        events: &'a [Event<Itinerary>],
+        events: &'a [Event<Offer>],
         elapsed: Duration,
     ) -> BoxFuture<'a, Result<(), StoreError>> {
         Box::pin(async move {

@@ -2,10 +2,8 @@
 
 use sqlx::SqliteConnection;
 use tourmeet_core::chat::ModelCall;
-use tourmeet_core::{
-    Action, AgentKind, Ballot, Body, Fault, Money, Phase, SeatId, Tabled, TaskKind,
-};
-use tourmeet_itinerary::Itinerary;
+use tourmeet_core::{Action, Body, Commitment, Override, Phase, SeatId, TaskKind, Term};
+use tourmeet_subject::{Matter, Offer};
 
 use crate::NewMeeting;
 
@@ -22,6 +20,8 @@ macro_rules! sql {
             .map(drop)
     };
 }
+
+mod proposals;
 
 pub(crate) struct Tables<'a> {
     pub db: &'a mut SqliteConnection,
@@ -41,7 +41,7 @@ struct ActionRow<'a> {
 
 impl<'a> Tables<'a> {
     /// The match is exhaustive, so that a new kind of event forces a choice.
-    pub(crate) async fn record(&mut self, body: &Body<Itinerary>, at: &str) -> Written {
+    pub(crate) async fn record(&mut self, body: &Body<Offer>, at: &str) -> Written {
         match body {
             Body::TurnStarted { .. } => {
                 sql!(self, "UPDATE meetings SET turns = ?2 WHERE meeting_id = ?1", self.turn)
@@ -52,6 +52,9 @@ impl<'a> Tables<'a> {
                     Action::Ask { target } => row.target = Some(*target),
                     Action::Search { query } => row.query = Some(query),
                     _ => {}
+                }
+                if let Some(commitment) = &speech.commitment {
+                    self.commitment(*seat, commitment).await?;
                 }
                 self.action(*seat, *phase, row).await
             }
@@ -69,6 +72,7 @@ impl<'a> Tables<'a> {
                     }
                     TaskKind::Answer => Some("answer"),
                     TaskKind::Invitation => Some("invite"),
+                    TaskKind::Arbitration => Some("arbitrate"),
                     _ => None,
                 };
                 let row = ActionRow { action, error: Some(reason), ..ActionRow::default() };
@@ -79,7 +83,31 @@ impl<'a> Tables<'a> {
             }
             Body::VoteOpened { tabled, attempt, .. } => self.proposal(tabled, *attempt).await,
             Body::VoteClosed { number, adopted, ballots, tally } => {
-                self.result(&self.proposal_id(*number), *adopted, ballots, tally).await
+                self.result(&self.meeting.proposal_id(*number), *adopted, ballots, tally).await
+            }
+            Body::Overridden { seat, task, original } => {
+                self.overriding(*seat, *task, original).await
+            }
+            Body::Deadlock { remedy, advice } => {
+                sql!(
+                    self,
+                    "INSERT INTO deadlocks VALUES (?, ?, ?, ?, ?)",
+                    self.seq,
+                    self.turn,
+                    remedy.name(),
+                    &advice.message
+                )
+            }
+            Body::Arbitrated { number, by, message } => {
+                if let Some(by) = by {
+                    self.action(
+                        *by,
+                        Phase::Conversation,
+                        ActionRow::said("arbitrate", None, message),
+                    )
+                    .await?;
+                }
+                self.make_final(&self.meeting.proposal_id(*number)).await
             }
             Body::Called { call } => self.call(call).await,
             Body::Forked { parent } => self.inherit_sources(parent).await,
@@ -100,18 +128,10 @@ impl<'a> Tables<'a> {
             }
             Body::Invited { fallback: true, .. }
             | Body::Refused { .. }
+            | Body::LimitReached { .. }
             | Body::Searched { .. }
             | Body::Noted { .. } => Ok(()),
         }
-    }
-
-    fn name(&self, seat: SeatId) -> &'a str {
-        &self.meeting.participants[seat.index()].name
-    }
-
-    /// Unique across meetings, so that a join on it alone is right.
-    fn proposal_id(&self, number: u32) -> String {
-        format!("{}-{number}", self.meeting.meeting_id)
     }
 
     async fn action(&mut self, seat: SeatId, phase: Phase, row: ActionRow<'_>) -> Written {
@@ -126,9 +146,9 @@ impl<'a> Tables<'a> {
             self.turn,
             self.seq,
             phase.name(),
-            self.name(seat),
+            self.meeting.name(seat),
             row.action,
-            row.target.map(|target| self.name(target)),
+            row.target.map(|target| self.meeting.name(target)),
             status,
             row.message,
             row.query,
@@ -147,112 +167,40 @@ impl<'a> Tables<'a> {
         )
     }
 
-    async fn attempt(
-        &mut self,
-        seat: SeatId,
-        attempt: u32,
-        outcome: &str,
-        id: Option<&str>,
-    ) -> Written {
+    async fn commitment(&mut self, seat: SeatId, commitment: &Commitment) -> Written {
+        let Matter::Decision(decision) = &self.meeting.matter else { return Ok(()) };
+        let labels = |terms: &[Term]| {
+            terms.iter().map(|term| decision.label(*term)).collect::<Vec<_>>().join("; ")
+        };
         sql!(
             self,
-            "INSERT INTO proposal_attempts VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO commitments VALUES (?, ?, ?, ?, ?, ?)",
             self.seq,
             self.turn,
-            self.name(seat),
-            attempt,
-            outcome,
-            id,
+            self.meeting.name(seat),
+            labels(&commitment.given),
+            labels(&commitment.accepts),
         )
     }
 
-    async fn refused_proposal(&mut self, seat: SeatId, attempt: u32, fault: &Fault) -> Written {
-        self.attempt(seat, attempt, fault.cause.name(), None).await?;
-        for (position, violation) in (1..).zip(&fault.violations) {
-            sql!(
-                self,
-                "INSERT INTO violations VALUES (?, ?, ?, ?, ?, ?)",
-                self.seq,
-                position,
-                &violation.code,
-                violation.stop,
-                &violation.message,
-            )?;
-        }
-        Ok(())
-    }
-
-    async fn proposal(&mut self, tabled: &Tabled<Itinerary>, attempt: u32) -> Written {
-        let (id, constraints) = (self.proposal_id(tabled.number), &self.meeting.constraints);
-        let total = tabled.proposal.total_cost(constraints);
-        self.settle_proposal("ok", None).await?;
-        self.attempt(tabled.proposer, attempt, "valid", Some(&id)).await?;
-        sql!(
-            self,
-            "INSERT INTO proposals (meeting_id, proposal_id, number, turn, proposer, total_cost,
-                                    currency, event_seq)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            &id,
-            tabled.number,
-            self.turn,
-            self.name(tabled.proposer),
-            total.approximate(),
-            total.currency.code(),
-            self.seq,
-        )?;
-        let converted = |paid| constraints.convert(paid, total.currency).map(Money::approximate);
-        for (position, stop) in (1..).zip(&tabled.proposal.stops) {
-            sql!(
-                self,
-                "INSERT INTO stops VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                &id,
-                position,
-                &stop.name,
-                &stop.description,
-                stop.start_time.clock().to_string(),
-                stop.start_time.day(),
-                stop.stay_duration.0,
-                converted(stop.cost),
-                &stop.transport_mode,
-                converted(stop.transport_cost),
-                stop.travel_time_from_previous.0,
-                total.currency.code(),
-            )?;
-        }
-        Ok(())
-    }
-
-    async fn result(
+    async fn overriding(
         &mut self,
-        id: &str,
-        adopted: bool,
-        ballots: &[(SeatId, Ballot)],
-        tally: &str,
+        seat: SeatId,
+        task: TaskKind,
+        original: &Override<Offer>,
     ) -> Written {
-        for (seat, ballot) in ballots {
-            let source = match self.meeting.participants[seat.index()].agent {
-                AgentKind::Llm => "model",
-                other => other.name(),
-            };
-            sql!(
-                self,
-                "INSERT INTO votes VALUES (?, ?, ?, ?, ?, ?)",
-                id,
-                self.name(*seat),
-                ballot.name(),
-                ballot.score(),
-                source,
-            )?;
-        }
-        if adopted {
-            sql!(self, "UPDATE meetings SET final_proposal_id = ?2 WHERE meeting_id = ?1", id)?;
-        }
+        let action = original.action.as_ref();
         sql!(
             self,
-            "UPDATE proposals SET adopted = ?3, tally = ?4 WHERE meeting_id = ?1 AND proposal_id = ?2",
-            id,
-            adopted,
-            tally,
+            "INSERT INTO overrides VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            self.seq,
+            self.turn,
+            self.meeting.name(seat),
+            task.name(),
+            original.breach.name(),
+            action.map(|action| action.kind().name()),
+            action.and_then(|action| action.ballot()?.score()),
+            action.map(|_| &original.message),
         )
     }
 
@@ -274,7 +222,7 @@ impl<'a> Tables<'a> {
             "INSERT INTO model_calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             self.seq,
             self.turn,
-            self.name(call.seat),
+            self.meeting.name(call.seat),
             &call.model,
             &call.purpose,
             call.attempt,

@@ -1,9 +1,23 @@
-//! Profiles: what a proposal is worth to a person.
+//! Profiles: what a proposal is worth to a person; and the frontier, optima and fairness.
 
+mod clash;
+mod climb;
+mod frontier;
 mod ground;
+mod preference;
 mod profile;
+mod solve;
+mod space;
 mod taste;
+mod walk;
+mod worth;
 
+pub use clash::{Demand, clash};
+pub use climb::Landscape;
 pub use ground::{Ground, Site, Visit};
-pub use profile::Profile;
+pub use preference::Preference;
+pub use profile::{Profile, Strategy};
+pub use solve::{MOST_STEPS, Optimum, Solution, gini, solve};
+pub use space::Space;
 pub use taste::{Appraisal, Taste};
+pub use worth::{Worth, Worths};

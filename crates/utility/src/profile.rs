@@ -3,12 +3,29 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tourmeet_core::named_enum;
 
-/// Names in `likes`, `must_see` and `vetoes` are spelt as the catalogue spells them.
+named_enum! {
+    /// How a rule-based seat gives ground.
+    pub enum Strategy: "a strategy" {
+        Integrative = "integrative",
+        Boulware = "boulware",
+        Linear = "linear",
+        Conceder = "conceder",
+        TitForTat = "tit_for_tat",
+    }
+}
+
+/// Names in `likes`, `must_see` and `vetoes` are spelt as the catalogue or the decision spells
+/// them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Profile {
+    /// For a decision, by issue. With these, `values` takes the place of the traits and `likes`.
+    pub weights: BTreeMap<String, f64>,
+    /// By issue and option, from 0 to 1.
+    pub values: BTreeMap<String, BTreeMap<String, f64>>,
     /// The weight of cheapness, from 0 to 1.
     pub economy: f64,
     /// The weight of short journeys and an unhurried day, from 0 to 1.
@@ -30,11 +47,14 @@ pub struct Profile {
     pub concession: f64,
     /// The chance that a proposal tries something unasked for.
     pub exploration: f64,
+    pub strategy: Strategy,
 }
 
 impl Default for Profile {
     fn default() -> Self {
         Self {
+            weights: BTreeMap::new(),
+            values: BTreeMap::new(),
             economy: 0.3,
             comfort: 0.3,
             risk_aversion: 0.1,
@@ -46,6 +66,7 @@ impl Default for Profile {
             threshold: 0.9,
             concession: 0.06,
             exploration: 0.15,
+            strategy: Strategy::Integrative,
         }
     }
 }

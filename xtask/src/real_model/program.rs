@@ -29,7 +29,7 @@ pub(super) struct Program {
 impl Program {
     pub(super) fn start() -> Result<Self> {
         run(&mut cargo("build --package tourmeet-cli"))?;
-        let target = std::env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
+        let target = crate::target();
         let cache = std::path::absolute(target.join("real-model"))?;
         let folder = cache.join("run");
         if folder.exists() {
@@ -60,7 +60,6 @@ impl Program {
     }
 
     pub(super) fn json_lines(command: &mut Command) -> Result<Vec<Value>> {
-        let output = String::from_utf8(command.arg("--json").output()?.stdout)?;
-        output.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
+        crate::json_lines(command.arg("--json"))
     }
 }

@@ -90,6 +90,10 @@ fn line<S: Subject>(
         Body::Invited { by, chosen, message, .. } => {
             says(by, &format!("invites {}", name(chosen)), message)
         }
+        Body::Overridden { seat, original, .. } if !original.correction.is_empty() => {
+            says(seat, "adds", &original.correction)
+        }
+        Body::Deadlock { advice, .. } => says(&SeatId::MEDIATOR, "says", &advice.message),
         Body::Searched { findings, .. } => results(findings),
         Body::Failed { task: TaskKind::Invitation, .. } => return None,
         Body::Failed { seat, task, .. } => format!("[{} gave no valid {task}.]", name(seat)),

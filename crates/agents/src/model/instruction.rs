@@ -32,6 +32,7 @@ impl<S: Subject> ModelSeat<S> {
         let mut values = self.standing_values(view);
         values["current_plan"] = json!(current.map(|current| subject.describe(current)));
         values["on_vote"] = json!(on_vote);
+        values["ledger"] = json!(subject.ledger(view));
         values["others"] = named(&view.others().collect::<Vec<_>>());
         values["unsatisfied"] = named(&view.unsatisfied);
         values["most_words"] = json!(self.settings.max_message_length / 8);
@@ -41,17 +42,25 @@ impl<S: Subject> ModelSeat<S> {
         let template = match &request.task {
             Task::Act { legal } => {
                 values["actions"] = json!(legal);
+                values["can_commit"] = json!(view.on_vote.is_some() && !subject.terms().is_empty());
                 values["used"] = json!(steps_taken(request, view));
                 "act.j2"
             }
             Task::Propose => {
                 values["guidance"] = subject.guidance(&self.asking(request, false));
-                "propose.j2"
+                S::TEMPLATE
             }
             Task::Answer { asker, question } => {
                 values["asker"] = view.name(*asker).into();
                 values["question"] = quote(question).into();
                 "answer.j2"
+            }
+            Task::Arbitrate { among } => {
+                let candidates = view.proposals().filter(|tabled| among.contains(&tabled.number));
+                values["candidates"] = candidates
+                    .map(|t| json!({"number": t.number, "plan": subject.describe(&t.proposal)}))
+                    .collect();
+                "arbitrate.j2"
             }
             Task::Invite { eligible } => {
                 values["eligible"] = named(eligible);

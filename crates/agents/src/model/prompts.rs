@@ -15,7 +15,9 @@ macro_rules! templates {
 const BUNDLED: &[(&str, &str)] = templates![
     "act.j2",
     "answer.j2",
+    "arbitrate.j2",
     "closing.j2",
+    "decide.j2",
     "invite.j2",
     "meeting.j2",
     "persona.j2",

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 use tourmeet_core::{
-    Action, ActionKind, Cause, Fault, Reply, Request, SeatId, Task, View, find_member, names,
+    Action, ActionKind, Cause, Commitment, Fault, Reply, Request, SeatId, Speech, Task, View,
+    find_member, names,
 };
 
 use super::Subject;
@@ -17,10 +18,17 @@ pub(super) fn read<S: Subject>(
     Ok(match &request.task {
         Task::Act { legal } => {
             let reply = object_with(text, "action")?;
-            Reply::Act(action(&reply, legal, view)?, message(&reply)?.into())
+            let (action, mut speech) =
+                (action(&reply, legal, view)?, Speech::from(message(&reply)?));
+            speech.commitment = action.ballot().and_then(|_| commitment(&reply, subject));
+            Reply::Act(action, speech)
         }
         Task::Propose => Reply::Propose(subject.read(&object_with(text, S::REPLY_KEY)?)?),
         Task::Answer { .. } => Reply::Answer(message(&object_with(text, "message")?)?.into()),
+        Task::Arbitrate { .. } => {
+            let reply = object_with(text, "proposal")?;
+            Reply::Pick(text_of(&reply, "proposal").parse().unwrap_or(0), message(&reply)?)
+        }
         Task::Invite { .. } => {
             let reply = object_with(text, "next_speaker")?;
             Reply::Invite(person(&reply, "next_speaker", view)?, text_of(&reply, "message"))
@@ -49,6 +57,20 @@ fn action<P>(reply: &Object, legal: &[ActionKind], view: &View<P>) -> Result<Act
             return Err(Fault::new(Cause::IllegalAction, why));
         }
     })
+}
+
+/// A promise is optional, so one that names no options of two issues is none, and costs no retry.
+fn commitment<S: Subject>(reply: &Object, subject: &S) -> Option<Commitment> {
+    let terms = subject.terms();
+    let term = |key| {
+        terms
+            .iter()
+            .find(|(_, label)| names::plain(label) == names::plain(&text_of(reply, key)))
+            .map(|(term, _)| *term)
+    };
+    let (given, accepts) = (term("given")?, term("accepts")?);
+    (given.issue != accepts.issue)
+        .then(|| Commitment { given: vec![given], accepts: vec![accepts] })
 }
 
 /// Zero, which the engine refuses, for anything but a whole number: a vote is never rounded.

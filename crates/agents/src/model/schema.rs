@@ -10,6 +10,7 @@ use super::{ModelSeat, Subject};
 
 /// llama.cpp's grammars refuse a bound of 2,000 or more.
 const LONGEST_BOUND: u32 = 1_999;
+const MOST_CHOICES: usize = 200;
 
 /// Closed, with every property required, which is the form that all providers take.
 pub(super) fn object(properties: Vec<(&str, Value)>) -> Value {
@@ -47,6 +48,12 @@ impl<S: Subject> ModelSeat<S> {
             Task::Invite { eligible } => {
                 return object(vec![("next_speaker", person(eligible)), message]);
             }
+            Task::Arbitrate { among } => {
+                return object(vec![
+                    ("proposal", json!({"type": "integer", "enum": among})),
+                    message,
+                ]);
+            }
             Task::Act { legal } => legal.as_slice(),
         };
         let offered = if narrowed { legal } else { ActionKind::ALL };
@@ -62,6 +69,18 @@ impl<S: Subject> ModelSeat<S> {
         let details = details.into_iter().filter(|(kind, ..)| offered.contains(kind));
         let mut properties = vec![("action", one_of(offered.iter().map(|kind| kind.name())))];
         properties.extend(details.map(|(_, key, schema)| (key, schema)));
+        let terms = self.briefing.subject.terms();
+        if !terms.is_empty() && (view.on_vote.is_some() || !narrowed) {
+            let labels =
+                [String::new()].into_iter().chain(terms.into_iter().map(|(_, label)| label));
+            // Providers limit the number of choices in a schema.
+            let term = if labels.clone().count() <= MOST_CHOICES {
+                one_of(labels)
+            } else {
+                text(200, narrowed)
+            };
+            properties.extend([("given", term.clone()), ("accepts", term)]);
+        }
         properties.push(message);
         object(properties)
     }

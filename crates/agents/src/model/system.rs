@@ -79,6 +79,8 @@ impl<S: Subject> ModelSeat<S> {
         ] {
             values[key] = value.into();
         }
+        values["issues"] = json!(self.briefing.subject.issues());
+        values["ends_on_adoption"] = json!(self.briefing.ends_on_adoption);
         values
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tourmeet_core::{Cause, Fault};
 use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Place, Stop, StopDraft};
+use tourmeet_subject::Offer;
 
 use super::extract::{Object, field, text_of};
 use super::{Asking, Subject};
@@ -53,21 +54,23 @@ fn describe_stop(index: usize, stop: &Stop) -> String {
 }
 
 impl Subject for Tour {
-    type Proposal = Itinerary;
+    type Proposal = Offer;
 
     const REPLY_KEY: &str = "stops";
+    const TEMPLATE: &str = "propose.j2";
 
     fn constraints(&self) -> Vec<String> {
         self.constraints.describe()
     }
 
-    fn describe(&self, plan: &Itinerary) -> String {
+    fn describe(&self, offer: &Offer) -> String {
+        let plan = offer.tour();
         let stops = plan.stops.iter().enumerate().map(|(index, stop)| describe_stop(index, stop));
         format!("{}Total: {}", stops.collect::<String>(), plan.total_cost(&self.constraints))
     }
 
-    fn difference(&self, current: &Itinerary, proposed: &Itinerary) -> String {
-        Difference::between(current, proposed, &self.constraints).to_string()
+    fn difference(&self, current: &Offer, proposed: &Offer) -> String {
+        Difference::between(current.tour(), proposed.tour(), &self.constraints).to_string()
     }
 
     fn background_facts(&self) -> Value {
@@ -83,7 +86,7 @@ impl Subject for Tour {
         Form::new(self, asking).schema()
     }
 
-    fn read(&self, reply: &Object) -> Result<Itinerary, Fault> {
+    fn read(&self, reply: &Object) -> Result<Offer, Fault> {
         let malformed = |why: String| Fault::new(Cause::Malformed, why);
         let draft = |stop: &Value| {
             let stop = stop.as_object()?;
@@ -97,12 +100,15 @@ impl Subject for Tour {
             stops.and_then(|stops| stops.iter().map(draft).collect());
         let drafts =
             drafts.ok_or_else(|| malformed("\"stops\" must be a list of objects.".into()))?;
-        Itinerary::from_drafts(&drafts, &self.constraints, self.arrivals).map_err(|problems| {
-            let sentences = problems.iter().take(8).map(|problem| {
-                let key = if problem.key == "start_time" { self.time_key() } else { problem.key };
-                format!("Stop {}, {key}: {}.", problem.stop + 1, problem.message)
-            });
-            malformed(sentences.collect::<Vec<_>>().join(" "))
-        })
+        Itinerary::from_drafts(&drafts, &self.constraints, self.arrivals).map(Offer::Tour).map_err(
+            |problems| {
+                let sentences = problems.iter().take(8).map(|problem| {
+                    let key =
+                        if problem.key == "start_time" { self.time_key() } else { problem.key };
+                    format!("Stop {}, {key}: {}.", problem.stop + 1, problem.message)
+                });
+                malformed(sentences.collect::<Vec<_>>().join(" "))
+            },
+        )
     }
 }

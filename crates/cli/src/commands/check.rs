@@ -24,6 +24,12 @@ pub(crate) fn check(
     let scenarios = study.scenarios();
     match (itinerary, scenarios) {
         (Some(itinerary), [first, rest @ ..]) => {
+            if first.decision.is_some() {
+                return Err(Failure::Input(vec![format!(
+                    "{}: is a decision, and an itinerary is checked against a tour",
+                    file.display()
+                )]));
+            }
             if rest.iter().any(|other| other.constraints != first.constraints) {
                 let why = "its scenarios differ in their constraints; give a file with just one";
                 return Err(Failure::Input(vec![format!("{}: {why}", file.display())]));

@@ -2,14 +2,19 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tourmeet_runner::{Config, STARTER_TOUR, prompt_templates};
+use tourmeet_runner::{Config, Example, prompt_templates};
 
 use crate::args::{Common, Starter};
 use crate::{Failure, terminal};
 
+const RUN_IT: &str = "Edit it, then: tourmeet run ";
+
 pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> Result<(), Failure> {
     let (usual, next): (PathBuf, _) = match kind {
-        Starter::Tour => ("tour.toml".into(), "Edit it, then: tourmeet run "),
+        Starter::Tour => ("tour.toml".into(), RUN_IT),
+        Starter::Decision => ("decision.toml".into(), RUN_IT),
+        Starter::Car => ("car.toml".into(), RUN_IT),
+        Starter::Flat => ("flat.toml".into(), RUN_IT),
         Starter::Prompts => ("prompts".into(), "Edit them, then run with: --set settings.prompts="),
         Starter::Config => {
             let path =
@@ -23,7 +28,10 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
         return Err(Failure::Input(vec![format!("{}: {why}", path.display())]));
     }
     let written = match kind {
-        Starter::Tour => create(&path, STARTER_TOUR),
+        Starter::Tour => create(&path, Example::Tokyo.text()),
+        Starter::Decision => create(&path, Example::FamilyTrip.text()),
+        Starter::Car => create(&path, Example::Car.text()),
+        Starter::Flat => create(&path, Example::Flat.text()),
         Starter::Config => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
             .and_then(|()| create(&path, &Config::starter())),
         Starter::Prompts => std::fs::create_dir(&path).and_then(|()| {

@@ -2,24 +2,41 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tourmeet_runner::names::{count, list};
-use tourmeet_runner::{Config, Meter, Plan, RunOptions, RunSummary, StopReason, Store, Study};
+use tourmeet_runner::{
+    Config, Example, Meter, Plan, RunOptions, RunSummary, StopReason, Store, Study,
+};
 
-use crate::args::{Common, ForkFlags, RunFlags, SpendingFlags};
+use crate::args::{Common, Demo, ForkFlags, RunFlags, SpendingFlags};
 use crate::live::{Live, Mode};
 use crate::{Failure, render, signals, terminal};
 
-/// With no file, the demo.
-pub(crate) async fn run(
-    file: Option<&Path>,
+pub(crate) async fn demo(
+    kind: Demo,
     flags: &RunFlags,
     config: Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let changes = flags.changes.options(flags.spending.dry_run);
-    let study = match file {
-        Some(file) => Study::load(file, &changes, &config)?,
-        None => Study::demo(&changes, &config)?,
-    };
+    let example = if matches!(kind, Demo::Tour) { Example::Lisbon } else { Example::FamilyTrip };
+    let study = Study::example(example, &flags.changes.options(flags.spending.dry_run), &config)?;
+    hold_study(study, flags, config, common).await
+}
+
+pub(crate) async fn run(
+    file: &Path,
+    flags: &RunFlags,
+    config: Config,
+    common: &Common,
+) -> Result<(), Failure> {
+    let study = Study::load(file, &flags.changes.options(flags.spending.dry_run), &config)?;
+    hold_study(study, flags, config, common).await
+}
+
+async fn hold_study(
+    study: Study,
+    flags: &RunFlags,
+    config: Config,
+    common: &Common,
+) -> Result<(), Failure> {
     super::tell_notices(study.notices());
     hold(study.plan(flags.seed, flags.repeat), flags.concurrency, &flags.spending, config, common)
         .await

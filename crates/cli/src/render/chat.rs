@@ -5,7 +5,7 @@ use std::sync::Arc;
 use console::{Color, style};
 use tourmeet_runner::names::{count, list, shorten};
 use tourmeet_runner::{
-    Action, Body, Difference, Event, Findings, Itinerary, Note, Phase, Scenario, SeatId, Tabled,
+    Action, Body, Breach, Event, Findings, Matter, Note, Offer, Phase, Scenario, SeatId, Tabled,
     TaskKind,
 };
 
@@ -17,8 +17,8 @@ const INDENT: &str = "     ";
 
 pub(crate) struct Chat {
     scenario: Arc<Scenario>,
-    current: Option<Arc<Tabled<Itinerary>>>,
-    on_vote: Option<Arc<Tabled<Itinerary>>>,
+    current: Option<Arc<Tabled<Offer>>>,
+    on_vote: Option<Arc<Tabled<Offer>>>,
     /// The last turn whose number was shown.
     turn: u32,
 }
@@ -57,6 +57,37 @@ impl Chat {
                 "{model} has no room for about {tokens} tokens, so {} is sent less.",
                 name(seat)
             )),
+            Body::Overridden { seat, original, .. } => {
+                let act = original
+                    .action
+                    .as_ref()
+                    .map_or("proposal".into(), |action| format!("`{}`", action.kind()));
+                let why = match original.breach {
+                    Breach::Veto => "breaks a veto",
+                    Breach::Invalid => "is still invalid",
+                    _ => "is below the threshold",
+                };
+                let note = aside(format!(
+                    "{}'s profile overrides the model, whose {act} {why}.",
+                    name(seat)
+                ));
+                if original.correction.is_empty() {
+                    note
+                } else {
+                    format!("{note}\n{}", self.says(*seat, "adds", &original.correction))
+                }
+            }
+            Body::Deadlock { advice, .. } => format!(
+                "\n{}",
+                self.says(SeatId::MEDIATOR, "(rule-based) steps in", &advice.message)
+            ),
+            Body::Arbitrated { number, by: Some(by), message } => {
+                format!("\n{}", self.says(*by, &format!("picks proposal {number}"), message))
+            }
+            Body::Arbitrated { number, message, .. } => format!(
+                "\n{}",
+                wrap(&format!("Arbitration picks proposal {number}. {message}"), INDENT)
+            ),
             Body::Forked { parent } => {
                 return Some(format!("\n{}", aside(format!("Forked here from meeting {parent}."))));
             }
@@ -111,17 +142,34 @@ impl Chat {
         }
     }
 
-    fn proposal(&self, tabled: &Tabled<Itinerary>) -> String {
-        let (plan, constraints) = (&tabled.proposal, &self.scenario.constraints);
-        let (stops, total) = (count(plan.stops.len(), "stop"), plan.total_cost(constraints));
-        let heading = format!("{INDENT}┌ Proposal {}: {stops}, {total}", tabled.number);
-        let stops = (plan.stops.iter())
-            .map(|stop| format!("{}-{} {}", stop.start_time, stop.end_time(), stop.name));
-        let difference = self.current.iter().map(|current| {
-            let difference = Difference::between(&current.proposal, plan, constraints);
-            format!("Against the current plan, it {difference}.")
+    fn proposal(&self, tabled: &Tabled<Offer>) -> String {
+        let (matter, plan) = (self.scenario.matter(), tabled.proposal.tour());
+        let (size, parts): (_, Vec<String>) = match &matter {
+            Matter::Tour(_) => {
+                let stops = plan
+                    .stops
+                    .iter()
+                    .map(|stop| format!("{}-{} {}", stop.start_time, stop.end_time(), stop.name));
+                (Some(count(plan.stops.len(), "stop")), stops.collect())
+            }
+            Matter::Decision(decision) => {
+                (None, vec![tabled.proposal.outcome().describe(decision)])
+            }
+        };
+        let facts: Vec<String> = size
+            .into_iter()
+            .chain(tabled.proposal.total_cost(&matter).map(|total| total.to_string()))
+            .collect();
+        let heading = format!("{INDENT}┌ Proposal {}: {}", tabled.number, facts.join(", "))
+            .trim_end_matches([':', ' '])
+            .to_owned();
+        let difference = (self.current.iter()).map(|current| {
+            format!(
+                "Against the current plan, it {}.",
+                tabled.proposal.difference(&current.proposal, &matter)
+            )
         });
-        let lines = stops.chain(difference).map(|line| wrap(&line, "     │ "));
+        let lines = parts.into_iter().chain(difference).map(|line| wrap(&line, "     │ "));
         [heading].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
     }
 

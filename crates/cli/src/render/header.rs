@@ -1,7 +1,8 @@
 //! What a meeting is about, and who is at it.
 
 use console::style;
-use tourmeet_runner::{AgentKind, Participant, Record, Role, Scenario};
+use tourmeet_runner::names::shorten;
+use tourmeet_runner::{AgentKind, Decision, Participant, Record, Role, Scenario};
 
 use super::wrap;
 
@@ -20,12 +21,13 @@ pub(crate) fn header(record: &Record) -> String {
 pub(crate) fn scenario(scenario: &Scenario) -> String {
     let (turn_rule, voting_rule) = scenario.rules();
     let people: Vec<String> = scenario.participants.iter().map(introduce).collect();
-    let constraints = scenario.constraints.describe().join("; ");
+    let constraints = scenario.matter().describe().join("; ");
     let places = scenario.constraints.places.as_ref().map(|catalogue| {
         format!("Catalogue of {} places. {}", catalogue.places().len(), catalogue.note)
     });
     let details = [
         scenario.global_goals.clone(),
+        scenario.decision.as_deref().map(issues).unwrap_or_default(),
         if constraints.is_empty() { constraints } else { format!("Constraints: {constraints}.") },
         format!("Seats: {}.", people.join(", ")),
         format!("Turns: {turn_rule}. Voting: {voting_rule}."),
@@ -40,11 +42,20 @@ pub(crate) fn scenario(scenario: &Scenario) -> String {
     [title].into_iter().chain(details).collect::<Vec<_>>().join("\n")
 }
 
+fn issues(decision: &Decision) -> String {
+    let issues = decision.issues.iter().map(|issue| {
+        let options: Vec<&str> = issue.options.iter().map(|option| &*option.name).collect();
+        format!("{} ({})", issue.name, shorten(&options.join(", "), 200))
+    });
+    format!("Issues: {}.", issues.collect::<Vec<_>>().join("; "))
+}
+
 fn introduce(person: &Participant) -> String {
     let player = match person.agent() {
         AgentKind::Rules => "rule-based".into(),
         _ => person.model().unwrap_or_else(|| "needs --model".into()),
     };
     let role = if person.role() == Role::Facilitator { "facilitator, " } else { "" };
-    format!("{} ({role}{player})", person.name())
+    let hybrid = if person.agent() == AgentKind::Hybrid { "hybrid, " } else { "" };
+    format!("{} ({role}{hybrid}{player})", person.name())
 }

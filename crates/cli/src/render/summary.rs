@@ -2,8 +2,10 @@
 
 use console::style;
 use tourmeet_runner::names::count;
-use tourmeet_runner::{Ballot, Body, EndReason, Record, SeatId, Status};
+use tourmeet_runner::{Ballot, Body, EndReason, Matter, Record, SeatId, Status};
 
+use super::analysis::analysis;
+use super::timetable::choices;
 use super::{spending, table, timetable, wrap};
 use crate::terminal::inert;
 
@@ -12,11 +14,23 @@ const MOST_COLUMNS: usize = 5;
 
 pub(crate) fn summary(record: &Record) -> String {
     let plan = record.final_plan().map_or("No plan was adopted.".into(), |tabled| {
-        let by = inert(record.scenario.name(tabled.proposer));
-        let timetable = timetable(&tabled.proposal, &record.scenario.constraints);
-        format!("The plan: proposal {}, by {by}\n{timetable}", tabled.number)
+        let plan = match record.scenario.matter() {
+            Matter::Tour(constraints) => timetable(tabled.proposal.tour(), &constraints),
+            Matter::Decision(decision) => choices(tabled.proposal.outcome(), &decision),
+        };
+        let by = if tabled.proposer == SeatId::MEDIATOR {
+            "the mediator".into()
+        } else {
+            inert(record.scenario.name(tabled.proposer))
+        };
+        format!("The plan: proposal {}, by {by}\n{plan}", tabled.number)
     });
-    let parts = [Some(style(ending(record)).bold().to_string()), Some(plan), votes(record)];
+    let parts = [
+        Some(style(ending(record)).bold().to_string()),
+        Some(plan),
+        votes(record),
+        analysis(record),
+    ];
     let parts: Vec<String> =
         parts.into_iter().flatten().chain([wrap(&tokens(record), "")]).collect();
     format!("\n{}", parts.join("\n\n"))
@@ -32,6 +46,7 @@ fn ending(record: &Record) -> String {
         Some(EndReason::MaxRounds) => "No consensus: the round limit was reached",
         Some(EndReason::TimeLimit) => "No consensus: the time limit was reached",
         Some(EndReason::Stalled) => "No consensus: the meeting stalled",
+        Some(EndReason::Arbitrated) => "No consensus: settled by arbitration",
         Some(_) => "Ended",
         None => {
             let state = if record.row.status == Status::Failed { "Failed" } else { "Unfinished" };

@@ -1,7 +1,7 @@
 //! A plan in full, with its cost against the budget.
 
 use comfy_table::{CellAlignment, ColumnConstraint};
-use tourmeet_runner::{Constraints, Itinerary, Money, Stop};
+use tourmeet_runner::{Constraints, Decision, Itinerary, Money, Outcome, Stop};
 
 use super::table;
 use crate::terminal::inert;
@@ -19,7 +19,22 @@ pub(crate) fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
         column.set_constraint(ColumnConstraint::ContentWidth);
     }
     table.column_mut(2).into_iter().for_each(|cost| cost.set_cell_alignment(CellAlignment::Right));
-    format!("{}\n\n {}", table.trim_fmt(), cost(plan.total_cost(constraints), constraints.budget))
+    format!(
+        "{}\n\n {}",
+        table.trim_fmt(),
+        cost(plan.total_cost(constraints), "per person", constraints.budget)
+    )
+}
+
+pub(super) fn choices(outcome: &Outcome, decision: &Decision) -> String {
+    let mut table = table(&["Issue", "Option"]);
+    for term in outcome.terms() {
+        table.add_row([decision.issue_of(term), &decision.option(term).name].map(inert));
+    }
+    let budget = decision.budget.and_then(|budget| decision.money(budget));
+    let cost =
+        outcome.total_cost(decision).map(|total| format!("\n\n {}", cost(total, "in all", budget)));
+    table.trim_fmt() + &cost.unwrap_or_default()
 }
 
 fn journey(index: usize, stop: &Stop) -> String {
@@ -29,10 +44,10 @@ fn journey(index: usize, stop: &Stop) -> String {
     parts.collect::<Vec<_>>().join(", ")
 }
 
-fn cost(total: Money, budget: Option<Money>) -> String {
-    let Some(budget) = budget else { return format!("{total} per person; there is no budget") };
+fn cost(total: Money, whose: &str, budget: Option<Money>) -> String {
+    let Some(budget) = budget else { return format!("{total} {whose}; there is no budget") };
     let share = total.approximate() / budget.approximate();
     let filled = ((share * BAR_LENGTH as f64).round() as usize).min(BAR_LENGTH);
     let bar = "█".repeat(filled) + &"░".repeat(BAR_LENGTH - filled);
-    format!("{bar} {total} per person, of a budget of {budget}")
+    format!("{bar} {total} {whose}, of a budget of {budget}")
 }

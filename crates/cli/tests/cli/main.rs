@@ -2,9 +2,12 @@
 
 mod context;
 mod cost;
+mod deadlocks;
+mod decisions;
 mod endpoints;
 mod files;
 mod forks;
+mod hybrids;
 mod itineraries;
 mod known_failures;
 mod mock;
@@ -16,6 +19,7 @@ mod replays;
 mod resuming;
 mod rule_based;
 mod searching;
+mod solving;
 mod speakers;
 mod storage;
 mod wire;

@@ -73,8 +73,12 @@ async fn nobody_goes_below_their_reservation() {
         "max_turns"
     );
     assert_eq!(
-        workspace.sql("SELECT DISTINCT vote FROM votes WHERE voter = 'Chloé'").await,
-        "reject"
+        workspace
+            .sql(
+                "SELECT DISTINCT action FROM actions WHERE speaker = 'Chloé' AND action <> 'answer'"
+            )
+            .await,
+        "reject\npass"
     );
 }
 

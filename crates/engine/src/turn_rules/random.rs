@@ -5,6 +5,6 @@ pub(super) struct Random;
 
 impl TurnRule for Random {
     fn next(&self, floor: &Floor) -> Next {
-        Next::Speaker(floor.eligible[floor.seed.dice().below(floor.eligible.len())])
+        Next::Speaker(floor.eligible[floor.record.seed().dice().below(floor.eligible.len())])
     }
 }

@@ -12,10 +12,10 @@ struct Majority {
 
 impl VotingRule for Majority {
     fn decide(&self, count: &Count) -> Verdict {
-        let (support, of, who) = if self.proposer_counts {
+        let (support, of, who) = if self.proposer_counts && count.others() < count.people {
             (count.accepts() + 1, count.people, "in favour, with the proposer")
         } else {
-            (count.accepts(), count.people - 1, "others in favour")
+            (count.accepts(), count.others(), "others in favour")
         };
         Verdict { adopted: support * 2 > of, tally: format!("{support} of {of} {who}") }
     }

@@ -7,7 +7,7 @@ struct Unanimous;
 
 impl VotingRule for Unanimous {
     fn decide(&self, count: &Count) -> Verdict {
-        let (accepts, others) = (count.accepts(), count.people - 1);
+        let (accepts, others) = (count.accepts(), count.others());
         let tally = format!("{accepts} of {others} others in favour; all are needed");
         Verdict { adopted: accepts == others, tally }
     }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{
-    Event, Findings, Member, Proposal, Reply, Request, Role, Seed, View, Violation,
+    Advice, Arbiter, Event, Findings, Mediator, Member, Proposal, Remedy, Reply, Request, Role,
+    Seed, View, Violation,
 };
 use tourmeet_engine::{Meeting, Need, Protocol, Rules};
 
@@ -26,6 +27,10 @@ impl Proposal for Spend {
     fn same_as(&self, other: &Self, _: &u32) -> bool {
         self == other
     }
+
+    fn similarity(&self, other: &Self, _: &u32) -> f64 {
+        1.0 - (f64::from(self.0.abs_diff(other.0)) / 10.0).min(1.0)
+    }
 }
 
 /// People named A, B, C and so on.
@@ -36,13 +41,35 @@ pub(crate) fn members(count: usize, facilitator: usize) -> Vec<Member> {
         influence: 1.0,
         max_steps: 3,
         can_search: true,
+        may_pass: false,
     };
     (0..count).map(member).collect()
 }
 
 pub(crate) fn meeting(protocol: &Protocol, members: &[Member], seed: u64) -> Meeting<Spend> {
     let rules = Rules::new(protocol.clone(), members.to_vec()).expect("a valid protocol");
-    Meeting::new(rules, Arc::new(BUDGET), Seed(seed))
+    let meeting = Meeting::new(rules, Arc::new(BUDGET), Seed(seed));
+    meeting.with_mediator(Box::new(Official)).with_arbiter(Arc::new(Official))
+}
+
+/// Offers one more than the last proposal, even past the budget. More is better, but 13 and 97 are
+/// vetoed.
+struct Official;
+
+impl Mediator<Spend> for Official {
+    fn advise(&self, remedy: Remedy, view: &View<Spend>) -> Option<(Advice, Option<Spend>)> {
+        let last = view.proposals().next_back().filter(|_| remedy == Remedy::Compromise);
+        Some((
+            Advice { message: String::new(), term: None },
+            last.map(|last| Spend(last.proposal.0 + 1)),
+        ))
+    }
+}
+
+impl Arbiter<Spend> for Official {
+    fn welfare(&self, proposal: &Spend) -> Option<f64> {
+        (![13, 97].contains(&proposal.0)).then_some(proposal.0.into())
+    }
 }
 
 /// Carries a meeting on from `log`, with a clock that reads one second for each event. Of

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use tourmeet_agents::RuleSeat;
 use tourmeet_core::{AgentKind, Persona, names};
-use tourmeet_itinerary::Constraints;
-use tourmeet_utility::{Ground, Taste};
+use tourmeet_subject::Matter;
+use tourmeet_utility::Worths;
 
 use super::seat_options::SeatOptions;
 use super::{Context, profile};
@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 80;
 pub(super) fn read<'a>(
     top: &Table<'a>,
     settings: &Table<'a>,
-    constraints: &Arc<Constraints>,
+    matter: &Matter,
     context: &'a Context<'a>,
 ) -> Vec<Participant> {
     let web_search = settings.get("search_provider").map(|_| true);
@@ -34,16 +34,10 @@ pub(super) fn read<'a>(
         .map(|(index, field)| {
             let table = field.table("in a participant");
             let persona = persona(&table, index, &mut seen);
-            participant(
-                &table,
-                persona,
-                defaults.clone().overlaid_with(&table),
-                constraints,
-                context,
-            )
+            participant(&table, persona, defaults.clone().overlaid_with(&table), matter, context)
         })
         .collect();
-    check_seats(top, &fields, &people, constraints, context);
+    check_seats(top, &fields, &people, matter, context);
     people
 }
 
@@ -81,19 +75,19 @@ fn participant(
     table: &Table,
     persona: Persona,
     options: SeatOptions,
-    constraints: &Constraints,
+    matter: &Matter,
     context: &Context,
 ) -> Participant {
-    let profile = table.get("profile").map(|field| profile::read(&field, constraints));
+    let profile = table.get("profile").map(|field| profile::read(&field, matter));
     let is_rules = |field: &Field| field.text().is_some_and(|text| names::squash(text) == "rules");
     let model = context.model.as_ref().or(options.model.as_ref());
-    let agent = match (table.get("agent").and_then(|field| field.parse()), model) {
+    let agent = match (options.agent, model) {
         (_, Some(model)) if is_rules(model) => AgentKind::Rules,
         (Some(stated), _) => stated,
         (None, None) if profile.is_some() => AgentKind::Rules,
         (None, _) => AgentKind::Llm,
     };
-    let is_model = agent == AgentKind::Llm;
+    let is_model = agent != AgentKind::Rules;
     let helpers = options.helpers.iter().filter(|_| is_model);
     Participant {
         persona,
@@ -125,37 +119,39 @@ fn check_seats(
     top: &Table,
     fields: &[Field],
     people: &[Participant],
-    constraints: &Arc<Constraints>,
+    matter: &Matter,
     context: &Context,
 ) {
-    let seats = |kind| fields.iter().zip(people).filter(move |(_, person)| person.agent == kind);
-    let unplayed: Vec<_> = seats(AgentKind::Llm).filter(|(_, p)| p.model.is_none()).collect();
+    let but = |kind| fields.iter().zip(people).filter(move |(_, person)| person.agent != kind);
+    let unplayed: Vec<_> = but(AgentKind::Rules).filter(|(_, p)| p.model.is_none()).collect();
     if let Some((field, _)) = unplayed.first().filter(|_| !context.options.offline) {
         let who = names::list(unplayed.iter().map(|(_, person)| person.name()));
         field.fault(format!(
             "no model is set for {who}; pass one like --model ollama/qwen3:8b, or set `model_name`"
         ));
     }
-    if seats(AgentKind::Rules).next().is_none() {
-        return;
-    }
-    if top.get("places").is_none() && constraints.places.is_none() {
+    let lacks_places = matches!(matter, Matter::Tour(constraints) if constraints.places.is_none());
+    if lacks_places && top.get("places").is_none() && but(AgentKind::Llm).next().is_some() {
         let cities = tourmeet_itinerary::Catalogue::bundled_names().join(", ");
         top.field.fault(format!(
-            "rule-based seats plan from a catalogue; set `places` to a CSV file or one of: {cities}"
+            "rule-based and hybrid seats plan from a catalogue; set `places` to a CSV file or one of: {cities}"
         ));
     }
-    let ground = constraints.places.as_ref().map(|_| Arc::new(Ground::new(constraints.clone())));
-    for (field, person) in seats(AgentKind::Rules) {
-        let name = person.name();
-        let Some(profile) = &person.profile else {
-            field.fault(format!(
-                "{name} is rule-based but has no `profile`; add one, or use a model"
-            ));
-            continue;
+    for (field, person) in but(AgentKind::Llm) {
+        let (name, kind) =
+            (person.name(), if person.agent == AgentKind::Rules { "rule-based" } else { "hybrid" });
+        let can_plan = || {
+            Worths::new(matter, [person.profile.as_ref()].into_iter())
+                .0
+                .iter()
+                .flatten()
+                .all(RuleSeat::can_plan)
         };
-        let taste = ground.as_ref().map(|ground| Taste::new(profile.clone(), ground.clone()));
-        if taste.is_some_and(|taste| !RuleSeat::can_plan(&taste)) {
+        if person.profile.is_none() {
+            field.fault(format!(
+                "{name} is {kind} but has no `profile`; add one, or use a model alone"
+            ));
+        } else if matches!(matter, Matter::Tour(_)) && !lacks_places && !can_plan() {
             field.fault(format!(
                 "no place is open, within budget and not vetoed by {name}; loosen one of those"
             ));

@@ -1,14 +1,23 @@
 //! A participant's `profile`.
 
 use tourmeet_core::names;
-use tourmeet_itinerary::{Catalogue, Constraints};
+use tourmeet_itinerary::Catalogue;
+use tourmeet_subject::Matter;
 use tourmeet_utility::{Ground, Profile};
 
+use super::decision_profile;
 use crate::document::Field;
 
-pub(super) fn read(field: &Field, constraints: &Constraints) -> Profile {
+pub(super) fn read(field: &Field, matter: &Matter) -> Profile {
     let table = field.table("in a participant's `profile`");
-    let catalogue = constraints.places.as_deref();
+    let spelling = |field: &Field, typed: &str| match matter {
+        Matter::Tour(constraints) => tag_or_place(field, typed, constraints.places.as_deref()),
+        Matter::Decision(decision) => decision
+            .option_or_tag(typed)
+            .map(|(name, _)| name)
+            .map_err(|error| field.fault(error))
+            .ok(),
+    };
     let mut profile = Profile::default();
     for (key, value) in [
         ("economy", &mut profile.economy),
@@ -22,17 +31,25 @@ pub(super) fn read(field: &Field, constraints: &Constraints) -> Profile {
         table.set(key, value, |field| field.number(0.0..=1.0));
     }
     table.set("influence", &mut profile.influence, |field| field.number(0.0..=100.0));
+    table.set("strategy", &mut profile.strategy, Field::parse);
     for (typed, liking) in table.get("likes").map(|likes| likes.pairs()).unwrap_or_default() {
-        let like = tag_or_place(&liking, typed, catalogue).zip(liking.number(-1.0..=1.0));
+        let like = spelling(&liking, typed).zip(liking.number(-1.0..=1.0));
         if like.is_some_and(|(name, value)| profile.likes.insert(name, value).is_some()) {
             liking.fault("is given twice; keep one");
         }
     }
     let listed = |key| table.get(key).map(|list| list.list()).unwrap_or_default();
-    let veto = |item: &Field| tag_or_place(item, item.text()?, catalogue);
+    let veto = |item: &Field| spelling(item, item.text()?);
     profile.vetoes = listed("vetoes").iter().filter_map(veto).collect();
-    profile.must_see =
-        listed("must_see").iter().filter_map(|item| place(item, catalogue)).collect();
+    match matter {
+        Matter::Tour(constraints) => {
+            profile.must_see = listed("must_see")
+                .iter()
+                .filter_map(|item| place(item, constraints.places.as_deref()))
+                .collect();
+        }
+        Matter::Decision(decision) => decision_profile::read_table(&table, decision, &mut profile),
+    }
     profile
 }
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use tourmeet_agents::{ModelSettings, check_system_prompt};
+use tourmeet_core::AgentKind;
 
 use crate::Participant;
 use crate::document::{Field, Table};
 
 #[derive(Clone)]
 pub(super) struct SeatOptions<'a> {
+    pub agent: Option<AgentKind>,
     pub model: Option<Field<'a>>,
     pub helpers: BTreeMap<&'static str, Field<'a>>,
     pub model_settings: ModelSettings,
@@ -20,7 +22,15 @@ pub(super) struct SeatOptions<'a> {
 impl Default for SeatOptions<'_> {
     fn default() -> Self {
         let (helpers, model_settings) = Default::default();
-        Self { model: None, helpers, model_settings, seed: None, max_steps: 5, web_search: None }
+        Self {
+            agent: None,
+            model: None,
+            helpers,
+            model_settings,
+            seed: None,
+            max_steps: 5,
+            web_search: None,
+        }
     }
 }
 
@@ -29,6 +39,7 @@ impl<'a> SeatOptions<'a> {
         self.model = table.get_any(&["model_name", "model"]).or(self.model);
         self.helpers
             .extend(Participant::HELPERS.iter().filter_map(|key| Some((*key, table.get(key)?))));
+        table.set("agent", &mut self.agent, |field| field.parse().map(Some));
         table.set("seed", &mut self.seed, |field| field.whole(0..=u32::MAX).map(Some));
         table.set("max_steps", &mut self.max_steps, |field| field.whole(1..=100));
         table.set("web_search", &mut self.web_search, |field| field.flag().map(Some));

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use tourmeet_agents::Prompts;
 use tourmeet_core::{Unreadable, names, parse_seconds};
-use tourmeet_engine::{Protocol, RuleChoice, Rules, voting_rule_options, voting_rule_takes};
+use tourmeet_engine::{
+    Arbitration, Protocol, RuleChoice, Rules, voting_rule_options, voting_rule_takes,
+};
 
 use super::Context;
 use crate::Scenario;
@@ -18,7 +20,16 @@ type Sources<'a> = BTreeMap<&'static str, Field<'a>>;
 pub(super) fn read(top: &Table, table: &Table, scenario: &mut Scenario, context: &Context) {
     let mut sources = Sources::new();
     sources.extend(top.get("participants").map(|field| ("participants", field)));
-    let protocol = protocol(table, &mut sources);
+    let usual =
+        if scenario.decision.is_some() { Protocol::for_decision() } else { Protocol::default() };
+    let protocol = protocol(table, usual, &mut sources);
+    let unprofiled = scenario.unprofiled();
+    let by_welfare = protocol.arbitration == Some(Arbitration::Welfare) && !unprofiled.is_empty();
+    if let Some(field) = table.get("arbitration").filter(|_| by_welfare) {
+        field.fault(format!(
+            "`welfare` needs everyone's `profile`; add one for {unprofiled}, or use `facilitator`"
+        ));
+    }
     match Rules::new(protocol, scenario.members()) {
         Ok(rules) => {
             scenario.protocol = rules.protocol().clone();
@@ -47,18 +58,12 @@ pub(super) fn read(top: &Table, table: &Table, scenario: &mut Scenario, context:
         table.get("search_provider").as_ref().unwrap_or(&top.field).fault(why);
     }
     table.set("prompts", &mut scenario.prompts, |field| templates(field, context));
-    for (key, what) in [
-        ("enable_post_eval", "rating after a meeting"),
-        ("deadlock_detection", "help with deadlocks"),
-    ] {
-        if let Some(field) = table.get(key).filter(|field| field.flag() == Some(true)) {
-            field.notice(format!("has no effect: {what} is not available"));
-        }
+    if let Some(field) = table.get("enable_post_eval").filter(|field| field.flag() == Some(true)) {
+        field.notice("has no effect: rating after a meeting is not available");
     }
 }
 
-fn protocol<'a>(table: &Table<'a>, sources: &mut Sources<'a>) -> Protocol {
-    let mut protocol = Protocol::default();
+fn protocol<'a>(table: &Table<'a>, mut protocol: Protocol, sources: &mut Sources<'a>) -> Protocol {
     let options = voting_rule_options();
     for (key, choice, options) in [
         ("turn_rule", &mut protocol.turn_rule, &[][..]),
@@ -75,10 +80,26 @@ fn protocol<'a>(table: &Table<'a>, sources: &mut Sources<'a>) -> Protocol {
     table.set("max_turns", &mut protocol.max_turns, |f| limit(f, |f| f.whole(1..=MOST_TURNS)));
     table.set("max_rounds", &mut protocol.max_rounds, |f| limit(f, |f| f.whole(1..=MOST_TURNS)));
     table.set("time_limit", &mut protocol.time_limit, |f| limit(f, |f| f.read(running_time)));
-    for key in ["end_on_adoption", "max_turns"] {
+    table.set("arbitration", &mut protocol.arbitration, |f| limit(f, Field::parse));
+    read_deadlock(table, &mut protocol);
+    for key in ["end_on_adoption", "max_turns", "arbitration"] {
         sources.extend(table.get(key).map(|field| (key, field)));
     }
     protocol
+}
+
+/// `deadlock_detection` is a flag, or a table with a `window`. That may also stand beside it.
+fn read_deadlock(settings: &Table, protocol: &mut Protocol) {
+    let field = settings.get("deadlock_detection");
+    let own = field.as_ref().filter(|f| f.is_table()).map(|f| f.table("in `deadlock_detection`"));
+    let flag = own.as_ref().map_or(field, |own| own.get_any(&["enabled", "name"]));
+    protocol.deadlock_detection =
+        flag.map_or(own.is_some(), |flag| flag.flag().unwrap_or_default());
+    let window = settings
+        .get_any(&["deadlock_window", "window"])
+        .or(own.as_ref().and_then(|own| own.get("window")));
+    protocol.deadlock_window =
+        window.and_then(|field| field.whole(1..=100)).unwrap_or(protocol.deadlock_window);
 }
 
 /// A rule is a name, or a table of `name` and options. Options may also stand beside it.
@@ -106,7 +127,7 @@ fn read_rule<'a>(
 }
 
 /// `none` lifts a limit.
-fn limit(field: &Field, read: impl Fn(&Field) -> Option<u32>) -> Option<Option<u32>> {
+fn limit<'a, T>(field: &Field<'a>, read: impl Fn(&Field<'a>) -> Option<T>) -> Option<Option<T>> {
     if names::squash(field.text()?) == "none" { Some(None) } else { read(field).map(Some) }
 }
 

@@ -1,10 +1,11 @@
 //! A rule-based seat's reasons, put into plain words.
 
-use tourmeet_core::{ExplanationStyle, Phase, SeatId, Speech, Wish, names};
+use tourmeet_core::{ExplanationStyle, SeatId, Speech, Wish, names};
 use tourmeet_itinerary::{Difference, Itinerary};
 
 use super::reasons::Objection;
 use super::stance::Stance;
+use crate::rules::add;
 
 /// The interest from which a place is worth naming as a reason.
 const KEEN: f64 = 0.5;
@@ -93,7 +94,7 @@ impl Stance<'_> {
         if self.view.current.is_some() {
             add(&mut speech, "The current plan is not enough for me.");
         }
-        let opening = match (*offer == self.favourite, core.is_empty()) {
+        let opening = match (offer == self.favourite, core.is_empty()) {
             (true, true) => "Here is the day that I would choose.".into(),
             (true, false) => format!(
                 "{} {core}.",
@@ -106,7 +107,7 @@ impl Stance<'_> {
             ),
         };
         add(&mut speech, &opening);
-        if *offer != self.favourite {
+        if offer != self.favourite {
             self.concessions(&ranked, &own, &mut speech);
         }
         self.contrast(offer, &mut speech);
@@ -114,7 +115,7 @@ impl Stance<'_> {
     }
 
     fn concessions(&self, offered: &[usize], own: &[usize], speech: &mut Speech) {
-        let favourite = self.ranked(&self.favourite);
+        let favourite = self.ranked(self.favourite);
         let mut added: Vec<usize> = offered
             .iter()
             .copied()
@@ -149,10 +150,9 @@ impl Stance<'_> {
         format!("{}, my last plan did not win you over. {ask}", self.view.name(target)).into()
     }
 
-    /// A rule-based seat cannot read a question, so it answers every one with what it is after.
     pub(super) fn state_wishes(&self) -> Speech {
         let profile = &self.taste.profile;
-        let top = self.ranked(&self.favourite).into_iter().take(3);
+        let top = self.ranked(self.favourite).into_iter().take(3);
         let top: Vec<String> = top.map(|place| self.name_of(place)).collect();
         let mut speech = Speech::from(format!("What I want most is {}.", names::list(&top)));
         speech.wishes.extend(top.into_iter().map(Wish::Include));
@@ -176,15 +176,6 @@ impl Stance<'_> {
             }
         }
         speech
-    }
-
-    pub(super) fn hand_over(&self, chosen: SeatId, unsatisfied: bool) -> String {
-        let why = match self.phase {
-            Phase::Voting => "how do you vote?",
-            _ if unsatisfied && self.view.current.is_some() => "you have yet to agree to the plan.",
-            _ => "nobody has waited longer than you.",
-        };
-        format!("{}, {why}", self.view.name(chosen))
     }
 
     /// Places by name, and tags as "hilly stops".
@@ -218,10 +209,11 @@ impl Stance<'_> {
         let compares = self.style != ExplanationStyle::Subjective;
         let Some(current) = self.view.current.as_ref().filter(|_| compares) else { return };
         let difference =
-            Difference::between(&current.proposal, plan, &self.taste.ground.constraints);
+            Difference::between(current.proposal.tour(), plan, &self.taste.ground.constraints);
         let changes: Vec<String> = difference.phrases().into_iter().take(2).collect();
         let worth = |plan| (self.taste.veto_in(plan).is_none(), self.utility(plan));
-        let verdict = if worth(plan) > worth(&current.proposal) { "better" } else { "no better" };
+        let verdict =
+            if worth(plan) > worth(current.proposal.tour()) { "better" } else { "no better" };
         if !changes.is_empty() {
             let changes = changes.join(", and ");
             add(speech, &format!("Against the current plan it {changes}: {verdict} for me."));
@@ -231,11 +223,4 @@ impl Stance<'_> {
     fn either(&self, wordings: [&'static str; 2]) -> &'static str {
         wordings[self.seed.derive(wordings[0], 0_u8).dice().below(2)]
     }
-}
-
-fn add(speech: &mut Speech, sentence: &str) {
-    if !speech.message.is_empty() {
-        speech.message.push(' ');
-    }
-    speech.message.push_str(sentence);
 }

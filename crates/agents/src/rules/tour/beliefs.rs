@@ -1,18 +1,10 @@
 //! What the others seem to want, from their offers, ballots and stated wishes alone.
 
-use tourmeet_core::{Ballot, Body, SeatId, View, Wish};
-use tourmeet_itinerary::Itinerary;
+use tourmeet_core::{Body, SeatId, View, Wish};
+use tourmeet_subject::Offer;
 use tourmeet_utility::{Ground, Visit};
 
-/// From -1 to 1.
-pub(super) fn approval(ballot: Ballot) -> f64 {
-    match ballot {
-        Ballot::Accept => 1.0,
-        Ballot::Reject => -1.0,
-        Ballot::Score(score) => ((f64::from(score) - 6.5) / 3.5).max(-1.0),
-        Ballot::Abstain => 0.0,
-    }
-}
+use crate::rules::approval;
 
 /// One seat's picture of another.
 pub(super) struct Belief {
@@ -27,14 +19,14 @@ pub(super) struct Belief {
 }
 
 impl Belief {
-    pub(super) fn about(seat: SeatId, view: &View<Itinerary>, ground: &Ground) -> Self {
+    pub(super) fn about(seat: SeatId, view: &View<Offer>, ground: &Ground) -> Self {
         let (appeal, vetoed) = (vec![0.0; ground.sites.len()], vec![false; ground.sites.len()]);
         let mut belief = Self { seat, weight: 1.0, appeal, vetoed, thrift: 0.0, frailty: 0.0 };
         let (mut on_vote, mut offers) = (Vec::new(), 0.0);
         for event in view.events() {
             match &event.body {
                 Body::VoteOpened { tabled, .. } => {
-                    let stops = tabled.proposal.stops.iter();
+                    let stops = tabled.proposal.tour().stops.iter();
                     on_vote =
                         stops.filter_map(|stop| ground.catalogue.position(&stop.name)).collect();
                     if tabled.proposer == seat {

@@ -39,6 +39,26 @@ impl<'a> Planner<'a> {
         planner
     }
 
+    /// Over the places that nobody vetoes; none if there are none.
+    pub(super) fn for_group(tastes: &[&'a Taste]) -> Option<Self> {
+        let mut planner = Self::new(tastes.first()?);
+        let interest =
+            |place: &usize| tastes.iter().map(|taste| taste.interest(*place)).sum::<f64>();
+        planner.options.retain(|place| tastes.iter().all(|taste| taste.veto_of(*place).is_none()));
+        planner.options.sort_by(|a, b| interest(b).total_cmp(&interest(a)));
+        Some(planner).filter(Self::has_options)
+    }
+
+    /// As much of `route` as a search can start from.
+    pub(super) fn usable(&self, mut route: Route) -> Route {
+        let mut seen = std::collections::BTreeSet::new();
+        route.retain(|place| self.options.contains(place) && seen.insert(*place));
+        while route.len() > 1 && self.schedule(&route).is_none() {
+            route.pop();
+        }
+        if route.is_empty() { self.options[..1].to_vec() } else { route }
+    }
+
     pub(super) fn has_options(&self) -> bool {
         !self.options.is_empty()
     }

@@ -43,10 +43,10 @@ impl Stance<'_> {
         if let Some((stop, veto)) = self.taste.veto_in(plan) {
             return vec![Objection::Veto { stop: stop.name.clone(), veto: veto.to_owned() }];
         }
-        let (this, best) = (self.taste.appraise(plan), self.taste.appraise(&self.favourite));
+        let (this, best) = (self.taste.appraise(plan), self.taste.appraise(self.favourite));
         let places = self.ranked(plan);
         let joy = best.enjoyment - this.enjoyment;
-        let lacking = self.ranked(&self.favourite).into_iter().find(|p| !places.contains(p));
+        let lacking = self.ranked(self.favourite).into_iter().find(|p| !places.contains(p));
         let lacking = lacking.map(|place| match self.taste.must_see().contains(&place) {
             true => Objection::LacksMustSee(self.name_of(place)),
             false => Objection::Lacks(self.name_of(place)),

@@ -1,0 +1,129 @@
+//! Mediating a tour, with the stops that people have proposed.
+
+use tourmeet_core::{Body, Minutes, Proposal, View, Wish, names};
+use tourmeet_itinerary::{Constraints, Itinerary, Leg, Stop};
+use tourmeet_subject::Offer;
+
+use crate::ledger::Ledger;
+
+/// A meal that was proposed for 13:00 may come this much earlier.
+const MEAL_LEEWAY: Minutes = Minutes(60);
+
+fn has(plan: &Itinerary, stop: &Stop, constraints: &Constraints) -> bool {
+    plan.stops
+        .iter()
+        .any(|other| constraints.place_key(&other.name) == constraints.place_key(&stop.name))
+}
+
+pub(super) fn sticking_point(constraints: &Constraints, view: &View<Offer>) -> String {
+    let (ledger, repeated) = (Ledger::of(view), view.proposals().next_back());
+    let backers = |stop: &&Stop| {
+        ledger.stands.iter().filter(|(_, offer)| has(offer.tour(), stop, constraints)).count()
+    };
+    let stops = repeated.iter().flat_map(|tabled| &tabled.proposal.tour().stops);
+    match stops.min_by_key(backers).map(|stop| (stop, backers(&stop))) {
+        Some((stop, backers)) if backers < view.members.len() => {
+            format!(
+                "The sticking point is {}, which {backers} of {} of you back.",
+                stop.name,
+                view.members.len()
+            )
+        }
+        _ => "You agree on the places, and differ on their order, times or cost.".into(),
+    }
+}
+
+/// People take turns to have one of their stops put in, the most shared first, for as long as the
+/// day stays valid. What anyone has ruled out aloud is left out.
+pub(super) fn compromise(constraints: &Constraints, view: &View<Offer>) -> Option<Itinerary> {
+    let ledger = Ledger::of(view);
+    let backers = |stop: &Stop| {
+        ledger.stands.iter().filter(|(_, offer)| has(offer.tour(), stop, constraints)).count()
+    };
+    let wished = |stop: &Stop, kind: fn(&Wish) -> Option<&String>| {
+        wishes(view).filter_map(kind).any(|name| is_named(stop, name, constraints))
+    };
+    let mut picks: Vec<(usize, &Stop)> = Vec::new();
+    for (_, offer) in &ledger.stands {
+        let mut own: Vec<&Stop> =
+            offer.tour().stops.iter().filter(|stop| stop.stay_duration.0 > 0).collect();
+        own.retain(|stop| {
+            !wished(stop, |wish| if let Wish::Never(name) = wish { Some(name) } else { None })
+        });
+        let is_asked_for = |stop| {
+            wished(stop, |wish| if let Wish::Include(name) = wish { Some(name) } else { None })
+        };
+        own.sort_by_cached_key(|stop| std::cmp::Reverse((is_asked_for(*stop), backers(stop))));
+        picks.extend(own.into_iter().enumerate());
+    }
+    picks.sort_by_key(|(rank, _)| *rank);
+    let (mut chosen, mut plans): (Vec<&Stop>, Vec<Itinerary>) = Default::default();
+    for (_, stop) in picks {
+        if plans.last().is_some_and(|plan| has(plan, stop, constraints)) {
+            continue;
+        }
+        let inserted =
+            (0..=chosen.len()).map(|at| [&chosen[..at], &[stop], &chosen[at..]].concat());
+        let valid = inserted
+            .map(|order| (timed(&order, constraints), order))
+            .filter(|(plan, _)| plan.violations(constraints).is_empty());
+        if let Some((plan, order)) = valid.min_by_key(|(plan, _)| plan.ends_at()) {
+            chosen = order;
+            plans.push(plan);
+        }
+    }
+    let is_new = |plan: &Itinerary| {
+        view.proposals().all(|tabled| tabled.proposal.tour().similarity(plan, constraints) < 1.0)
+    };
+    plans.into_iter().rfind(is_new)
+}
+
+fn wishes(view: &View<Offer>) -> impl Iterator<Item = &Wish> {
+    view.events().flat_map(|event| match &event.body {
+        Body::Acted { speech, .. } | Body::Answered { speech, .. } => &speech.wishes[..],
+        _ => &[],
+    })
+}
+
+fn is_named(stop: &Stop, name: &str, constraints: &Constraints) -> bool {
+    let is_tagged =
+        constraints.place(&stop.name).is_some_and(|place| place.tags.iter().any(|tag| tag == name));
+    is_tagged || constraints.place_key(&stop.name) == constraints.place_key(name)
+}
+
+/// Each stop keeps its stay, price and fare. Journeys between new neighbours are estimated.
+fn timed(order: &[&Stop], constraints: &Constraints) -> Itinerary {
+    let mut stops: Vec<Stop> = Vec::new();
+    for proposed in order {
+        let (mut stop, place) = ((*proposed).clone(), constraints.place(&proposed.name));
+        let mut ready = constraints.day_start();
+        if let Some(last) = stops.last() {
+            let leg = Leg::between(
+                constraints.place(&last.name).and_then(|last| last.location),
+                place.and_then(|place| place.location),
+            );
+            (stop.travel_time_from_previous, stop.transport_mode) = (leg.time, leg.mode().into());
+            if let Some(fare) = place.and_then(|place| place.fare) {
+                stop.transport_cost =
+                    if leg.on_foot { tourmeet_core::Money::zero(fare.currency) } else { fare };
+            }
+            ready = last.end_time() + leg.time;
+        }
+        let words = names::plain(&format!("{} {}", stop.name, stop.description));
+        if is_named(&stop, "meal", constraints)
+            || words.contains("lunch")
+            || words.contains("dinner")
+        {
+            ready = ready.max(tourmeet_core::Time(stop.start_time.0.saturating_sub(MEAL_LEEWAY.0)));
+        }
+        let spans = place
+            .and_then(|place| place.hours.as_ref())
+            .map(|hours| hours.spans(constraints.travel_date))
+            .unwrap_or_default();
+        let open =
+            spans.iter().find(|(opens, closes)| ready.max(*opens) + stop.stay_duration <= *closes);
+        stop.start_time = open.map_or(ready, |(opens, _)| ready.max(*opens));
+        stops.push(stop);
+    }
+    Itinerary { stops }
+}

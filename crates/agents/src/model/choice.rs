@@ -1,0 +1,143 @@
+//! Decisions, as a model reads and writes them.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tourmeet_core::{Cause, Fault, Term, View, names};
+use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
+use tourmeet_subject::Offer;
+use tourmeet_utility::Preference;
+
+use super::extract::{Object, field, text_of};
+use super::schema::{object, one_of};
+use super::{Asking, Subject};
+use crate::ledger::Ledger;
+
+pub struct Choice(pub Arc<Decision>);
+
+impl Choice {
+    /// A profile in words, for a model that plays its owner.
+    pub fn priorities(preference: &Preference) -> String {
+        let decision = &preference.space.decision;
+        let mut issues: Vec<(f64, String)> = Vec::new();
+        for (issue, of) in (0..).zip(&decision.issues) {
+            let mut terms: Vec<Term> = decision
+                .terms()
+                .filter(|t| t.issue == issue && !preference.rules_out(*t))
+                .collect();
+            terms.sort_by(|a, b| preference.share(*b).total_cmp(&preference.share(*a)));
+            let span = terms
+                .first()
+                .zip(terms.last())
+                .map_or(0.0, |(a, b)| preference.share(*a) - preference.share(*b));
+            let ranked: Vec<&str> =
+                terms.iter().map(|term| &*decision.option(*term).name).collect();
+            issues.extend(
+                (span > 0.0).then(|| (span, format!("{} ({})", of.name, ranked.join(", then ")))),
+            );
+        }
+        issues.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let issues: Vec<String> = issues.into_iter().map(|(_, line)| line).collect();
+        let vetoed = names::list(
+            decision
+                .terms()
+                .filter(|term| preference.rules_out(*term))
+                .map(|term| decision.label(term)),
+        );
+        let sentences = [
+            (!issues.is_empty()).then(|| {
+                format!(
+                    "From what matters most to least, each with its best option first: {}.",
+                    issues.join("; ")
+                )
+            }),
+            (!vetoed.is_empty()).then(|| format!("You never accept {vetoed}.")),
+        ];
+        sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn option(&self, option: &Alternative) -> String {
+        let facts = [
+            Some(option.description.split_whitespace().collect::<Vec<_>>().join(" ")),
+            self.0.money(option.cost).filter(|cost| !cost.is_zero()).map(|cost| cost.to_string()),
+            (!option.days.is_zero()).then(|| format!("{} days", option.days)),
+            Some(option.tags.join(", ")),
+        ];
+        let facts: Vec<String> =
+            facts.into_iter().flatten().filter(|fact| !fact.is_empty()).collect();
+        if facts.is_empty() {
+            option.name.clone()
+        } else {
+            format!("{} ({})", option.name, facts.join("; "))
+        }
+    }
+}
+
+impl Subject for Choice {
+    type Proposal = Offer;
+
+    const REPLY_KEY: &str = "choices";
+    const TEMPLATE: &str = "decide.j2";
+
+    fn constraints(&self) -> Vec<String> {
+        self.0.describe()
+    }
+
+    fn describe(&self, offer: &Offer) -> String {
+        let total = offer.outcome().total_cost(&self.0).map(|total| format!("\nTotal: {total}"));
+        offer.outcome().describe(&self.0) + &total.unwrap_or_default()
+    }
+
+    fn difference(&self, current: &Offer, proposed: &Offer) -> String {
+        proposed.outcome().difference(current.outcome(), &self.0)
+    }
+
+    fn background_facts(&self) -> Value {
+        json!({"places": []})
+    }
+
+    fn guidance(&self, _: &Asking) -> Value {
+        json!({"issues": self.0.issues.iter().map(|issue| &*issue.name).collect::<Value>()})
+    }
+
+    fn schema(&self, _: &Asking) -> Value {
+        let issues =
+            self.0.issues.iter().map(|issue| {
+                (&*issue.name, one_of(issue.options.iter().map(|option| &*option.name)))
+            });
+        object(vec![(Self::REPLY_KEY, object(issues.collect()))])
+    }
+
+    fn read(&self, reply: &Object) -> Result<Offer, Fault> {
+        let malformed = |why: String| Fault::new(Cause::Malformed, why);
+        let chosen = field(reply, Self::REPLY_KEY).and_then(Value::as_object);
+        let chosen = chosen.ok_or_else(|| {
+            malformed("\"choices\" must be an object, with a key for each issue.".into())
+        })?;
+        let choose = |issue: &Issue| {
+            issue.choose(&text_of(chosen, &issue.name)).map_err(|error| malformed(error.0))
+        };
+        Ok(Offer::Decision(Outcome {
+            choices: self.0.issues.iter().map(choose).collect::<Result<_, _>>()?,
+        }))
+    }
+
+    fn issues(&self) -> Vec<String> {
+        let line = |issue: &Issue| {
+            format!(
+                "{}: {}",
+                issue.name,
+                issue.options.iter().map(|o| self.option(o)).collect::<Vec<_>>().join(", ")
+            )
+        };
+        self.0.issues.iter().map(line).collect()
+    }
+
+    fn ledger(&self, view: &View<Offer>) -> Vec<String> {
+        Ledger::of(view).lines(&self.0, view)
+    }
+
+    fn terms(&self) -> Vec<(Term, String)> {
+        self.0.terms().map(|term| (term, self.0.label(term))).collect()
+    }
+}

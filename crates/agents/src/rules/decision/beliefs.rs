@@ -1,0 +1,122 @@
+//! What people seem to want, from their offers, ballots and stated wishes alone.
+
+use tourmeet_core::{Body, Commitment, SeatId, Speech, Term, View, Wish};
+use tourmeet_decision::Outcome;
+use tourmeet_subject::Offer;
+use tourmeet_utility::Space;
+
+use crate::rules::approval;
+
+/// Where each strength of feeling begins, as a loss in units of an average issue's weight.
+const STRENGTHS: [f64; 6] = [0.0, 0.15, 0.45, 0.8, 1.25, 1.9];
+/// The loss assumed of an option that someone has not spoken of. It is hopeful, so that such
+/// options get tried.
+const UNKNOWN: f64 = 0.45;
+
+/// The strength with which a loss of utility is put into words.
+pub(super) fn strength(loss: f64, issues: usize) -> u8 {
+    STRENGTHS[1..5].partition_point(|begins| *begins <= loss * issues as f64) as u8
+}
+
+/// A picture of one person.
+pub(crate) struct Belief {
+    pub seat: SeatId,
+    pub influence: f64,
+    /// For each cell of the space: the utility that it costs them, beside their favourite.
+    losses: Vec<f64>,
+    /// Whether they have said so themself.
+    stated: Vec<bool>,
+    pub vetoed: Vec<bool>,
+    /// The latest whole outcome that they have promised to accept.
+    pub promised: Option<Outcome>,
+    has_offered: bool,
+}
+
+impl Belief {
+    /// Of everyone but the viewer.
+    pub(crate) fn all(view: &View<Offer>, space: &Space) -> Vec<Self> {
+        let blank = |seat: SeatId| Self {
+            seat,
+            influence: view.members[seat.index()].influence,
+            losses: vec![UNKNOWN; space.cells()],
+            stated: vec![false; space.cells()],
+            vetoed: vec![false; space.cells()],
+            promised: None,
+            has_offered: false,
+        };
+        let mut beliefs: Vec<Self> = view.others().map(blank).collect();
+        let (mut on_vote, mut announcement) = (&Outcome::default(), &Speech::default());
+        for event in view.events() {
+            let (seat, offer, ballot, speech) = match &event.body {
+                Body::VoteOpened { tabled, .. } => {
+                    on_vote = tabled.proposal.outcome();
+                    (tabled.proposer, true, None, announcement)
+                }
+                Body::Acted { action: tourmeet_core::Action::Propose, speech, .. } => {
+                    announcement = speech;
+                    continue;
+                }
+                Body::Acted { seat, action, speech, .. } => (*seat, false, action.ballot(), speech),
+                Body::Answered { seat, speech, .. } => (*seat, false, None, speech),
+                _ => continue,
+            };
+            let Some(belief) = beliefs.iter_mut().find(|belief| belief.seat == seat) else {
+                continue;
+            };
+            let opens = offer && !std::mem::replace(&mut belief.has_offered, true);
+            match ballot.map(approval) {
+                _ if opens => belief.guess(on_vote, space, |_| 0.0),
+                _ if offer => belief.guess(on_vote, space, |loss| loss * 0.7),
+                Some(approval) if approval > 0.0 => {
+                    belief.guess(on_vote, space, |loss| loss * 0.85)
+                }
+                Some(approval) if approval < 0.0 => {
+                    belief.guess(on_vote, space, |loss| (loss * 1.2).min(1.5))
+                }
+                _ => {}
+            }
+            belief.hear(speech, on_vote, space);
+        }
+        beliefs
+    }
+
+    pub(crate) fn loss(&self, term: Term, space: &Space) -> f64 {
+        self.losses[space.cell(term)] / space.issues() as f64
+    }
+
+    fn guess(&mut self, outcome: &Outcome, space: &Space, revise: impl Fn(f64) -> f64) {
+        for cell in outcome.terms().map(|term| space.cell(term)).filter(|cell| !self.stated[*cell])
+        {
+            self.losses[cell] = revise(self.losses[cell]);
+        }
+    }
+
+    fn hear(&mut self, speech: &Speech, outcome: &Outcome, space: &Space) {
+        let band = |strength: u8| {
+            let at = usize::from(strength.min(4));
+            (STRENGTHS[at], STRENGTHS[at + 1])
+        };
+        for wish in &speech.wishes {
+            let (term, loss) = match *wish {
+                Wish::Favours(term) => (term, 0.0),
+                Wish::Minds(term, strength) => (term, band(strength).0.midpoint(band(strength).1)),
+                Wish::MindsNoMoreThan(strength) => {
+                    self.guess(outcome, space, |loss| loss.min(band(strength).1 / 2.0));
+                    continue;
+                }
+                Wish::RulesOut(term) => {
+                    self.vetoed[space.cell(term)] = true;
+                    continue;
+                }
+                _ => continue,
+            };
+            (self.losses[space.cell(term)], self.stated[space.cell(term)]) = (loss, true);
+        }
+        if let Some(Commitment { given, accepts }) = &speech.commitment {
+            let mut promised = Outcome { choices: vec![0; space.issues()] };
+            given.iter().chain(accepts).for_each(|term| promised.set(*term));
+            self.promised =
+                Some(promised).filter(|_| given.len() + accepts.len() == space.issues());
+        }
+    }
+}

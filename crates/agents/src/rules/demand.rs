@@ -1,0 +1,69 @@
+//! The least that a seat accepts at one moment. It never rises, so a commitment is always kept.
+
+use tourmeet_core::{SeatId, View};
+use tourmeet_subject::Offer;
+use tourmeet_utility::{Strategy, Worth};
+
+/// For a meeting with no limit on rounds.
+const USUAL_ROUNDS: u32 = 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Demand {
+    pub least: f64,
+    /// The utility of the seat's favourite.
+    pub best: f64,
+}
+
+impl Demand {
+    pub(super) fn of(worth: &Worth, best: Option<f64>, me: SeatId, view: &View<Offer>) -> Self {
+        let profile = worth.profile();
+        let best = best.unwrap_or(profile.reservation);
+        let last_round = view.max_rounds.unwrap_or(USUAL_ROUNDS).saturating_sub(1).max(1);
+        let time = (f64::from(view.round) / f64::from(last_round)).min(1.0);
+        let by_time = |exponent: f64| best - (best - profile.reservation) * time.powf(exponent);
+        let least = match profile.strategy {
+            Strategy::Boulware => by_time(4.0),
+            Strategy::Linear => by_time(1.0),
+            Strategy::Conceder => by_time(0.25),
+            // Somebody must move first, or all would wait for each other.
+            Strategy::TitForTat => best * profile.threshold - received(worth, me, view).1,
+            _ => {
+                let steps = f64::from(view.round) + received(worth, me, view).0;
+                best * (profile.threshold - profile.concession * steps)
+            }
+        };
+        Self { least: least.max(profile.reservation), best }
+    }
+
+    pub(super) fn is_met_by(self, utility: f64) -> bool {
+        utility >= self.least - 1e-10
+    }
+
+    /// 7 is just acceptable, and 10 is as good as the favourite.
+    pub(super) fn score(self, utility: f64) -> u8 {
+        let score = match self.is_met_by(utility) {
+            true if self.best - utility < 1e-9 => 10.0,
+            true => 7.0 + 3.0 * (utility - self.least) / (self.best - self.least),
+            false => (7.0 * (utility / self.least).powi(2)).clamp(2.0, 6.0),
+        };
+        score.round().clamp(1.0, 10.0) as u8
+    }
+}
+
+/// How often each of the others has bettered their best offer to this seat, and by how much in
+/// all, on average.
+fn received(worth: &Worth, me: SeatId, view: &View<Offer>) -> (f64, f64) {
+    let mut best_from: Vec<Option<f64>> = vec![None; view.members.len()];
+    let (mut times, mut gain) = (0.0, 0.0);
+    for offer in view.proposals().filter(|offer| offer.proposer != me) {
+        let Some(best) = best_from.get_mut(offer.proposer.index()) else { continue };
+        let utility = worth.of(&offer.proposal);
+        if best.is_none_or(|best| utility > best)
+            && let Some(earlier) = best.replace(utility)
+        {
+            (times, gain) = (times + 1.0, gain + utility - earlier);
+        }
+    }
+    let others = (view.members.len() - 1) as f64;
+    (times / others, gain / others)
+}

@@ -1,0 +1,128 @@
+//! Bargaining over a tour.
+
+mod beliefs;
+mod planner;
+mod reasons;
+mod stance;
+mod words;
+
+use std::sync::{Arc, OnceLock};
+
+use tourmeet_core::{Action, Body, ExplanationStyle, SeatId, Seed, Speech};
+use tourmeet_itinerary::Itinerary;
+use tourmeet_subject::Offer;
+use tourmeet_utility::{Taste, Visit};
+
+use super::{Bargainer, Moment, approval};
+use planner::{Planner, Route};
+use stance::Stance;
+
+pub(super) struct Tourist {
+    taste: Arc<Taste>,
+    style: ExplanationStyle,
+    seed: Seed,
+    /// The best day found for this person alone. It follows from the seed, so it is not state.
+    favourite: OnceLock<Favourite>,
+}
+
+#[derive(Default)]
+struct Favourite {
+    route: Route,
+    plan: Itinerary,
+    /// None if there is no day at all, or none above the reservation.
+    utility: Option<f64>,
+}
+
+pub(super) fn has_options(taste: &Taste) -> bool {
+    Planner::new(taste).has_options()
+}
+
+impl Tourist {
+    pub(super) fn new(taste: Arc<Taste>, style: ExplanationStyle, seed: Seed) -> Self {
+        Self { taste, style, seed, favourite: OnceLock::new() }
+    }
+
+    fn favourite(&self) -> &Favourite {
+        self.favourite.get_or_init(|| {
+            let planner = Planner::new(&self.taste);
+            let Some(route) = planner.favourite(self.seed.derive("favourite", 0_u8)) else {
+                return Favourite::default();
+            };
+            let plan = planner.itinerary(&route);
+            let utility = Some(self.taste.appraise(&plan).utility())
+                .filter(|best| *best >= self.taste.profile.reservation);
+            Favourite { route, plan, utility }
+        })
+    }
+}
+
+impl Bargainer for Tourist {
+    fn best(&self) -> Option<f64> {
+        self.favourite().utility
+    }
+
+    fn offer(&self, now: &Moment) -> Offer {
+        Offer::Tour(Stance::new(self, now).offer())
+    }
+
+    fn present(&self, offer: &Offer, now: &Moment) -> Speech {
+        Stance::new(self, now).present(offer.tour())
+    }
+
+    fn approve(&self, offer: &Offer, current: bool, now: &Moment) -> Speech {
+        let stance = Stance::new(self, now);
+        if current { stance.settle_for(offer.tour()) } else { stance.approve(offer.tour()) }
+    }
+
+    fn object_to(&self, offer: &Offer, now: &Moment) -> Speech {
+        Stance::new(self, now).object_to(offer.tour())
+    }
+
+    fn state_wishes(&self, now: &Moment) -> Speech {
+        Stance::new(self, now).state_wishes()
+    }
+
+    /// To someone who turned down this seat's last offer, and has not yet said what they want.
+    fn question(&self, now: &Moment) -> Option<(SeatId, Speech)> {
+        let (me, view) = (now.request.seat, now.view);
+        let last_offer = view.proposals().rfind(|offer| offer.proposer == me)?.number;
+        let ballots = view.events().find_map(|event| match &event.body {
+            Body::VoteClosed { number, ballots, .. } if *number == last_offer => Some(ballots),
+            _ => None,
+        })?;
+        let was_asked = |target| {
+            view.events().any(|e| matches!(&e.body, Body::Acted { action, .. } if *action == Action::Ask { target }))
+        };
+        let against = ballots.iter().filter(|(_, ballot)| approval(*ballot) < 0.0);
+        let target =
+            against.map(|(seat, _)| *seat).find(|seat| *seat != me && !was_asked(*seat))?;
+        Some((target, Stance::new(self, now).question(target)))
+    }
+}
+
+/// The day with most welfare that a local search finds, among those with no veto and nobody below
+/// their entry in `floors`. It starts from the places of `start`.
+pub fn best_tour(
+    tastes: &[&Taste],
+    floors: &[f64],
+    start: &Itinerary,
+    seed: Seed,
+) -> Option<Itinerary> {
+    let planner = Planner::for_group(tastes)?;
+    let catalogue = &tastes[0].ground.catalogue;
+    let places = start.stops.iter().filter_map(|stop| catalogue.position(&stop.name));
+    let route = planner.usable(places.collect());
+    let shortfall = |utilities: &[f64]| {
+        utilities.iter().zip(floors).map(|(utility, floor)| (floor - utility).max(0.0)).sum::<f64>()
+    };
+    let worth = |visits: &[Visit]| {
+        let utilities: Vec<f64> =
+            tastes.iter().map(|taste| taste.appraise_visits(visits).utility()).collect();
+        let short = shortfall(&utilities);
+        utilities.iter().sum::<f64>() - 3.0 * short - if short > 0.0 { 0.1 } else { 0.0 }
+    };
+    let leads: Vec<usize> = tastes.iter().flat_map(|taste| taste.must_see()).copied().collect();
+    let plan = planner.itinerary(&planner.improve(route, &leads, seed, worth));
+    let utilities: Vec<f64> = tastes.iter().map(|taste| taste.appraise(&plan).utility()).collect();
+    (shortfall(&utilities) == 0.0).then_some(plan)
+}

@@ -1,0 +1,124 @@
+//! A result explained by the profiles: who gave up what, and what was missed.
+
+use tourmeet_runner::names::list;
+use tourmeet_runner::{Analysis, GroupMeasures, Matter, Offer, PersonMeasures, Record};
+
+use super::solution::infeasible;
+use super::{table, wrap};
+use crate::terminal::inert;
+
+const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const MOST_BARS: usize = 40;
+
+pub(super) fn analysis(record: &Record) -> Option<String> {
+    let Analysis { measures, missed, clash, .. } = record.analysis()?;
+    let (matter, result) =
+        (record.scenario.matter(), record.final_plan().map(|tabled| &tabled.proposal));
+    let mut table = table(&["Utility", "Opening", "End", "Floor", "Each proposal (× vetoed)"]);
+    let number = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.2}"));
+    for person in &measures.people {
+        let floor = Some(person.reservation).filter(|floor| *floor > 0.0);
+        table.add_row([
+            inert(&person.name),
+            number(person.opening_utility),
+            number(person.utility),
+            number(floor),
+            bars(person),
+        ]);
+    }
+    let mut lines: Vec<String> = measures
+        .people
+        .iter()
+        .filter_map(|person| given_up(person, record, result?, &matter))
+        .collect();
+    if let Some(group) = &measures.group {
+        lines.extend(verdict(group, missed.is_some()));
+        lines.extend(group.best_welfare.is_none().then(|| infeasible(&clash, group.exact)));
+    }
+    if let Some(((better, utilities), result)) = missed.as_ref().zip(result) {
+        let gains = measures
+            .people
+            .iter()
+            .zip(utilities)
+            .map(|(person, utility)| format!("{} {utility:.2}", person.name));
+        let (gains, difference) = (list(gains), better.difference(result, &matter));
+        lines.push(format!(
+            "A plan that is worse for nobody ({gains}) was missed: it {difference}."
+        ));
+    }
+    let drifters = measures.people.iter().filter(|person| person.checked_acts > 0);
+    let drift =
+        list(drifters.map(|p| format!("{} {} of {}", p.name, p.against_profile, p.checked_acts)));
+    lines.extend(
+        (!drift.is_empty())
+            .then(|| format!("Acts in which a model went against its profile: {drift}.")),
+    );
+    let lines: Vec<String> = lines.iter().map(|line| wrap(line, "")).collect();
+    Some(format!("{}\n\n{}", table.trim_fmt(), lines.join("\n")).trim_end().into())
+}
+
+fn bars(person: &PersonMeasures) -> String {
+    let skipped = person.over_time.len().saturating_sub(MOST_BARS);
+    let bar = |(utility, vetoed): &(f64, bool)| {
+        if *vetoed { '×' } else { BARS[((utility * 8.0) as usize).min(7)] }
+    };
+    (skipped > 0)
+        .then_some('…')
+        .into_iter()
+        .chain(person.over_time[skipped..].iter().map(bar))
+        .collect()
+}
+
+fn given_up(
+    person: &PersonMeasures,
+    record: &Record,
+    result: &Offer,
+    matter: &Matter,
+) -> Option<String> {
+    let opening = &record
+        .proposals()
+        .find(|tabled| record.scenario.name(tabled.proposer) == person.name)?
+        .proposal;
+    let lost = match matter {
+        Matter::Decision(decision) => list(
+            opening
+                .outcome()
+                .terms()
+                .filter(|term| !result.outcome().has(*term))
+                .map(|term| &decision.option(term).name),
+        ),
+        Matter::Tour(constraints) => {
+            let is_kept =
+                |name| {
+                    result.tour().stops.iter().any(|stop| {
+                        constraints.place_key(&stop.name) == constraints.place_key(name)
+                    })
+                };
+            list(opening.tour().stops.iter().map(|stop| &stop.name).filter(|name| !is_kept(name)))
+        }
+    };
+    Some(format!("{} gave up {}.", person.name, if lost.is_empty() { "nothing" } else { &lost }))
+}
+
+fn verdict(group: &GroupMeasures, is_outdone: bool) -> Option<String> {
+    let best = if group.exact { "the best feasible" } else { "the best found" };
+    let share = group
+        .welfare_ratio
+        .map(|ratio| format!(", {:.1}% of {best}", ratio * 100.0))
+        .unwrap_or_default();
+    let most = group
+        .most_conceded
+        .as_ref()
+        .map(|name| format!(" {name} conceded most."))
+        .unwrap_or_default();
+    let standing = match (group.pareto_optimal?, is_outdone, group.exact) {
+        (true, _, true) => " It is Pareto-optimal.",
+        (true, _, false) => " Nothing was found that is better for all.",
+        (false, false, _) => " It breaks a veto or a reservation.",
+        (false, true, _) => "",
+    };
+    Some(format!(
+        "Welfare {:.2}{share}; least utility {:.2}; Gini {:.3}.{most}{standing}",
+        group.welfare?, group.least_utility?, group.gini?
+    ))
+}

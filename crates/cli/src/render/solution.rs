@@ -1,0 +1,104 @@
+//! The optima of a decision.
+
+use console::style;
+use serde_json::{Value, json};
+use tourmeet_runner::names::list;
+use tourmeet_runner::{Decision, MOST_STEPS, Optimum, Scenario, Solved};
+
+use super::{table, wrap};
+use crate::terminal::inert;
+
+/// The largest count that is sure to be exact.
+const EXACT: f64 = (1_u64 << 53) as f64;
+
+pub(crate) fn solution(scenario: &Scenario, decision: &Decision, solved: &Solved) -> String {
+    let solution = &solved.solution;
+    let outcomes = if solved.outcomes <= EXACT {
+        solved.outcomes.to_string()
+    } else {
+        format!("About {:.2e}", solved.outcomes)
+    };
+    let counts = match (solution.feasible, solution.pareto_size) {
+        (Some(feasible), Some(frontier)) => {
+            format!("{outcomes} outcomes: {feasible} feasible, {frontier} Pareto-optimal.")
+        }
+        (None, Some(frontier)) => format!("{outcomes} outcomes: {frontier} Pareto-optimal."),
+        _ => format!(
+            "{outcomes} outcomes. The search reached its limit of {} million steps, so these are the best found, and may not be optimal.",
+            MOST_STEPS / 1_000_000
+        ),
+    };
+    let optima: Vec<&Optimum> = [&solution.max_welfare, &solution.nash, &solution.egalitarian]
+        .into_iter()
+        .flatten()
+        .collect();
+    let result = match solved.gini_at_max_welfare {
+        Some(gini) => format!(
+            "{}\n\nGini at most welfare: {gini:.3}",
+            optima_table(scenario, decision, &optima)
+        ),
+        None => wrap(&infeasible(&solved.clash, solution.exact), ""),
+    };
+    format!("{}\n{}\n\n{result}", style(wrap(&scenario.title, "")).bold(), wrap(&counts, ""))
+}
+
+pub(super) fn infeasible(clash: &[String], exact: bool) -> String {
+    let nothing = if exact { "Nothing is feasible" } else { "Nothing feasible was found" };
+    match clash {
+        [] => format!("{nothing}."),
+        [only] => format!("{nothing}: {only} cannot be met."),
+        _ => format!(
+            "{nothing}. These clash, and dropping any one would free the others: {}.",
+            list(clash)
+        ),
+    }
+}
+
+fn optima_table(scenario: &Scenario, decision: &Decision, optima: &[&Optimum]) -> String {
+    let mut table = table(&["", "Most welfare", "Nash", "Egalitarian"]);
+    let mut row = |name: &str, cell: &dyn Fn(&Optimum) -> String| {
+        table.add_row(
+            [inert(name)].into_iter().chain(optima.iter().map(|optimum| inert(&cell(optimum)))),
+        );
+    };
+    for (at, issue) in decision.issues.iter().enumerate() {
+        row(&issue.name, &|optimum| {
+            issue.options[usize::from(optimum.outcome.choices[at])].name.clone()
+        });
+    }
+    if decision.currency.is_some() {
+        row("Cost", &|optimum| {
+            optimum.outcome.total_cost(decision).map(|cost| cost.to_string()).unwrap_or_default()
+        });
+    }
+    for (at, person) in scenario.participants.iter().enumerate() {
+        row(person.name(), &|optimum| format!("{:.3}", optimum.utilities[at]));
+    }
+    row("Welfare", &|optimum| format!("{:.3}", optimum.utilities.iter().sum::<f64>()));
+    table.trim_fmt()
+}
+
+pub(super) fn choices_json(outcome: &tourmeet_runner::Outcome, decision: &Decision) -> Value {
+    outcome.terms().map(|term| (decision.issue_of(term), &*decision.option(term).name)).collect()
+}
+
+pub(crate) fn solution_json(scenario: &Scenario, decision: &Decision, solved: &Solved) -> Value {
+    let optimum = |optimum: &Option<Optimum>| {
+        optimum.as_ref().map(|Optimum { outcome, value, utilities, .. }| {
+            let utilities: Value = scenario.participants.iter().map(|person| person.name()).zip(utilities.iter().copied()).collect();
+            json!({"outcome": choices_json(outcome, decision), "value": value, "utilities": utilities})
+        })
+    };
+    let solution = &solved.solution;
+    json!({
+        "outcomes": if solved.outcomes <= EXACT { json!(solved.outcomes as u64) } else { json!(solved.outcomes) },
+        "feasible": solution.feasible,
+        "pareto_size": solution.pareto_size,
+        "max_welfare": optimum(&solution.max_welfare),
+        "nash": optimum(&solution.nash),
+        "egalitarian": optimum(&solution.egalitarian),
+        "gini_at_max_welfare": solved.gini_at_max_welfare,
+        "exact": solution.exact,
+        "clash": solved.clash,
+    })
+}

@@ -1,0 +1,143 @@
+//! What there is to decide.
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use tourmeet_core::{Currency, Money, Term, Unreadable, names};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Decision {
+    pub issues: Vec<Issue>,
+    /// Of the budget and of every cost; none if there are neither.
+    pub currency: Option<Currency>,
+    pub budget: Option<Decimal>,
+    pub max_days: Option<Decimal>,
+    /// Sets of options that may not all be chosen.
+    pub forbidden: Vec<Vec<Term>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Issue {
+    pub name: String,
+    pub options: Vec<Alternative>,
+}
+
+/// An option. A proposal's attributes are the sums of its options'.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Alternative {
+    pub name: String,
+    pub description: String,
+    pub tags: Vec<String>,
+    pub cost: Decimal,
+    pub days: Decimal,
+    pub comfort: f64,
+    pub risk: f64,
+}
+
+impl Decision {
+    pub fn option(&self, term: Term) -> &Alternative {
+        &self.issues[usize::from(term.issue)].options[usize::from(term.option)]
+    }
+
+    pub fn issue_of(&self, term: Term) -> &str {
+        &self.issues[usize::from(term.issue)].name
+    }
+
+    /// As "transport: night_train".
+    pub fn label(&self, term: Term) -> String {
+        format!("{}: {}", self.issue_of(term), self.option(term).name)
+    }
+
+    /// Every option of every issue, in order.
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        let of_issue = |(issue, of): (u16, &Issue)| {
+            (0..of.options.len() as u16).map(move |option| Term { issue, option })
+        };
+        (0..).zip(&self.issues).flat_map(of_issue)
+    }
+
+    pub fn money(&self, amount: Decimal) -> Option<Money> {
+        self.currency.map(|currency| Money::new(amount.normalize(), currency))
+    }
+
+    /// The option that `typed` names, alone or as `issue: option`.
+    pub fn term(&self, typed: &str) -> Result<Term, Unreadable> {
+        match self.options_named(typed)[..] {
+            [term] => Ok(term),
+            [first, ..] => {
+                let fix = format!(
+                    "is an option of several issues; write it like \"{}\"",
+                    self.label(first)
+                );
+                Err(Unreadable::new(typed, fix))
+            }
+            [] => {
+                let known: Vec<&str> =
+                    self.terms().map(|term| &*self.option(term).name).take(100).collect();
+                Err(Unreadable::new(
+                    typed,
+                    format!("is not an option; {}", names::suggest(typed, &known)),
+                ))
+            }
+        }
+    }
+
+    /// The standard spelling of an option or a tag, and the options that it stands for.
+    pub fn option_or_tag(&self, typed: &str) -> Result<(String, Vec<Term>), Unreadable> {
+        let wanted = names::squash(typed);
+        let tag_of =
+            |term: Term| self.option(term).tags.iter().find(|tag| names::squash(tag) == wanted);
+        let mut tagged: Vec<Term> = self.terms().filter(|term| tag_of(*term).is_some()).collect();
+        let Some(tag) = tagged.first().and_then(|term| tag_of(*term)) else {
+            return self.term(typed).map(|term| (self.label(term), vec![term]));
+        };
+        tagged.extend(self.options_named(typed).into_iter().filter(|term| tag_of(*term).is_none()));
+        Ok((tag.clone(), tagged))
+    }
+
+    fn options_named(&self, typed: &str) -> Vec<Term> {
+        // "4.5" and "45" are two options, so a name as it is spelt comes before any likeness.
+        let spellings: [fn(&str) -> String; 2] = [names::plain, names::squash];
+        let matching = |spell: &fn(&str) -> String| -> Vec<Term> {
+            let wanted = spell(typed);
+            self.terms()
+                .filter(|t| {
+                    spell(&self.option(*t).name) == wanted || spell(&self.label(*t)) == wanted
+                })
+                .collect()
+        };
+        spellings.iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// Each hard constraint as a phrase, for people and for prompts.
+    pub fn describe(&self) -> Vec<String> {
+        let budget = self
+            .budget
+            .and_then(|budget| self.money(budget))
+            .map(|budget| format!("at most {budget} in all"));
+        let days = self.max_days.map(|days| format!("at most {days} days"));
+        let forbidden =
+            self.forbidden.iter().map(|terms| format!("never {}", self.together(terms)));
+        budget.into_iter().chain(days).chain(forbidden).collect()
+    }
+
+    pub(crate) fn together(&self, terms: &[Term]) -> String {
+        terms.iter().map(|term| &*self.option(*term).name).collect::<Vec<_>>().join(" with ")
+    }
+}
+
+impl Issue {
+    /// The position of the option that `typed` names.
+    pub fn choose(&self, typed: &str) -> Result<u16, Unreadable> {
+        let known: Vec<&str> = self.options.iter().map(|option| &*option.name).collect();
+        let as_spelt = known.iter().position(|name| names::plain(name) == names::plain(typed));
+        let found = as_spelt.map_or_else(
+            || names::choose(typed, &known, &format!("an option of {}", self.name)),
+            Ok,
+        );
+        found.map(|position| position as u16)
+    }
+}

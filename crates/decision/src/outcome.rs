@@ -1,0 +1,110 @@
+//! One option for each issue.
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use tourmeet_core::{Money, Proposal, Term, Violation, names};
+
+use crate::{Alternative, Decision};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// For each issue, the position of its option from 0.
+    pub choices: Vec<u16>,
+}
+
+impl Outcome {
+    pub fn terms(&self) -> impl Iterator<Item = Term> + Clone {
+        (0..).zip(&self.choices).map(|(issue, option)| Term { issue, option: *option })
+    }
+
+    pub fn has(&self, term: Term) -> bool {
+        self.choices.get(usize::from(term.issue)) == Some(&term.option)
+    }
+
+    pub fn set(&mut self, term: Term) {
+        self.choices[usize::from(term.issue)] = term.option;
+    }
+
+    /// None if nothing in the decision has a cost.
+    pub fn total_cost(&self, decision: &Decision) -> Option<Money> {
+        decision.money(self.total(decision, |option| option.cost))
+    }
+
+    fn total(&self, decision: &Decision, attribute: fn(&Alternative) -> Decimal) -> Decimal {
+        self.terms().map(|term| attribute(decision.option(term))).sum()
+    }
+
+    pub fn describe(&self, decision: &Decision) -> String {
+        self.terms().map(|term| decision.label(term)).collect::<Vec<_>>().join("; ")
+    }
+
+    /// How this differs from `old`, to follow "it".
+    pub fn difference(&self, old: &Self, decision: &Decision) -> String {
+        let changed = self.terms().zip(old.terms()).filter(|(new, old)| new != old);
+        let change = |(new, old)| {
+            format!("{} in place of {}", decision.option(new).name, decision.option(old).name)
+        };
+        let changes = names::list(changed.map(change));
+        let extra =
+            self.total(decision, |option| option.cost) - old.total(decision, |option| option.cost);
+        let cost = decision.money(extra.abs()).filter(|_| !extra.is_zero());
+        let cost = cost.map(|cost| {
+            format!("; costs {cost} {}", if extra.is_sign_positive() { "more" } else { "less" })
+        });
+        if changes.is_empty() {
+            "changes nothing".into()
+        } else {
+            format!("has {changes}{}", cost.unwrap_or_default())
+        }
+    }
+}
+
+impl Proposal for Outcome {
+    type Constraints = Decision;
+
+    fn violations(&self, decision: &Decision) -> Vec<Violation> {
+        let violation = |code: &str, message| Violation { code: code.into(), stop: None, message };
+        let mut pairs = self.choices.iter().zip(&decision.issues);
+        if self.choices.len() != decision.issues.len()
+            || pairs.any(|(at, issue)| usize::from(*at) >= issue.options.len())
+        {
+            return vec![violation("incomplete", "Choose one option for every issue.".into())];
+        }
+        let over = |limit: Option<Decimal>, attribute| {
+            limit
+                .map(|limit| (self.total(decision, attribute), limit))
+                .filter(|(total, limit)| total > limit)
+        };
+        let cost = over(decision.budget, |option| option.cost).and_then(|(total, budget)| {
+            let (total, budget) = (decision.money(total)?, decision.money(budget)?);
+            Some(violation(
+                "over_budget",
+                format!("It costs {total}, over the budget of {budget}. Choose something cheaper."),
+            ))
+        });
+        let days = over(decision.max_days, |option| option.days).map(|(total, most)| {
+            violation(
+                "too_long",
+                format!("It takes {total} days, and {most} is the most. Choose something shorter."),
+            )
+        });
+        let forbidden =
+            (decision.forbidden.iter().filter(|terms| terms.iter().all(|term| self.has(*term))))
+                .map(|terms| {
+                    violation(
+                        "forbidden",
+                        format!("It cannot be {}. Change one of those.", decision.together(terms)),
+                    )
+                });
+        cost.into_iter().chain(days).chain(forbidden).collect()
+    }
+
+    fn same_as(&self, other: &Self, _: &Decision) -> bool {
+        self == other
+    }
+
+    fn similarity(&self, other: &Self, _: &Decision) -> f64 {
+        self.terms().filter(|term| other.has(*term)).count() as f64
+            / self.choices.len().max(1) as f64
+    }
+}

@@ -1,0 +1,147 @@
+//! A meeting's log, measured by its participants' profiles.
+
+use tourmeet_core::{Action, AgentKind, Body, Breach, EndReason, SeatId, Seed};
+use tourmeet_engine::Need;
+use tourmeet_store::{GroupMeasures, Measures, PersonMeasures};
+use tourmeet_subject::Offer;
+use tourmeet_utility::{Worth, gini};
+
+use crate::optimum::yardstick;
+use crate::seating::Frame;
+use crate::{Event, Record, Scenario, record};
+
+/// The least score that the rubric gives a plan which meets one's main goal.
+const APPROVING_SCORE: u8 = 7;
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Analysis {
+    pub measures: Measures,
+    /// A feasible outcome that is better for someone and worse for nobody, with their utilities.
+    pub missed: Option<(Offer, Vec<f64>)>,
+    /// If nothing is feasible: vetoes and reservations that cannot all hold.
+    pub clash: Vec<String>,
+}
+
+impl Record {
+    /// None if nobody has a profile.
+    pub fn analysis(&self) -> Option<Analysis> {
+        Analysis::of(&self.scenario, self.root_seed, &self.events)
+    }
+}
+
+impl Analysis {
+    pub(crate) fn of(scenario: &Scenario, seed: Seed, events: &[Event]) -> Option<Self> {
+        let mut frame = scenario.has_profiles().then(|| Frame::new(scenario, seed).ok())??;
+        let drift = drift(&mut frame, scenario, events);
+        let result = record::final_plan(events).map(|tabled| &tabled.proposal);
+        let proposals: Vec<&Offer> =
+            record::proposals(events).map(|tabled| &tabled.proposal).collect();
+        let mut measures = Measures::default();
+        measures.rounds = frame.meeting.rounds();
+        measures.agreed =
+            matches!(frame.meeting.ended(), Some(EndReason::Consensus | EndReason::Adopted));
+        for (seat, worth) in SeatId::all(drift.len()).zip(&frame.worths.0) {
+            let Some(worth) = worth else { continue };
+            let opening = record::proposals(events).find(|tabled| tabled.proposer == seat);
+            let mut person = PersonMeasures::default();
+            (person.name, person.reservation) =
+                (scenario.name(seat).into(), worth.profile().reservation);
+            person.opening_utility = opening
+                .map(|t| worth.of(&t.proposal))
+                .or_else(|| frame.by_rule[seat.index()].as_ref()?.best());
+            person.utility = result.map(|offer| worth.of(offer));
+            person.over_time =
+                proposals.iter().map(|offer| (worth.of(offer), worth.vetoes(offer))).collect();
+            (person.checked_acts, person.against_profile) = drift[seat.index()];
+            measures.people.push(person);
+        }
+        let everyone: Option<Vec<&Worth>> = frame.worths.0.iter().map(Option::as_ref).collect();
+        let Some(worths) = everyone else {
+            return Some(Self { measures, missed: None, clash: Vec::new() });
+        };
+        let best = yardstick(scenario, &worths, &proposals, result, seed);
+        let utilities =
+            |offer: &Offer| worths.iter().map(|worth| worth.of(offer)).collect::<Vec<_>>();
+        let mut group = GroupMeasures::default();
+        (group.exact, group.best_welfare) = (best.exact, best.best_welfare);
+        if let Some(result) = result {
+            let (utilities, is_feasible) =
+                (utilities(result), worths.iter().all(|worth| worth.tolerates(result)));
+            let conceded = measures
+                .people
+                .iter()
+                .filter_map(|p| Some((p.conceded().filter(|loss| *loss > 0.0)?, &p.name)));
+            group.most_conceded =
+                conceded.rev().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name.clone());
+            (group.welfare, group.gini) = (Some(utilities.iter().sum()), Some(gini(&utilities)));
+            group.least_utility = utilities.into_iter().reduce(f64::min);
+            group.welfare_ratio = group
+                .welfare
+                .zip(best.best_welfare.filter(|best| *best > 0.0))
+                .map(|(got, best)| got / best);
+            group.pareto_optimal = Some(is_feasible && best.better.is_none());
+        }
+        measures.group = Some(group);
+        Some(Self {
+            measures,
+            missed: best.better.map(|offer| (offer.clone(), utilities(&offer))),
+            clash: best.clash,
+        })
+    }
+}
+
+/// Folds the log into the frame's meeting. Returns, for each seat, how many of a model's acts its
+/// profile could judge, and how many of those it would not have stood for.
+fn drift(frame: &mut Frame, scenario: &Scenario, events: &[Event]) -> Vec<(u32, u32)> {
+    let mut counts = vec![(0, 0); scenario.participants.len()];
+    let agent = |seat: SeatId| scenario.participants.get(seat.index()).map(|person| person.agent);
+    for event in events {
+        let breaches = |seat: SeatId, proposal: Option<&Offer>| {
+            let Need::Reply(request) =
+                frame.meeting.needs().into_iter().find(|need| need.turn() == event.turn)?
+            else {
+                return None;
+            };
+            let view = frame.meeting.view(&request);
+            let standing =
+                view.on_vote.as_ref().or(view.current.as_ref()).map(|tabled| &tabled.proposal);
+            frame.by_rule[seat.index()].as_ref()?.breach(proposal.or(standing)?, &request, &view)
+        };
+        let is_plain = |seat| agent(seat) == Some(AgentKind::Llm);
+        let (seat, checked, against) = match &event.body {
+            Body::Acted { seat, action, .. }
+                if action.ballot().is_some() || *action == Action::Satisfied =>
+            {
+                let approves = matches!(
+                    action,
+                    Action::Accept | Action::Satisfied | Action::Score { score: APPROVING_SCORE.. }
+                );
+                (*seat, 1, is_plain(*seat) && approves && breaches(*seat, None).is_some())
+            }
+            Body::VoteOpened { tabled, .. } => (
+                tabled.proposer,
+                1,
+                is_plain(tabled.proposer)
+                    && breaches(tabled.proposer, Some(&tabled.proposal)).is_some(),
+            ),
+            // What stands in its place is counted above, unless that is no such act.
+            Body::Overridden { seat, original, .. } => {
+                let uncounted =
+                    matches!(original.action, Some(Action::Satisfied | Action::Propose));
+                (*seat, u32::from(uncounted), original.breach != Breach::Invalid)
+            }
+            Body::Forked { .. } => {
+                counts.fill((0, 0));
+                continue;
+            }
+            _ => (SeatId::MEDIATOR, 0, false),
+        };
+        if agent(seat).is_some_and(|agent| agent != AgentKind::Rules) {
+            let count = &mut counts[seat.index()];
+            *count = (count.0 + checked, count.1 + u32::from(against));
+        }
+        frame.meeting.apply(event);
+    }
+    counts
+}

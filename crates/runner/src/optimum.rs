@@ -1,0 +1,116 @@
+//! The best that a group could have had.
+
+use std::sync::Arc;
+
+use tourmeet_agents::best_tour;
+use tourmeet_core::{Proposal, Seed};
+use tourmeet_subject::Offer;
+use tourmeet_utility::{Profile, Taste, Worth};
+
+use crate::Scenario;
+
+/// Two tours whose welfare differs by less are as good as each other.
+const NOISE: f64 = 0.005;
+
+pub(crate) struct Yardstick {
+    pub exact: bool,
+    /// None if nothing is feasible.
+    pub best_welfare: Option<f64>,
+    /// Better than the result for someone, and worse for nobody.
+    pub better: Option<Offer>,
+    pub clash: Vec<String>,
+}
+
+/// `worths` has everyone's.
+pub(crate) fn yardstick(
+    scenario: &Scenario,
+    worths: &[&Worth],
+    proposals: &[&Offer],
+    result: Option<&Offer>,
+    seed: Seed,
+) -> Yardstick {
+    let Some(solved) = scenario.solve() else {
+        return for_tour(scenario, worths, proposals, result, seed);
+    };
+    let better = result
+        .and_then(|result| solved.solution.improvement_on(result.outcome(), &solved.people))
+        .map(Offer::Decision);
+    let proved = solved.solution.max_welfare.as_ref().map(|best| best.value);
+    let seen = best_of(proposals.iter().copied().chain(&better), worths)
+        .filter(|_| !solved.solution.exact);
+    Yardstick {
+        exact: solved.solution.exact,
+        best_welfare: proved.into_iter().chain(seen).reduce(f64::max),
+        better,
+        clash: solved.clash.clone(),
+    }
+}
+
+fn welfare(offer: &Offer, worths: &[&Worth]) -> f64 {
+    worths.iter().map(|worth| worth.of(offer)).sum()
+}
+
+fn is_feasible(offer: &Offer, worths: &[&Worth]) -> bool {
+    worths.iter().all(|worth| worth.tolerates(offer))
+}
+
+fn best_of<'a>(offers: impl Iterator<Item = &'a Offer>, worths: &[&Worth]) -> Option<f64> {
+    offers
+        .filter(|offer| is_feasible(offer, worths))
+        .map(|offer| welfare(offer, worths))
+        .reduce(f64::max)
+}
+
+/// Among the meeting's own proposals, and what local search finds in the catalogue.
+fn for_tour(
+    scenario: &Scenario,
+    worths: &[&Worth],
+    proposals: &[&Offer],
+    result: Option<&Offer>,
+    seed: Seed,
+) -> Yardstick {
+    let tastes: Vec<&Taste> = worths
+        .iter()
+        .filter_map(|worth| if let Worth::Tour(taste) = worth { Some(&**taste) } else { None })
+        .collect();
+    let start =
+        result.or(proposals.last().copied()).map(|offer| offer.tour().clone()).unwrap_or_default();
+    let search = |tastes: &[&Taste], floors: Vec<f64>| {
+        let found = best_tour(tastes, &floors, &start, seed.derive("best tour", 0_u8));
+        found.filter(|plan| plan.violations(&scenario.constraints).is_empty()).map(Offer::Tour)
+    };
+    let reservations =
+        |tastes: &[&Taste]| tastes.iter().map(|taste| taste.profile.reservation).collect();
+    let as_it_ended = result.map(|result| {
+        worths.iter().map(|worth| worth.of(result).max(worth.profile().reservation)).collect()
+    });
+    let found = [
+        search(&tastes, reservations(&tastes)),
+        as_it_ended.and_then(|floors| search(&tastes, floors)),
+    ];
+    let candidates = || proposals.iter().copied().chain(found.iter().flatten());
+    let better = result.and_then(|result| {
+        let improves = |offer: &&Offer| {
+            let costs_nobody = worths.iter().all(|worth| worth.of(offer) >= worth.of(result));
+            costs_nobody
+                && is_feasible(offer, worths)
+                && welfare(offer, worths) > welfare(result, worths) + NOISE
+        };
+        candidates()
+            .filter(improves)
+            .max_by(|a, b| welfare(a, worths).total_cmp(&welfare(b, worths)))
+            .cloned()
+    });
+    let best_welfare = best_of(candidates(), worths);
+    let is_searchable = best_welfare.is_none() && scenario.constraints.places.is_some();
+    let clash = scenario.profiles().filter(|_| is_searchable).map(|profiles| {
+        scenario.clash(&profiles, |relaxed| {
+            let applied =
+                |profile: &Profile| Taste::new(profile.clone(), Arc::clone(&tastes[0].ground));
+            let relaxed: Vec<Taste> = relaxed.iter().map(applied).collect();
+            let relaxed: Vec<&Taste> = relaxed.iter().collect();
+            search(&relaxed, reservations(&relaxed)).is_some()
+        })
+    });
+    Yardstick { exact: false, best_welfare, better, clash: clash.unwrap_or_default() }
+}

@@ -1,0 +1,92 @@
+//! The frontier and optima of a scenario's decision.
+
+use std::sync::{Arc, OnceLock};
+
+use tourmeet_core::names;
+use tourmeet_utility::{Demand, Preference, Profile, Solution, Space, clash, gini, solve};
+
+use crate::Scenario;
+
+/// A decision, solved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Solved {
+    /// Hard constraints aside. It is exact up to 2⁵³.
+    pub outcomes: f64,
+    pub solution: Solution,
+    pub gini_at_max_welfare: Option<f64>,
+    /// If nothing is feasible: vetoes and reservations that cannot all hold.
+    pub clash: Vec<String>,
+    pub(crate) people: Vec<Preference>,
+}
+
+/// Every repeat of a scenario is measured against one solution.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SolutionCache(OnceLock<Option<Arc<Solved>>>);
+
+impl PartialEq for SolutionCache {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Scenario {
+    /// None unless this is a decision in which everyone has a profile.
+    pub fn solve(&self) -> Option<&Solved> {
+        let solved = self.solution.0.get_or_init(|| {
+            let (space, profiles) =
+                (Arc::new(Space::new(self.decision.clone()?)), self.profiles()?);
+            let applied = |profiles: &[Profile]| -> Vec<Preference> {
+                profiles
+                    .iter()
+                    .map(|profile| Preference::new(profile.clone(), space.clone()))
+                    .collect()
+            };
+            let people = applied(&profiles);
+            let solution = solve(&space, &people);
+            let clash = match solution.max_welfare {
+                Some(_) => Vec::new(),
+                None => {
+                    self.clash(&profiles, |relaxed| space.any_feasible(&applied(relaxed)).is_some())
+                }
+            };
+            let gini_at_max_welfare =
+                solution.max_welfare.as_ref().map(|best| gini(&best.utilities));
+            Some(Arc::new(Solved {
+                outcomes: space.size(),
+                solution,
+                gini_at_max_welfare,
+                clash,
+                people,
+            }))
+        });
+        solved.as_deref()
+    }
+
+    /// The names of those who have no profile.
+    pub fn unprofiled(&self) -> String {
+        names::list(
+            self.participants
+                .iter()
+                .filter(|person| person.profile.is_none())
+                .map(|person| person.name()),
+        )
+    }
+
+    pub(crate) fn profiles(&self) -> Option<Vec<Profile>> {
+        self.participants.iter().map(|person| person.profile.clone()).collect()
+    }
+
+    pub(crate) fn clash(
+        &self,
+        profiles: &[Profile],
+        is_feasible: impl Fn(&[Profile]) -> bool,
+    ) -> Vec<String> {
+        let worded =
+            |(person, demand): (usize, Demand)| match (self.participants[person].name(), demand) {
+                (name, Demand::Veto(veto)) => format!("{name}'s veto of {veto}"),
+                (name, Demand::Reservation(floor)) => format!("{name}'s reservation of {floor}"),
+            };
+        clash(profiles, is_feasible).into_iter().map(worded).collect()
+    }
+}

@@ -1,0 +1,149 @@
+//! What each outcome of a decision is worth to one person, from 0 to 1.
+
+use std::sync::Arc;
+
+use tourmeet_core::Term;
+use tourmeet_decision::{Alternative, Decision, Outcome};
+
+use crate::walk::{Goal, Walk};
+use crate::{Profile, Space};
+
+/// Utilities are whole numbers of these, so that sums, ties and floors are exact.
+const UNITS: f64 = 1e12;
+/// Covers the rounding of each option's share.
+const SLACK: i64 = 100;
+
+pub(crate) fn from_units(units: i64) -> f64 {
+    units as f64 / UNITS
+}
+
+/// A profile applied to one decision. Either form of profile comes to a sum over options.
+#[derive(Debug, Clone)]
+pub struct Preference {
+    pub profile: Profile,
+    pub space: Arc<Space>,
+    /// For each cell of the space.
+    pub(crate) shares: Vec<i64>,
+    pub(crate) vetoed: Vec<bool>,
+    pub(crate) floor: i64,
+}
+
+impl Preference {
+    pub fn new(profile: Profile, space: Arc<Space>) -> Self {
+        let shares = if profile.values.is_empty() {
+            by_traits(&profile, &space)
+        } else {
+            by_table(&profile, &space.decision)
+        };
+        let mut vetoed = vec![false; space.cells()];
+        for term in profile.vetoes.iter().flat_map(|name| named(&space.decision, name)) {
+            vetoed[space.cell(term)] = true;
+        }
+        let in_units = |share: f64| (share * UNITS).round() as i64;
+        let floor = in_units(profile.reservation) - SLACK;
+        Self { shares: shares.into_iter().map(in_units).collect(), vetoed, floor, profile, space }
+    }
+
+    /// What one option adds to the utility.
+    pub fn share(&self, term: Term) -> f64 {
+        from_units(self.shares[self.space.cell(term)])
+    }
+
+    pub(crate) fn units(&self, outcome: &Outcome) -> i64 {
+        outcome.terms().map(|term| self.shares[self.space.cell(term)]).sum()
+    }
+
+    pub fn utility(&self, outcome: &Outcome) -> f64 {
+        from_units(self.units(outcome)).min(1.0)
+    }
+
+    pub fn rules_out(&self, term: Term) -> bool {
+        self.vetoed[self.space.cell(term)]
+    }
+
+    /// The first option in an outcome that is vetoed.
+    pub fn veto_in(&self, outcome: &Outcome) -> Option<Term> {
+        outcome.terms().find(|term| self.rules_out(*term))
+    }
+
+    /// The best option of an issue that is not vetoed, whatever the hard constraints.
+    pub fn top(&self, issue: u16) -> Option<Term> {
+        let options = (0..self.space.cells_of(issue.into()).len() as u16)
+            .map(|option| Term { issue, option });
+        options
+            .rev()
+            .filter(|term| !self.rules_out(*term))
+            .max_by_key(|term| self.shares[self.space.cell(*term)])
+    }
+
+    /// The best outcome within the hard constraints; none if all are vetoed or below the floor.
+    pub fn favourite(&self) -> Option<Outcome> {
+        if !self.space.has_constraints() {
+            let tops = (0..self.space.issues() as u16).map(|issue| Some(self.top(issue)?.option));
+            let outcome = Outcome { choices: tops.collect::<Option<_>>()? };
+            return (self.units(&outcome) >= self.floor).then_some(outcome);
+        }
+        let walk = Walk::over(&self.space, std::slice::from_ref(self), Goal::Best);
+        walk.frontier.into_points().pop().map(|point| point.outcome)
+    }
+}
+
+fn named(decision: &Decision, name: &str) -> Vec<Term> {
+    decision.option_or_tag(name).map(|(_, terms)| terms).unwrap_or_default()
+}
+
+/// The weights are scaled to add up to 1.
+fn by_table(profile: &Profile, decision: &Decision) -> Vec<f64> {
+    let total = profile.weights.values().sum::<f64>().max(f64::MIN_POSITIVE);
+    let mut shares = Vec::new();
+    for issue in &decision.issues {
+        let (weight, values) = (
+            profile.weights.get(&issue.name).unwrap_or(&0.0) / total,
+            profile.values.get(&issue.name),
+        );
+        shares.extend(
+            issue
+                .options
+                .iter()
+                .map(|o| weight * values.and_then(|values| values.get(&o.name)).unwrap_or(&0.0)),
+        );
+    }
+    shares
+}
+
+fn by_traits(profile: &Profile, space: &Space) -> Vec<f64> {
+    let decision = &space.decision;
+    let scaled = |attribute: fn(&Alternative) -> f64| {
+        from_0_to_1(decision.terms().map(|term| attribute(decision.option(term))).collect(), space)
+    };
+    let cheapness = scaled(|option| -f64::try_from(option.cost).unwrap_or_default());
+    let (comfort, safety) = (scaled(|option| option.comfort), scaled(|option| -option.risk));
+    let weighed = |cell: usize| {
+        profile.economy * cheapness[cell]
+            + profile.comfort * comfort[cell]
+            + profile.risk_aversion * safety[cell]
+    };
+    let mut shares: Vec<f64> = (0..space.cells()).map(weighed).collect();
+    for (name, bonus) in &profile.likes {
+        named(decision, name).into_iter().for_each(|term| shares[space.cell(term)] += bonus);
+    }
+    let shares = from_0_to_1(shares, space);
+    // Someone to whom all outcomes are alike is content with any.
+    if shares.iter().all(|share| *share == 0.0) {
+        vec![1.0 / space.issues() as f64; space.cells()]
+    } else {
+        shares
+    }
+}
+
+/// Shifts and scales a table so that the worst outcome adds up to 0 and the best to 1.
+fn from_0_to_1(mut table: Vec<f64>, space: &Space) -> Vec<f64> {
+    let mut span = 0.0;
+    for issue in 0..space.issues() {
+        let cells = &mut table[space.cells_of(issue)];
+        let least = cells.iter().copied().fold(f64::INFINITY, f64::min);
+        cells.iter_mut().for_each(|cell| *cell -= least);
+        span += cells.iter().copied().fold(0.0, f64::max);
+    }
+    table.into_iter().map(|cell| if span > 0.0 { cell / span } else { 0.0 }).collect()
+}

@@ -1,0 +1,154 @@
+//! The frontier and the optima of a decision.
+
+use tourmeet_decision::Outcome;
+
+use crate::frontier::{Point, dominates};
+use crate::preference::from_units;
+use crate::walk::{Goal, Walk};
+use crate::{Landscape, Preference, Space};
+
+/// The work, in comparisons of two outcomes, after which a search settles for the best found.
+pub const MOST_STEPS: u64 = 400_000_000;
+
+/// Feasible means that the hard constraints hold, with no veto and nobody below their reservation.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Solution {
+    /// False if the search ran out of steps: the optima are then the best found.
+    pub exact: bool,
+    /// The numbers of feasible and of Pareto-optimal outcomes, if they are known.
+    pub feasible: Option<u64>,
+    pub pareto_size: Option<u64>,
+    /// Each is none if nothing feasible was found.
+    pub max_welfare: Option<Optimum>,
+    pub nash: Option<Optimum>,
+    pub egalitarian: Option<Optimum>,
+    frontier: Vec<Point>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Optimum {
+    pub outcome: Outcome,
+    pub value: f64,
+    pub utilities: Vec<f64>,
+}
+
+type Objective = fn(&[f64], &[Preference]) -> f64;
+
+const WELFARE: Objective = |utilities, _| utilities.iter().sum();
+const NASH: Objective = |utilities, people| {
+    utilities
+        .iter()
+        .zip(people)
+        .map(|(utility, p)| (utility - p.profile.reservation).max(0.0))
+        .product()
+};
+const LEAST: Objective = |utilities, _| utilities.iter().copied().fold(f64::INFINITY, f64::min);
+
+pub fn solve(space: &Space, people: &[Preference]) -> Solution {
+    let walk = Walk::over(space, people, Goal::Everything);
+    let (exact, mut frontier) = (walk.is_complete, walk.frontier.into_points());
+    if !exact {
+        let found = [WELFARE, NASH, LEAST].map(|objective| {
+            let start = best(&frontier, people, objective)
+                .map(|best| best.outcome)
+                .or_else(|| space.any_feasible(people))?;
+            Some(climb(space, people, start, |utilities| objective(utilities, people)))
+        });
+        frontier.extend(found.into_iter().flatten());
+    }
+    Solution {
+        exact,
+        feasible: Some(walk.feasible).filter(|count| exact && *count < u64::MAX),
+        pareto_size: exact.then(|| frontier.iter().map(|point| point.ties).sum()),
+        max_welfare: best(&frontier, people, WELFARE),
+        nash: best(&frontier, people, NASH),
+        egalitarian: best(&frontier, people, LEAST),
+        frontier,
+    }
+}
+
+impl Solution {
+    /// Of the feasible outcomes that are better for someone and worse for nobody, the one with
+    /// most welfare. Unless the solution is exact, there may be one that is not found.
+    pub fn improvement_on(&self, outcome: &Outcome, people: &[Preference]) -> Option<Outcome> {
+        let units: Vec<i64> = people.iter().map(|person| person.units(outcome)).collect();
+        let nearby = people.first().filter(|_| !self.exact).map(|first| {
+            let losses = |utilities: &[f64]| {
+                utilities
+                    .iter()
+                    .zip(&units)
+                    .map(|(u, old)| (from_units(*old) - u).max(0.0))
+                    .sum::<f64>()
+            };
+            climb(&first.space, people, outcome.clone(), |u| WELFARE(u, people) - 1e6 * losses(u))
+        });
+        let is_feasible = |point: &&Point| {
+            people
+                .iter()
+                .zip(&point.units)
+                .all(|(p, units)| *units >= p.floor && p.veto_in(&point.outcome).is_none())
+        };
+        let better = self
+            .frontier
+            .iter()
+            .chain(nearby.iter().filter(is_feasible))
+            .filter(|point| dominates(&point.units, &units));
+        better
+            .max_by_key(|point| point.units.iter().sum::<i64>())
+            .map(|point| point.outcome.clone())
+    }
+}
+
+impl Space {
+    /// None if there is none, or a bounded search finds none.
+    pub fn any_feasible(&self, people: &[Preference]) -> Option<Outcome> {
+        Walk::over(self, people, Goal::Any).frontier.into_points().pop().map(|point| point.outcome)
+    }
+}
+
+/// Ties go to the greater welfare, and then to the earlier options.
+fn best(frontier: &[Point], people: &[Preference], objective: Objective) -> Option<Optimum> {
+    let rated = frontier.iter().map(|point| {
+        let utilities: Vec<f64> = point.units.iter().map(|units| from_units(*units)).collect();
+        (objective(&utilities, people), point.units.iter().sum::<i64>(), utilities, &point.outcome)
+    });
+    let (value, _, utilities, outcome) = rated.max_by(|a, b| {
+        a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)).then(b.3.choices.cmp(&a.3.choices))
+    })?;
+    Some(Optimum { outcome: outcome.clone(), value, utilities })
+}
+
+/// From a feasible outcome to a better one.
+fn climb(
+    space: &Space,
+    people: &[Preference],
+    start: Outcome,
+    objective: impl Fn(&[f64]) -> f64,
+) -> Point {
+    let terms = || space.decision.terms();
+    let table =
+        terms().flat_map(|term| people.iter().map(move |person| person.share(term))).collect();
+    let allowed =
+        terms().filter(|term| !people.iter().any(|person| person.rules_out(*term))).collect();
+    let outcome = Landscape { space, table, allowed }.climb(start, |utilities, _| {
+        let holds =
+            utilities.iter().zip(people).all(|(utility, p)| *utility >= p.profile.reservation);
+        // A product of many small gains is tiny, and would pass for no gain at all.
+        let value = objective(utilities);
+        if holds { if value > 0.0 { value.ln() } else { value - 1e3 } } else { f64::NEG_INFINITY }
+    });
+    Point { units: people.iter().map(|person| person.units(&outcome)).collect(), outcome, ties: 1 }
+}
+
+/// 0 if all are equal, and towards 1 as one person has everything.
+pub fn gini(utilities: &[f64]) -> f64 {
+    let gaps: f64 =
+        utilities.iter().flat_map(|a| utilities.iter().map(move |b| (a - b).abs())).sum();
+    if gaps == 0.0 {
+        0.0
+    } else {
+        gaps / (2.0 * utilities.len() as f64 * utilities.iter().sum::<f64>())
+    }
+}

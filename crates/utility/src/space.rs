@@ -1,0 +1,75 @@
+//! A decision's outcomes, laid out for searching.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+use tourmeet_core::Term;
+use tourmeet_decision::{Decision, Outcome};
+
+/// Cost and days, in millionths so that sums are exact.
+pub(crate) type Load = [i64; 2];
+
+/// Tables of options have a cell for each option of each issue, in order.
+#[derive(Debug)]
+pub struct Space {
+    pub decision: Arc<Decision>,
+    /// Each issue's first cell, and then the number of cells.
+    starts: Vec<usize>,
+    pub(crate) loads: Vec<Load>,
+    pub(crate) limits: Load,
+}
+
+impl Space {
+    pub fn new(decision: Arc<Decision>) -> Self {
+        let mut starts = vec![0];
+        decision
+            .issues
+            .iter()
+            .for_each(|issue| starts.push(starts[starts.len() - 1] + issue.options.len()));
+        let exact = |amount: Decimal| {
+            i64::try_from(amount * Decimal::from(1_000_000)).unwrap_or(i64::MAX >> 8)
+        };
+        let options = decision.issues.iter().flat_map(|issue| &issue.options);
+        let loads = options.map(|option| [option.cost, option.days].map(exact)).collect();
+        let limits =
+            [decision.budget, decision.max_days].map(|limit| limit.map_or(i64::MAX, exact));
+        Self { decision, starts, loads, limits }
+    }
+
+    pub fn issues(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn cells(&self) -> usize {
+        self.loads.len()
+    }
+
+    pub fn cells_of(&self, issue: usize) -> Range<usize> {
+        self.starts[issue]..self.starts[issue + 1]
+    }
+
+    pub fn cell(&self, term: Term) -> usize {
+        self.starts[usize::from(term.issue)] + usize::from(term.option)
+    }
+
+    /// The number of outcomes, hard constraints aside. It is exact up to 2⁵³.
+    pub fn size(&self) -> f64 {
+        (0..self.issues()).map(|issue| self.cells_of(issue).len() as f64).product()
+    }
+
+    pub(crate) fn has_constraints(&self) -> bool {
+        self.limits != [i64::MAX; 2] || !self.decision.forbidden.is_empty()
+    }
+
+    /// Whether every hard constraint holds.
+    pub fn permits(&self, outcome: &Outcome) -> bool {
+        let total = |kind: usize| {
+            outcome.terms().map(|term| self.loads[self.cell(term)][kind]).sum::<i64>()
+        };
+        let is_chosen = |terms: &Vec<Term>| terms.iter().all(|term| outcome.has(*term));
+        !self.has_constraints()
+            || (0..2).all(|kind| total(kind) <= self.limits[kind])
+                && !self.decision.forbidden.iter().any(is_chosen)
+    }
+}

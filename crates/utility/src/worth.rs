@@ -1,0 +1,71 @@
+//! A profile applied to either kind of proposal.
+
+use std::sync::Arc;
+
+use tourmeet_core::Arbiter;
+use tourmeet_subject::{Matter, Offer};
+
+use crate::{Ground, Preference, Profile, Space, Taste};
+
+#[derive(Debug, Clone)]
+pub enum Worth {
+    Tour(Arc<Taste>),
+    Decision(Arc<Preference>),
+}
+
+impl Worth {
+    pub fn profile(&self) -> &Profile {
+        match self {
+            Self::Tour(taste) => &taste.profile,
+            Self::Decision(preference) => &preference.profile,
+        }
+    }
+
+    /// From 0 to 1, vetoes aside.
+    pub fn of(&self, offer: &Offer) -> f64 {
+        match self {
+            Self::Tour(taste) => taste.appraise(offer.tour()).utility(),
+            Self::Decision(preference) => preference.utility(offer.outcome()),
+        }
+    }
+
+    pub fn vetoes(&self, offer: &Offer) -> bool {
+        match self {
+            Self::Tour(taste) => taste.veto_in(offer.tour()).is_some(),
+            Self::Decision(preference) => preference.veto_in(offer.outcome()).is_some(),
+        }
+    }
+
+    /// No veto, and not below the reservation.
+    pub fn tolerates(&self, offer: &Offer) -> bool {
+        !self.vetoes(offer) && self.of(offer) >= self.profile().reservation - 1e-10
+    }
+}
+
+/// For each seat; none for a seat with no profile.
+#[derive(Debug)]
+pub struct Worths(pub Vec<Option<Worth>>);
+
+impl Worths {
+    pub fn new<'a>(matter: &Matter, profiles: impl Iterator<Item = Option<&'a Profile>>) -> Self {
+        let profiles = profiles.map(|profile| profile.cloned());
+        Self(match matter {
+            Matter::Tour(constraints) => {
+                let ground = Arc::new(Ground::new(constraints.clone()));
+                profiles.map(|p| Some(Worth::Tour(Taste::new(p?, ground.clone()).into()))).collect()
+            }
+            Matter::Decision(decision) => {
+                let space = Arc::new(Space::new(decision.clone()));
+                profiles
+                    .map(|p| Some(Worth::Decision(Preference::new(p?, space.clone()).into())))
+                    .collect()
+            }
+        })
+    }
+}
+
+impl Arbiter<Offer> for Worths {
+    fn welfare(&self, offer: &Offer) -> Option<f64> {
+        self.0.iter().flatten().map(|worth| (!worth.vetoes(offer)).then(|| worth.of(offer))).sum()
+    }
+}
