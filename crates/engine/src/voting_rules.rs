@@ -1,5 +1,6 @@
 //! When a proposal is adopted. A new rule is a file beside the others and a line in [`RULES`].
 
+mod average_without_misery;
 mod by_score;
 mod least_misery;
 mod majority;
@@ -20,6 +21,7 @@ const RULES: &[Entry] = &[
     single_decider::RULE,
     most_pleasure::RULE,
     least_misery::RULE,
+    average_without_misery::RULE,
 ];
 
 struct Entry {

@@ -16,7 +16,7 @@ use tourmeet_engine::{Arbitration, Protocol};
 
 const TURN_RULES: [&str; 6] =
     ["round_robin", "random", "inviting", "facilitating", "least_conceded", "parallel"];
-const VOTING_RULES: [(&str, &str, &str); 8] = [
+const VOTING_RULES: [(&str, &str, &str); 9] = [
     ("majority", "proposer_counts", "true"),
     ("majority", "proposer_counts", "false"),
     ("unanimous", "proposer_counts", "true"),
@@ -25,6 +25,7 @@ const VOTING_RULES: [(&str, &str, &str); 8] = [
     ("most_pleasure", "floor", "5"),
     ("least_misery", "proposer_counts", "true"),
     ("least_misery", "floor", "3"),
+    ("average_without_misery", "floor", "3"),
 ];
 
 #[derive(Debug, Clone, Copy)]
@@ -140,7 +141,9 @@ fn should_adopt(
         "single_decider" => {
             return proposer == SeatId(2) || ballots.get(&SeatId(2)) == Some(&Ballot::Accept);
         }
-        "most_pleasure" => |scores| scores.into_iter().reduce(|a, b| a + b),
+        "most_pleasure" | "average_without_misery" => {
+            |scores| scores.into_iter().reduce(|a, b| a + b)
+        }
         _ => |scores| scores.into_iter().min(),
     };
     let beats = |other: &Scores| {
@@ -149,7 +152,9 @@ fn should_adopt(
         ours.is_some() && ours >= measure(shared().map(|seat| other[seat]).collect())
     };
     let floor = option("floor").map_or(0, |floor| floor.parse().expect("a whole floor"));
+    let floors_each = protocol.voting_rule.name != "most_pleasure";
     scores.keys().any(|seat| *seat != proposer)
+        && scores.values().all(|score| !floors_each || *score >= floor)
         && beats(&scores.keys().map(|seat| (*seat, floor)).collect())
         && current.is_none_or(beats)
 }
@@ -289,7 +294,9 @@ fn protocols() -> Vec<Protocol> {
             protocol.volunteer_mode = flags & 2 != 0;
             protocol.private_reflection = flags & 4 != 0;
             protocol.end_on_adoption = flags & 8 != 0;
-            let scores_without_floor = voting_rule.contains("st_") && *key != "floor";
+            let scores_without_floor =
+                !matches!(*voting_rule, "majority" | "unanimous" | "single_decider")
+                    && *key != "floor";
             if !(protocol.end_on_adoption && scores_without_floor) {
                 all.push(protocol);
             }

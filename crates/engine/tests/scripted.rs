@@ -311,3 +311,14 @@ fn under_least_conceded_whoever_has_moved_least_is_next() {
          C:propose A:reject B:reject REJECTED B:propose",
     );
 }
+
+#[test]
+fn average_without_misery_takes_the_better_mean_unless_a_score_is_under_the_floor() {
+    check(
+        2,
+        r#""voting_rule": {"name": "average_without_misery"}"#,
+        "propose 10 #6 #6 propose 20 #10 #4 propose 30 #5 #8",
+        "A:propose B:score A:score ADOPTED B:propose A:score B:score REJECTED
+         A:propose B:score A:score ADOPTED",
+    );
+}
