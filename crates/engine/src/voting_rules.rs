@@ -5,6 +5,7 @@ mod by_score;
 mod least_misery;
 mod majority;
 mod most_pleasure;
+mod nash;
 mod single_decider;
 mod unanimous;
 
@@ -22,6 +23,7 @@ const RULES: &[Entry] = &[
     most_pleasure::RULE,
     least_misery::RULE,
     average_without_misery::RULE,
+    nash::RULE,
 ];
 
 struct Entry {

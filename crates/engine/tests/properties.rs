@@ -16,7 +16,7 @@ use tourmeet_engine::{Arbitration, Protocol};
 
 const TURN_RULES: [&str; 6] =
     ["round_robin", "random", "inviting", "facilitating", "least_conceded", "parallel"];
-const VOTING_RULES: [(&str, &str, &str); 9] = [
+const VOTING_RULES: [(&str, &str, &str); 10] = [
     ("majority", "proposer_counts", "true"),
     ("majority", "proposer_counts", "false"),
     ("unanimous", "proposer_counts", "true"),
@@ -25,6 +25,7 @@ const VOTING_RULES: [(&str, &str, &str); 9] = [
     ("most_pleasure", "floor", "5"),
     ("least_misery", "proposer_counts", "true"),
     ("least_misery", "floor", "3"),
+    ("nash", "floor", "2"),
     ("average_without_misery", "floor", "3"),
 ];
 
@@ -115,7 +116,7 @@ impl Table {
     }
 }
 
-type Scores = BTreeMap<SeatId, u32>;
+type Scores = BTreeMap<SeatId, u64>;
 
 fn scores(ballots: &BTreeMap<SeatId, Ballot>) -> Scores {
     ballots.iter().filter_map(|(seat, ballot)| Some((*seat, ballot.score()?.into()))).collect()
@@ -132,7 +133,7 @@ fn should_adopt(
     let accepts = ballots.values().filter(|ballot| **ballot == Ballot::Accept).count();
     let scores = scores(ballots);
     let counted_in = usize::from(proposer != SeatId::MEDIATOR);
-    let measure: fn(Vec<u32>) -> Option<u32> = match protocol.voting_rule.name.as_str() {
+    let measure: fn(Vec<u64>) -> Option<u64> = match protocol.voting_rule.name.as_str() {
         "majority" if option("proposer_counts") == Some("true") => {
             return accepts + counted_in > people / 2;
         }
@@ -144,6 +145,7 @@ fn should_adopt(
         "most_pleasure" | "average_without_misery" => {
             |scores| scores.into_iter().reduce(|a, b| a + b)
         }
+        "nash" => |scores| scores.into_iter().reduce(|a, b| a * b),
         _ => |scores| scores.into_iter().min(),
     };
     let beats = |other: &Scores| {

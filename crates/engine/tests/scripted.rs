@@ -322,3 +322,14 @@ fn average_without_misery_takes_the_better_mean_unless_a_score_is_under_the_floo
          A:propose B:score A:score ADOPTED",
     );
 }
+
+#[test]
+fn nash_takes_the_better_product_and_not_the_better_sum() {
+    check(
+        2,
+        r#""voting_rule": {"name": "nash"}"#,
+        "propose 10 #4 #4 propose 20 #10 #1 propose 30 #2 #8",
+        "A:propose B:score A:score ADOPTED B:propose A:score B:score REJECTED
+         A:propose B:score A:score ADOPTED",
+    );
+}
