@@ -11,6 +11,8 @@ use tourmeet_utility::{Demand, Preference, Profile, Space, clash, solve};
 /// Utilities are in sixty-fourths, so that ties are common and every sum is exact.
 const WHOLE: u32 = 64;
 
+type Objective<'a> = &'a dyn Fn(&[u32]) -> f64;
+
 #[derive(Debug, Clone)]
 struct Person {
     values: Vec<Vec<u32>>,
@@ -128,7 +130,7 @@ proptest! {
         let welfare = |u: &[u32]| share(u.iter().sum());
         let nash = |u: &[u32]| u.iter().zip(&people).map(|(u, p)| share(u - p.floor)).product();
         let least = |u: &[u32]| share(*u.iter().min().unwrap());
-        let objectives: [&dyn Fn(&[u32]) -> f64; 3] = [&welfare, &nash, &least];
+        let objectives: [Objective; 3] = [&welfare, &nash, &least];
         for (optimum, objective) in [&solution.max_welfare, &solution.nash, &solution.egalitarian].into_iter().zip(objectives) {
             let best = feasible.iter().map(|(_, utilities)| objective(utilities)).reduce(f64::max);
             let found = feasible.iter().find(|(outcome, _)| Some(outcome) == optimum.as_ref().map(|o| &o.outcome));
