@@ -19,7 +19,8 @@ impl HybridSeat {
     fn check(&self, reply: Reply<Offer>, request: &Request, view: &View<Offer>) -> Reply<Offer> {
         let overriding = match (&request.task, &reply) {
             (Task::Act { legal }, Reply::Act(action, speech)) if legal.contains(&action.kind()) => {
-                self.check_action(action, legal, request, view).map(
+                let checked = self.check_action(action, legal, request, view);
+                checked.or_else(|| self.check_promise(action, speech)).map(
                     |(breach, action_now, words)| {
                         let (action, message) = (Some(action.clone()), speech.message.clone());
                         let original = Override {
@@ -80,6 +81,12 @@ impl HybridSeat {
             },
             _ => None,
         }
+    }
+
+    /// The ballot stands, and the promise does not.
+    fn check_promise(&self, action: &Action, speech: &Speech) -> Option<(Breach, Action, Speech)> {
+        let vetoed = self.rules.veto_among(speech.commitment.as_ref()?)?;
+        Some((Breach::Veto, action.clone(), format!("I rule out {vetoed}.").into()))
     }
 
     fn check_proposal(

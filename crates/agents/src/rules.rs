@@ -5,8 +5,8 @@ mod demand;
 mod tour;
 
 use tourmeet_core::{
-    Action, ActionKind, Ballot, Body, BoxFuture, Breach, Cause, ExplanationStyle, Fault, Phase,
-    Reply, Request, Response, Seat, SeatId, Seed, Speech, Task, View,
+    Action, ActionKind, Ballot, Body, BoxFuture, Breach, Cause, Commitment, ExplanationStyle,
+    Fault, Phase, Reply, Request, Response, Seat, SeatId, Seed, Speech, Task, View,
 };
 use tourmeet_subject::Offer;
 use tourmeet_utility::Worth;
@@ -50,7 +50,7 @@ pub struct RuleSeat {
 }
 
 const NOTHING_WILL_DO: &str =
-    "Nothing within the constraints is both free of my vetoes and worth my while.";
+    "I find nothing within the constraints that is both free of my vetoes and worth my while.";
 
 impl RuleSeat {
     pub fn new(worth: Worth, style: ExplanationStyle, seed: Seed) -> Self {
@@ -88,6 +88,13 @@ impl RuleSeat {
         self.worth.vetoes(offer).then_some(Breach::Veto).or_else(is_short)
     }
 
+    /// The label of an option in a promise that this seat vetoes.
+    pub(crate) fn veto_among(&self, promise: &Commitment) -> Option<String> {
+        let Worth::Decision(preference) = &self.worth else { return None };
+        let mut terms = promise.given.iter().chain(&promise.accepts);
+        Some(preference.space.decision.label(*terms.find(|term| preference.rules_out(**term))?))
+    }
+
     pub(crate) fn objection(&self, offer: &Offer, now: &Moment) -> Speech {
         if self.best().is_some() {
             self.bargainer.object_to(offer, now)
@@ -111,7 +118,8 @@ impl RuleSeat {
     ) -> (Action, Speech) {
         let breach = self.breach_at(offer, now);
         let action = match (legal.contains(&ActionKind::Score), breach) {
-            (true, Some(Breach::Veto)) => Action::Score { score: 1 },
+            // Any higher score could pass for tolerable under some voting rule.
+            (true, Some(_)) if !self.worth.tolerates(offer) => Action::Score { score: 1 },
             (true, _) => Action::Score { score: now.demand.score(self.worth.of(offer)) },
             (false, None) => Action::Accept,
             (false, Some(_)) => Action::Reject,

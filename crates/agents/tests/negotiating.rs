@@ -63,7 +63,7 @@ fn assert_nobody_is_sold_out(problem: &Problem, held: &Held) {
                 }
             }
             Body::VoteClosed { adopted: true, .. } => current = on_vote.clone(),
-            Body::Acted { seat, action: Action::Accept | Action::Score { score: 7.. }, .. } => {
+            Body::Acted { seat, action: Action::Accept | Action::Score { score: 2.. }, .. } => {
                 assert_tolerable(*seat, &on_vote)
             }
             Body::Acted { seat, action: Action::Satisfied, .. } => {
@@ -91,7 +91,7 @@ proptest! {
     fn no_rule_based_or_hybrid_seat_accepts_a_veto_or_goes_below_its_reservation(
         seed in any::<u64>(),
         people in prop::collection::vec((0..5_usize, 0.0..1.0, prop::collection::vec((0..3_u16, 0..3_u16), 0..3)), 2..=4),
-        voting_rule in prop::sample::select(vec!["unanimous", "majority", "least_misery"]),
+        voting_rule in prop::sample::select(vec!["unanimous", "majority", "least_misery", "average_without_misery", "nash"]),
         (is_hybrid, is_mediated) in any::<(bool, bool)>(),
     ) {
         let mut problem = Problem::random(seed, people.len(), 3, 3, Strategy::Integrative);

@@ -21,6 +21,8 @@ pub struct Analysis {
     pub missed: Option<(Offer, Vec<f64>)>,
     /// If nothing is feasible: vetoes and reservations that cannot all hold.
     pub clash: Vec<String>,
+    /// The vetoes and reservations that the final plan breaks, one for each person at most.
+    pub broken: Vec<String>,
 }
 
 impl Record {
@@ -38,6 +40,7 @@ impl Analysis {
         let proposals: Vec<&Offer> =
             record::proposals(events).map(|tabled| &tabled.proposal).collect();
         let mut measures = Measures::default();
+        let mut broken = Vec::new();
         measures.rounds = frame.meeting.rounds();
         measures.agreed =
             matches!(frame.meeting.ended(), Some(EndReason::Consensus | EndReason::Adopted));
@@ -54,11 +57,13 @@ impl Analysis {
             person.over_time =
                 proposals.iter().map(|offer| (worth.of(offer), worth.vetoes(offer))).collect();
             (person.checked_acts, person.against_profile) = drift[seat.index()];
+            let demand = result.and_then(|offer| worth.broken_by(offer));
+            broken.extend(demand.map(|demand| demand.describe(&person.name)));
             measures.people.push(person);
         }
         let everyone: Option<Vec<&Worth>> = frame.worths.0.iter().map(Option::as_ref).collect();
         let Some(worths) = everyone else {
-            return Some(Self { measures, missed: None, clash: Vec::new() });
+            return Some(Self { measures, missed: None, clash: Vec::new(), broken });
         };
         let best = yardstick(scenario, &worths, &proposals, result, seed);
         let utilities =
@@ -87,6 +92,7 @@ impl Analysis {
             measures,
             missed: best.better.map(|offer| (offer.clone(), utilities(&offer))),
             clash: best.clash,
+            broken,
         })
     }
 }

@@ -83,10 +83,7 @@ impl Scenario {
         is_feasible: impl Fn(&[Profile]) -> bool,
     ) -> Vec<String> {
         let worded =
-            |(person, demand): (usize, Demand)| match (self.participants[person].name(), demand) {
-                (name, Demand::Veto(veto)) => format!("{name}'s veto of {veto}"),
-                (name, Demand::Reservation(floor)) => format!("{name}'s reservation of {floor}"),
-            };
+            |(person, demand): (usize, Demand)| demand.describe(self.participants[person].name());
         clash(profiles, is_feasible).into_iter().map(worded).collect()
     }
 }

@@ -8,6 +8,15 @@ pub enum Demand {
     Reservation(f64),
 }
 
+impl Demand {
+    pub fn describe(&self, person: &str) -> String {
+        match self {
+            Self::Veto(name) => format!("{person}'s veto of {name}"),
+            Self::Reservation(floor) => format!("{person}'s reservation of {floor}"),
+        }
+    }
+}
+
 /// Demands that cannot all be met, though without any one of them the rest could; each with its
 /// person's position. `is_feasible` is asked about the profiles with fewer demands.
 pub fn clash(

@@ -2,6 +2,7 @@
 
 mod clash;
 mod climb;
+mod favourite;
 mod frontier;
 mod ground;
 mod preference;
@@ -15,7 +16,7 @@ mod worth;
 pub use clash::{Demand, clash};
 pub use climb::Landscape;
 pub use ground::{Ground, Site, Visit};
-pub use preference::Preference;
+pub use preference::{Drawback, Preference};
 pub use profile::{Profile, Strategy};
 pub use solve::{MOST_STEPS, Optimum, Solution, gini, solve};
 pub use space::Space;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use tourmeet_core::Term;
 use tourmeet_decision::{Alternative, Decision, Outcome};
 
-use crate::walk::{Goal, Walk};
 use crate::{Profile, Space};
 
 /// Utilities are whole numbers of these, so that sums, ties and floors are exact.
@@ -17,6 +16,13 @@ pub(crate) fn from_units(units: i64) -> f64 {
     units as f64 / UNITS
 }
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Drawback {
+    Cost,
+    Comfort,
+    Risk,
+}
+
 /// A profile applied to one decision. Either form of profile comes to a sum over options.
 #[derive(Debug, Clone)]
 pub struct Preference {
@@ -24,16 +30,18 @@ pub struct Preference {
     pub space: Arc<Space>,
     /// For each cell of the space.
     pub(crate) shares: Vec<i64>,
+    /// What cheapness, comfort, safety and likings give each cell; empty for a table of values.
+    parts: Vec<[f64; 4]>,
     pub(crate) vetoed: Vec<bool>,
     pub(crate) floor: i64,
 }
 
 impl Preference {
     pub fn new(profile: Profile, space: Arc<Space>) -> Self {
-        let shares = if profile.values.is_empty() {
-            by_traits(&profile, &space)
-        } else {
-            by_table(&profile, &space.decision)
+        let parts = if profile.values.is_empty() { parts(&profile, &space) } else { Vec::new() };
+        let shares = match parts.is_empty() {
+            true => by_table(&profile, &space.decision),
+            false => by_traits(&parts, &space),
         };
         let mut vetoed = vec![false; space.cells()];
         for term in profile.vetoes.iter().flat_map(|name| named(&space.decision, name)) {
@@ -41,7 +49,14 @@ impl Preference {
         }
         let in_units = |share: f64| (share * UNITS).round() as i64;
         let floor = in_units(profile.reservation) - SLACK;
-        Self { shares: shares.into_iter().map(in_units).collect(), vetoed, floor, profile, space }
+        Self {
+            shares: shares.into_iter().map(in_units).collect(),
+            parts,
+            vetoed,
+            floor,
+            profile,
+            space,
+        }
     }
 
     /// What one option adds to the utility.
@@ -55,6 +70,20 @@ impl Preference {
 
     pub fn utility(&self, outcome: &Outcome) -> f64 {
         from_units(self.units(outcome)).min(1.0)
+    }
+
+    /// Whether a utility reaches the reservation.
+    pub fn is_enough(&self, utility: f64) -> bool {
+        utility >= from_units(self.floor)
+    }
+
+    /// The trait that does most to put `better` above `worse`; none if a liking does more.
+    pub fn drawback(&self, worse: Term, better: Term) -> Option<Drawback> {
+        let parts = |term| self.parts.get(self.space.cell(term));
+        let (worse, better) = (parts(worse)?, parts(better)?);
+        let drawbacks = [Some(Drawback::Cost), Some(Drawback::Comfort), Some(Drawback::Risk), None];
+        let gaps = (0..4).map(|part| (better[part] - worse[part], drawbacks[part]));
+        gaps.max_by(|a, b| a.0.total_cmp(&b.0))?.1
     }
 
     pub fn rules_out(&self, term: Term) -> bool {
@@ -74,17 +103,6 @@ impl Preference {
             .rev()
             .filter(|term| !self.rules_out(*term))
             .max_by_key(|term| self.shares[self.space.cell(*term)])
-    }
-
-    /// The best outcome within the hard constraints; none if all are vetoed or below the floor.
-    pub fn favourite(&self) -> Option<Outcome> {
-        if !self.space.has_constraints() {
-            let tops = (0..self.space.issues() as u16).map(|issue| Some(self.top(issue)?.option));
-            let outcome = Outcome { choices: tops.collect::<Option<_>>()? };
-            return (self.units(&outcome) >= self.floor).then_some(outcome);
-        }
-        let walk = Walk::over(&self.space, std::slice::from_ref(self), Goal::Best);
-        walk.frontier.into_points().pop().map(|point| point.outcome)
     }
 }
 
@@ -111,7 +129,7 @@ fn by_table(profile: &Profile, decision: &Decision) -> Vec<f64> {
     shares
 }
 
-fn by_traits(profile: &Profile, space: &Space) -> Vec<f64> {
+fn parts(profile: &Profile, space: &Space) -> Vec<[f64; 4]> {
     let decision = &space.decision;
     let scaled = |attribute: fn(&Alternative) -> f64| {
         from_0_to_1(decision.terms().map(|term| attribute(decision.option(term))).collect(), space)
@@ -119,15 +137,22 @@ fn by_traits(profile: &Profile, space: &Space) -> Vec<f64> {
     let cheapness = scaled(|option| -f64::try_from(option.cost).unwrap_or_default());
     let (comfort, safety) = (scaled(|option| option.comfort), scaled(|option| -option.risk));
     let weighed = |cell: usize| {
-        profile.economy * cheapness[cell]
-            + profile.comfort * comfort[cell]
-            + profile.risk_aversion * safety[cell]
+        [
+            profile.economy * cheapness[cell],
+            profile.comfort * comfort[cell],
+            profile.risk_aversion * safety[cell],
+            0.0,
+        ]
     };
-    let mut shares: Vec<f64> = (0..space.cells()).map(weighed).collect();
+    let mut parts: Vec<[f64; 4]> = (0..space.cells()).map(weighed).collect();
     for (name, bonus) in &profile.likes {
-        named(decision, name).into_iter().for_each(|term| shares[space.cell(term)] += bonus);
+        named(decision, name).into_iter().for_each(|term| parts[space.cell(term)][3] += bonus);
     }
-    let shares = from_0_to_1(shares, space);
+    parts
+}
+
+fn by_traits(parts: &[[f64; 4]], space: &Space) -> Vec<f64> {
+    let shares = from_0_to_1(parts.iter().map(|parts| parts.iter().sum()).collect(), space);
     // Someone to whom all outcomes are alike is content with any.
     if shares.iter().all(|share| *share == 0.0) {
         vec![1.0 / space.issues() as f64; space.cells()]

@@ -133,8 +133,7 @@ fn climb(
     let allowed =
         terms().filter(|term| !people.iter().any(|person| person.rules_out(*term))).collect();
     let outcome = Landscape { space, table, allowed }.climb(start, |utilities, _| {
-        let holds =
-            utilities.iter().zip(people).all(|(utility, p)| *utility >= p.profile.reservation);
+        let holds = utilities.iter().zip(people).all(|(utility, p)| p.is_enough(*utility));
         // A product of many small gains is tiny, and would pass for no gain at all.
         let value = objective(utilities);
         if holds { if value > 0.0 { value.ln() } else { value - 1e3 } } else { f64::NEG_INFINITY }

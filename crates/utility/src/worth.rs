@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tourmeet_core::Arbiter;
 use tourmeet_subject::{Matter, Offer};
 
-use crate::{Ground, Preference, Profile, Space, Taste};
+use crate::{Demand, Ground, Preference, Profile, Space, Taste};
 
 #[derive(Debug, Clone)]
 pub enum Worth {
@@ -34,6 +34,19 @@ impl Worth {
             Self::Tour(taste) => taste.veto_in(offer.tour()).is_some(),
             Self::Decision(preference) => preference.veto_in(offer.outcome()).is_some(),
         }
+    }
+
+    /// The veto or the reservation that an offer breaks, if it breaks one.
+    pub fn broken_by(&self, offer: &Offer) -> Option<Demand> {
+        let veto = match self {
+            Self::Tour(taste) => taste.veto_in(offer.tour()).map(|(_, veto)| veto.to_string()),
+            Self::Decision(preference) => preference
+                .veto_in(offer.outcome())
+                .map(|term| preference.space.decision.label(term)),
+        };
+        let floor =
+            || (!self.tolerates(offer)).then(|| Demand::Reservation(self.profile().reservation));
+        veto.map(Demand::Veto).or_else(floor)
     }
 
     /// No veto, and not below the reservation.

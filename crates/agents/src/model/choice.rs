@@ -61,6 +61,8 @@ impl Choice {
             Some(option.description.split_whitespace().collect::<Vec<_>>().join(" ")),
             self.0.money(option.cost).filter(|cost| !cost.is_zero()).map(|cost| cost.to_string()),
             (!option.days.is_zero()).then(|| format!("{} days", option.days)),
+            (option.comfort != 0.0).then(|| format!("comfort {}", option.comfort)),
+            (option.risk != 0.0).then(|| format!("risk {}", option.risk)),
             Some(option.tags.join(", ")),
         ];
         let facts: Vec<String> =

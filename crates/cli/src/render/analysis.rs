@@ -11,7 +11,7 @@ const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█']
 const MOST_BARS: usize = 40;
 
 pub(super) fn analysis(record: &Record) -> Option<String> {
-    let Analysis { measures, missed, clash, .. } = record.analysis()?;
+    let Analysis { measures, missed, clash, broken, .. } = record.analysis()?;
     let (matter, result) =
         (record.scenario.matter(), record.final_plan().map(|tabled| &tabled.proposal));
     let mut table = table(&["Utility", "Opening", "End", "Floor", "Each proposal (× vetoed)"]);
@@ -31,8 +31,9 @@ pub(super) fn analysis(record: &Record) -> Option<String> {
         .iter()
         .filter_map(|person| given_up(person, record, result?, &matter))
         .collect();
+    lines.extend((!broken.is_empty()).then(|| format!("The plan breaks {}.", list(&broken))));
     if let Some(group) = &measures.group {
-        lines.extend(verdict(group, missed.is_some()));
+        lines.extend(verdict(group));
         lines.extend(group.best_welfare.is_none().then(|| infeasible(&clash, group.exact)));
     }
     if let Some(((better, utilities), result)) = missed.as_ref().zip(result) {
@@ -100,7 +101,7 @@ fn given_up(
     Some(format!("{} gave up {}.", person.name, if lost.is_empty() { "nothing" } else { &lost }))
 }
 
-fn verdict(group: &GroupMeasures, is_outdone: bool) -> Option<String> {
+fn verdict(group: &GroupMeasures) -> Option<String> {
     let best = if group.exact { "the best feasible" } else { "the best found" };
     let share = group
         .welfare_ratio
@@ -111,11 +112,10 @@ fn verdict(group: &GroupMeasures, is_outdone: bool) -> Option<String> {
         .as_ref()
         .map(|name| format!(" {name} conceded most."))
         .unwrap_or_default();
-    let standing = match (group.pareto_optimal?, is_outdone, group.exact) {
-        (true, _, true) => " It is Pareto-optimal.",
-        (true, _, false) => " Nothing was found that is better for all.",
-        (false, false, _) => " It breaks a veto or a reservation.",
-        (false, true, _) => "",
+    let standing = match (group.pareto_optimal?, group.exact) {
+        (true, true) => " It is Pareto-optimal.",
+        (true, false) => " Nothing was found that is better for all.",
+        (false, _) => "",
     };
     Some(format!(
         "Welfare {:.2}{share}; least utility {:.2}; Gini {:.3}.{most}{standing}",

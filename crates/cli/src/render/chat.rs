@@ -35,7 +35,24 @@ impl Chat {
         let text = match &event.body {
             Body::Acted { seat, action, speech, private, .. } => {
                 let does = self.verb(action) + if *private { ", in private" } else { "" };
-                self.says(*seat, &does, &speech.message)
+                let said = self.says(*seat, &does, &speech.message);
+                match (&speech.commitment, self.scenario.matter()) {
+                    // A rule-based speaker's words already hold the promise.
+                    (Some(promise), Matter::Decision(decision)) if speech.wishes.is_empty() => {
+                        let named = |terms: &[_]| {
+                            list(terms.iter().map(|term| &decision.option(*term).name))
+                        };
+                        let (given, accepts) = (named(&promise.given), named(&promise.accepts));
+                        format!(
+                            "{said}\n{}",
+                            aside(format!(
+                                "Promise: with {given}, {} accepts {accepts}.",
+                                name(seat)
+                            ))
+                        )
+                    }
+                    _ => said,
+                }
             }
             Body::Answered { seat, speech, .. } => self.says(*seat, "answers", &speech.message),
             Body::Invited { chosen, fallback: true, .. } => {

@@ -48,7 +48,7 @@ pub(super) fn infeasible(clash: &[String], exact: bool) -> String {
         [] => format!("{nothing}."),
         [only] => format!("{nothing}: {only} cannot be met."),
         _ => format!(
-            "{nothing}. These clash, and dropping any one would free the others: {}.",
+            "{nothing}. These cannot all hold, and other clashes may lie behind them: {}.",
             list(clash)
         ),
     }

@@ -152,3 +152,64 @@ agent = "hybrid"
     let impossible = workspace.run("check car.toml --set constraints.budget=100").exits(2).err;
     insta::assert_snapshot!(workspace.run("run bad.toml").exits(2).err + &impossible);
 }
+
+/// Ana wants Leeds and Ben wants Hull; York is worth `york` to both.
+fn towns(york: f64, reservation: f64) -> String {
+    let person = |name, leeds, hull| {
+        format!(
+            "[[participants]]\nname = '{name}'\nprofile = {{ values.town = {{ Leeds = {leeds}, York = {york}, Hull = {hull} }}, reservation = {reservation}, exploration = 0 }}\n"
+        )
+    };
+    format!(
+        "issues.town = ['Leeds', 'York', 'Hull']\n{}{}",
+        person("Ana", 1, 0),
+        person("Ben", 0, 1)
+    )
+}
+
+#[test]
+fn the_only_feasible_outcome_is_found_even_exactly_at_the_reservation() {
+    for (york, reservation) in [(0.2, 0.1), (0.7, 0.7), (0.3, 0.3)] {
+        let workspace = Workspace::new().file("towns.toml", &towns(york, reservation));
+        let result = workspace.run("run towns.toml --json").exits(0).json().remove(0);
+        assert_eq!(result["choices"]["town"], "York");
+    }
+}
+
+#[test]
+fn a_plan_that_a_majority_forces_through_names_what_it_breaks() {
+    let file = "issues = { name = ['Rex', 'Bella'], when = ['now', 'later'] }
+        settings.voting_rule = 'majority'
+        participants = [
+            { name = 'Ana', profile.likes = { now = 0.5, Rex = 0.5 } },
+            { name = 'Ben', profile = { likes.now = 0.5, vetoes = ['Rex'] } },
+            { name = 'Cy', profile = { likes = { now = 0.5, Rex = 0.5 }, economy = 0.9 } },
+        ]";
+    let ran = Workspace::new().file("puppy.toml", file).run("run puppy.toml").exits(0);
+    assert!(ran.out.contains("The plan breaks Ben's veto of name: Rex."), "{}", ran.out);
+    assert!(ran.err.contains("has no effect, since no option has a `cost`"), "{}", ran.err);
+}
+
+#[test]
+fn a_favourite_is_found_in_a_space_too_large_to_search() {
+    let prices = [2, 5, 1, 3, 1, 4, 4, 4, 4, 2, 1, 4, 1, 4, 4, 5, 1, 4, 3, 2];
+    let mut file = format!(
+        "constraints.budget = {}\nsettings.max_rounds = 1\n",
+        2 * prices.iter().sum::<u32>()
+    );
+    let mut values = String::new();
+    for (item, price) in prices.iter().enumerate() {
+        for (grade, value) in (1..).zip([0.0, 0.5, 0.75, 0.9, 1.0]) {
+            file += &format!("issues.item{item}.grade{grade}.cost = {}\n", grade * price);
+            values += &format!("profile.values.item{item}.grade{grade} = {value}\n");
+        }
+    }
+    file += &format!(
+        "[[participants]]\nname = 'Ana'\n{values}[[participants]]\nname = 'Ben'\nagent = 'rules'"
+    );
+    let workspace = Workspace::new().file("big.toml", &file);
+    let result = workspace.run("run big.toml --json").exits(0).json().remove(0);
+    // Dynamic programming gives 0.55.
+    let opening = result["measures"]["people"][0]["opening_utility"].as_f64().unwrap();
+    assert!((0.54..0.551).contains(&opening), "{opening}");
+}

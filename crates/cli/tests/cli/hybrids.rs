@@ -86,6 +86,20 @@ async fn a_profile_overrides_its_model_and_the_log_keeps_both() {
 }
 
 #[tokio::test]
+async fn a_hybrid_seat_never_promises_to_accept_its_veto() {
+    let promise = json!({"action": "reject", "given": "film: horror", "accepts": "food: curry", "message": "Curry, with horror."});
+    let server = Server::scripted([say(promise)]).await;
+    let workspace = server.workspace().file("dinner.toml", DINNER);
+    let flags = "--set participants.Ana.agent=rules --set participants.Ben.agent=hybrid --set participants.Ben.profile.vetoes=curry --set settings.max_rounds=1";
+    workspace.run(&format!("run dinner.toml --model vllm/m {flags}")).exits(0);
+    assert_eq!(
+        workspace.sql("SELECT count(*) FROM commitments WHERE accepts LIKE '%curry%'").await,
+        "0"
+    );
+    assert_eq!(workspace.sql("SELECT reason FROM overrides WHERE turn = 2").await, "veto");
+}
+
+#[tokio::test]
 async fn on_a_tour_a_model_that_agrees_to_anything_is_held_to_its_profile() {
     let server = Server::scripted([]).await;
     let workspace = server.workspace();

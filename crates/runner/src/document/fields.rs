@@ -196,6 +196,10 @@ impl<'a> Field<'a> {
         matches!(self.node.value, Value::Map(_))
     }
 
+    pub(crate) fn is_text(&self) -> bool {
+        !matches!(self.node.value, Value::Map(_) | Value::List(_))
+    }
+
     pub(crate) fn has_key(&self, key: &str) -> bool {
         self.is_table() && self.entries().iter().any(|entry| names::squash(&entry.key) == key)
     }

@@ -92,7 +92,10 @@ fn named_items<'a>(
     most: usize,
     what: &str,
 ) -> Vec<(Option<&'a str>, Field<'a>)> {
-    let mut items: Vec<_> = match field.is_table() && !field.has_key("name") {
+    // A puppy's `name` can be an issue too, and then holds its options.
+    let is_one_item = field.has_key("name")
+        && field.pairs().iter().any(|(key, item)| names::squash(key) == "name" && item.is_text());
+    let mut items: Vec<_> = match field.is_table() && !is_one_item {
         true => field.pairs().into_iter().map(|(name, item)| (Some(name), item)).collect(),
         false => field.list().into_iter().map(|item| (None, item)).collect(),
     };
@@ -168,8 +171,10 @@ fn combination(field: &Field, decision: &Decision) -> Option<Vec<Term>> {
             decision.term(&issue.map_or(typed.into(), |issue| format!("{issue}: {typed}")))
         })
     };
-    let terms: Vec<Option<Term>> =
-        named_items(field, MOST_ISSUES, "option").into_iter().map(term).collect();
+    let terms: Vec<Option<Term>> = match field.is_table() {
+        true => field.pairs().into_iter().map(|(issue, item)| term((Some(issue), item))).collect(),
+        false => field.list().into_iter().map(|item| term((None, item))).collect(),
+    };
     let mut terms: Vec<Term> = terms.into_iter().collect::<Option<_>>()?;
     terms.sort();
     if terms.len() < 2 || terms.windows(2).any(|pair| pair[0].issue == pair[1].issue) {

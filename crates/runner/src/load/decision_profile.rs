@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tourmeet_core::names;
-use tourmeet_decision::{Decision, Issue};
+use tourmeet_decision::{Alternative, Decision, Issue};
 use tourmeet_utility::Profile;
 
 use crate::document::{Field, Table};
@@ -16,7 +16,7 @@ pub(super) fn read_table(table: &Table, decision: &Decision, profile: &mut Profi
         weights.iter().for_each(|weights| {
             weights.fault("needs `values` beside it, for each issue's options")
         });
-        return;
+        return notice_idle_traits(table, decision);
     };
     for field in TRAITS.iter().filter_map(|key| table.get(key)) {
         field.fault("is a trait, and this profile has `values`; use one form or the other");
@@ -27,6 +27,7 @@ pub(super) fn read_table(table: &Table, decision: &Decision, profile: &mut Profi
             .insert(issue.name.clone(), options(issue, &field, decision, &profile.vetoes));
     }
     let Some(weights) = weights else {
+        notice_omitted(&values, decision, &profile.values);
         profile.weights = profile.values.keys().map(|issue| (issue.clone(), 1.0)).collect();
         return;
     };
@@ -37,12 +38,35 @@ pub(super) fn read_table(table: &Table, decision: &Decision, profile: &mut Profi
         }
         profile.weights.insert(issue.name.clone(), weight);
     }
+    notice_omitted(&weights, decision, &profile.weights);
     let unweighted =
         names::list(profile.values.keys().filter(|issue| !profile.weights.contains_key(*issue)));
     if !unweighted.is_empty() {
         weights.fault(format!("has none for {unweighted}; give one, or 0"));
     } else if profile.weights.values().all(|weight| *weight == 0.0) {
         weights.fault("are all 0; give some issue a weight");
+    }
+}
+
+fn notice_omitted<T>(field: &Field, decision: &Decision, given: &BTreeMap<String, T>) {
+    let issues = decision.issues.iter().map(|issue| &issue.name);
+    let omitted = names::list(issues.filter(|issue| !given.contains_key(*issue)));
+    if !omitted.is_empty() {
+        field.notice(format!("leaves out {omitted}, which will not matter to this person; give a weight of 0 if that is meant"));
+    }
+}
+
+fn notice_idle_traits(table: &Table, decision: &Decision) {
+    let any =
+        |has: fn(&Alternative) -> bool| decision.terms().any(|term| has(decision.option(term)));
+    for (key, attribute, is_given) in [
+        ("economy", "cost", any(|option| !option.cost.is_zero())),
+        ("comfort", "comfort", any(|option| option.comfort != 0.0)),
+        ("risk_aversion", "risk", any(|option| option.risk != 0.0)),
+    ] {
+        if let Some(field) = table.get(key).filter(|_| !is_given) {
+            field.notice(format!("has no effect, since no option has a `{attribute}`"));
+        }
     }
 }
 

@@ -70,17 +70,17 @@ impl Negotiator {
             table.extend([preference.share(term), pulls + ANOTHERS_VETO * vetoes]);
             table.extend(beliefs.iter().map(|belief| belief.loss(term, space)));
         }
-        let recent: Vec<&Outcome> = view
-            .proposals()
-            .rev()
-            .take(view.members.len())
-            .map(|offer| offer.proposal.outcome())
-            .collect();
+        let tabled: Vec<&Outcome> =
+            view.proposals().map(|offer| offer.proposal.outcome()).collect();
+        // An outcome is here once if it is recent, and once more for each time it has come back.
+        let again = (0..tabled.len()).filter(|at| tabled[..*at].contains(&tabled[*at]));
+        let mut worn: Vec<&Outcome> = again.map(|at| tabled[at]).collect();
+        worn.extend(tabled.iter().rev().take(view.members.len()));
         let current = view.current.as_ref().map(|current| current.proposal.outcome());
         let bearable = 1.0 - now.demand.least / now.demand.best.max(1e-9);
         let height = |figures: &[f64], outcome: &Outcome| {
             let (own, pulls, losses) = (figures[0], figures[1], &figures[2..]);
-            if own < preference.profile.reservation || current == Some(outcome) {
+            if !preference.is_enough(own) || current == Some(outcome) {
                 return RULED_OUT;
             }
             if !now.demand.is_met_by(own) {
@@ -91,7 +91,8 @@ impl Negotiator {
                     true => belief.influence * (FOR_A_PROMISE - loss),
                     false => -belief.influence * (loss + SHORTFALL * (loss - bearable).max(0.0)),
                 };
-            let repeat = AGAINST_A_REPEAT * f64::from(recent.contains(&outcome));
+            let repeat =
+                AGAINST_A_REPEAT * worn.iter().filter(|worn| **worn == outcome).count() as f64;
             SELF_REGARD * own + pulls + beliefs.iter().zip(losses).map(reception).sum::<f64>()
                 - repeat
         };

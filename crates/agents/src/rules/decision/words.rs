@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use tourmeet_core::{Commitment, Speech, Term, Wish, names};
 use tourmeet_decision::Outcome;
+use tourmeet_utility::Drawback;
 
 use super::Negotiator;
 use super::beliefs::strength;
@@ -53,7 +54,13 @@ impl Negotiator {
             let (worse, best, how) =
                 (self.name(*chosen), self.name(*better), MINDING[usize::from(strength)]);
             let beside = if strength == 0 { "beside" } else { "for me than" };
-            let _ = write!(speech.message, " On {issue}, {worse} {how} {beside} {best}.");
+            let why = match self.preference.drawback(*chosen, *better).filter(|_| strength > 0) {
+                Some(Drawback::Cost) => ": it is dearer",
+                Some(Drawback::Comfort) => ": it is less comfortable",
+                Some(Drawback::Risk) => ": it is riskier",
+                None => "",
+            };
+            let _ = write!(speech.message, " On {issue}, {worse} {how} {beside} {best}{why}.");
             speech.wishes.extend([Wish::Favours(*better), Wish::Minds(*chosen, strength)]);
         }
         let (rest, strength) = match named.last().filter(|_| losses.len() > named.len()) {
