@@ -170,7 +170,7 @@ fn towns(york: f64, reservation: f64) -> String {
 #[test]
 fn the_only_feasible_outcome_is_found_even_exactly_at_the_reservation() {
     for (york, reservation) in [(0.2, 0.1), (0.7, 0.7), (0.3, 0.3)] {
-        let workspace = Workspace::new().file("towns.toml", &towns(york, reservation));
+        let workspace = Workspace::new().file("towns.toml", towns(york, reservation));
         let result = workspace.run("run towns.toml --json").exits(0).json().remove(0);
         assert_eq!(result["choices"]["town"], "York");
     }
@@ -205,11 +205,11 @@ fn a_favourite_is_found_in_a_space_too_large_to_search() {
         }
     }
     file += &format!(
-        "[[participants]]\nname = 'Ana'\n{values}[[participants]]\nname = 'Ben'\nagent = 'rules'"
+        "[[participants]]\nname = 'Ana'\n{values}[[participants]]\nname = 'Ben'\nprofile.economy = 1"
     );
     let workspace = Workspace::new().file("big.toml", &file);
     let result = workspace.run("run big.toml --json").exits(0).json().remove(0);
-    // Dynamic programming gives 0.55.
+    // Dynamic programming gives 0.55, and the second grade of everything 0.5.
     let opening = result["measures"]["people"][0]["opening_utility"].as_f64().unwrap();
-    assert!((0.54..0.551).contains(&opening), "{opening}");
+    assert!((0.95..1.001).contains(&(opening / 0.55)), "{opening}");
 }
