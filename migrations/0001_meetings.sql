@@ -45,6 +45,7 @@ CREATE TABLE participants (
     agent           TEXT NOT NULL,
     model           TEXT,
     satisfaction    INTEGER,
+    rated_by        TEXT,
     utility         REAL,
     opening_utility REAL,
     conceded        REAL,
@@ -249,3 +250,66 @@ SELECT e.meeting_id, e.turn, e.seq AS event_seq, p.name AS speaker, r.key + 1 AS
 FROM events e, json_each(e.data, '$.results') r
 JOIN participants p ON p.meeting_id = e.meeting_id AND p.seat = json_extract(e.data, '$.seat')
 WHERE e.kind = 'searched';
+
+CREATE TABLE evaluations (
+    meeting_id  TEXT NOT NULL REFERENCES meetings,
+    event_seq   INTEGER NOT NULL,
+    metric      TEXT NOT NULL,
+    participant TEXT,
+    score       INTEGER NOT NULL,
+    reason      TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    model       TEXT,
+    PRIMARY KEY (meeting_id, event_seq, metric)
+) WITHOUT ROWID;
+
+CREATE TABLE experiments (
+    experiment TEXT PRIMARY KEY,
+    title      TEXT NOT NULL,
+    planned_at TEXT NOT NULL
+);
+
+-- The plan, written before it is run. A meeting that has not begun is not yet in `meetings`.
+CREATE TABLE experiment_meetings (
+    experiment TEXT NOT NULL REFERENCES experiments,
+    condition  TEXT NOT NULL,
+    meeting_id TEXT NOT NULL,
+    PRIMARY KEY (experiment, condition, meeting_id)
+) WITHOUT ROWID;
+
+CREATE TABLE factors (
+    experiment TEXT NOT NULL REFERENCES experiments,
+    condition  TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    value      TEXT NOT NULL,
+    PRIMARY KEY (experiment, condition, name)
+);
+
+-- The counts behind every metric of a meeting.
+CREATE VIEW meeting_metrics AS
+SELECT meeting_id, scenario_id, status,
+       end_reason IN ('consensus', 'adopted', 'max_turns', 'max_rounds')
+           AND EXISTS (SELECT 1 FROM proposals WHERE meeting_id = m.meeting_id AND adopted) AS completed,
+       end_reason = 'consensus' AS consensus,
+       turns,
+       (SELECT count(*) FROM action_log WHERE meeting_id = m.meeting_id
+          AND coalesce(action, '') NOT IN ('answer', 'invite', 'arbitrate')) AS steps,
+       (SELECT count(*) FROM proposals WHERE meeting_id = m.meeting_id) AS proposals,
+       duration_ms / 1000.0 AS seconds,
+       (SELECT count(*) FROM action_log WHERE meeting_id = m.meeting_id) AS actions,
+       (SELECT count(*) FROM action_log WHERE meeting_id = m.meeting_id AND status = 'failed') AS failed_actions,
+       (SELECT count(DISTINCT turn) FROM proposal_attempts WHERE meeting_id = m.meeting_id) AS tried_proposals,
+       (SELECT count(*) FROM proposal_attempts WHERE meeting_id = m.meeting_id
+          AND attempt = 1 AND outcome = 'constraint') AS first_try_errors,
+       (SELECT count(*) FROM proposal_attempts a WHERE meeting_id = m.meeting_id AND outcome = 'constraint'
+          AND NOT EXISTS (SELECT 1 FROM proposal_attempts WHERE meeting_id = a.meeting_id
+                            AND turn = a.turn AND attempt > a.attempt)) AS last_try_errors,
+       (SELECT coalesce(sum(input_tokens), 0) FROM model_calls WHERE meeting_id = m.meeting_id) AS input_tokens,
+       (SELECT coalesce(sum(cached_tokens), 0) FROM model_calls WHERE meeting_id = m.meeting_id) AS cached_tokens,
+       (SELECT coalesce(sum(output_tokens), 0) FROM model_calls WHERE meeting_id = m.meeting_id) AS output_tokens,
+       (SELECT coalesce(sum(reasoning_tokens), 0) FROM model_calls WHERE meeting_id = m.meeting_id) AS reasoning_tokens,
+       (SELECT iif(count(cost) = count(*), total(cost), NULL) FROM model_calls WHERE meeting_id = m.meeting_id) AS cost
+FROM meetings m;
+
+-- Retries by cause are counted without reading every event.
+CREATE INDEX refusals ON events (meeting_id) WHERE kind = 'refused';

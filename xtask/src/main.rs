@@ -5,6 +5,7 @@ mod negotiation;
 mod ollama;
 mod python;
 mod real_model;
+mod report;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -14,7 +15,8 @@ use anyhow::{Context, Result, bail, ensure};
 const USAGE: &str = "usage: cargo xtask TASK
   lint                 rustfmt and clippy, with warnings denied; ruff and mypy
   negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
-  real-model [PART…]   hold meetings on a small real model: layouts, adapters, decisions, resume";
+  report [PROFILE]     time a report on 10,000 and 100,000 meetings, beside pandas (release)
+  real-model [PART…]   hold meetings on a small real model: layouts, adapters, decisions, study, resume";
 
 fn main() -> Result<()> {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
@@ -23,6 +25,9 @@ fn main() -> Result<()> {
         Some(("lint", [])) => lint(),
         Some(("negotiation", count @ ([] | [_]))) => {
             negotiation::run(count.first().map_or("1000", String::as_str))
+        }
+        Some(("report", profile @ ([] | [_]))) => {
+            report::benchmark(profile.first().map_or("release", String::as_str))
         }
         Some(("real-model", parts)) => real_model::run(parts),
         _ => bail!(USAGE),

@@ -2,6 +2,7 @@
 
 mod measure;
 mod program;
+mod study;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
@@ -22,7 +23,7 @@ const MOST_FAILED: f64 = 0.05;
 
 /// With no part named, all of them.
 pub(crate) fn run(parts: &[String]) -> Result<()> {
-    let all = ["layouts", "adapters", "decisions", "resume"].map(String::from);
+    let all = ["layouts", "adapters", "decisions", "study", "resume"].map(String::from);
     if let Some(unknown) = parts.iter().find(|part| !all.contains(part)) {
         bail!("`{unknown}` is not one of: {}", all.join(", "));
     }
@@ -33,6 +34,7 @@ pub(crate) fn run(parts: &[String]) -> Result<()> {
             "adapters" => adapters(&program)?,
             "layouts" => layouts(&program)?,
             "decisions" => decisions(&program)?,
+            "study" => study::run(&program)?,
             _ => resume(&mut program)?,
         }
     }

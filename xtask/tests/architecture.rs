@@ -11,6 +11,7 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("reqwest", &["llm", "search"]),
     ("tokio", &["llm", "search", "store", "runner", "cli"]),
     ("minijinja", &["agents"]),
+    ("polars", &["analytics"]),
     ("clap", &["cli"]),
     ("console", &["cli"]),
 ];

@@ -8,18 +8,21 @@ mod context;
 mod extract;
 mod history;
 mod instruction;
+mod judge;
 mod prompts;
 mod reply;
 mod schema;
 mod settings;
 mod system;
 mod tour;
+mod writer;
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use tourmeet_core::chat::{
-    ChatModel, ChatRequest, Completion, ErrorKind, Finish, ModelCall, ModelError, Sampling,
+    Author, ChatModel, ChatRequest, Completion, ErrorKind, Finish, Message, ModelCall, ModelError,
+    Sampling,
 };
 use tourmeet_core::{
     BoxFuture, Cause, Fault, Note, Outcome, Persona, Proposal, Reply, Request, Response, Seat,
@@ -29,11 +32,13 @@ use tourmeet_core::{
 pub use cast::Cast;
 pub use checkup::check_model;
 pub use choice::Choice;
+pub use judge::JudgeSeat;
 pub use prompts::Prompts;
 use settings::ContextMode;
 pub use settings::ModelSettings;
 pub use system::check_system_prompt;
 pub use tour::Tour;
+pub use writer::{Brief, Writer};
 
 /// How one kind of proposal is shown to a model and read back from it.
 pub trait Subject: Send + Sync + 'static {
@@ -203,21 +208,36 @@ impl<S: Subject> ModelSeat<S> {
         request: &Request,
         view: &View<S::Proposal>,
     ) -> Result<Reply<S::Proposal>, Fault> {
-        let cap = self.settings.output_cap();
-        let cut_off = |what| Err(Fault::new(Cause::CutOff, what));
-        match completion.finish {
-            Finish::CutOff if extract::without_reasoning(&completion.text).is_empty() => cut_off(
-                format!("Reasoning used up the output cap (`max_tokens`, {cap}). Think less."),
-            ),
-            Finish::CutOff => {
-                cut_off(format!("The reply was cut off (`max_tokens`, {cap}). Be brief."))
-            }
-            Finish::Declined => Err(Fault::new(Cause::Declined, "The model declined to reply.")),
-            Finish::Complete => {
-                reply::read(&completion.text, request, view, &self.briefing.subject)
-            }
-        }
+        reply::read(
+            finished(completion, &self.settings)?,
+            request,
+            view,
+            &self.briefing.subject,
+            self.cast.own.name(),
+        )
     }
+}
+
+/// The text of a reply that ran to its end.
+fn finished<'a>(completion: &'a Completion, settings: &ModelSettings) -> Result<&'a str, Fault> {
+    let cap = settings.output_cap();
+    let cut_off = |what| Err(Fault::new(Cause::CutOff, what));
+    match completion.finish {
+        Finish::CutOff if extract::without_reasoning(&completion.text).is_empty() => {
+            cut_off(format!("Reasoning used up the output cap (`max_tokens`, {cap}). Think less."))
+        }
+        Finish::CutOff => {
+            cut_off(format!("The reply was cut off (`max_tokens`, {cap}). Be brief."))
+        }
+        Finish::Declined => Err(Fault::new(Cause::Declined, "The model declined to reply.")),
+        Finish::Complete => Ok(&completion.text),
+    }
+}
+
+/// A prompt with no history.
+fn one_off(system: String, instruction: String, schema: Value, sampling: Sampling) -> ChatRequest {
+    let messages = vec![Message { role: Author::User, parts: vec![instruction.into()] }];
+    ChatRequest { system: system.into(), messages, fresh_parts: 1, schema, sampling }
 }
 
 impl<S: Subject> Seat<S::Proposal> for ModelSeat<S> {

@@ -6,7 +6,8 @@ mod tour;
 
 use tourmeet_core::{
     Action, ActionKind, Ballot, Body, BoxFuture, Breach, Cause, Commitment, ExplanationStyle,
-    Fault, Phase, Reply, Request, Response, Seat, SeatId, Seed, Speech, Task, View,
+    Fault, Metric, Phase, Rating, RatingSource, Reply, Request, Response, Seat, SeatId, Seed,
+    Speech, Task, View,
 };
 use tourmeet_subject::Offer;
 use tourmeet_utility::Worth;
@@ -181,6 +182,22 @@ impl RuleSeat {
         )
     }
 
+    /// Utility from 0 to 1 is satisfaction from 1 to 10, and a veto is 1.
+    fn rate(&self, view: &View<Offer>) -> Reply<Offer> {
+        let plan = view
+            .current
+            .as_ref()
+            .map(|current| &current.proposal)
+            .filter(|plan| !self.worth.vetoes(plan));
+        let utility = plan.map(|plan| self.worth.of(plan));
+        let reason = utility.map_or("It has something in it that I rule out.".into(), |u| {
+            format!("Its utility for me is {u:.2}.")
+        });
+        let scores =
+            vec![(Metric::Satisfaction, (1.0 + 9.0 * utility.unwrap_or(0.0)).round() as u8)];
+        Reply::Rate(Rating { source: RatingSource::Utility, model: None, scores, reason })
+    }
+
     /// Needs no waiting, unlike [`Seat::respond`].
     pub fn reply(&self, request: &Request, view: &View<Offer>) -> Reply<Offer> {
         let now = self.moment(request, view);
@@ -188,6 +205,7 @@ impl RuleSeat {
             (Task::Act { legal }, Some(tabled)) => self.vote(&tabled.proposal, legal, &now),
             (Task::Act { legal }, None) => self.converse(legal, &now),
             (Task::Invite { eligible }, _) => return invite(eligible, request, view),
+            (Task::Rate, _) => return self.rate(view),
             (Task::Arbitrate { among }, _) => return self.pick(among, view),
             (Task::Answer { .. }, _) if self.best().is_none() => {
                 return Reply::Answer(NOTHING_WILL_DO.into());

@@ -1,9 +1,15 @@
 //! Commands and flags.
 
+mod spending;
+mod studies;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use tourmeet_runner::{Caps, Currency, Decimal, LoadOptions, Money};
+use tourmeet_runner::LoadOptions;
+
+pub(crate) use spending::{CapFlags, SpendingFlags};
+pub(crate) use studies::*;
 
 /// Persona agents hold a meeting, propose a group itinerary or a household decision, and vote until they agree
 #[derive(Parser)]
@@ -58,7 +64,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         changes: Changes,
     },
-    /// Run the scenarios in a file; running it again finishes what is missing
+    /// Run a scenario, a list of them or an experiment; running it again finishes what is missing
     Run {
         /// A .toml, .json or .yaml file
         file: PathBuf,
@@ -95,6 +101,14 @@ pub(crate) enum Command {
     },
     /// Branch a meeting after a turn, with changed settings, personas or models
     Fork(ForkFlags),
+    /// Write scenarios, a persona or profiles: drawn from a seed, or by a model
+    Generate(GenerateFlags),
+    /// Rate finished meetings that lack a rating
+    Judge(JudgeFlags),
+    /// Statistics, tables and charts of an experiment, or of all the stored meetings
+    Report(ReportFlags),
+    /// Write tables, events, fine-tuning data, a transcript or a calendar
+    Export(ExportFlags),
     /// Try each configured endpoint and model, with one short call
     Doctor {
         /// A scenario file, to try its models and search provider
@@ -123,6 +137,16 @@ pub(crate) enum Starter {
     Car,
     /// A decision on a flat, with both forms of profile
     Flat,
+    /// An experiment
+    Experiment,
+    /// The paper's first study: models compared
+    ValidationStudy,
+    /// Its second: aligned, mixed and conflicting preferences
+    ConflictStudy,
+    /// Its third: whose proposals are adopted
+    SpeakingOrderStudy,
+    /// Its fourth: 3, 5 and 10 people
+    GroupSizeStudy,
     /// A folder with the prompt templates, for `settings.prompts`
     Prompts,
     /// Your own endpoints and prices
@@ -152,15 +176,15 @@ impl Changes {
 pub(crate) struct RunFlags {
     #[command(flatten)]
     pub changes: Changes,
-    /// Another seed gives another meeting
-    #[arg(long, default_value_t = 0, value_name = "N", value_parser = value_parser!(i64).range(0..))]
-    pub seed: i64,
-    /// How many meetings to hold of each scenario
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    pub repeat: u32,
-    /// How many meetings run at once; above 1, each gets a line in place of its chat
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    pub concurrency: u16,
+    /// Another seed gives another meeting [default: 0, or an experiment's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
+    pub seed: Option<i64>,
+    /// How many meetings to hold of each scenario [default: 1, or an experiment's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub repeat: Option<u32>,
+    /// How many meetings run at once; above 1, there is no chat [default: 1, or 8 for an experiment]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub concurrency: Option<u16>,
     #[command(flatten)]
     pub spending: SpendingFlags,
 }
@@ -179,51 +203,4 @@ pub(crate) struct ForkFlags {
     pub seed: Option<i64>,
     #[command(flatten)]
     pub spending: SpendingFlags,
-}
-
-#[derive(Args)]
-pub(crate) struct SpendingFlags {
-    /// Stop once these meetings have cost this many US dollars, stored calls included
-    #[arg(long, value_name = "USD", value_parser = dollars)]
-    max_cost: Option<Decimal>,
-    /// Stop once they have used this many tokens, in and out, as in 500k or 3M
-    #[arg(long, value_name = "N", value_parser = tokens)]
-    max_tokens: Option<u64>,
-    /// Show the plan, the first prompt and an estimate of the cost; call and store nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    /// Print a line for each meeting in place of its chat
-    #[arg(long, short)]
-    pub quiet: bool,
-}
-
-impl SpendingFlags {
-    pub(crate) fn caps(&self) -> Caps {
-        let mut caps = Caps::default();
-        (caps.cost, caps.tokens) = (self.max_cost, self.max_tokens);
-        caps
-    }
-}
-
-fn dollars(typed: &str) -> Result<Decimal, String> {
-    let money = Money::parse(typed, Currency::USD).map_err(|error| error.0)?;
-    (money.currency == Currency::USD)
-        .then_some(money.amount)
-        .ok_or("prices are in US dollars".into())
-}
-
-fn tokens(typed: &str) -> Result<u64, String> {
-    let typed = typed.trim().to_lowercase().replace('_', "");
-    let scaled = [("k", 1_000), ("m", 1_000_000)].into_iter().find_map(|(suffix, scale)| {
-        typed
-            .strip_suffix(suffix)?
-            .parse::<Decimal>()
-            .ok()?
-            .checked_mul(scale.into())?
-            .try_into()
-            .ok()
-    });
-    let in_thousands = typed.split(',').skip(1).all(|group| group.len() == 3);
-    let whole = typed.replace(',', "").parse().ok().filter(|_| in_thousands);
-    scaled.or(whole).ok_or("write a whole number, or one like 500k or 3M".into())
 }

@@ -2,7 +2,11 @@
 
 mod check;
 mod doctor;
+mod export;
+mod generate;
 mod init;
+mod judge;
+mod report;
 mod run;
 mod solve;
 mod stored;
@@ -11,7 +15,11 @@ use tourmeet_runner::{Problem, Record, Store};
 
 pub(crate) use check::check;
 pub(crate) use doctor::doctor;
+pub(crate) use export::export;
+pub(crate) use generate::generate;
 pub(crate) use init::init;
+pub(crate) use judge::judge;
+pub(crate) use report::report;
 pub(crate) use run::{demo, fork, resume, run};
 pub(crate) use solve::solve;
 pub(crate) use stored::{list, replay, show};

@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tourmeet_runner::{Event, Observer, Offer, Record, SeatId, TaskKind, Totals, TranscriptOrder};
+use tourmeet_runner::{
+    Event, Meter, Observer, Offer, Record, SeatId, Status, TaskKind, Totals, TranscriptOrder,
+};
 
 use crate::render::{self, Chat};
 use crate::terminal::{self, inert};
@@ -19,11 +21,14 @@ pub(crate) enum Mode {
     Chat,
     Lines,
     Json,
+    /// Nothing but the bar.
+    Progress,
 }
 
 pub(crate) struct Live {
     mode: Mode,
     total: u64,
+    meter: Arc<Meter>,
     spinner: ProgressBar,
     state: Mutex<State>,
 }
@@ -32,25 +37,31 @@ struct State {
     chat: Option<Chat>,
     order: TranscriptOrder<Offer>,
     stopped: u64,
+    failed: u64,
     totals: Totals,
     last_output: Instant,
     last_retry_note: Option<Instant>,
 }
 
 impl Live {
-    pub(crate) fn start(mode: Mode, total: u64) -> Arc<Self> {
-        let style = ProgressStyle::with_template("{spinner} {wide_msg:.dim} {elapsed:.dim}");
-        let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+    pub(crate) fn start(mode: Mode, total: u64, meter: Arc<Meter>) -> Arc<Self> {
+        let template = match mode != Mode::Chat && total > 1 {
+            true => "{spinner} {bar:24} {wide_msg} {eta:.dim} left",
+            false => "{spinner} {wide_msg:.dim} {elapsed:.dim}",
+        };
+        let spinner = ProgressBar::new(total)
+            .with_style(ProgressStyle::with_template(template).expect("the template is valid"));
         let (order, last_output) = (TranscriptOrder::default(), Instant::now());
         let state = Mutex::new(State {
             chat: None,
             order,
             stopped: 0,
+            failed: 0,
             totals: Totals::default(),
             last_output,
             last_retry_note: None,
         });
-        let live = Arc::new(Self { mode, total, spinner, state });
+        let live = Arc::new(Self { mode, total, meter, spinner, state });
         let watched = Arc::downgrade(&live);
         tokio::spawn(async move {
             loop {
@@ -82,6 +93,18 @@ impl Live {
     fn show_life(&self) {
         self.spinner.tick();
         let mut state = self.state();
+        if self.mode != Mode::Chat && self.total > 1 {
+            let (spent, done) = (self.meter.spent(), state.stopped - state.failed);
+            let cost = if spent.cost.is_zero() {
+                String::new()
+            } else {
+                format!(", {}", render::dollars(spent.cost))
+            };
+            self.spinner.set_message(format!(
+                "{done} of {} done, {} failed, {} tokens{cost}",
+                self.total, state.failed, spent.tokens
+            ));
+        }
         if self.spinner.is_hidden() && state.last_output.elapsed() >= HEARTBEAT {
             state.last_output = Instant::now();
             terminal::tell("waiting", &self.spinner.message());
@@ -128,6 +151,7 @@ impl Observer for Live {
         let doing = match task {
             TaskKind::Proposal => "is writing a plan",
             TaskKind::Arbitration => "is picking a proposal",
+            TaskKind::Rating => "is rating the result",
             TaskKind::Answer => "is answering",
             TaskKind::Invitation => "is choosing who is next",
             _ => "is thinking",
@@ -137,10 +161,10 @@ impl Observer for Live {
             message =
                 format!("{} of {} meetings done; {message}", self.state().stopped, self.total);
         }
-        if self.mode == Mode::Chat {
+        if self.mode == Mode::Chat || self.total == 1 {
             self.spinner.reset_elapsed();
+            self.spinner.set_message(message);
         }
-        self.spinner.set_message(message);
     }
 
     /// An outage hits every meeting at once, so it is told only now and then.
@@ -158,10 +182,13 @@ impl Observer for Live {
         let mut state = self.state();
         state.totals += record.totals();
         state.stopped += 1;
+        state.failed += u64::from(record.row.status == Status::Failed);
+        self.spinner.inc(1);
         let held = state.order.release();
         self.tell(&mut state, &held);
         let text = match self.mode {
             Mode::Json => render::json(record).to_string(),
+            Mode::Progress => return,
             Mode::Lines => render::line(record),
             Mode::Chat => render::summary(record),
         };

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod live;
+mod output;
 mod render;
 mod signals;
 mod terminal;
@@ -36,6 +37,12 @@ impl From<StoreError> for Failure {
     }
 }
 
+impl From<tourmeet_analytics::Error> for Failure {
+    fn from(error: tourmeet_analytics::Error) -> Self {
+        Self::Input(vec![error.to_string()])
+    }
+}
+
 impl From<RunError> for Failure {
     fn from(error: RunError) -> Self {
         match error {
@@ -60,6 +67,10 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
         Command::Doctor { file, model } => {
             commands::doctor(file.as_deref(), &model, &config()?, common).await
         }
+        Command::Generate(flags) => commands::generate(&flags, &config()?, common).await,
+        Command::Judge(flags) => commands::judge(&flags, config()?, common).await,
+        Command::Report(flags) => commands::report(&flags, common).await,
+        Command::Export(flags) => commands::export(&flags, common).await,
         Command::List => commands::list(common).await,
         Command::Show { id, prompts } => commands::show(&id, prompts, common).await,
         Command::Replay { id } => commands::replay(&id, common).await,

@@ -1,8 +1,10 @@
 //! From records to text. All text from files and models passes through [`inert`].
 
 mod analysis;
+mod calendar;
 mod calls;
 mod chat;
+mod exported;
 mod header;
 mod preview;
 mod solution;
@@ -10,12 +12,16 @@ mod summary;
 mod timetable;
 
 use comfy_table::{ContentArrangement, Table, presets};
+use console::style;
 use serde_json::{Value, json};
+use tourmeet_analytics::Report;
 use tourmeet_runner::names::{count, shorten};
 use tourmeet_runner::{Decimal, Matter, MeetingRow, Record, Status, Totals};
 
+pub(crate) use calendar::calendar;
 pub(crate) use calls::{call, call_json};
 pub(crate) use chat::Chat;
+pub(crate) use exported::{event_lines, markdown, training_lines};
 pub(crate) use header::{header, scenario};
 pub(crate) use preview::{preview, preview_json};
 pub(crate) use solution::{solution, solution_json};
@@ -108,6 +114,22 @@ pub(crate) fn json(record: &Record) -> Value {
     value["model_cost"] =
         json!(f64::try_from(totals.cost).ok().filter(|_| totals.unpriced_calls == 0));
     value
+}
+
+pub(crate) fn report(report: &Report) -> String {
+    let mut parts = vec![style(wrap(&report.title, "")).bold().to_string()];
+    parts.extend(report.caveat().map(String::from));
+    for part in report.tables() {
+        let header: Vec<String> = part.header.iter().map(|cell| inert(cell)).collect();
+        let mut table = table(&header.iter().map(String::as_str).collect::<Vec<_>>());
+        table.add_rows(
+            part.rows.iter().map(|row| row.iter().map(|cell| inert(cell)).collect::<Vec<_>>()),
+        );
+        parts.push(format!("\n{}\n{}", style(part.title).bold(), table.trim_fmt()));
+        parts
+            .extend((!part.note.is_empty()).then(|| style(wrap(part.note, " ")).dim().to_string()));
+    }
+    parts.join("\n")
 }
 
 pub(crate) fn list(rows: &[MeetingRow]) -> String {

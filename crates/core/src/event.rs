@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::chat::ModelCall;
 use crate::{
-    Action, Advice, Ballot, Findings, Phase, Proposal, Remedy, SeatId, Speech, Tabled, Violation,
-    named_enum,
+    Action, Advice, Ballot, Findings, Phase, Proposal, Rating, Remedy, SeatId, Speech, Tabled,
+    Violation, named_enum,
 };
 
 /// The version of the stored form of events.
@@ -134,6 +134,12 @@ pub enum Body<P> {
     Ended {
         reason: EndReason,
     },
+    /// Of one seat's satisfaction or, if the seat is the judge, of the transcript.
+    Rated {
+        seat: SeatId,
+        #[serde(flatten)]
+        rating: Rating,
+    },
 }
 
 impl<P> Body<P> {
@@ -158,12 +164,16 @@ impl<P> Body<P> {
             Self::Forked { .. } => "forked",
             Self::Halted { .. } => "halted",
             Self::Ended { .. } => "ended",
+            Self::Rated { .. } => "rated",
         }
     }
 
     /// Whether this is kept for analysts alone, and no participant ever sees it.
     pub fn is_bookkeeping(&self) -> bool {
-        matches!(self, Self::Refused { .. } | Self::Called { .. } | Self::Forked { .. })
+        matches!(
+            self,
+            Self::Refused { .. } | Self::Called { .. } | Self::Forked { .. } | Self::Rated { .. }
+        )
     }
 
     pub fn visible_to(&self, viewer: SeatId) -> bool {
@@ -233,6 +243,7 @@ named_enum! {
         Answer = "answer",
         Invitation = "invitation",
         Arbitration = "arbitration",
+        Rating = "rating",
     }
 }
 

@@ -11,6 +11,8 @@ pub struct SeatId(pub u32);
 impl SeatId {
     /// Proposes a compromise in a deadlock, but has no seat and no vote.
     pub const MEDIATOR: Self = Self(0);
+    /// Rates a transcript afterwards.
+    pub const JUDGE: Self = Self(u32::MAX);
 
     pub fn from_index(index: usize) -> Self {
         Self(index as u32 + 1)

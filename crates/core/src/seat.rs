@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::chat::{ModelCall, ModelError};
 use crate::{
-    Action, ActionKind, Body, BoxFuture, Event, Fault, Member, Note, Override, Phase, SeatId, Seed,
-    Speech, Tabled, TaskKind,
+    Action, ActionKind, Body, BoxFuture, Event, Fault, Member, Note, Override, Phase, Rating,
+    SeatId, Seed, Speech, Tabled, TaskKind,
 };
 
 /// A participant. It keeps no state of its own, which is what lets a meeting resume from its log.
@@ -57,6 +57,8 @@ pub enum Task {
     Arbitrate {
         among: Vec<u32>,
     },
+    /// After the end: rate the final plan or, if the seat is the judge, the transcript.
+    Rate,
 }
 
 impl Task {
@@ -67,6 +69,7 @@ impl Task {
             Self::Answer { .. } => TaskKind::Answer,
             Self::Invite { .. } => TaskKind::Invitation,
             Self::Arbitrate { .. } => TaskKind::Arbitration,
+            Self::Rate => TaskKind::Rating,
         }
     }
 }
@@ -78,6 +81,7 @@ pub enum Reply<P> {
     Answer(Speech),
     Invite(SeatId, String),
     Pick(u32, String),
+    Rate(Rating),
     /// This reply in place of the model's.
     Overriding(Box<(Override<P>, Reply<P>)>),
     /// The seat's own check found that it has nothing valid to give.

@@ -3,6 +3,7 @@
 use tourmeet_core::{Body, EndReason, Phase, Proposal, Request, SeatId, Task};
 
 use crate::turn_rules::facilitator;
+use crate::vote::Adopted;
 use crate::{Arbitration, Meeting};
 
 /// The most that a facilitator is asked to pick among.
@@ -36,6 +37,16 @@ impl<P: Proposal> Meeting<P> {
         let message =
             format!("It has the best welfare, {welfare:.2}, of the proposals that nobody vetoes.");
         Some(Body::Arbitrated { number, by: None, message })
+    }
+
+    /// The pick becomes the current plan, though no vote adopted it.
+    pub(crate) fn take_pick(&mut self, number: u32) {
+        let picked = self.history.iter().find_map(|event| match &event.body {
+            Body::VoteOpened { tabled, .. } if tabled.number == number => Some(tabled.clone()),
+            _ => None,
+        });
+        self.current = picked.map(|tabled| Adopted { tabled, ballots: Vec::new() });
+        self.arbitrated = Some(true);
     }
 
     pub(crate) fn pick(&self) -> Option<Request> {

@@ -42,6 +42,11 @@ impl<P: Proposal> Meeting<P> {
                 *open.unwrap_or(&mut self.refusals_between_turns) =
                     Refusals { count: *attempt, last: Some(fault.clone()) };
             }
+            Body::Rated { seat, .. } => self.finish_rating(*seat),
+            Body::Failed { seat, task: TaskKind::Rating, .. } => {
+                self.failed_ratings += 1;
+                return self.finish_rating(*seat);
+            }
             Body::Failed { task: TaskKind::Arbitration, .. } => self.arbitrated = Some(false),
             Body::Failed { .. } => self.finish_turn(turn, None),
             Body::VoteOpened { tabled, voters, .. } => {
@@ -57,8 +62,10 @@ impl<P: Proposal> Meeting<P> {
             Body::VoteClosed { adopted, ballots, .. } => self.close_vote(*adopted, ballots),
             Body::Deadlock { remedy, .. } => self.circling.try_remedy(*remedy),
             Body::LimitReached { reason } => self.limit = Some(*reason),
-            Body::Arbitrated { .. } => self.arbitrated = Some(true),
-            Body::Ended { reason } => self.ended = Some(*reason),
+            Body::Arbitrated { number, .. } => self.take_pick(*number),
+            Body::Ended { reason } => {
+                (self.ended, self.refusals_between_turns) = (Some(*reason), Refusals::default());
+            }
             Body::Called { .. }
             | Body::Overridden { .. }
             | Body::Noted { .. }

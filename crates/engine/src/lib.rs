@@ -9,6 +9,7 @@ mod fold;
 mod meeting;
 mod progress;
 mod protocol;
+mod ratings;
 mod referee;
 mod rule_options;
 mod turn;

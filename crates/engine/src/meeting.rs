@@ -44,6 +44,10 @@ pub struct Meeting<P: Proposal> {
     pub(crate) limit: Option<EndReason>,
     pub(crate) arbitrated: Option<bool>,
     pub(crate) ended: Option<EndReason>,
+    /// Who is yet to be asked for a rating, last first.
+    pub(crate) raters: Vec<SeatId>,
+    /// Gives a rating that is asked for again other seeds.
+    pub(crate) failed_ratings: u32,
 }
 
 /// Something that the meeting waits for. There is at most one for each turn.
@@ -90,6 +94,8 @@ impl<P: Proposal> Meeting<P> {
             vote: None,
             current: None,
             ended: None,
+            raters: Vec::new(),
+            failed_ratings: 0,
         }
     }
 
@@ -130,11 +136,11 @@ impl<P: Proposal> Meeting<P> {
         events
     }
 
-    /// After [`Self::advance`], this is empty only if the meeting has ended.
+    /// After [`Self::advance`], this is empty only if the meeting has ended and been rated.
     pub fn needs(&self) -> Vec<Need> {
         let turns = self.open.iter().map(|(number, turn)| self.need_of(*number, turn));
         let between_turns = match (self.ended, self.limit) {
-            (Some(_), _) => None,
+            (Some(_), _) => self.rating(),
             (None, Some(_)) => self.pick(),
             (None, None) => self.invitation(),
         };

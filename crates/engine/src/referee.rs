@@ -110,6 +110,11 @@ impl<P: Proposal> Meeting<P> {
                 })?;
                 Ok(Body::Arbitrated { number, by: Some(seat), message })
             }
+            (Task::Rate, Reply::Rate(rating)) => {
+                let in_range = rating.scores.iter().all(|(_, score)| (1..=10).contains(score));
+                require(in_range, || "A score is a whole number from 1 to 10.".into())?;
+                Ok(Body::Rated { seat, rating })
+            }
             (task, _) => {
                 Err(Fault::new(Cause::Malformed, format!("Reply with your {}.", task.kind())))
             }

@@ -110,6 +110,9 @@ impl Plan {
         observer: Arc<dyn Observer>,
     ) -> Result<RunSummary, RunError> {
         self.check(&config, options.meter.caps())?;
+        if let Some(experiment) = &self.experiment {
+            store.enrol(experiment).await?;
+        }
         self.charge_stored_calls(store, &options.meter).await?;
         let mut batch = Batch {
             venue: Arc::new(Venue {
@@ -141,7 +144,7 @@ impl Plan {
     async fn charge_stored_calls(&self, store: &Store, meter: &Meter) -> Result<(), StoreError> {
         if meter.caps() != Caps::default() {
             for planned in self.groups.iter().flat_map(Group::meetings) {
-                let (cost, tokens) = store.spent(&planned.id).await?;
+                let (cost, tokens) = store.spent(&planned.id, planned.judging.is_some()).await?;
                 meter.charge(Spent { cost: Decimal::try_from(cost).unwrap_or_default(), tokens });
             }
         }
@@ -151,7 +154,7 @@ impl Plan {
 
 impl Batch {
     async fn start(&mut self, group: &Group, position: usize, concurrency: usize) {
-        let models = Arc::new(group.scenario().models().map(String::from).collect());
+        let models = Arc::new(group.models().into_iter().map(String::from).collect());
         let suspects = [Suspect::Models(models), Suspect::Scenario(position)];
         for (started, planned) in (0..).zip(group.meetings()) {
             self.wait_until_fewer_than(concurrency).await;

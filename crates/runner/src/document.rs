@@ -48,6 +48,45 @@ pub(crate) enum Spot {
     /// A line and a column, from 1.
     File(usize, usize),
     Flag(Rc<str>),
+    /// In a file other than the one being read.
+    Elsewhere(Rc<str>, usize, usize),
+}
+
+impl Node {
+    /// Marks it as coming from `file`, so that it can be mixed into another file's tree.
+    pub(crate) fn claim_for(&mut self, file: &Rc<str>) {
+        let mark = |spot: &mut Spot| {
+            if let Spot::File(line, column) = *spot {
+                *spot = Spot::Elsewhere(file.clone(), line, column);
+            }
+        };
+        mark(&mut self.spot);
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|item| item.claim_for(file)),
+            Value::Map(entries) => entries.iter_mut().for_each(|entry| {
+                mark(&mut entry.key_spot);
+                entry.node.claim_for(file);
+            }),
+            _ => {}
+        }
+    }
+
+    /// Text that JSON would write just so as a number or a boolean becomes one.
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Text(text) => (text.parse::<serde_json::Value>().ok())
+                .filter(|value| {
+                    (value.is_number() || value.is_boolean())
+                        && value.to_string().as_str() == &**text
+                })
+                .unwrap_or_else(|| (**text).into()),
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Map(entries) => {
+                entries.iter().map(|entry| (&*entry.key, entry.node.to_json())).collect()
+            }
+        }
+    }
 }
 
 /// A file that is not well formed.
@@ -66,6 +105,7 @@ impl Spot {
     fn problem(&self, file: &str, key: &str, message: String) -> Problem {
         let (source, position) = match self {
             Self::File(line, column) => (file.to_owned(), Some((*line, *column))),
+            Self::Elsewhere(file, line, column) => (file.to_string(), Some((*line, *column))),
             Self::Flag(flag) => (flag.to_string(), None),
         };
         Problem { source, position, key: key.to_owned(), message }
@@ -129,7 +169,7 @@ pub(crate) fn parse(file: &str, text: &str) -> Result<Node, Problem> {
     parsed.map_err(|Malformed { spot, message }| {
         let line = match spot {
             Spot::File(line, _) => text.lines().nth(line - 1).unwrap_or_default(),
-            Spot::Flag(_) => "",
+            _ => "",
         };
         let fix = match line {
             _ if line.contains(['“', '”']) => {

@@ -17,6 +17,7 @@ use tourmeet_llm::Meter;
 /// A meeting and all that serves it.
 pub(crate) struct Table<P: Proposal> {
     pub meeting: Meeting<P>,
+    /// A judge of the transcript, if there is one, comes last.
     pub seats: Vec<Box<dyn Seat<P>>>,
     /// For each seat.
     pub searches: Vec<Arc<dyn Search>>,
@@ -64,9 +65,10 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     let mut events = Vec::new();
     loop {
         events.extend(meeting.advance(earlier + started.elapsed()));
-        setbacks.failure.take_if(|_| meeting.ended().is_some());
         // After a failure, the calls under way are still awaited: they are paid for.
-        if let Some(error) = setbacks.failure.as_ref().filter(|_| in_flight.is_empty()) {
+        if let Some(error) =
+            setbacks.failure.as_ref().filter(|_| in_flight.is_empty() && meeting.ended().is_none())
+        {
             let body = Body::Halted { reason: error.message.clone() };
             events.push(Event { turn: meeting.turns(), body });
         }
@@ -156,7 +158,8 @@ fn serve<'a, P: Proposal>(
         Need::Reply(request) => {
             let view = meeting.view(&request);
             Box::pin(async move {
-                let response = seats[request.seat.index()].respond(&request, &view).await;
+                let response =
+                    seats[request.seat.index().min(seats.len() - 1)].respond(&request, &view).await;
                 Input::Response(request, Box::new(response))
             })
         }

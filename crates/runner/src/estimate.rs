@@ -47,7 +47,7 @@ impl Estimate {
                 "A turn has {ACTIONS_A_TURN} actions of {MESSAGE_TOKENS} tokens, and each vote is on a new plan of {PLAN_TOKENS}. With a `reasoning_effort`, every call thinks for {REASONING_TOKENS} more."
             ),
             "A prompt is the first prompt plus the history, up to the context length.".into(),
-            "Each seat's own model makes all its calls. Nothing is cached, retried or summarised."
+            "Each seat's own model makes all its calls. Nothing is cached, retried, summarised or rated."
                 .into(),
         ]
     }

@@ -30,16 +30,14 @@ impl Plan {
         let setup = Setup::new(study.scenarios[0].clone());
         // Calls stay with the meeting that paid for them, so that no sum counts one twice.
         let is_inherited = |event: &&Event| {
-            event.turn <= turn
-                && !matches!(
-                    event.body,
-                    Body::Called { .. } | Body::Halted { .. } | Body::Ended { .. }
-                )
+            event.turn <= turn && !matches!(event.body, Body::Called { .. } | Body::Halted { .. })
         };
         let mut events: Vec<Event> = parent
             .events
             .iter()
-            .take_while(|event| !matches!(event.body, Body::LimitReached { .. }))
+            .take_while(|event| {
+                !matches!(event.body, Body::LimitReached { .. } | Body::Ended { .. })
+            })
             .filter(is_inherited)
             .cloned()
             .collect();
@@ -53,8 +51,17 @@ impl Plan {
         let (seed, repeat) = (seed.unwrap_or(row.seed), row.repeat);
         let id = scenario::id(&json!([setup.setup_id, seed, repeat, parent_id, turn]));
         let fork = Some(Arc::new(Fork { parent_id, turn, events }));
-        let groups = vec![Group::Single(Planned { id, setup, seed, repeat, root_seed, fork })];
-        Ok((Self { groups }, study.notices().to_vec()))
+        let groups = vec![Group::Single(Planned {
+            id,
+            setup,
+            seed,
+            repeat,
+            root_seed,
+            rotation: 0,
+            fork,
+            judging: None,
+        })];
+        Ok((Self { groups, experiment: None }, study.notices().to_vec()))
     }
 }
 

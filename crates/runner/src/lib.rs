@@ -9,6 +9,8 @@ mod document;
 mod driver;
 mod estimate;
 mod fork;
+mod generate;
+mod inquiry;
 mod load;
 mod meeting;
 mod optimum;
@@ -29,6 +31,8 @@ pub use batch::{Observer, RunError, RunOptions, RunSummary};
 pub use config::Config;
 pub use doctor::Checkup;
 pub use estimate::Estimate;
+pub use generate::{Author, Conflict, Kind, Order, read_generated, write_generated};
+pub use inquiry::Judging;
 pub use plan::Plan;
 pub use preview::{FirstPrompt, Preview};
 pub use problem::{Problem, Problems};
@@ -41,7 +45,8 @@ pub use study::{Example, LoadOptions, Study};
 pub use tourmeet_core::chat::{ChatRequest, Usage};
 pub use tourmeet_core::{
     Action, AgentKind, Ballot, Body, Breach, Currency, EndReason, Findings, Money, Note, Phase,
-    Proposal, Role, SeatId, Tabled, TaskKind, TranscriptOrder, Violation, names,
+    Proposal, Rating, RatingSource, Role, SeatId, Tabled, TaskKind, TranscriptOrder, Violation,
+    names,
 };
 pub use tourmeet_decision::{Decision, Outcome};
 pub use tourmeet_itinerary::{Constraints, Itinerary, Stop};

@@ -3,6 +3,7 @@
 mod constraints;
 mod decision;
 mod decision_profile;
+pub(crate) mod experiment;
 pub(crate) mod itinerary;
 mod participants;
 mod profile;
@@ -12,6 +13,7 @@ mod settings;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use tourmeet_core::Currency;
@@ -20,8 +22,8 @@ use tourmeet_itinerary::Catalogue;
 use crate::document::{Field, Node, Value};
 use crate::{Config, LoadOptions, Matter, Scenario};
 
-/// Those read so far, by name and by the currency of a bare price. None if it was at fault.
-type Catalogues = BTreeMap<(String, Currency), Option<Arc<Catalogue>>>;
+/// Those read so far, by path and by the currency of a bare price. None if it was at fault.
+type Catalogues = BTreeMap<(PathBuf, Currency), Option<Arc<Catalogue>>>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
@@ -38,7 +40,7 @@ pub(crate) struct Context<'a> {
     pub model: Option<Field<'a>>,
     pub options: &'a LoadOptions,
     pub config: &'a Config,
-    pub catalogues: RefCell<Catalogues>,
+    pub catalogues: Rc<RefCell<Catalogues>>,
 }
 
 impl Context<'_> {
@@ -55,7 +57,7 @@ impl Context<'_> {
 }
 
 /// One scenario, a list of them, or a list under `meetings`.
-pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
+pub(crate) fn listed<'a>(root: &Field<'a>) -> Vec<Field<'a>> {
     let listed = if root.has_key("meetings") {
         root.table("at the top of the file").get("meetings").map(|list| list.list())
     } else {
@@ -65,14 +67,22 @@ pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
     if listed.is_empty() {
         root.fault("holds no scenario; `tourmeet init` writes one to start from");
     }
-    let overridden = |field: &Field| {
-        let mut node: Node = field.node.clone();
-        for assignment in &context.options.set {
-            node.set(assignment).unwrap_or_else(|problem| field.report.add(problem));
-        }
-        scenario(&field.with_node(&node), context)
-    };
-    listed.iter().map(overridden).collect()
+    listed
+}
+
+pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
+    listed(root)
+        .iter()
+        .map(|field| changed(field, field.node.clone(), &context.options.set, context))
+        .collect()
+}
+
+/// Reads `node`, which was made from `field`'s, after some `--set` assignments.
+fn changed(field: &Field, mut node: Node, assignments: &[String], context: &Context) -> Scenario {
+    for assignment in assignments {
+        node.set(assignment).unwrap_or_else(|problem| field.report.add(problem));
+    }
+    scenario(&field.with_node(&node), context)
 }
 
 fn scenario(field: &Field, context: &Context) -> Scenario {
@@ -95,6 +105,9 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
         participants,
         constraints,
         decision,
+        unrated: false,
+        conflict: top.get("conflict").and_then(|field| field.parse()),
+        written_by: top.prose(&["written_by"]),
         solution: Default::default(),
         protocol: Default::default(),
         arrivals: Default::default(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tourmeet_agents::Prompts;
 use tourmeet_core::chat::{ErrorKind, ModelError};
 use tourmeet_core::{Body, BoxFuture, Journal};
-use tourmeet_store::{Claim, MeetingLog, NewMeeting, NewParticipant, Status, StoreError};
+use tourmeet_store::{MeetingLog, NewMeeting, NewParticipant, Status, StoreError};
 
 use crate::batch::Venue;
 use crate::driver::{Progress, drive};
@@ -24,32 +24,37 @@ pub(crate) enum Ending {
 
 impl Planned {
     pub(crate) async fn run(&self, venue: &Venue) -> Result<Ending, StoreError> {
-        match venue.store.claim(self.registration()).await? {
-            Claim::Taken => Ok(Ending::Taken(self.id.clone())),
-            Claim::Finished => {
-                let record = Record::load(&venue.store, &self.id).await?;
+        if venue.store.row(&self.id).await?.is_some_and(|row| row.status == Status::Finished) {
+            let record = Record::load(&venue.store, &self.id).await?;
+            if self.raters(&record).is_empty() {
                 venue.observer.started(&record);
                 venue.observer.stopped(&record);
-                Ok(Ending::AlreadyFinished)
-            }
-            Claim::Granted(mut log) => {
-                let ending = self.hold(&mut log, venue).await?;
-                if !matches!(ending, Ending::Finished) {
-                    log.release().await?;
-                }
-                Ok(ending)
+                return Ok(Ending::AlreadyFinished);
             }
         }
+        let Some(mut log) = venue.store.claim(self.registration()).await? else {
+            return Ok(Ending::Taken(self.id.clone()));
+        };
+        let ending = self.hold(&mut log, venue).await?;
+        log.release().await?;
+        Ok(ending)
     }
 
     async fn hold(&self, log: &mut MeetingLog, venue: &Venue) -> Result<Ending, StoreError> {
         let Venue { store, config, meter, observer } = venue;
         let mut record = Record::load(store, &self.id).await?;
-        let mut table = match seating::live(&self.setup.scenario, record.root_seed, config, meter) {
+        let mut table = match seating::live(
+            &self.setup.scenario,
+            record.root_seed,
+            self.judging.as_deref(),
+            config,
+            meter,
+        ) {
             Ok(table) => table,
             Err(why) => return Ok(Ending::Failed(ModelError::new(ErrorKind::Unavailable, why))),
         };
         table.catch_up(&record.events);
+        table.meeting.ask_for_ratings(self.raters(&record).into_iter());
         observer.started(&record);
         let earlier = Duration::from_millis(record.row.duration_ms);
         let mut journal = Measuring { log, planned: self, events: record.events.clone() };
@@ -67,7 +72,8 @@ impl Planned {
         record.row = store.row(&self.id).await?.unwrap_or(record.row);
         tracing::debug!(self.id, status = %record.row.status, turns = record.row.turns, "meeting stopped");
         observer.stopped(&record);
-        let finished = record.row.status == Status::Finished;
+        let is_cut_short = meter.stop_reason().is_some() && !self.raters(&record).is_empty();
+        let finished = record.row.status == Status::Finished && !is_cut_short;
         Ok(failure
             .map_or(if finished { Ending::Finished } else { Ending::Stopped }, Ending::Failed))
     }
@@ -88,6 +94,7 @@ impl Planned {
             title: scenario.title.clone(),
             seed: self.seed,
             repeat: self.repeat,
+            rotation: self.rotation,
             root_seed: self.root_seed,
             fork: self.fork.clone(),
             version: env!("CARGO_PKG_VERSION"),

@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use tourmeet_core::Seed;
 use tourmeet_llm::Caps;
-use tourmeet_store::Fork;
+use tourmeet_store::{Condition, Experiment, Fork};
 
-use crate::{Config, Problem, Problems, Record, Scenario, Study, scenario};
+use crate::{Config, Judging, Problem, Problems, Record, Scenario, Study, scenario};
 
 /// Meetings to hold. Whatever a database has of them already is kept.
 pub struct Plan {
     pub(crate) groups: Vec<Group>,
+    pub(crate) experiment: Option<Experiment>,
 }
 
 pub(crate) enum Group {
-    Repeats { setup: Arc<Setup>, seed: i64, count: u32 },
+    Repeats { setup: Arc<Setup>, seed: i64, count: u32, rotation: u32 },
     Single(Planned),
 }
 
@@ -51,7 +52,26 @@ pub(crate) struct Planned {
     pub seed: i64,
     pub repeat: u32,
     pub root_seed: Seed,
+    pub rotation: u32,
     pub fork: Option<Arc<Fork>>,
+    /// Ratings to make, in place of those that its scenario asks for.
+    pub judging: Option<Arc<Judging>>,
+}
+
+impl Planned {
+    pub(crate) fn stored(Record { row, root_seed, scenario, .. }: &Record) -> Self {
+        let (id, setup) = (row.meeting_id.clone(), Setup::new(scenario.clone()));
+        Self {
+            id,
+            setup,
+            seed: row.seed,
+            repeat: row.repeat,
+            root_seed: *root_seed,
+            rotation: 0,
+            fork: None,
+            judging: None,
+        }
+    }
 }
 
 impl Group {
@@ -59,6 +79,16 @@ impl Group {
         match self {
             Self::Repeats { setup, .. } | Self::Single(Planned { setup, .. }) => &setup.scenario,
         }
+    }
+
+    /// Every model that it may call, as typed.
+    pub(crate) fn models(&self) -> Vec<&str> {
+        let judge = if let Self::Single(Planned { judging: Some(judging), .. }) = self {
+            judging.model.as_deref()
+        } else {
+            None
+        };
+        judge.map_or_else(|| self.scenario().models().collect(), |judge| vec![judge])
     }
 
     pub(crate) fn count(&self) -> u32 {
@@ -71,7 +101,9 @@ impl Group {
     pub(crate) fn meetings(&self) -> impl Iterator<Item = Planned> {
         (0..self.count()).map(move |repeat| match self {
             Self::Single(planned) => planned.clone(),
-            Self::Repeats { setup, seed, .. } => Planned {
+            Self::Repeats { setup, seed, rotation, .. } => Planned {
+                rotation: *rotation,
+                judging: None,
                 id: scenario::id(&serde_json::json!([setup.setup_id, seed, repeat])),
                 setup: setup.clone(),
                 seed: *seed,
@@ -84,31 +116,75 @@ impl Group {
 }
 
 impl Study {
-    /// `repeat` meetings of each scenario.
-    pub fn plan(&self, seed: i64, repeat: u32) -> Plan {
-        let group = |scenario: &Arc<Scenario>| Group::Repeats {
-            setup: Setup::new(scenario.clone()),
-            seed,
-            count: repeat,
+    /// `repeat` meetings of each scenario. What is not given is an experiment's own, or else seed 0
+    /// and one meeting.
+    pub fn plan(&self, seed: Option<i64>, repeat: Option<u32>) -> Plan {
+        let design = self.design.as_ref();
+        let (seed, count) = (
+            seed.or(design.map(|d| d.seed)).unwrap_or(0),
+            repeat.or(design.map(|d| d.repeat)).unwrap_or(1),
+        );
+        let groups_of = |scenario: &Arc<Scenario>| -> Vec<Group> {
+            let rotations = if design.is_some_and(|design| design.rotate_seats) {
+                scenario.participants.len()
+            } else {
+                1
+            };
+            let rotated = |rotation: usize| {
+                let mut scenario = Scenario::clone(scenario);
+                scenario.participants.rotate_left(rotation);
+                scenario.solution = Default::default();
+                Group::Repeats {
+                    setup: Setup::new(scenario.into()),
+                    seed,
+                    count,
+                    rotation: rotation as u32,
+                }
+            };
+            (0..rotations).map(rotated).collect()
         };
-        Plan { groups: self.scenarios.iter().map(group).collect() }
+        let by_scenario: Vec<Vec<Group>> = self.scenarios.iter().map(groups_of).collect();
+        let experiment = design.map(|design| {
+            let conditions = design.conditions.iter().map(|(factors, positions)| {
+                let meetings =
+                    by_scenario[positions.clone()].iter().flatten().flat_map(Group::meetings);
+                Condition {
+                    factors: factors.clone(),
+                    meeting_ids: meetings.map(|planned| planned.id).collect(),
+                }
+            });
+            Experiment {
+                name: design.name.clone(),
+                title: design.title.clone(),
+                conditions: conditions.collect(),
+            }
+        });
+        // Two conditions share a meeting if what they differ in has no effect on it.
+        let mut seen = BTreeSet::new();
+        let groups = by_scenario
+            .into_iter()
+            .flatten()
+            .filter(|group| seen.insert(group.meetings().next().map(|first| first.id)));
+        Plan { groups: groups.collect(), experiment }
     }
 }
 
 impl Plan {
     /// A stored meeting, carried on by its stored scenario.
     pub fn resume(record: &Record) -> Self {
-        let Record { row, root_seed, .. } = record;
-        let (id, setup) = (row.meeting_id.clone(), Setup::new(record.scenario.clone()));
-        let planned = Planned {
-            id,
-            setup,
-            seed: row.seed,
-            repeat: row.repeat,
-            root_seed: *root_seed,
-            fork: None,
-        };
-        Self { groups: vec![Group::Single(planned)] }
+        Self { groups: vec![Group::Single(Planned::stored(record))], experiment: None }
+    }
+
+    /// If it is an experiment's: the name, and each condition with its number of meetings.
+    pub fn experiment(&self) -> Option<(&str, Vec<(String, usize)>)> {
+        let Experiment { name, conditions, .. } = self.experiment.as_ref()?;
+        Some((
+            name,
+            conditions
+                .iter()
+                .map(|condition| (condition.label(), condition.meeting_ids.len()))
+                .collect(),
+        ))
     }
 
     /// The number of meetings.
@@ -121,7 +197,7 @@ impl Plan {
     pub fn check(&self, config: &Config, caps: Caps) -> Result<(), Problems> {
         let scenarios = || self.groups.iter().map(Group::scenario);
         let mut problems = BTreeSet::new();
-        for model in scenarios().flat_map(Scenario::models).collect::<BTreeSet<_>>() {
+        for model in self.groups.iter().flat_map(Group::models).collect::<BTreeSet<_>>() {
             let reached = model.parse().map(|name| config.models.connect(&name, Arc::default()));
             problems
                 .extend(reached.ok().and_then(Result::err).map(|why| Problem::of("model", why)));

@@ -19,6 +19,8 @@ use crate::{Config, Estimate, Plan, Problem, Problems, RunError};
 pub struct Preview {
     /// Each scenario's title, its number of meetings, and how many of those are finished.
     pub scenarios: Vec<(String, u32, u32)>,
+    /// An experiment's, each with its number of meetings.
+    pub conditions: Vec<(String, usize)>,
     pub first_prompt: Option<FirstPrompt>,
     /// For the meetings that are not finished: if they soon agree, and if they run to their limit.
     pub short: Estimate,
@@ -43,7 +45,8 @@ impl Plan {
         store: Option<&Store>,
         config: &Config,
     ) -> Result<Preview, RunError> {
-        let mut preview = Preview::default();
+        let conditions = self.experiment().map(|(_, conditions)| conditions).unwrap_or_default();
+        let mut preview = Preview { conditions, ..Preview::default() };
         for group in &self.groups {
             let (scenario, mut finished) = (group.scenario(), 0);
             if let Some(store) = store {

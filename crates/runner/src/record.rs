@@ -41,6 +41,17 @@ pub struct Totals {
     pub unpriced_calls: u64,
 }
 
+impl Totals {
+    pub(crate) fn of_call(usage: Usage, cost: Option<Decimal>) -> Self {
+        Self {
+            calls: 1,
+            usage,
+            cost: cost.unwrap_or_default(),
+            unpriced_calls: cost.is_none().into(),
+        }
+    }
+}
+
 impl std::ops::AddAssign for Totals {
     fn add_assign(&mut self, other: Self) {
         self.calls += other.calls;
@@ -98,9 +109,7 @@ impl Record {
         let mut totals = Totals::default();
         for event in &self.events {
             if let Body::Called { call } = &event.body {
-                let (cost, unpriced_calls) =
-                    (call.cost.unwrap_or_default(), call.cost.is_none().into());
-                totals += Totals { calls: 1, usage: call.usage, cost, unpriced_calls };
+                totals += Totals::of_call(call.usage, call.cost);
             }
         }
         totals

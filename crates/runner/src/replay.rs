@@ -62,7 +62,10 @@ impl Record {
 impl Replayer<'_> {
     fn run(&mut self) -> Result<(), Divergence> {
         let record = self.record;
-        while let Some(next) = record.events.get(self.at) {
+        // Ratings, which come after the end, may have been made by any judge.
+        while let Some(next) =
+            record.events.get(self.at).filter(|_| self.playback.table.meeting.ended().is_none())
+        {
             // The clock is an input: it mattered only where the log says so.
             let out_of_time = |e: &Event| matches!(e.body, Body::Ended { reason } | Body::LimitReached { reason } if reason == EndReason::TimeLimit);
             let upcoming = record.events[self.at..]

@@ -14,6 +14,7 @@ use tourmeet_llm::ModelName;
 use tourmeet_subject::Matter;
 use tourmeet_utility::{Profile, Worths};
 
+use crate::Conflict;
 use crate::solving::SolutionCache;
 
 /// Part of every id, so that a new way of hashing cannot collide with an old one.
@@ -38,6 +39,15 @@ pub struct Scenario {
     pub(crate) search_provider: Option<String>,
     /// The user's own templates, by file name.
     pub(crate) prompts: BTreeMap<String, String>,
+    /// `enable_post_eval = false`. It has no bearing on the meeting, or on its id.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) unrated: bool,
+    /// How far its people's wishes are meant to differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Conflict>,
+    /// What made it, if it was generated.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub written_by: String,
     #[serde(skip)]
     pub(crate) solution: SolutionCache,
 }
@@ -90,7 +100,7 @@ impl Participant {
     }
 }
 
-fn without_server(typed: &str) -> String {
+pub(crate) fn without_server(typed: &str) -> String {
     typed.parse().map_or_else(|_| typed.into(), |name: ModelName| name.without_server())
 }
 
@@ -100,7 +110,8 @@ pub(crate) fn id(parts: &Value) -> String {
 
 impl Scenario {
     pub fn name(&self, seat: SeatId) -> &str {
-        self.participants.get(seat.index()).map_or("The mediator", Participant::name)
+        let outsider = if seat == SeatId::JUDGE { "The judge" } else { "The mediator" };
+        self.participants.get(seat.index()).map_or(outsider, Participant::name)
     }
 
     pub fn matter(&self) -> Matter {
@@ -153,7 +164,7 @@ impl Scenario {
     }
 
     pub(crate) fn setup_id(&self) -> String {
-        let mut anywhere = self.clone();
+        let mut anywhere = Self { unrated: false, ..self.clone() };
         for person in &mut anywhere.participants {
             let models = person.model.iter_mut().chain(person.helpers.values_mut());
             models.for_each(|model| *model = without_server(model));

@@ -37,6 +37,8 @@ impl Scenario {
         let mut file = json!({
             "title": self.title,
             "global_goals": self.global_goals,
+            "conflict": self.conflict,
+            "written_by": self.written_by,
             "constraints": {
                 "travel_date": constraints.travel_date,
                 "time_window_start": constraints.time_window_start.map(|time| time.to_string()),
@@ -78,6 +80,7 @@ impl Scenario {
         {
             keys[key] = limit.map_or(json!("none"), Value::from);
         }
+        keys["enable_post_eval"] = json!(!self.unrated);
         (keys["arrivals"], keys["search_provider"]) =
             (json!(self.arrivals), json!(self.search_provider));
         keys

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use tourmeet_agents::{
-    Briefing, Cast, Choice, HybridSeat, ModelSeat, Prompts, RuleMediator, RuleSeat, Subject, Tour,
+    Briefing, Cast, Choice, HybridSeat, JudgeSeat, ModelSeat, ModelSettings, Prompts, RuleMediator,
+    RuleSeat, Subject, Tour,
 };
 use tourmeet_core::chat::ChatModel;
-use tourmeet_core::{AgentKind, BoxFuture, Findings, Search, Seat, Seed, Unreadable};
+use tourmeet_core::{AgentKind, BoxFuture, Findings, Persona, Search, Seat, Seed, Unreadable};
 use tourmeet_engine::{Meeting, Rules};
 use tourmeet_llm::{Meter, ModelName};
 use tourmeet_subject::{Matter, Offer};
 use tourmeet_utility::{Worth, Worths};
 
 use crate::driver::Table;
-use crate::{Config, Participant, Scenario};
+use crate::{Config, Judging, Participant, Scenario};
 
 type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
 
@@ -21,11 +22,13 @@ type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
 pub(crate) fn live(
     scenario: &Scenario,
     seed: Seed,
+    judging: Option<&Judging>,
     config: &Config,
     meter: &Arc<Meter>,
 ) -> Result<Table<Offer>, String> {
-    let mut table = seat(scenario, seed, &|name| config.models.connect(name, meter.clone()))?;
-    if let Some(provider) = scenario.web_provider() {
+    let mut table =
+        seat(scenario, seed, judging, &|name| config.models.connect(name, meter.clone()))?;
+    if let Some(provider) = scenario.web_provider().filter(|_| judging.is_none()) {
         let web = config.searches.connect(provider)?;
         let searchers = table.searches.iter_mut().zip(&scenario.participants);
         for (search, _) in searchers.filter(|(_, person)| person.web_search == Some(true)) {
@@ -80,13 +83,18 @@ fn own_seed(person: &Participant, seed: Seed) -> Seed {
 pub(crate) fn seat(
     scenario: &Scenario,
     seed: Seed,
+    judging: Option<&Judging>,
     connect: Connect,
 ) -> Result<Table<Offer>, String> {
     match scenario.matter() {
-        Matter::Tour(constraints) => {
-            seat_for(Tour { constraints, arrivals: scenario.arrivals }, scenario, seed, connect)
-        }
-        Matter::Decision(decision) => seat_for(Choice(decision), scenario, seed, connect),
+        Matter::Tour(constraints) => seat_for(
+            Tour { constraints, arrivals: scenario.arrivals },
+            scenario,
+            seed,
+            judging,
+            connect,
+        ),
+        Matter::Decision(decision) => seat_for(Choice(decision), scenario, seed, judging, connect),
     }
 }
 
@@ -94,6 +102,7 @@ fn seat_for<S: Subject<Proposal = Offer>>(
     subject: S,
     scenario: &Scenario,
     seed: Seed,
+    judging: Option<&Judging>,
     connect: Connect,
 ) -> Result<Table<Offer>, String> {
     let Frame { meeting, worths, by_rule, voting } = Frame::new(scenario, seed)?;
@@ -106,16 +115,27 @@ fn seat_for<S: Subject<Proposal = Offer>>(
         subject,
     });
     let mut seats: Vec<Box<dyn Seat<Offer>>> = Vec::new();
-    for ((person, rules), worth) in scenario.participants.iter().zip(by_rule).zip(&worths.0) {
+    let personas: Vec<Persona> = scenario.participants.iter().zip(&worths.0).map(told).collect();
+    if let Some(Judging { model: Some(judge), context_length, .. }) = judging {
+        let (model, mut settings) =
+            (connect(&judge.parse().map_err(|Unreadable(why)| why)?)?, ModelSettings::default());
+        settings.max_context_length = context_length.unwrap_or(settings.max_context_length);
+        for (at, personas) in (0_u32..).zip(personas.chunks(1).chain([&personas[..]])) {
+            let (briefing, settings, model) = (briefing.clone(), settings.clone(), model.clone());
+            seats.push(Box::new(JudgeSeat {
+                briefing,
+                personas: personas.to_vec(),
+                settings,
+                model,
+                seed: seed.derive("judge", at),
+            }));
+        }
+        return Ok(Table { meeting, seats, searches: Vec::new(), trail: Default::default() });
+    }
+    for ((person, rules), persona) in scenario.participants.iter().zip(by_rule).zip(&personas) {
         let rules = rules.ok_or_else(|| format!("{} has no profile", person.name()));
         let model = || -> Result<Box<dyn Seat<Offer>>, String> {
-            let (mut persona, settings) = (person.persona.clone(), person.model_settings.clone());
-            if let Some(Worth::Decision(preference)) = worth {
-                persona.preferences =
-                    format!("{} {}", persona.preferences, Choice::priorities(preference))
-                        .trim()
-                        .into();
-            }
+            let (persona, settings) = (persona.clone(), person.model_settings.clone());
             Ok(Box::new(ModelSeat {
                 briefing: briefing.clone(),
                 persona,
@@ -135,6 +155,16 @@ fn seat_for<S: Subject<Proposal = Offer>>(
     }
     let catalogue: Arc<dyn Search> = scenario.constraints.places.clone().unwrap_or_default();
     Ok(Table { meeting, searches: vec![catalogue; seats.len()], seats, trail: Default::default() })
+}
+
+/// A persona as a model is told it: in a decision, with its profile put into words.
+fn told((person, worth): (&Participant, &Option<Worth>)) -> Persona {
+    let mut persona = person.persona.clone();
+    if let Some(Worth::Decision(preference)) = worth {
+        persona.preferences =
+            format!("{} {}", persona.preferences, Choice::priorities(preference)).trim().into();
+    }
+    persona
 }
 
 fn cast(person: &Participant, connect: Connect) -> Result<Cast, String> {

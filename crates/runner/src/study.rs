@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tourmeet_itinerary::Itinerary;
 
 use crate::document::{self, Node, Report, Spot, Value};
+use crate::load::experiment::{self, Design};
 use crate::load::{self, Context, Source};
 use crate::{Config, Problem, Problems, Scenario};
 
@@ -19,6 +20,13 @@ pub enum Example {
     FamilyTrip,
     Car,
     Flat,
+    /// An experiment to start from.
+    Experiment,
+    /// The paper's four studies.
+    ValidationStudy,
+    ConflictStudy,
+    SpeakingOrderStudy,
+    GroupSizeStudy,
 }
 
 impl Example {
@@ -30,6 +38,11 @@ impl Example {
             Self::FamilyTrip => include_str!("../scenarios/family_trip.toml"),
             Self::Car => include_str!("../scenarios/car.toml"),
             Self::Flat => include_str!("../scenarios/flat.toml"),
+            Self::Experiment => include_str!("../experiments/starter.toml"),
+            Self::ValidationStudy => include_str!("../experiments/validation.toml"),
+            Self::ConflictStudy => include_str!("../experiments/conflict.toml"),
+            Self::SpeakingOrderStudy => include_str!("../experiments/speaking_order.toml"),
+            Self::GroupSizeStudy => include_str!("../experiments/group_size.toml"),
         }
     }
 }
@@ -50,6 +63,7 @@ pub struct LoadOptions {
 #[derive(Debug)]
 pub struct Study {
     pub(crate) scenarios: Vec<Arc<Scenario>>,
+    pub(crate) design: Option<Design>,
     notices: Vec<Problem>,
 }
 
@@ -90,6 +104,12 @@ impl Study {
         revised
     }
 
+    /// If the file is an experiment: its name, and its number of conditions.
+    pub fn experiment(&self) -> Option<(&str, usize)> {
+        self.design.as_ref().map(|design| (&*design.name, design.conditions.len()))
+    }
+
+    /// An experiment's are those of every condition.
     pub fn scenarios(&self) -> &[Arc<Scenario>] {
         &self.scenarios
     }
@@ -99,7 +119,7 @@ impl Study {
         &self.notices
     }
 
-    fn read(
+    pub(crate) fn read(
         file: &str,
         text: &str,
         source: Source,
@@ -114,6 +134,11 @@ impl Study {
         let model = model.as_ref().map(|node| report.root(node));
         let catalogues = Default::default();
         let context = Context { source, model, options, config, catalogues };
+        if experiment::is_experiment(&report.root(&root)) {
+            let (design, scenarios) = experiment::read(&report.root(&root), file, &context);
+            let scenarios = scenarios.into_iter().map(Arc::new).collect();
+            return Ok(Self { scenarios, design: Some(design), notices: report.finish()? });
+        }
         let mut scenarios = load::scenarios(&report.root(&root), &context);
         let mut notices = report.finish()?;
         let (listed, mut seen) = (scenarios.len(), BTreeSet::new());
@@ -121,7 +146,7 @@ impl Study {
         if scenarios.len() < listed {
             notices.push(Problem::of(file, "identical scenarios run once; for more, use --repeat"));
         }
-        Ok(Self { scenarios: scenarios.into_iter().map(Arc::new).collect(), notices })
+        Ok(Self { scenarios: scenarios.into_iter().map(Arc::new).collect(), design: None, notices })
     }
 }
 

@@ -1,11 +1,13 @@
 //! The event log and the analysts' tables, in one SQLite file.
 
 mod error;
+mod experiments;
 mod log;
 mod measures;
 mod open;
 mod owner;
 mod read;
+mod select;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -15,9 +17,11 @@ use sqlx::SqliteConnection;
 use tokio::sync::Mutex;
 
 pub use error::StoreError;
-pub use log::{Claim, Fork, MeetingLog, NewMeeting, NewParticipant};
+pub use experiments::{Condition, Experiment};
+pub use log::{Fork, MeetingLog, NewMeeting, NewParticipant};
 pub use measures::{GroupMeasures, Measures, PersonMeasures};
 pub use read::{MeetingRow, Status, StoredMeeting};
+pub use select::{Cell, Column};
 
 /// An open database. Clones share its connection, since SQLite has one writer at a time anyway.
 #[derive(Clone)]

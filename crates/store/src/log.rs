@@ -25,6 +25,7 @@ pub struct NewMeeting {
     pub title: String,
     pub seed: i64,
     pub repeat: u32,
+    pub rotation: u32,
     pub root_seed: Seed,
     pub fork: Option<Arc<Fork>>,
     pub version: &'static str,
@@ -40,7 +41,8 @@ impl NewMeeting {
     }
 
     pub(crate) fn name(&self, seat: SeatId) -> &str {
-        self.participants.get(seat.index()).map_or("(mediator)", |person| &person.name)
+        let outsider = if seat == SeatId::JUDGE { "(judge)" } else { "(mediator)" };
+        self.participants.get(seat.index()).map_or(outsider, |person| &person.name)
     }
 }
 
@@ -59,54 +61,42 @@ pub struct Fork {
     pub events: Vec<Event<Offer>>,
 }
 
-/// What came of asking to run a meeting.
-pub enum Claim {
-    Granted(Box<MeetingLog>),
-    Finished,
-    /// It is being run already.
-    Taken,
-}
-
 /// The end of one meeting's log, and the sole right to write there.
 pub struct MeetingLog {
     store: Store,
     meeting: NewMeeting,
     length: u32,
-    /// Stored with the next commit, which is to be the last.
+    /// Stored with the next commit.
     pub measures: Option<Measures>,
 }
 
 impl Store {
-    /// Registers a meeting, or takes up a stored one.
-    pub async fn claim(&self, meeting: NewMeeting) -> Result<Claim, StoreError> {
+    /// Registers a meeting, or takes up a stored one. None if it is being run already.
+    pub async fn claim(&self, meeting: NewMeeting) -> Result<Option<MeetingLog>, StoreError> {
         self.try_claim(meeting).await.map_err(|fault| StoreError::new(&self.path, fault))
     }
 
-    async fn try_claim(&self, meeting: NewMeeting) -> Result<Claim, Fault> {
+    async fn try_claim(&self, meeting: NewMeeting) -> Result<Option<MeetingLog>, Fault> {
         let mut connection = self.connection.lock().await;
         let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
-        let stored: Option<(bool, Option<String>, u32)> = sqlx::query_as(
-            "SELECT status = 'finished', owner,
-                    (SELECT coalesce(max(seq), 0) FROM events WHERE meeting_id = ?1)
+        let stored: Option<(Option<String>, u32)> = sqlx::query_as(
+            "SELECT owner, (SELECT coalesce(max(seq), 0) FROM events WHERE meeting_id = ?1)
              FROM meetings LEFT JOIN claims USING (meeting_id) WHERE meeting_id = ?1",
         )
         .bind(&meeting.meeting_id)
         .fetch_optional(&mut *db)
         .await?;
-        if let Some((true, ..)) = stored {
-            return Ok(Claim::Finished);
-        }
-        let claimant = stored.as_ref().and_then(|(_, owner, _)| owner.as_deref());
+        let claimant = stored.as_ref().and_then(|(owner, _)| owner.as_deref());
         let Some(owner) = self.take(&meeting.meeting_id, claimant)? else {
-            return Ok(Claim::Taken);
+            return Ok(None);
         };
         let length = stored.as_ref().map_or(0, |(.., length)| *length);
-        let mut log = Box::new(MeetingLog { store: self.clone(), meeting, length, measures: None });
+        let mut log = MeetingLog { store: self.clone(), meeting, length, measures: None };
         if stored.is_none() {
             log.length = log.register(&mut db).await?;
         }
         let id = &log.meeting.meeting_id;
-        sqlx::query("UPDATE meetings SET status = 'running', error = NULL WHERE meeting_id = ?")
+        sqlx::query("UPDATE meetings SET status = 'running', error = NULL WHERE meeting_id = ? AND status = 'failed'")
             .bind(id)
             .execute(&mut *db)
             .await?;
@@ -116,7 +106,7 @@ impl Store {
             .execute(&mut *db)
             .await?;
         db.commit().await?;
-        Ok(Claim::Granted(log))
+        Ok(Some(log))
     }
 
     /// This process's name as an owner, unless it or a living `claimant` is running the meeting.
@@ -133,7 +123,7 @@ impl Store {
 }
 
 impl MeetingLog {
-    /// Lets another process take up a meeting that has stopped short of its end.
+    /// Lets another process take the meeting up.
     pub async fn release(self) -> Result<(), StoreError> {
         let query =
             sqlx::query("DELETE FROM claims WHERE meeting_id = ?").bind(&self.meeting.meeting_id);
@@ -150,9 +140,10 @@ impl MeetingLog {
             .execute(&mut *db)
             .await?;
         sqlx::query(
-            "INSERT INTO meetings (meeting_id, scenario_id, setup_id, title, seed, repeat, root_seed,
+            "INSERT INTO meetings (meeting_id, scenario_id, setup_id, title, seed, repeat, rotation,
+                                   root_seed,
                                    parent_id, fork_turn, started_at, version, prompt_hash)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(&meeting.meeting_id)
         .bind(&meeting.scenario_id)
@@ -160,6 +151,7 @@ impl MeetingLog {
         .bind(&meeting.title)
         .bind(meeting.seed)
         .bind(meeting.repeat)
+        .bind(meeting.rotation)
         .bind(meeting.root_seed.0.cast_signed())
         .bind(fork.map(|fork| &fork.parent_id))
         .bind(fork.map(|fork| fork.turn))
@@ -214,17 +206,18 @@ impl MeetingLog {
         let elapsed_ms = elapsed.as_millis() as i64;
         let mut connection = self.store.connection.lock().await;
         let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
-        let length = self.write(&mut db, events, elapsed_ms).await?;
-        if let Some(measures) = &self.measures {
-            measures.write(&mut db, &self.meeting).await?;
-        }
-        sqlx::query("UPDATE meetings SET duration_ms = ? WHERE meeting_id = ?")
+        // Ratings come after the end, and are no part of the running time.
+        sqlx::query("UPDATE meetings SET duration_ms = ? WHERE meeting_id = ? AND ended_at ISNULL")
             .bind(elapsed_ms)
             .bind(&self.meeting.meeting_id)
             .execute(&mut *db)
             .await?;
+        let length = self.write(&mut db, events, elapsed_ms).await?;
+        if let Some(measures) = &self.measures {
+            measures.write(&mut db, &self.meeting).await?;
+        }
         db.commit().await?;
-        self.length = length;
+        (self.length, self.measures) = (length, None);
         Ok(())
     }
 }

@@ -84,13 +84,21 @@ impl Store {
     }
 
     /// The dollars and tokens of a meeting's calls so far.
-    pub async fn spent(&self, meeting_id: &str) -> Result<(f64, u64), StoreError> {
+    pub async fn spent(
+        &self,
+        meeting_id: &str,
+        on_ratings_alone: bool,
+    ) -> Result<(f64, u64), StoreError> {
         let query = sqlx::query_as(
             "SELECT total(cost) + total(guessed_cost),
                     coalesce(sum(input_tokens + output_tokens + coalesce(guessed_tokens, 0)), 0)
-             FROM model_calls WHERE meeting_id = ?",
+             FROM model_calls WHERE meeting_id = ? AND (purpose = 'rating' OR NOT ?)",
         );
-        let sums = query.bind(meeting_id).fetch_one(&mut *self.connection.lock().await).await;
+        let sums = query
+            .bind(meeting_id)
+            .bind(on_ratings_alone)
+            .fetch_one(&mut *self.connection.lock().await)
+            .await;
         sums.map_err(|error| StoreError::new(&self.path, error))
     }
 

@@ -2,7 +2,7 @@
 
 use sqlx::SqliteConnection;
 use tourmeet_core::chat::ModelCall;
-use tourmeet_core::{Action, Body, Commitment, Override, Phase, SeatId, TaskKind, Term};
+use tourmeet_core::{Action, Body, Commitment, Override, Phase, Rating, SeatId, TaskKind, Term};
 use tourmeet_subject::{Matter, Offer};
 
 use crate::NewMeeting;
@@ -65,6 +65,8 @@ impl<'a> Tables<'a> {
             Body::Invited { by, chosen, phase, message, fallback: false } => {
                 self.action(*by, *phase, ActionRow::said("invite", Some(*chosen), message)).await
             }
+            Body::Rated { seat, rating } => self.rating(*seat, rating).await,
+            Body::Failed { task: TaskKind::Rating, .. } => Ok(()),
             Body::Failed { seat, phase, task, reason } => {
                 let action = match task {
                     TaskKind::Proposal => {
@@ -117,7 +119,6 @@ impl<'a> Tables<'a> {
                 reason
             ),
             Body::Ended { reason } => {
-                sql!(self, "DELETE FROM claims WHERE meeting_id = ?")?;
                 sql!(
                     self,
                     "UPDATE meetings SET status = 'finished', end_reason = ?2, ended_at = ?3
@@ -165,6 +166,32 @@ impl<'a> Tables<'a> {
             status,
             error,
         )
+    }
+
+    async fn rating(&mut self, seat: SeatId, rating: &Rating) -> Written {
+        let (name, source) =
+            ((seat != SeatId::JUDGE).then(|| self.meeting.name(seat)), rating.source.name());
+        for (metric, score) in &rating.scores {
+            sql!(
+                self,
+                "INSERT INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                self.seq,
+                metric.name(),
+                name,
+                score,
+                &rating.reason,
+                source,
+                &rating.model
+            )?;
+            sql!(
+                self,
+                "UPDATE participants SET satisfaction = ?3, rated_by = ?4 WHERE meeting_id = ?1 AND name = ?2",
+                name,
+                score,
+                source
+            )?;
+        }
+        Ok(())
     }
 
     async fn commitment(&mut self, seat: SeatId, commitment: &Commitment) -> Written {

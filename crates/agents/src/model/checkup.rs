@@ -1,11 +1,11 @@
 //! One short call that shows whether a model can take a seat.
 
-use tourmeet_core::chat::{Author, ChatModel, ChatRequest, Exchange, Finish, Message};
+use tourmeet_core::chat::{ChatModel, Exchange, Finish};
 use tourmeet_core::{Seed, names};
 
-use super::ModelSettings;
 use super::extract::object_with;
 use super::schema::{object, one_of};
+use super::{ModelSettings, one_off};
 
 /// The error says what is wrong.
 pub async fn check_model(
@@ -13,13 +13,9 @@ pub async fn check_model(
     settings: &ModelSettings,
 ) -> Result<Exchange, String> {
     let question = "Reply with one JSON object with the key \"status\", whose value is \"ready\".";
-    let request = ChatRequest {
-        system: "You are being checked before a meeting.".into(),
-        messages: vec![Message { role: Author::User, parts: vec![question.into()] }],
-        fresh_parts: 1,
-        schema: object(vec![("status", one_of(["ready"]))]),
-        sampling: settings.sampling(Seed(0)),
-    };
+    let (system, schema) =
+        ("You are being checked before a meeting.", object(vec![("status", one_of(["ready"]))]));
+    let request = one_off(system.into(), question.into(), schema, settings.sampling(Seed(0)));
     let exchange = model.chat(request).await;
     let reply = exchange.result.clone().map_err(|error| error.message)?;
     if reply.finish != Finish::Complete || object_with(&reply.text, "status").is_err() {

@@ -1,16 +1,14 @@
 //! `auto_compact`: having a model write minutes that stand for the older turns.
 
 use serde_json::json;
-use tourmeet_core::chat::{
-    Author, ChatRequest, Completion, Finish, Message, ModelError, estimated_tokens,
-};
+use tourmeet_core::chat::{Completion, Finish, ModelError, estimated_tokens};
 use tourmeet_core::{Body, Note, Phase, Request, Response, View, names};
 
 use super::context::{Context, Summary, first_open_turn, latest, room, tokens};
 use super::extract::{object_with, text_of};
 use super::history::{self, quote};
 use super::schema::{object, text};
-use super::{Call, ContextMode, ModelSeat, Subject};
+use super::{Call, ContextMode, ModelSeat, Subject, one_off};
 
 const ATTEMPTS: u32 = 3;
 const SHORTEST_SUMMARY: u32 = 60;
@@ -72,13 +70,8 @@ impl<S: Subject> ModelSeat<S> {
             return Ok(None);
         };
         let seed = request.seed(self.seed).derive("summary", due.before_turn * ATTEMPTS + attempt);
-        let prompt = ChatRequest {
-            system: system.into(),
-            messages: vec![Message { role: Author::User, parts: vec![instruction.into()] }],
-            fresh_parts: 1,
-            schema: object(vec![("summary", text(due.share * 3, model.narrows_schemas()))]),
-            sampling: self.sampling(&**model, seed),
-        };
+        let schema = object(vec![("summary", text(due.share * 3, model.narrows_schemas()))]);
+        let prompt = one_off(system, instruction, schema, self.sampling(&**model, seed));
         let call = Call { model: &**model, purpose: "summary", attempt, prompt, can_shrink: true };
         let read = |completion: &Completion| {
             let reply = object_with(&completion.text, "summary").ok();

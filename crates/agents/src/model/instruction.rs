@@ -62,6 +62,7 @@ impl<S: Subject> ModelSeat<S> {
                     .collect();
                 "arbitrate.j2"
             }
+            Task::Rate => "rate.j2",
             Task::Invite { eligible } => {
                 values["eligible"] = named(eligible);
                 "invite.j2"

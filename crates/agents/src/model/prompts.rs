@@ -19,15 +19,21 @@ const BUNDLED: &[(&str, &str)] = templates![
     "closing.j2",
     "decide.j2",
     "invite.j2",
+    "judge.j2",
     "meeting.j2",
     "persona.j2",
     "places.j2",
     "propose.j2",
+    "rate.j2",
+    "rubric.j2",
     "secretary.j2",
     "shared.j2",
     "situation.j2",
     "summary.j2",
-    "system.j2"
+    "system.j2",
+    "write_persona.j2",
+    "write_profile.j2",
+    "write_scenario.j2"
 ];
 
 /// Stops a template that loops without end.

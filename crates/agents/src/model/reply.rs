@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 use tourmeet_core::{
-    Action, ActionKind, Cause, Commitment, Fault, Reply, Request, SeatId, Speech, Task, View,
-    find_member, names,
+    Action, ActionKind, Cause, Commitment, Fault, Metric, Rating, RatingSource, Reply, Request,
+    SeatId, Speech, Task, View, find_member, names,
 };
 
 use super::Subject;
@@ -14,6 +14,7 @@ pub(super) fn read<S: Subject>(
     request: &Request,
     view: &View<S::Proposal>,
     subject: &S,
+    model: &str,
 ) -> Result<Reply<S::Proposal>, Fault> {
     Ok(match &request.task {
         Task::Act { legal } => {
@@ -28,6 +29,9 @@ pub(super) fn read<S: Subject>(
         Task::Arbitrate { .. } => {
             let reply = object_with(text, "proposal")?;
             Reply::Pick(text_of(&reply, "proposal").parse().unwrap_or(0), message(&reply)?)
+        }
+        Task::Rate => {
+            Reply::Rate(rating(text, &[Metric::Satisfaction], RatingSource::OwnModel, model)?)
         }
         Task::Invite { .. } => {
             let reply = object_with(text, "next_speaker")?;
@@ -47,7 +51,7 @@ fn action<P>(reply: &Object, legal: &[ActionKind], view: &View<P>) -> Result<Act
         Ok(ActionKind::Pass) => Action::Pass,
         Ok(ActionKind::Accept) => Action::Accept,
         Ok(ActionKind::Reject) => Action::Reject,
-        Ok(ActionKind::Score) => Action::Score { score: score(reply) },
+        Ok(ActionKind::Score) => Action::Score { score: score(reply, "score") },
         _ => {
             let legal = legal.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ");
             let why = format!(
@@ -73,9 +77,20 @@ fn commitment<S: Subject>(reply: &Object, subject: &S) -> Option<Commitment> {
         .then(|| Commitment { given: vec![given], accepts: vec![accepts] })
 }
 
+pub(super) fn rating(
+    text: &str,
+    metrics: &[Metric],
+    source: RatingSource,
+    model: &str,
+) -> Result<Rating, Fault> {
+    let reply = object_with(text, metrics[0].name())?;
+    let scores = metrics.iter().map(|metric| (*metric, score(&reply, metric.name()))).collect();
+    Ok(Rating { source, model: Some(model.into()), scores, reason: text_of(&reply, "reason") })
+}
+
 /// Zero, which the engine refuses, for anything but a whole number: a vote is never rounded.
-fn score(reply: &Object) -> u8 {
-    let typed = text_of(reply, "score");
+fn score(reply: &Object, key: &str) -> u8 {
+    let typed = text_of(reply, key);
     typed.trim_end_matches("/10").trim_end_matches(".0").trim().parse().unwrap_or(0)
 }
 

@@ -4,7 +4,7 @@
 //! of its cached prefix, so there each task has one fixed schema for the whole meeting.
 
 use serde_json::{Value, json};
-use tourmeet_core::{ActionKind, Request, SeatId, Task, View};
+use tourmeet_core::{ActionKind, Metric, Request, SeatId, Task, View};
 
 use super::{ModelSeat, Subject};
 
@@ -28,6 +28,19 @@ pub(super) fn text(most: u32, narrowed: bool) -> Value {
 
 pub(super) fn one_of<T: Into<Value>>(choices: impl IntoIterator<Item = T>) -> Value {
     json!({"type": "string", "enum": choices.into_iter().collect::<Value>()})
+}
+
+pub(super) fn score() -> Value {
+    json!({"type": "integer", "enum": (1..=10).collect::<Value>()})
+}
+
+pub(super) fn rating(metrics: &[Metric], most: u32, narrowed: bool) -> Value {
+    object(
+        [("reason", text(most, narrowed))]
+            .into_iter()
+            .chain(metrics.iter().map(|metric| (metric.name(), score())))
+            .collect(),
+    )
 }
 
 impl<S: Subject> ModelSeat<S> {
@@ -54,17 +67,16 @@ impl<S: Subject> ModelSeat<S> {
                     message,
                 ]);
             }
+            Task::Rate => {
+                return rating(&[Metric::Satisfaction], self.settings.max_message_length, narrowed);
+            }
             Task::Act { legal } => legal.as_slice(),
         };
         let offered = if narrowed { legal } else { ActionKind::ALL };
         let details = [
             (ActionKind::Ask, "target", person(&view.others().collect::<Vec<_>>())),
             (ActionKind::Search, "query", text(80, narrowed)),
-            (
-                ActionKind::Score,
-                "score",
-                json!({"type": "integer", "enum": (1..=10).collect::<Value>()}),
-            ),
+            (ActionKind::Score, "score", score()),
         ];
         let details = details.into_iter().filter(|(kind, ..)| offered.contains(kind));
         let mut properties = vec![("action", one_of(offered.iter().map(|kind| kind.name())))];

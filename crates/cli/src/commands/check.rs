@@ -42,6 +42,19 @@ pub(crate) fn check(
                 &json!({"valid": true, "problems": [], "scenarios": titles}).to_string(),
             );
         }
+        _ if study.experiment().is_some() => {
+            let plan = study.plan(None, None);
+            terminal::print(&inert(&format!(
+                "{} is valid: {}.",
+                file.display(),
+                count(plan.count(), "meeting")
+            )));
+            for (condition, meetings) in
+                plan.experiment().map(|(_, conditions)| conditions).unwrap_or_default()
+            {
+                terminal::print(&format!("  {meetings} × {}", inert(&condition)));
+            }
+        }
         _ => {
             let found = count(scenarios.len(), "scenario");
             terminal::print(&inert(&format!("{} is valid: {found}.", file.display())));

@@ -7,16 +7,29 @@ use tourmeet_runner::{Config, Example, prompt_templates};
 use crate::args::{Common, Starter};
 use crate::{Failure, terminal};
 
-const RUN_IT: &str = "Edit it, then: tourmeet run ";
+/// The name of its file, and its text.
+fn example(kind: Starter) -> Option<(&'static str, Example)> {
+    Some(match kind {
+        Starter::Tour => ("tour", Example::Tokyo),
+        Starter::Decision => ("decision", Example::FamilyTrip),
+        Starter::Car => ("car", Example::Car),
+        Starter::Flat => ("flat", Example::Flat),
+        Starter::Experiment => ("experiment", Example::Experiment),
+        Starter::ValidationStudy => ("validation", Example::ValidationStudy),
+        Starter::ConflictStudy => ("conflict", Example::ConflictStudy),
+        Starter::SpeakingOrderStudy => ("speaking-order", Example::SpeakingOrderStudy),
+        Starter::GroupSizeStudy => ("group-size", Example::GroupSizeStudy),
+        Starter::Prompts | Starter::Config => return None,
+    })
+}
 
 pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> Result<(), Failure> {
-    let (usual, next): (PathBuf, _) = match kind {
-        Starter::Tour => ("tour.toml".into(), RUN_IT),
-        Starter::Decision => ("decision.toml".into(), RUN_IT),
-        Starter::Car => ("car.toml".into(), RUN_IT),
-        Starter::Flat => ("flat.toml".into(), RUN_IT),
-        Starter::Prompts => ("prompts".into(), "Edit them, then run with: --set settings.prompts="),
-        Starter::Config => {
+    let (usual, next): (PathBuf, _) = match example(kind) {
+        Some((name, _)) => (format!("{name}.toml").into(), "Edit it, then: tourmeet run "),
+        None if matches!(kind, Starter::Prompts) => {
+            ("prompts".into(), "Edit them, then run with: --set settings.prompts=")
+        }
+        None => {
             let path =
                 common.config.clone().or_else(Config::usual_path).unwrap_or("config.toml".into());
             (path, "Edit it, then: tourmeet doctor --config ")
@@ -28,15 +41,12 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
         return Err(Failure::Input(vec![format!("{}: {why}", path.display())]));
     }
     let written = match kind {
-        Starter::Tour => create(&path, Example::Tokyo.text()),
-        Starter::Decision => create(&path, Example::FamilyTrip.text()),
-        Starter::Car => create(&path, Example::Car.text()),
-        Starter::Flat => create(&path, Example::Flat.text()),
         Starter::Config => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
             .and_then(|()| create(&path, &Config::starter())),
         Starter::Prompts => std::fs::create_dir(&path).and_then(|()| {
             prompt_templates().iter().try_for_each(|(name, text)| create(&path.join(name), text))
         }),
+        _ => create(&path, example(kind).map_or("", |(_, example)| example.text())),
     };
     let shown = path.display().to_string();
     written.map_err(|error| {

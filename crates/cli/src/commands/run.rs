@@ -3,12 +3,14 @@ use std::sync::Arc;
 
 use tourmeet_runner::names::{count, list};
 use tourmeet_runner::{
-    Config, Example, Meter, Plan, RunOptions, RunSummary, StopReason, Store, Study,
+    Caps, Config, Example, Meter, Plan, RunOptions, RunSummary, StopReason, Store, Study,
 };
 
 use crate::args::{Common, Demo, ForkFlags, RunFlags, SpendingFlags};
 use crate::live::{Live, Mode};
 use crate::{Failure, render, signals, terminal};
+
+const EXPERIMENTS_AT_ONCE: u16 = 8;
 
 pub(crate) async fn demo(
     kind: Demo,
@@ -38,8 +40,15 @@ async fn hold_study(
     common: &Common,
 ) -> Result<(), Failure> {
     super::tell_notices(study.notices());
-    hold(study.plan(flags.seed, flags.repeat), flags.concurrency, &flags.spending, config, common)
-        .await
+    let usual = if study.experiment().is_some() { EXPERIMENTS_AT_ONCE } else { 1 };
+    hold(
+        study.plan(flags.seed, flags.repeat),
+        flags.concurrency.unwrap_or(usual),
+        &flags.spending,
+        config,
+        common,
+    )
+    .await
 }
 
 pub(crate) async fn resume(
@@ -73,16 +82,38 @@ async fn hold(
     if flags.dry_run {
         return dry_run(&plan, flags, &config, common).await;
     }
-    plan.check(&config, flags.caps())?;
     let mode = match (common.json, flags.quiet || (plan.count() > 1 && concurrency > 1)) {
         (true, _) => Mode::Json,
+        _ if plan.experiment().is_some() && !flags.quiet => Mode::Progress,
         (false, true) => Mode::Lines,
         (false, false) => Mode::Chat,
     };
+    let (summary, meter) =
+        carry_out(&plan, mode, concurrency, flags.caps.get(), config, common).await?;
+    if let Some((name, conditions)) = plan.experiment().filter(|_| mode == Mode::Progress) {
+        let (done, conditions) =
+            (summary.finished + summary.already_finished, count(conditions.len(), "condition"));
+        let meetings = count(plan.count(), "meeting");
+        terminal::print(&terminal::inert(&format!(
+            "{name}: {done} of {meetings} finished, in {conditions}. Next: tourmeet report"
+        )));
+    }
+    conclude(summary, plan.count(), &meter, common)
+}
+
+pub(super) async fn carry_out(
+    plan: &Plan,
+    mode: Mode,
+    concurrency: u16,
+    caps: Caps,
+    config: Config,
+    common: &Common,
+) -> Result<(RunSummary, Arc<Meter>), Failure> {
+    plan.check(&config, caps)?;
     let mut options = RunOptions::default();
-    (options.concurrency, options.meter) = (concurrency.into(), Arc::new(Meter::new(flags.caps())));
+    (options.concurrency, options.meter) = (concurrency.into(), Arc::new(Meter::new(caps)));
     let store = Store::open(&common.db).await?;
-    let live = Live::start(mode, plan.count());
+    let live = Live::start(mode, plan.count(), options.meter.clone());
     signals::watch(options.meter.clone(), live.clone());
     let summary = plan.run(&store, Arc::new(config), &options, live.clone()).await;
     live.finish();
@@ -91,7 +122,7 @@ async fn hold(
     if plan.count() > 1 && live.totals().usage.total() > 0 {
         terminal::tell("in all", &render::spending(live.totals()));
     }
-    conclude(summary, plan.count(), &options.meter, common)
+    Ok((summary, options.meter))
 }
 
 async fn dry_run(
@@ -115,12 +146,12 @@ async fn dry_run(
         render::preview(&preview)
     });
     super::tell_notices(
-        &plan.check(config, flags.caps()).err().map(|problems| problems.0).unwrap_or_default(),
+        &plan.check(config, flags.caps.get()).err().map(|problems| problems.0).unwrap_or_default(),
     );
     Ok(())
 }
 
-fn conclude(
+pub(super) fn conclude(
     summary: RunSummary,
     total: u64,
     meter: &Meter,

@@ -32,6 +32,11 @@ pub(crate) fn scenario(scenario: &Scenario) -> String {
         format!("Seats: {}.", people.join(", ")),
         format!("Turns: {turn_rule}. Voting: {voting_rule}."),
         places.unwrap_or_default(),
+        if scenario.written_by.is_empty() {
+            String::new()
+        } else {
+            format!("Scenario: {}.", scenario.written_by)
+        },
         scenario
             .web_provider()
             .map(|name| format!("Searches also go to {name}."))

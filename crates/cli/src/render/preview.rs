@@ -28,10 +28,16 @@ pub(crate) fn preview(preview: &Preview) -> String {
         meetings - finished
     );
     let mut lines = vec![style(heading).bold().to_string()];
-    let listed = preview.scenarios.iter().take(MOST_LISTED);
-    lines.extend(listed.map(|(title, all, _)| format!("  {all} × {}", inert(title))));
-    if preview.scenarios.len() > MOST_LISTED {
-        lines.push(format!("  and {} more", preview.scenarios.len() - MOST_LISTED));
+    let mut parts = preview.conditions.clone();
+    if parts.is_empty() {
+        parts
+            .extend(preview.scenarios.iter().map(|(title, all, _)| (title.clone(), *all as usize)));
+    }
+    lines.extend(
+        parts.iter().take(MOST_LISTED).map(|(name, all)| format!("  {all} × {}", inert(name))),
+    );
+    if parts.len() > MOST_LISTED {
+        lines.push(format!("  and {} more", parts.len() - MOST_LISTED));
     }
     let Some(first) = &preview.first_prompt else {
         return lines.join("\n") + "\n\nNo model would be called, so there is no cost.";
@@ -81,6 +87,7 @@ pub(crate) fn preview_json(preview: &Preview) -> Value {
         "meetings": meetings,
         "finished": finished,
         "scenarios": preview.scenarios.iter().map(scenario).collect::<Value>(),
+        "conditions": preview.conditions.iter().map(|(name, all)| json!({"condition": name, "meetings": all})).collect::<Value>(),
         "first_prompt": first,
         "estimate": {"short": preview.short, "long": preview.long},
         "unpriced": preview.unpriced,

@@ -2,7 +2,9 @@
 
 use console::style;
 use tourmeet_runner::names::count;
-use tourmeet_runner::{Ballot, Body, EndReason, Matter, Record, SeatId, Status};
+use tourmeet_runner::{
+    Ballot, Body, EndReason, Matter, RatingSource, Record, SeatId, Status, TaskKind,
+};
 
 use super::analysis::analysis;
 use super::timetable::choices;
@@ -30,6 +32,7 @@ pub(crate) fn summary(record: &Record) -> String {
         Some(plan),
         votes(record),
         analysis(record),
+        ratings(record),
     ];
     let parts: Vec<String> =
         parts.into_iter().flatten().chain([wrap(&tokens(record), "")]).collect();
@@ -94,11 +97,36 @@ fn cell(ballot: Option<Ballot>, proposed: bool) -> String {
     }
 }
 
+fn ratings(record: &Record) -> Option<String> {
+    let mut table = table(&["Rating", "Of 10", "By", "Reason"]);
+    for event in &record.events {
+        let Body::Rated { seat, rating } = &event.body else { continue };
+        let by = match rating.source {
+            RatingSource::Utility => "utility".into(),
+            RatingSource::Judge => {
+                format!("judge, {}", rating.model.as_deref().unwrap_or_default())
+            }
+            _ => "own model".into(),
+        };
+        for (at, (metric, score)) in rating.scores.iter().enumerate() {
+            let what =
+                if *seat == SeatId::JUDGE { metric.name() } else { record.scenario.name(*seat) };
+            table.add_row(
+                [what, &score.to_string(), &by, if at == 0 { &rating.reason } else { "" }]
+                    .map(inert),
+            );
+        }
+    }
+    (!table.is_empty()).then(|| table.trim_fmt())
+}
+
 fn tokens(record: &Record) -> String {
     let totals = record.totals();
     if totals.calls == 0 {
         return "Tokens: none; no model was called.".into();
     }
-    let failed = record.events.iter().filter(|event| matches!(event.body, Body::Failed { .. }));
+    let failed = record.events.iter().filter(
+        |event| matches!(event.body, Body::Failed { task, .. } if task != TaskKind::Rating),
+    );
     format!("Tokens: {}. {}.", spending(totals), count(failed.count(), "failed action"))
 }

@@ -5,6 +5,7 @@ use crate::workspace::Workspace;
 /// Two people who are best served by trading one issue for the other.
 pub(crate) const DINNER: &str = r#"
 issues = [{ name = "food", options = ["pizza", "sushi", "curry"] }, { name = "film", options = ["comedy", "horror"] }]
+settings.enable_post_eval = false
 [[participants]]
 name = "Ana"
 role = "facilitator"

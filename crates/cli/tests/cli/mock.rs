@@ -19,6 +19,7 @@ pub(crate) const MODELS: [&str; 5] = ["openai/m", "anthropic/m", "google/m", "ol
 pub(crate) const PAIR: &str = r#"
 participants = [{ name = "Ana Reis" }, { name = "Ben" }]
 constraints = { start = "09:00", end = "18:00", budget = "$100" }
+settings.enable_post_eval = false
 "#;
 
 #[derive(Clone)]
@@ -51,6 +52,11 @@ pub(crate) fn agreeable(body: &Value) -> Step {
     let (properties, instruction) = (&schema_of(body)["properties"], instruction_of(body));
     if properties.get("stops").is_some() {
         return plan("Old Town", "$10");
+    }
+    if properties.get("reason").is_some() {
+        return say(
+            json!({"reason": "It will do.", "satisfaction": 8, "persona_consistency": 7, "plausibility": 6, "fairness": 5}),
+        );
     }
     if properties.get("summary").is_some() {
         return say(json!({"summary": "They have talked at length. ".repeat(20)}));

@@ -22,7 +22,7 @@ impl Node {
         self.set_at(&steps, &value).map_err(|why| Problem::of(&flag, why))
     }
 
-    fn set_at(&mut self, steps: &[&str], value: &Node) -> Result<(), String> {
+    pub(crate) fn set_at(&mut self, steps: &[&str], value: &Node) -> Result<(), String> {
         let Some((step, rest)) = steps.split_first() else {
             *self = value.clone();
             return Ok(());
@@ -66,7 +66,7 @@ impl Node {
         }
     }
 
-    fn placed_at(mut self, spot: &Spot) -> Self {
+    pub(crate) fn placed_at(mut self, spot: &Spot) -> Self {
         self.spot = spot.clone();
         self.value = match self.value {
             Value::List(items) => {

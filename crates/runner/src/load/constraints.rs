@@ -100,7 +100,7 @@ fn read_rates(rates: &Field, constraints: &mut Constraints) {
 fn catalogue(field: &Field, home: Currency, context: &Context) -> Option<Arc<Catalogue>> {
     let typed = field.text()?;
     let mut cache = context.catalogues.borrow_mut();
-    let entry = cache.entry((typed.to_owned(), home));
+    let entry = cache.entry((context.path(field, typed), home));
     entry.or_insert_with(|| read_catalogue(field, typed, home, context).map(Arc::new)).clone()
 }
 

@@ -66,6 +66,7 @@ fn persona(table: &Table, index: usize, seen: &mut BTreeMap<String, usize>) -> P
         speaking_style: table.prose(&["speaking_style", "tone"]),
         ..Persona::default()
     };
+    table.prose(&["written_by"]);
     table.set("role", &mut persona.role, Field::parse);
     table.set("explanation_style", &mut persona.explanation_style, Field::parse);
     persona

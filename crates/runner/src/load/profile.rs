@@ -31,6 +31,7 @@ pub(super) fn read(field: &Field, matter: &Matter) -> Profile {
         table.set(key, value, |field| field.number(0.0..=1.0));
     }
     table.set("influence", &mut profile.influence, |field| field.number(0.0..=100.0));
+    table.prose(&["written_by"]);
     table.set("strategy", &mut profile.strategy, Field::parse);
     for (typed, liking) in table.get("likes").map(|likes| likes.pairs()).unwrap_or_default() {
         let like = spelling(&liking, typed).zip(liking.number(-1.0..=1.0));

@@ -58,9 +58,7 @@ pub(super) fn read(top: &Table, table: &Table, scenario: &mut Scenario, context:
         table.get("search_provider").as_ref().unwrap_or(&top.field).fault(why);
     }
     table.set("prompts", &mut scenario.prompts, |field| templates(field, context));
-    if let Some(field) = table.get("enable_post_eval").filter(|field| field.flag() == Some(true)) {
-        field.notice("has no effect: rating after a meeting is not available");
-    }
+    table.set("enable_post_eval", &mut scenario.unrated, |field| field.flag().map(|rated| !rated));
 }
 
 fn protocol<'a>(table: &Table<'a>, mut protocol: Protocol, sources: &mut Sources<'a>) -> Protocol {

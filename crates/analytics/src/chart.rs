@@ -1,0 +1,257 @@
+//! Three kinds of chart, as SVG that stands alone.
+
+use html_escape::encode_text;
+use tourmeet_core::names::shorten;
+
+const WIDTH: f64 = 520.0;
+const RIGHT: f64 = WIDTH - 22.0;
+const TOP: f64 = 54.0;
+const ROW: f64 = 26.0;
+const LETTER: f64 = 6.4;
+const LONGEST_LABEL: usize = 38;
+const INK: &str = "#222";
+const FAINT: &str = "#e2e2e2";
+/// Okabe and Ito's colours, each with a mark of its own for print in grey.
+pub(crate) const SERIES: [(&str, &str); 6] = [
+    ("#0072b2", "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"),
+    ("#d55e00", "m-3.5-3.5h7v7h-7z"),
+    ("#009e73", "m0-5 4.5 8h-9z"),
+    ("#cc79a7", "m0-5 5 5-5 5-5-5z"),
+    ("#e69f00", "m0 5 4.5-8h-9z"),
+    ("#000000", "m-4-1.5h8v3h-8z"),
+];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    pub interval: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scale {
+    Percent,
+    Between(f64, f64),
+    FromZero,
+}
+
+pub(crate) struct Chart {
+    title: String,
+    body: String,
+}
+
+/// Values to positions, with round ticks.
+struct Axis {
+    range: (f64, f64),
+    span: (f64, f64),
+    ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    fn new(scale: Scale, most: f64, least_step: f64, span: (f64, f64)) -> Self {
+        let (low, high) = match scale {
+            Scale::Percent => (0.0, 1.0),
+            Scale::Between(low, high) => (low, high),
+            Scale::FromZero => (0.0, if most > 0.0 { most } else { 1.0 }),
+        };
+        let rough = ((high - low) / if least_step > 0.0 { 9.0 } else { 5.0 }).max(least_step);
+        let power = 10_f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .map(|times| times * power)
+            .into_iter()
+            .find(|step| *step >= rough - 1e-9)
+            .unwrap_or(10.0 * power);
+        let high = if scale == Scale::FromZero { (high / step).ceil() * step } else { high };
+        let label = |value: f64| match scale {
+            Scale::Percent => format!("{:.0}%", 100.0 * value),
+            _ if step >= 1e3 && value > 0.0 => format!("{:.0}k", value / 1e3),
+            _ => format!("{value:.*}", (-step.log10().floor()).max(0.0) as usize),
+        };
+        let values = ((low / step).ceil() as u32..=(high / step + 1e-9) as u32)
+            .map(|tick| f64::from(tick) * step);
+        Self {
+            range: (low, high),
+            span,
+            ticks: values.map(|value| (value, label(value))).collect(),
+        }
+    }
+
+    fn at(&self, value: f64) -> f64 {
+        let share = (value - self.range.0) / (self.range.1 - self.range.0);
+        self.span.0 + share.clamp(0.0, 1.0) * (self.span.1 - self.span.0)
+    }
+}
+
+fn highest<'a>(estimates: impl Iterator<Item = &'a Estimate>) -> f64 {
+    estimates.map(|one| one.interval.map_or(one.value, |(_, high)| high)).fold(0.0, f64::max)
+}
+
+fn margin<'a>(labels: impl Iterator<Item = &'a String>) -> f64 {
+    labels.map(|label| label.chars().count().min(LONGEST_LABEL)).max().unwrap_or(0) as f64 * LETTER
+        + 20.0
+}
+
+impl Chart {
+    pub(crate) fn new(title: &str, subtitle: &str) -> Self {
+        let mut chart = Self { title: title.into(), body: String::new() };
+        chart.text((4.0, 18.0), r#"font-size="14" font-weight="bold""#, &shorten(title, 66));
+        chart.text((4.0, 36.0), r##"fill="#555" font-size="11""##, subtitle);
+        chart
+    }
+
+    /// A dot and its whiskers for each row.
+    pub(crate) fn dots(mut self, rows: &[(String, Estimate)], scale: Scale) -> String {
+        let (left, bottom) = (margin(rows.iter().map(|row| &row.0)), TOP + ROW * rows.len() as f64);
+        let axis = Axis::new(scale, highest(rows.iter().map(|row| &row.1)), 0.0, (left, RIGHT));
+        for (value, label) in &axis.ticks {
+            self.stroke(&[(axis.at(*value), TOP), (axis.at(*value), bottom)], FAINT);
+            self.text((axis.at(*value), bottom + 16.0), r#"text-anchor="middle""#, label);
+        }
+        self.stroke(&[(left, bottom), (RIGHT, bottom)], INK);
+        for (row, (label, estimate)) in rows.iter().enumerate() {
+            let y = self.row_label(row, left, label);
+            self.estimate(*estimate, 0, |value, aside| (axis.at(value), y + aside));
+        }
+        self.finish(bottom + 26.0)
+    }
+
+    /// A line for each series, over whole numbers.
+    pub(crate) fn lines(
+        mut self,
+        series: &[(String, Vec<(u32, Estimate)>)],
+        across: &str,
+        scale: Scale,
+    ) -> String {
+        let (left, bottom, points) = (48.0, TOP + 190.0, || series.iter().flat_map(|one| &one.1));
+        let last = points().map(|point| point.0).max().unwrap_or(1);
+        let x = Axis::new(Scale::Between(0.6, f64::from(last) + 0.4), 0.0, 1.0, (left, RIGHT));
+        let y = Axis::new(scale, highest(points().map(|point| &point.1)), 0.0, (bottom, TOP));
+        for (value, label) in &y.ticks {
+            self.stroke(&[(left, y.at(*value)), (RIGHT, y.at(*value))], FAINT);
+            self.text((left - 6.0, y.at(*value) + 4.0), r#"text-anchor="end""#, label);
+        }
+        x.ticks.iter().for_each(|(value, label)| {
+            self.text((x.at(*value), bottom + 16.0), r#"text-anchor="middle""#, label)
+        });
+        self.stroke(&[(left, TOP), (left, bottom), (RIGHT, bottom)], INK);
+        self.text(((left + RIGHT) / 2.0, bottom + 34.0), r#"text-anchor="middle""#, across);
+        let mut key = (left, bottom + 54.0);
+        for (number, (name, points)) in series.iter().enumerate() {
+            // Whiskers at one position would hide each other.
+            let has_whiskers = points.iter().any(|point| point.1.interval.is_some());
+            let nudge = f64::from(has_whiskers)
+                * (number as f64 - (series.len() - 1) as f64 / 2.0)
+                * (60.0 / f64::from(last)).min(12.0);
+            let across = |at: u32| x.at(at.into()) + nudge;
+            self.stroke(
+                &points.iter().map(|(at, one)| (across(*at), y.at(one.value))).collect::<Vec<_>>(),
+                SERIES[number].0,
+            );
+            for (at, one) in points.iter().step_by(points.len().div_ceil(20).max(1)) {
+                self.estimate(*one, number, |value, aside| (across(*at) + aside, y.at(value)));
+            }
+            let name = shorten(name, 66);
+            let width = name.chars().count() as f64 * LETTER + 30.0;
+            if key.0 > left && key.0 + width > WIDTH {
+                key = (left, key.1 + 18.0);
+            }
+            self.mark((key.0 + 5.0, key.1 - 4.0), number);
+            self.text((key.0 + 15.0, key.1), "", &name);
+            key.0 += width;
+        }
+        self.finish(key.1 + 10.0)
+    }
+
+    /// Shares from 0 to 1, shaded.
+    pub(crate) fn grid(
+        mut self,
+        columns: &[String],
+        rows: &[(String, Vec<Option<f64>>)],
+    ) -> String {
+        let (left, bottom) = (margin(rows.iter().map(|row| &row.0)), TOP + ROW * rows.len() as f64);
+        let width = (RIGHT - left) / columns.len() as f64;
+        let slant = margin(columns.iter()) - 20.0;
+        for (at, column) in columns.iter().enumerate() {
+            let (x, y) = (left + width * (at as f64 + 0.5), bottom + 14.0);
+            let layout = if slant > width {
+                format!(r#"text-anchor="end" transform="rotate(-35 {x:.1} {y})""#)
+            } else {
+                r#"text-anchor="middle""#.into()
+            };
+            self.text((x, y), &layout, column);
+        }
+        for (row, (label, shares)) in rows.iter().enumerate() {
+            let y = self.row_label(row, left, label);
+            for (at, share) in
+                shares.iter().enumerate().filter_map(|(at, share)| Some((at as f64, (*share)?)))
+            {
+                let (x, shade) = (left + width * at, 0.05 + 0.95 * share);
+                self.body += &format!(
+                    r#"<rect x="{x:.1}" y="{}" width="{:.1}" height="{}" fill="{}" fill-opacity="{shade:.2}"/>"#,
+                    y - ROW / 2.0,
+                    width - 1.0,
+                    ROW - 1.0,
+                    SERIES[0].0
+                );
+                let ink = if share > 0.7 { "#fff" } else { INK };
+                self.text(
+                    (x + width / 2.0, y + 4.0),
+                    &format!(r#"text-anchor="middle" font-size="11" fill="{ink}""#),
+                    &format!("{:.0}", 100.0 * share),
+                );
+            }
+        }
+        self.finish(bottom + 24.0 + if slant > width { slant * 0.55 } else { 0.0 })
+    }
+
+    /// Returns the height of the row's middle.
+    fn row_label(&mut self, row: usize, left: f64, label: &str) -> f64 {
+        let y = TOP + ROW * (row as f64 + 0.5);
+        self.text((left - 10.0, y + 4.0), r#"text-anchor="end""#, &shorten(label, LONGEST_LABEL));
+        y
+    }
+
+    /// `place` takes a value and a distance to the side.
+    fn estimate(
+        &mut self,
+        estimate: Estimate,
+        series: usize,
+        place: impl Fn(f64, f64) -> (f64, f64),
+    ) {
+        if let Some((low, high)) = estimate.interval {
+            let whiskers =
+                [(low, -3.5), (low, 3.5), (low, 0.0), (high, 0.0), (high, -3.5), (high, 3.5)];
+            self.stroke(&whiskers.map(|(value, aside)| place(value, aside)), SERIES[series].0);
+        }
+        self.mark(place(estimate.value, 0.0), series);
+    }
+
+    fn mark(&mut self, (x, y): (f64, f64), series: usize) {
+        self.body += &format!(
+            r#"<path d="M{x:.1} {y:.1}{}" fill="{}"/>"#,
+            SERIES[series].1, SERIES[series].0
+        );
+    }
+
+    fn stroke(&mut self, points: &[(f64, f64)], colour: &str) {
+        let points: String = points.iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+        self.body += &format!(
+            r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="1.2"/>"#
+        );
+    }
+
+    fn text(&mut self, (x, y): (f64, f64), attributes: &str, text: &str) {
+        self.body += &format!(r#"<text x="{x:.1}" y="{y:.1}" {attributes}>{}</text>"#, xml(text));
+    }
+
+    fn finish(self, height: f64) -> String {
+        let (title, body) = (xml(&self.title), self.body);
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{WIDTH}" height="{height:.0}" viewBox="0 0 {WIDTH} {height:.0}" font-family="Helvetica, Arial, sans-serif" font-size="12" fill="{INK}"><title>{title}</title><rect width="100%" height="100%" fill="#fff"/>{body}</svg>"##
+        )
+    }
+}
+
+/// XML has no way to write a control character.
+fn xml(text: &str) -> String {
+    encode_text(text).replace(char::is_control, " ")
+}

@@ -1,0 +1,83 @@
+//! The analysts' tables as CSV and Parquet.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use polars::prelude::{
+    ChunkApply, Column, CsvWriter, DataFrame, IntoColumn, ParquetWriter, SerWriter,
+};
+use tourmeet_store::Store;
+
+use crate::frame::Frame;
+use crate::{Result, selection};
+
+/// Each table that can be exported.
+pub const GRAINS: [&str; 18] = [
+    "meetings",
+    "meeting_metrics",
+    "conditions",
+    "participants",
+    "measures",
+    "evaluations",
+    "actions",
+    "proposals",
+    "stops",
+    "choices",
+    "utilities",
+    "votes",
+    "proposal_attempts",
+    "violations",
+    "commitments",
+    "overrides",
+    "deadlocks",
+    "model_calls",
+];
+
+/// One table, in memory.
+pub struct Grain(DataFrame);
+
+impl Grain {
+    /// The stored spelling of an experiment's name.
+    pub async fn experiment(store: &Store, typed: &str) -> Result<String> {
+        Ok(selection::experiment(store, Some(typed)).await?.unzip().0.unwrap_or_default())
+    }
+
+    /// The rows of `GRAINS[at]` for the meetings whose ids are in a JSON list.
+    pub async fn read(store: &Store, at: usize, ids: &str) -> Result<Self> {
+        let source = match GRAINS[at] {
+            "conditions" => {
+                "(SELECT meeting_id, experiment, condition, name AS factor, value FROM experiment_meetings LEFT JOIN factors USING (experiment, condition))"
+            }
+            table => table,
+        };
+        let query =
+            format!("SELECT * FROM {source} WHERE meeting_id IN (SELECT value FROM json_each(?))");
+        Ok(Self(Frame::read(store, &query, &[ids]).await?.0))
+    }
+
+    pub fn rows(&self) -> usize {
+        self.0.height()
+    }
+
+    pub fn write_parquet(mut self, file: impl Write) -> Result<()> {
+        Ok(ParquetWriter::new(file).finish(&mut self.0).map(drop)?)
+    }
+
+    /// For spreadsheets: with a byte-order mark, and an apostrophe before text that one would run.
+    pub fn write_csv(self, file: impl Write) -> Result<()> {
+        let guarded = |column: &Column| {
+            column
+                .str()
+                .map_or_else(|_| column.clone(), |texts| texts.apply_values(inert).into_column())
+        };
+        let mut frame =
+            DataFrame::new_infer_height(self.0.columns().iter().map(guarded).collect())?;
+        Ok(CsvWriter::new(file).include_bom(true).finish(&mut frame)?)
+    }
+}
+
+fn inert(text: &str) -> Cow<'_, str> {
+    let is_formula =
+        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}").into() } else { text.into() }
+}

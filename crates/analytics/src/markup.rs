@@ -1,0 +1,108 @@
+//! A report as Markdown, LaTeX or HTML.
+
+use html_escape::encode_text;
+
+use crate::{Report, Table};
+
+const STYLE: &str = include_str!("report.css");
+
+/// Text on one line that Markdown shows as it is.
+pub fn markdown_text(text: &str) -> String {
+    one_line(text, |c| "\\`*_[]<>|#&~$".contains(c).then(|| format!("\\{c}")))
+}
+
+fn latex_text(text: &str) -> String {
+    one_line(text, |c| {
+        Some(match c {
+            '\\' => r"\textbackslash{}".into(),
+            '~' => r"\textasciitilde{}".into(),
+            '^' => r"\textasciicircum{}".into(),
+            '±' => r"$\pm$".into(),
+            '<' | '>' | '|' => format!("${c}$"),
+            '[' | '*' => format!("{{{c}}}"),
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+            _ => return None,
+        })
+    })
+}
+
+fn one_line(text: &str, escape: fn(char) -> Option<String>) -> String {
+    text.chars()
+        .map(|c| escape(c).unwrap_or_else(|| if c.is_control() { ' ' } else { c }.into()))
+        .collect()
+}
+
+fn joined(cells: &[String], between: &str, shown: impl Fn(&str) -> String) -> String {
+    cells.iter().map(|cell| shown(cell)).collect::<Vec<_>>().join(between)
+}
+
+impl Report {
+    pub fn markdown(&self) -> String {
+        let table = |Table { title, header, rows, note }: &Table| {
+            let line =
+                |cells: &Vec<String>| format!("| {} |\n", joined(cells, " | ", markdown_text));
+            let (rule, body) =
+                ("---|".repeat(header.len()), rows.iter().map(line).collect::<String>());
+            format!("## {title}\n\n{}|{rule}\n{body}\n{note}", line(header)).trim_end().to_owned()
+        };
+        let top = [format!("# {}", markdown_text(&self.title))]
+            .into_iter()
+            .chain(self.caveat().map(String::from));
+        top.chain(self.tables().iter().map(table)).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Tables for the `booktabs` package.
+    pub fn latex(&self) -> String {
+        let table = |Table { title, header, rows, note }: &Table| {
+            let line = |cells: &Vec<String>| format!("{} \\\\\n", joined(cells, " & ", latex_text));
+            let caption = latex_text(
+                format!("{}: {title}. {note} {}", self.title, self.caveat().unwrap_or_default())
+                    .trim_end(),
+            );
+            let (columns, header, body) = (
+                "r".repeat(header.len() - 1),
+                line(header),
+                rows.iter().map(line).collect::<String>(),
+            );
+            format!(
+                "\\begin{{table}}\n\\centering\\small\n\\caption{{{caption}}}\n\\begin{{tabular}}{{l{columns}}}\n\\toprule\n{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n\\end{{table}}"
+            )
+        };
+        self.tables().iter().map(table).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// One page that loads nothing and runs nothing.
+    pub fn html(&self) -> String {
+        let table = |Table { title, header, rows, note }: &Table| {
+            let line = |tag: &str, cells| {
+                format!(
+                    "<tr>{}</tr>\n",
+                    joined(cells, "", |cell| format!("<{tag}>{}</{tag}>", encode_text(cell)))
+                )
+            };
+            let (header, body) =
+                (line("th", header), rows.iter().map(|row| line("td", row)).collect::<String>());
+            format!(
+                "<h2>{title}</h2>\n<div class=\"table\"><table><thead>{header}</thead><tbody>\n{body}</tbody></table></div>\n<p>{note}</p>\n"
+            )
+        };
+        let tables: Vec<String> = self.tables().iter().map(table).collect();
+        let (lead, rest) = tables.split_at(tables.len().min(2));
+        let figures: String = self
+            .figures()
+            .iter()
+            .map(|figure| format!("<figure>{}</figure>\n", figure.svg))
+            .collect();
+        let (title, caveat, lead, rest) = (
+            encode_text(&self.title),
+            self.caveat().unwrap_or_default(),
+            lead.concat(),
+            rest.concat(),
+        );
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
+             <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n<p class=\"caveat\">{caveat}</p>\n\
+             {lead}<h2>Figures</h2>\n<div class=\"figures\">\n{figures}</div>\n{rest}</html>"
+        )
+    }
+}

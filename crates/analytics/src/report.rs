@@ -1,0 +1,100 @@
+//! Every metric for each condition, and the differences between conditions.
+
+mod comparisons;
+mod condition;
+mod queries;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tourmeet_store::Store;
+
+pub use comparisons::Comparison;
+pub use condition::Condition;
+pub(crate) use condition::Point;
+
+use crate::frame::Frame;
+use crate::{Error, Result, Selection};
+use condition::Rows;
+
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    pub title: String,
+    pub experiment: Option<String>,
+    pub conditions: Vec<Condition>,
+    pub comparisons: Vec<Comparison>,
+    /// Of each later seat's proposals with the first seat's.
+    pub seat_comparisons: Vec<Comparison>,
+}
+
+/// A query's rows, by condition.
+struct Grouped(BTreeMap<String, Frame>, Frame);
+
+impl Grouped {
+    async fn read(store: &Store, query: &str) -> Result<Self> {
+        let frame = Frame::read(store, &format!("{} {query}", queries::DONE), &[]).await?;
+        Ok(Self(frame.split("condition")?, frame.emptied()))
+    }
+
+    fn of(&self, condition: &str) -> &Frame {
+        self.0.get(condition).unwrap_or(&self.1)
+    }
+}
+
+impl Report {
+    /// From one snapshot, even while a run writes. Reports that share a store must take turns.
+    pub async fn of(store: &Store, selection: &Selection) -> Result<Self> {
+        store.select("BEGIN", &[]).await?;
+        let report = Self::read(store, selection).await;
+        store.select("ROLLBACK", &[]).await?;
+        report
+    }
+
+    async fn read(store: &Store, selection: &Selection) -> Result<Self> {
+        let (experiment, title) = selection.choose(store).await?.unzip();
+        let counts = Frame::read(store, queries::CONDITIONS, &[]).await?;
+        let (labels, counts) = (counts.texts("condition")?, counts.split("condition")?);
+        if labels.is_empty() {
+            return Err(Error::Selection(format!(
+                "{}: has no meetings; `tourmeet run` holds some",
+                store.path().display()
+            )));
+        }
+        let read = async |query: &str| Grouped::read(store, query).await;
+        let (meetings, people, proposals) = (
+            read(queries::MEETINGS).await?,
+            read(queries::PEOPLE).await?,
+            read(queries::PROPOSALS).await?,
+        );
+        let (ratings, support) = (read(queries::RATINGS).await?, read(queries::SUPPORT).await?);
+        let (context, utility) = (read(queries::CONTEXT).await?, read(queries::UTILITY).await?);
+        let tally = |(kind, value, source): (&str, &str, &str)| {
+            format!(
+                "SELECT condition, '{kind}' AS tally, {value} AS value, count(*) AS count FROM done CROSS JOIN {source} GROUP BY 1, 3"
+            )
+        };
+        let tallies = read(&queries::TALLIES.map(tally).join(" UNION ALL ")).await?;
+        let rows: Vec<Rows> = (labels.iter())
+            .map(|label| Rows {
+                label,
+                counts: &counts[label],
+                meetings: meetings.of(label),
+                people: people.of(label),
+                proposals: proposals.of(label),
+                ratings: ratings.of(label),
+                support: support.of(label),
+                context: context.of(label),
+                utility: utility.of(label),
+                tallies: tallies.of(label),
+            })
+            .collect();
+        Ok(Self {
+            title: title.unwrap_or("All meetings".into()),
+            experiment,
+            conditions: rows.iter().map(Condition::of).collect::<Result<_>>()?,
+            comparisons: comparisons::of_conditions(&rows)?,
+            seat_comparisons: comparisons::of_seats(&rows)?,
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! Which meetings a report is on, and how they fall into conditions.
+
+use tourmeet_core::names;
+use tourmeet_store::Store;
+
+use crate::frame::Frame;
+use crate::{Error, Result};
+
+/// The factors that every meeting has. With no experiment, the first five make the conditions
+/// wherever they vary.
+const FACTORS: [(&str, &str); 8] = [
+    (
+        "model",
+        "(SELECT group_concat(DISTINCT coalesce(model, agent) ORDER BY coalesce(model, agent)) FROM participants WHERE meeting_id = m.meeting_id)",
+    ),
+    (
+        "turn_rule",
+        "(SELECT definition ->> '$.protocol.turn_rule.name' FROM setups WHERE setup_id = m.setup_id)",
+    ),
+    (
+        "voting_rule",
+        "(SELECT definition ->> '$.protocol.voting_rule.name' FROM setups WHERE setup_id = m.setup_id)",
+    ),
+    ("conflict", "(SELECT definition ->> '$.conflict' FROM setups WHERE setup_id = m.setup_id)"),
+    ("people", "nullif((SELECT count(*) FROM participants WHERE meeting_id = m.meeting_id), 0)"),
+    ("title", "m.title"),
+    ("seed", "m.seed"),
+    ("rotation", "m.rotation"),
+];
+const AUTOMATIC: usize = 5;
+
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Selection {
+    /// With none, the one that was run last, if there is any.
+    pub experiment: Option<String>,
+    /// Every meeting but forks, whatever its experiment.
+    pub all: bool,
+    /// The factors to group by, in place of all that vary.
+    pub by: Vec<String>,
+}
+
+/// An experiment's name and title: the one named, or else the latest.
+pub(crate) async fn experiment(
+    store: &Store,
+    typed: Option<&str>,
+) -> Result<Option<(String, String)>> {
+    let all = Frame::read(
+        store,
+        "SELECT experiment, title FROM experiments ORDER BY planned_at DESC",
+        &[],
+    )
+    .await?;
+    let (known, titles) = (all.texts("experiment")?, all.texts("title")?);
+    let at = match typed {
+        None => 0,
+        Some(typed) if known.is_empty() => {
+            return Err(Error::Selection(format!(
+                "--experiment: \"{typed}\" has not been run, nor has any other"
+            )));
+        }
+        Some(typed) => choose(typed, &known, "--experiment", "an experiment")?,
+    };
+    Ok(known.into_iter().zip(titles).nth(at))
+}
+
+fn choose(typed: &str, known: &[String], flag: &str, what: &str) -> Result<usize> {
+    let known: Vec<&str> = known.iter().map(String::as_str).collect();
+    let exact = known.iter().position(|name| *name == typed);
+    exact
+        .map_or_else(|| names::choose(typed, &known, what), Ok)
+        .map_err(|error| Error::Selection(format!("{flag}: {}", error.0)))
+}
+
+impl Selection {
+    /// Fills the temporary table `chosen`, and returns the experiment's name and title.
+    pub(crate) async fn choose(&self, store: &Store) -> Result<Option<(String, String)>> {
+        let experiment =
+            if self.all { None } else { experiment(store, self.experiment.as_deref()).await? };
+        let name = experiment.as_ref().map_or("", |(name, _)| name);
+        let source = match experiment {
+            Some(_) => "SELECT meeting_id, condition, (SELECT min(rowid) FROM factors WHERE experiment = ?1 AND condition = e.condition) AS place
+                        FROM experiment_meetings e WHERE experiment = ?1",
+            None => "SELECT meeting_id, 'all' AS condition, rowid AS place FROM meetings WHERE parent_id ISNULL AND ?1 = ''",
+        };
+        let by = if experiment.is_none() && self.by.is_empty() {
+            varying(store).await?
+        } else {
+            self.by.clone()
+        };
+        let own =
+            Frame::read(store, "SELECT DISTINCT name FROM factors WHERE experiment = ?", &[name])
+                .await?
+                .texts("name")?;
+        let mut known = own.clone();
+        known.extend(
+            FACTORS.iter().map(|(name, _)| name.to_string()).filter(|name| !own.contains(name)),
+        );
+        let (mut parameters, mut parts) = (vec![name], Vec::new());
+        for typed in &by {
+            let factor = &known[choose(typed, &known, "--by", "a factor")?];
+            parameters.push(factor);
+            let number = parameters.len();
+            let planned = format!(
+                "(SELECT value FROM factors WHERE experiment = ?1 AND condition = s.condition AND name = ?{number})"
+            );
+            let built_in = FACTORS.iter().find(|(name, _)| name == factor && !own.contains(factor));
+            parts.push(format!(
+                "?{number} || '=' || coalesce({}, 'none')",
+                built_in.map_or(&*planned, |(_, value)| value)
+            ));
+        }
+        let label =
+            if parts.is_empty() { "s.condition".into() } else { parts.join(" || ', ' || ") };
+        // Ranks, unlike row ids, do not depend on which meeting happened to start first.
+        let create = format!(
+            "CREATE TEMP TABLE chosen AS
+             SELECT meeting_id, {label} AS condition, min(place) AS place, coalesce(m.status, 'running') AS status,
+                    m.final_proposal_id NOTNULL AS has_plan, dense_rank() OVER (ORDER BY m.scenario_id) AS scenario,
+                    dense_rank() OVER (ORDER BY meeting_id) AS meeting
+             FROM ({source}) s LEFT JOIN meetings m USING (meeting_id) GROUP BY 1, 2 ORDER BY 1, 2"
+        );
+        store.select(&create, &parameters).await?;
+        Ok(experiment)
+    }
+}
+
+async fn varying(store: &Store) -> Result<Vec<String>> {
+    let mut found = Vec::new();
+    for (name, value) in &FACTORS[..AUTOMATIC] {
+        let count = format!(
+            "SELECT count(DISTINCT coalesce({value}, '')) AS levels FROM (SELECT meeting_id, setup_id FROM meetings WHERE parent_id ISNULL GROUP BY setup_id) m"
+        );
+        found.extend(
+            (Frame::read(store, &count, &[]).await?.sum("levels")? > 1).then(|| name.to_string()),
+        );
+    }
+    Ok(found)
+}

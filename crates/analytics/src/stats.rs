@@ -1,0 +1,199 @@
+//! Rates, means and differences, with 95% intervals.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use tourmeet_core::Seed;
+
+const UPPER: f64 = 0.975;
+const RESAMPLES: usize = 2_000;
+
+/// What cannot be known from the observations is none, here and below.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Rate {
+    pub count: u64,
+    pub of: u64,
+    pub rate: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Mean {
+    pub n: usize,
+    pub mean: Option<f64>,
+    pub sd: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    pub paired: bool,
+    /// The scenarios on each side, or the meetings if a side has just one scenario.
+    pub units: [usize; 2],
+    pub difference: f64,
+    pub low: f64,
+    pub high: f64,
+    /// Cohen's d_z if paired, and otherwise his d.
+    pub effect: Option<f64>,
+    /// By the paired t-test, or Welch's.
+    pub p: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Observation {
+    pub scenario: u32,
+    pub meeting: u32,
+    pub value: f64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Sample(pub Vec<Observation>);
+
+impl Rate {
+    /// With Wilson's interval.
+    pub fn new(count: u64, of: u64) -> Self {
+        if of == 0 {
+            return Self::default();
+        }
+        let (n, rate, z) =
+            (of as f64, count as f64 / of as f64, Normal::standard().inverse_cdf(UPPER));
+        let (centre, half) = (
+            rate + z * z / (2.0 * n),
+            z * (rate * (1.0 - rate) / n + (z / (2.0 * n)).powi(2)).sqrt(),
+        );
+        let end = |side: f64| (centre + side * half) / (1.0 + z * z / n);
+        let (low, high) =
+            (if count == 0 { 0.0 } else { end(-1.0) }, if count == of { 1.0 } else { end(1.0) });
+        Self { count, of, rate: Some(rate), low: Some(low), high: Some(high) }
+    }
+}
+
+impl Sample {
+    /// Of values that are 0 or 1.
+    pub fn rate(&self) -> Rate {
+        Rate::new(self.0.iter().filter(|one| one.value != 0.0).count() as u64, self.0.len() as u64)
+    }
+
+    /// With a t interval on the cluster-robust standard error.
+    pub fn mean(&self) -> Mean {
+        let values: Vec<f64> = self.0.iter().map(|one| one.value).collect();
+        if values.is_empty() {
+            return Mean::default();
+        }
+        let (n, mean, units) = (values.len(), average(&values), self.units());
+        let freedom = units.len() as f64 - 1.0;
+        let scatter: f64 =
+            units.values().map(|(total, count)| (total - count * mean).powi(2)).sum();
+        let half = student(freedom).map(|t| {
+            t.inverse_cdf(UPPER) * (scatter * (freedom + 1.0) / freedom).sqrt() / n as f64
+        });
+        let sd = (n > 1).then(|| variance(&values).sqrt());
+        Mean {
+            n,
+            mean: Some(mean),
+            sd,
+            low: half.map(|half| mean - half),
+            high: half.map(|half| mean + half),
+        }
+    }
+
+    /// This one's mean less that of `base`, with each unit weighing the same. It is paired if most
+    /// of the smaller side's scenarios are shared. None with under two units on a side.
+    pub fn against(&self, base: &Self, seed: u64) -> Option<Difference> {
+        let mean = |(total, count): &(f64, f64)| total / count;
+        let (ours, theirs) = (self.totals(|one| one.scenario), base.totals(|one| one.scenario));
+        let gaps: Vec<f64> =
+            ours.iter().filter_map(|(key, own)| Some(mean(own) - mean(theirs.get(key)?))).collect();
+        let paired = gaps.len() > 1 && 2 * gaps.len() > ours.len().min(theirs.len());
+        let sides = match paired {
+            true => vec![gaps],
+            false => vec![
+                self.units().values().map(mean).collect(),
+                base.units().values().map(|unit| -mean(unit)).collect(),
+            ],
+        };
+        sides.iter().all(|side| side.len() > 1).then(|| difference(&sides, seed))
+    }
+
+    fn totals(&self, key: fn(&Observation) -> u32) -> BTreeMap<u32, (f64, f64)> {
+        let mut totals = BTreeMap::<u32, (f64, f64)>::new();
+        for one in &self.0 {
+            let (total, count) = totals.entry(key(one)).or_default();
+            (*total, *count) = (*total + one.value, *count + 1.0);
+        }
+        totals
+    }
+
+    /// What is taken to be independent: scenarios or, if there is only one, its meetings.
+    fn units(&self) -> BTreeMap<u32, (f64, f64)> {
+        Some(self.totals(|one| one.scenario))
+            .filter(|all| all.len() > 1)
+            .unwrap_or_else(|| self.totals(|one| one.meeting))
+    }
+}
+
+/// The sum of the means of one or two independent samples.
+fn difference(sides: &[Vec<f64>], seed: u64) -> Difference {
+    let total = |of: &dyn Fn(&[f64], f64) -> f64| {
+        sides.iter().map(|side| of(side, side.len() as f64)).sum::<f64>()
+    };
+    let (difference, error) =
+        (total(&|side, _| average(side)), total(&|side, n| variance(side) / n).sqrt());
+    let pooled = (total(&|side, n| variance(side) * (n - 1.0)) / total(&|_, n| n - 1.0)).sqrt();
+    let freedom = error.powi(4) / total(&|side, n| (variance(side) / n).powi(2) / (n - 1.0));
+    let spread = student(freedom).filter(|_| error > 1e-12);
+    let mut dice = Seed(seed).dice();
+    let mut resample = |side: &Vec<f64>| {
+        side.iter().map(|_| side[dice.below(side.len())]).sum::<f64>() / side.len() as f64
+    };
+    let mut resampled: Vec<f64> =
+        (0..RESAMPLES).map(|_| sides.iter().map(&mut resample).sum()).collect();
+    resampled.sort_by(f64::total_cmp);
+    // Plain percentiles are too narrow in small samples, and this widens them as Student's t would
+    // (Hesterberg 2015, "What teachers should know about the bootstrap").
+    let tail = spread.map_or(0.0, |t| {
+        Normal::standard().sf((1.0 + 1.0 / freedom).sqrt() * t.inverse_cdf(UPPER))
+    });
+    let cut = (tail * RESAMPLES as f64) as usize;
+    Difference {
+        paired: sides.len() == 1,
+        units: [sides[0].len(), sides[sides.len() - 1].len()],
+        difference,
+        low: resampled[cut],
+        high: resampled[RESAMPLES - 1 - cut],
+        effect: spread.map(|_| difference / pooled),
+        p: spread.map(|t| 2.0 * t.sf((difference / error).abs())),
+    }
+}
+
+/// Holm's correction of a family of p-values.
+pub fn holm(family: &[Option<f64>]) -> Vec<Option<f64>> {
+    let mut ranked: Vec<(f64, usize)> =
+        family.iter().zip(0..).filter_map(|(p, at)| Some(((*p)?, at))).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut adjusted, mut highest) = (vec![None; family.len()], 0.0_f64);
+    for (rank, (p, at)) in ranked.iter().enumerate() {
+        highest = highest.max(p * (ranked.len() - rank) as f64).min(1.0);
+        adjusted[*at] = Some(highest);
+    }
+    adjusted
+}
+
+fn student(freedom: f64) -> Option<StudentsT> {
+    StudentsT::new(0.0, 1.0, freedom).ok()
+}
+
+fn average(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn variance(values: &[f64]) -> f64 {
+    let mean = average(values);
+    values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64
+}

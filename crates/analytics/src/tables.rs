@@ -1,0 +1,243 @@
+//! A report as tables of plain text, which every format lays out in its own way.
+
+use crate::stats::{Mean, Rate};
+use crate::{Comparison, Condition, Report};
+
+const NOTHING: &str = "-";
+/// More conditions than this stand in rows.
+const MOST_ABREAST: usize = 3;
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Table {
+    pub title: &'static str,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    pub note: &'static str,
+}
+
+type Metric = (&'static str, fn(&Condition) -> String);
+
+const MEETINGS: &[Metric] = &[
+    ("Seats", |c| counted(c, "seats", false).replace("rules", "rule-based")),
+    ("Meetings", |c| c.meetings.to_string()),
+    ("Finished", |c| c.finished.to_string()),
+    ("Failed", |c| c.failed.to_string()),
+    ("Unfinished", |c| c.unfinished.to_string()),
+    ("No plan", |c| c.without_plan.to_string()),
+    ("Unrated people", |c| c.unrated.to_string()),
+    ("Rated by", |c| counted(c, "rated_by", false).replace('_', " ")),
+];
+const OUTCOMES: &[Metric] = &[
+    ("Completion", |c| rate(c.completion)),
+    ("Consensus", |c| rate(c.consensus)),
+    ("Turns", |c| mean(c.turns, 1)),
+    ("Proposals", |c| mean(c.proposals, 1)),
+    ("Satisfaction", |c| mean(c.satisfaction, 2)),
+    ("Victim rate", |c| rate(c.victim_rate)),
+];
+const ERRORS: &[Metric] = &[
+    ("Constraint errors", |c| rate(c.constraint_errors)),
+    ("After retries", |c| rate(c.constraint_errors_after_retries)),
+    ("Action failures", |c| rate(c.action_failures)),
+    ("Against the profile", |c| rate(c.against_profile)),
+];
+const EFFORT: &[Metric] = &[
+    ("Steps", |c| mean(c.steps, 1)),
+    ("Seconds", |c| mean(c.seconds, 1)),
+    ("Tokens in", |c| spent(c.input_tokens, 0)),
+    ("Cached", |c| spent(c.cached_tokens, 0)),
+    ("Tokens out", |c| spent(c.output_tokens, 0)),
+    ("Reasoning", |c| spent(c.reasoning_tokens, 0)),
+    ("US dollars", |c| spent(c.cost, 4)),
+];
+const UTILITIES: &[Metric] = &[
+    ("Rounds", |c| mean(c.rounds, 1)),
+    ("Welfare / best", |c| mean(c.welfare_ratio, 3)),
+    ("Least utility", |c| mean(c.least_utility, 2)),
+    ("Gini", |c| mean(c.gini, 3)),
+    ("Conceded", |c| mean(c.conceded, 2)),
+    ("Pareto-optimal", |c| rate(c.pareto_optimal)),
+];
+const RATINGS: &[Metric] = &[
+    ("Persona consistency", |c| judged(c, "persona_consistency")),
+    ("Plausibility", |c| judged(c, "plausibility")),
+    ("Fairness", |c| judged(c, "fairness")),
+];
+const COUNTS: &[Metric] = &[
+    ("Actions", |c| counted(c, "actions", true)),
+    ("Votes", |c| counted(c, "votes", true)),
+    ("Scores", |c| counted(c, "scores", true)),
+    ("Retries", |c| counted(c, "retries", true)),
+    ("Violations", |c| counted(c, "violations", true)),
+];
+
+impl Report {
+    /// Those that have anything to show.
+    pub fn tables(&self) -> Vec<Table> {
+        let tables = [
+            self.by_condition("Meetings", MEETINGS, "Every other figure is of the finished meetings."),
+            self.by_condition("Outcomes", OUTCOMES, "Rates have Wilson 95% intervals, and means ± SD. A victim's satisfaction is 4 or less."),
+            self.by_condition("Errors", ERRORS, "Constraint errors are of proposals, on the first try and on the last."),
+            self.by_condition("Effort for each meeting", EFFORT, "Tokens are of every call, ratings included."),
+            self.by_condition("Utilities", UTILITIES, "By the profiles. For tours, the best is the best found."),
+            self.by_condition("Transcript ratings", RATINGS, "Model-labelled, from 1 to 10."),
+            self.acceptance(),
+            self.by_condition("Counts", COUNTS, ""),
+            self.differences("Differences", &self.comparisons),
+            self.differences("Differences in acceptance by seat", &self.seat_comparisons),
+        ];
+        tables
+            .into_iter()
+            .filter(|table| !table.rows.is_empty() && table.header.len() > 1)
+            .collect()
+    }
+
+    /// Says so if any seat was played by rule.
+    pub fn caveat(&self) -> Option<&'static str> {
+        let seats: Vec<bool> = self
+            .conditions
+            .iter()
+            .flat_map(|c| c.counted("seats"))
+            .map(|seat| seat.value == "rules")
+            .collect();
+        match (seats.contains(&true), seats.contains(&false)) {
+            (true, false) => Some("Rule-based personas; no model had a seat."),
+            (true, true) => Some("Some seats are rule-based."),
+            (false, _) => None,
+        }
+    }
+
+    /// A label without the factors that are the same in every condition.
+    pub(crate) fn short(&self, label: &str) -> String {
+        let is_common = |part: &&str| {
+            self.conditions.iter().all(|c| c.condition.split(", ").any(|other| other == *part))
+        };
+        let parts: Vec<&str> = label.split(", ").filter(|part| !is_common(part)).collect();
+        if parts.is_empty() { label.into() } else { parts.join(", ") }
+    }
+
+    fn by_condition(&self, title: &'static str, metrics: &[Metric], note: &'static str) -> Table {
+        let line = |(name, cell): &Metric| {
+            [name.to_string()].into_iter().chain(self.conditions.iter().map(cell)).collect()
+        };
+        self.lay_out(title, metrics.iter().map(line).collect(), note)
+    }
+
+    /// Each line is a metric's name and then its value in each condition.
+    fn lay_out(
+        &self,
+        title: &'static str,
+        mut lines: Vec<Vec<String>>,
+        note: &'static str,
+    ) -> Table {
+        lines.retain(|line| line[1..].iter().any(|cell| cell != NOTHING));
+        lines.insert(
+            0,
+            [String::new()]
+                .into_iter()
+                .chain(self.conditions.iter().map(|c| self.short(&c.condition)))
+                .collect(),
+        );
+        if self.conditions.len() > MOST_ABREAST {
+            lines = (0..lines[0].len())
+                .map(|at| lines.iter().map(|line| line[at].clone()).collect())
+                .collect();
+        }
+        Table { title, header: lines.remove(0), rows: lines, note }
+    }
+
+    fn acceptance(&self) -> Table {
+        let line = |name: String, of: &dyn Fn(&Condition) -> Option<Rate>| -> Vec<String> {
+            [name]
+                .into_iter()
+                .chain(self.conditions.iter().map(|c| rate(of(c).unwrap_or_default())))
+                .collect()
+        };
+        let last = self
+            .conditions
+            .iter()
+            .filter_map(|c| c.acceptance_by_seat.keys().last())
+            .max()
+            .copied()
+            .unwrap_or(0);
+        let seats = (1..=last).map(|seat| {
+            line(format!("Seat {seat}"), &|c| c.acceptance_by_seat.get(&seat).copied())
+        });
+        let asking = [("Asked first", "yes"), ("Did not ask", "no")]
+            .map(|(name, key)| line(name.into(), &|c| c.acceptance_by_asking.get(key).copied()));
+        self.lay_out(
+            "Proposals adopted",
+            seats.chain(asking).collect(),
+            "By the proposer's seat, and by whether they asked a question in that turn.",
+        )
+    }
+
+    fn differences(&self, title: &'static str, comparisons: &[Comparison]) -> Table {
+        let row =
+            |Comparison { metric, condition, against, difference: d, p_holm }: &Comparison| {
+                let (condition, against) = (self.short(condition), self.short(against));
+                let differing: Vec<&str> = against
+                    .split(", ")
+                    .filter(|part| !condition.split(", ").any(|own| own == *part))
+                    .collect();
+                let places = if metric == "welfare_ratio" { 3 } else { 2 };
+                vec![
+                    metric.replace('_', " "),
+                    format!("{condition} vs {}", differing.join(", ")),
+                    format!("{:+.places$} [{:.places$}, {:.places$}]", d.difference, d.low, d.high),
+                    if d.paired {
+                        format!("{} pairs", d.units[0])
+                    } else {
+                        format!("{}, {}", d.units[0], d.units[1])
+                    },
+                    d.effect.map_or(NOTHING.into(), |effect| format!("{effect:+.2}")),
+                    p_holm.map_or(NOTHING.into(), |p| {
+                        if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }
+                    }),
+                ]
+            };
+        let header = ["Metric", "Comparison", "Difference", "n", "Effect", "p (Holm)"]
+            .map(String::from)
+            .into();
+        let note = "Bootstrap 95% intervals over scenarios, paired where they are shared. The effect is Cohen's.";
+        Table { title, header, rows: comparisons.iter().map(row).collect(), note }
+    }
+}
+
+fn rate(rate: Rate) -> String {
+    match (rate.rate, rate.low, rate.high) {
+        (Some(rate), Some(low), Some(high)) => {
+            format!("{:.1}% [{:.1}, {:.1}]", 100.0 * rate, 100.0 * low, 100.0 * high)
+        }
+        _ => NOTHING.into(),
+    }
+}
+
+fn mean(mean: Mean, places: usize) -> String {
+    let spread = mean.sd.map(|sd| format!(" ± {sd:.places$}")).unwrap_or_default();
+    mean.mean.map_or(NOTHING.into(), |mean| format!("{mean:.places$}{spread}"))
+}
+
+fn spent(amount: Mean, places: usize) -> String {
+    if amount.mean == Some(0.0) { NOTHING.into() } else { mean(amount, places) }
+}
+
+fn judged(condition: &Condition, metric: &str) -> String {
+    mean(condition.transcript_ratings.get(metric).copied().unwrap_or_default(), 2)
+}
+
+fn counted(condition: &Condition, kind: &str, with_numbers: bool) -> String {
+    let counts = condition.counted(kind).iter();
+    let items: Vec<String> =
+        counts
+            .map(|one| {
+                if with_numbers {
+                    format!("{}: {}", one.value, one.count)
+                } else {
+                    one.value.clone()
+                }
+            })
+            .collect();
+    if items.is_empty() { NOTHING.into() } else { items.join(", ") }
+}

@@ -1,0 +1,98 @@
+use std::fs::File;
+use std::path::Path;
+
+use serde_json::json;
+use tourmeet_analytics::{GRAINS, Grain};
+use tourmeet_runner::names::count;
+use tourmeet_runner::{Record, Store};
+
+use crate::args::{Common, ExportFlags, ExportFormat};
+use crate::output::{Output, format_of, unwritable};
+use crate::{Failure, render, terminal};
+
+pub(crate) async fn export(flags: &ExportFlags, common: &Common) -> Result<(), Failure> {
+    let store = Store::open_existing(&common.db).await?;
+    let written = write(&store, flags, common).await;
+    store.close().await?;
+    written
+}
+
+async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<(), Failure> {
+    let (ids, path) = (chosen(store, flags).await?, flags.output.as_deref());
+    let refuse = |why: String| Failure::Input(vec![why]);
+    let format = flags.format.or(format_of(path)).unwrap_or(ExportFormat::Csv);
+    let lines = match (format, &ids[..]) {
+        (_, []) => {
+            return Err(refuse(format!("{}: has no meetings to export", common.db.display())));
+        }
+        (ExportFormat::Csv | ExportFormat::Parquet, _) => {
+            return tables(store, &ids, format, path.unwrap_or(Path::new("export")), common).await;
+        }
+        (ExportFormat::Ics, [id]) => {
+            let calendar = render::calendar(&Record::load(store, id).await?)
+                .map_err(|why| refuse(format!("meeting {id} {why}")))?;
+            return Output::to(path, common)?.line(calendar.trim_end_matches('\n'));
+        }
+        (ExportFormat::Ics, _) => {
+            return Err(refuse(
+                "a calendar is of one meeting; give its id, from `tourmeet list`".into(),
+            ));
+        }
+        (ExportFormat::Jsonl, _) => render::event_lines,
+        (ExportFormat::Finetune, _) => render::training_lines,
+        (ExportFormat::Markdown, _) => render::markdown,
+    };
+    let (mut output, mut is_empty) = (Output::to(path, common)?, true);
+    for id in &ids {
+        let lines = lines(&Record::load(store, id).await?);
+        is_empty &= lines.is_empty();
+        lines.iter().try_for_each(|line| output.line(line))?;
+    }
+    if is_empty && format == ExportFormat::Finetune {
+        terminal::tell(
+            "note",
+            "no model gave a decision in these meetings, and rule-based ones are not exported",
+        );
+    }
+    Ok(())
+}
+
+async fn chosen(store: &Store, flags: &ExportFlags) -> Result<Vec<String>, Failure> {
+    let mut ids = Vec::new();
+    for id in &flags.ids {
+        ids.push(Record::load(store, id).await?.row.meeting_id);
+    }
+    Ok(match &flags.experiment {
+        Some(typed) => {
+            store.meeting_ids(Some(&Grain::experiment(store, typed).await?), false).await?
+        }
+        None if ids.is_empty() => store.meeting_ids(None, false).await?,
+        None => ids,
+    })
+}
+
+async fn tables(
+    store: &Store,
+    ids: &[String],
+    format: ExportFormat,
+    folder: &Path,
+    common: &Common,
+) -> Result<(), Failure> {
+    std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
+    let (ids, is_csv) = (json!(ids).to_string(), format == ExportFormat::Csv);
+    for (at, name) in GRAINS.iter().enumerate() {
+        let (grain, path) = (
+            Grain::read(store, at, &ids).await?,
+            folder.join(name).with_extension(if is_csv { "csv" } else { "parquet" }),
+        );
+        let (rows, file) =
+            (grain.rows(), File::create(&path).map_err(|error| unwritable(&path, error))?);
+        if is_csv { grain.write_csv(file) } else { grain.write_parquet(file) }
+            .map_err(|error| unwritable(&path, error))?;
+        terminal::print(&match common.json {
+            true => json!({"path": path.to_string_lossy(), "rows": rows}).to_string(),
+            false => terminal::inert(&format!("{}: {}", path.display(), count(rows, "row"))),
+        });
+    }
+    Ok(())
+}

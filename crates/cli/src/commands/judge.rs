@@ -1,0 +1,53 @@
+use tourmeet_runner::names::count;
+use tourmeet_runner::{Config, Judging, Plan, Store};
+
+use super::run::{carry_out, conclude};
+use crate::args::{Common, JudgeFlags};
+use crate::live::Mode;
+use crate::{Failure, terminal};
+
+pub(crate) async fn judge(
+    flags: &JudgeFlags,
+    config: Config,
+    common: &Common,
+) -> Result<(), Failure> {
+    let mut judging = Judging::default();
+    (judging.model, judging.transcripts, judging.context_length) =
+        (flags.model.clone(), flags.transcripts, flags.max_context_length);
+    let store = Store::open_existing(&common.db).await?;
+    let ids = if flags.ids.is_empty() {
+        store.meeting_ids(flags.experiment.as_deref(), true).await?
+    } else {
+        flags.ids.clone()
+    };
+    let plan = Plan::judge(&store, &ids, &judging, &config).await?;
+    if ids.is_empty() {
+        let whose = flags
+            .experiment
+            .as_ref()
+            .map(|name| format!(" of an experiment named \"{name}\""))
+            .unwrap_or_default();
+        return Err(Failure::Input(vec![format!(
+            "{}: has no finished meeting{whose}",
+            common.db.display()
+        )]));
+    }
+    let mode = if common.json { Mode::Json } else { Mode::Progress };
+    let (summary, meter) =
+        carry_out(&plan, mode, flags.concurrency, flags.caps.get(), config, common).await?;
+    let (wanted, left) = (
+        plan.count(),
+        Plan::judge(&store, &ids, &judging, &Config::load(common.config.as_deref())?)
+            .await?
+            .count(),
+    );
+    store.close().await?;
+    if !common.json {
+        let (rated, others) =
+            (count(wanted - left.min(wanted), "meeting"), ids.len() as u64 - wanted);
+        terminal::print(&format!(
+            "Rated {rated}; {left} still unrated; {others} already rated or with no plan to rate."
+        ));
+    }
+    conclude(summary, wanted, &meter, common)
+}

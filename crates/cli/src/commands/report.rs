@@ -1,0 +1,34 @@
+use serde_json::json;
+use tourmeet_analytics::{Report, Selection};
+use tourmeet_runner::Store;
+
+use crate::args::{Common, ReportFlags, ReportFormat};
+use crate::output::{Output, format_of, unwritable};
+use crate::{Failure, render};
+
+pub(crate) async fn report(flags: &ReportFlags, common: &Common) -> Result<(), Failure> {
+    let mut selection = Selection::default();
+    (selection.experiment, selection.all, selection.by) =
+        (flags.experiment.clone(), flags.all, flags.by.clone());
+    let store = Store::open_existing(&common.db).await?;
+    let report = Report::of(&store, &selection).await;
+    store.close().await?;
+    let (report, path) = (report?, flags.output.as_deref());
+    let format = flags.format.or(common.json.then_some(ReportFormat::Json)).or(format_of(path));
+    Output::to(path, common)?.line(&match format.unwrap_or(ReportFormat::Text) {
+        ReportFormat::Text if path.is_some() => {
+            console::strip_ansi_codes(&render::report(&report)).into()
+        }
+        ReportFormat::Text => render::report(&report),
+        ReportFormat::Markdown => report.markdown(),
+        ReportFormat::Latex => report.latex(),
+        ReportFormat::Json => json!(report).to_string(),
+        ReportFormat::Html => report.html(),
+    })?;
+    let Some(folder) = &flags.charts else { return Ok(()) };
+    std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
+    for figure in report.figures() {
+        Output::to(Some(&folder.join(figure.name + ".svg")), common)?.line(&figure.svg)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! Ratings, after each meeting or later.
+
+use serde_json::json;
+
+use crate::mock::{Server, agreeable, say};
+use crate::wire::{instruction_of, schema_of};
+
+const RATINGS: &str =
+    "SELECT participant, metric, score, source, model FROM evaluations ORDER BY event_seq, metric";
+
+#[tokio::test]
+async fn each_seat_rates_the_plan_at_the_end_and_the_calls_are_counted() {
+    let server = Server::scripted([]).await;
+    let workspace = server.workspace();
+    workspace.run("run pair.toml --model vllm/m --set settings.enable_post_eval=true").exits(0);
+    assert_eq!(
+        workspace.sql(RATINGS).await,
+        "Ana Reis|satisfaction|8|own_model|vllm/m\nBen|satisfaction|8|own_model|vllm/m"
+    );
+    let (bodies, calls) =
+        (server.bodies().await, "SELECT count(*), sum(purpose = 'rating') FROM model_calls");
+    assert_eq!(workspace.sql(calls).await, format!("{}|2", bodies.len()));
+    insta::assert_snapshot!(instruction_of(&bodies[bodies.len() - 1]));
+    workspace.run(&format!("replay {}", workspace.id().await)).exits(0);
+}
+
+#[tokio::test]
+async fn a_judge_rates_later_stops_at_a_cap_and_asks_nothing_twice() {
+    let server = Server::scripted([]).await;
+    let workspace = server.workspace();
+    workspace.run("run pair.toml --model vllm/m").exits(0);
+    let unrated =
+        || workspace.run("report --json").exits(0).json()[0]["conditions"][0]["unrated"].clone();
+    assert_eq!(unrated(), 2);
+    let before = server.bodies().await.len();
+    workspace.run("judge --model openai/j --transcripts --max-tokens 1").exits(3);
+    assert_eq!(unrated(), 1);
+    for _ in 0..2 {
+        workspace.run("judge --model openai/j --transcripts").exits(0);
+    }
+    let bodies = server.bodies().await;
+    assert_eq!((bodies.len() - before, unrated()), (3, json!(0)));
+    insta::assert_snapshot!(format!(
+        "{}\n\n{}",
+        workspace.sql(RATINGS).await,
+        instruction_of(&bodies[before + 2])
+    ));
+}
+
+#[tokio::test]
+async fn no_rating_is_made_up_for_a_model_that_gives_none() {
+    let server = Server::answering(|body| match schema_of(body)["properties"].get("reason") {
+        Some(_) => say(json!({"reason": "Superb!", "satisfaction": 11})),
+        None => agreeable(body),
+    })
+    .await;
+    let workspace = server.workspace();
+    workspace.run("run pair.toml --model vllm/m --set settings.enable_post_eval=true").exits(0);
+    let condition = &workspace.run("report --json").exits(0).json()[0]["conditions"][0];
+    assert_eq!(
+        json!([condition["finished"], condition["unrated"], condition["satisfaction"]["mean"]]),
+        json!([1, 2, null])
+    );
+}

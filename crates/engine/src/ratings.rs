@@ -1,0 +1,31 @@
+//! Asking for ratings once a meeting has ended.
+
+use tourmeet_core::{Phase, Proposal, Request, SeatId, Task};
+
+use crate::Meeting;
+
+impl<P: Proposal> Meeting<P> {
+    /// These are asked in turn after the end. With no final plan, only the judge has anything to
+    /// rate.
+    pub fn ask_for_ratings(&mut self, raters: impl DoubleEndedIterator<Item = SeatId>) {
+        self.raters = raters.rev().collect();
+    }
+
+    pub(crate) fn rating(&self) -> Option<Request> {
+        let can_rate = |seat: &&SeatId| **seat == SeatId::JUDGE || self.current.is_some();
+        Some(Request {
+            turn: self.turns,
+            seat: *self.raters.iter().rfind(can_rate)?,
+            phase: Phase::Conversation,
+            step: self.failed_ratings,
+            attempt: self.refusals_between_turns.count + 1,
+            fault: self.refusals_between_turns.last.clone(),
+            task: Task::Rate,
+        })
+    }
+
+    pub(crate) fn finish_rating(&mut self, seat: SeatId) {
+        self.raters.retain(|rater| *rater != seat);
+        self.refusals_between_turns = Default::default();
+    }
+}
