@@ -176,15 +176,10 @@ impl Report {
     fn differences(&self, title: &'static str, comparisons: &[Comparison]) -> Table {
         let row =
             |Comparison { metric, condition, against, difference: d, p_holm }: &Comparison| {
-                let (condition, against) = (self.short(condition), self.short(against));
-                let differing: Vec<&str> = against
-                    .split(", ")
-                    .filter(|part| !condition.split(", ").any(|own| own == *part))
-                    .collect();
                 let places = if metric == "welfare_ratio" { 3 } else { 2 };
                 vec![
                     metric.replace('_', " "),
-                    format!("{condition} vs {}", differing.join(", ")),
+                    versus(&self.short(condition), &self.short(against)),
                     format!("{:+.places$} [{:.places$}, {:.places$}]", d.difference, d.low, d.high),
                     if d.paired {
                         format!("{} pairs", d.units[0])
@@ -201,8 +196,22 @@ impl Report {
             .map(String::from)
             .into();
         let note = "Bootstrap 95% intervals over scenarios, paired where they are shared. The effect is Cohen's.";
-        Table { title, header, rows: comparisons.iter().map(row).collect(), note }
+        let varies = |one: &&Comparison| one.difference.low != 0.0 || one.difference.high != 0.0;
+        Table { title, header, rows: comparisons.iter().filter(varies).map(row).collect(), note }
     }
+}
+
+/// What two labels share is said once: "people=3, seat=2 vs 1".
+fn versus(condition: &str, against: &str) -> String {
+    let (ours, theirs): (Vec<_>, Vec<_>) =
+        (condition.split(", ").collect(), against.split(", ").collect());
+    let (shared, own): (Vec<&str>, Vec<&str>) = ours.iter().partition(|part| theirs.contains(part));
+    let other: Vec<&str> = theirs.into_iter().filter(|part| !ours.contains(part)).collect();
+    let other = match other[..] {
+        [only] => only.split_once('=').map_or(only, |(_, value)| value).to_owned(),
+        _ => other.join(", "),
+    };
+    format!("{} vs {other}", [shared, own].concat().join(", "))
 }
 
 fn rate(rate: Rate) -> String {

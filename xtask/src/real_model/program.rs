@@ -28,7 +28,8 @@ pub(super) struct Program {
 
 impl Program {
     pub(super) fn start() -> Result<Self> {
-        run(&mut cargo("build --package tourmeet-cli"))?;
+        // With the tests' features, so that Polars is not built twice.
+        run(&mut cargo("build --workspace --all-targets"))?;
         let target = crate::target();
         let cache = std::path::absolute(target.join("real-model"))?;
         let folder = cache.join("run");

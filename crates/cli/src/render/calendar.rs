@@ -25,7 +25,7 @@ pub(crate) fn calendar(record: &Record) -> Result<String, &'static str> {
                 time.clock().0 % 60
             )
         });
-        let about = format!("{} Cost: {}.", stop.description, stop.cost);
+        let about = format!("{}\nCost: {}", stop.description, stop.cost);
         let mut event = Event::new();
         event
             .uid(&format!("{}-{position}@tourmeet", record.row.meeting_id))

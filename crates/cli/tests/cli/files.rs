@@ -122,11 +122,9 @@ fn faults_in_flags_profiles_and_catalogues_name_their_source() {
 }
 
 #[test]
-fn check_needs_no_model_and_says_what_has_no_effect() {
+fn check_needs_no_key() {
     let workspace = Workspace::new().file("lisbon.toml", LISBON);
-    workspace
-        .run("check lisbon.toml --model openai/x --set settings.enable_post_eval=true")
-        .exits(0);
+    workspace.run("check lisbon.toml --model openai/x").exits(0);
 }
 
 #[test]

@@ -130,6 +130,8 @@ async fn a_cheap_model_takes_the_lesser_work_and_never_a_vote() {
     answer|vllm/cheap|2
     invitation|ollama/host|2
     proposal|vllm/main|1
+    rating|anthropic/own|1
+    rating|vllm/main|2
     step|vllm/cheap|8
     ");
     assert_eq!(workspace.sql("SELECT group_concat(vote) FROM votes").await, "accept,accept");

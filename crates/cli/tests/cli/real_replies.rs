@@ -13,7 +13,7 @@ async fn a_small_models_real_replies_make_a_valid_meeting() {
     let server = Server::scripted(replies.iter().map(|reply| say(reply.as_str().unwrap()))).await;
     let workspace = server.workspace();
     let out =
-        workspace.run("demo --model ollama/smollm2-360m --set settings.max_turns=8").exits(0).out;
+        workspace.run("demo --model ollama/smollm2-360m --set settings.max_turns=8 --set settings.enable_post_eval=false").exits(0).out;
     assert_eq!(server.requests().await.len(), replies.len());
     insta::assert_snapshot!(out[out.find("  1  ").unwrap()..]);
 }

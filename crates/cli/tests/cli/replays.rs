@@ -29,7 +29,7 @@ async fn a_meeting_with_faults_of_every_kind_replays_with_no_server_or_key() {
     let result = workspace.run(&replay).exits(0).json().remove(0);
     assert_eq!(
         result["matching_events"].to_string(),
-        workspace.sql("SELECT count(*) FROM events").await
+        workspace.sql("SELECT count(*) FROM events WHERE seq <= (SELECT seq FROM events WHERE kind = 'ended')").await
     );
     assert_eq!((server.requests().await.len(), &result["prompts_compared"]), (calls, &json!(true)));
 }

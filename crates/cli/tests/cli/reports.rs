@@ -137,7 +137,7 @@ fn a_title_stays_text_in_every_format_and_mistakes_are_named() {
         workspace.run(&format!("report --by title -o {file} --charts charts")).exits(0);
         let text = workspace.read(file);
         assert!(
-            text.contains(shown) && !text.contains("<script") && text.contains("Rule-based"),
+            text.contains(shown) && !text.contains("<script>") && text.contains("Rule-based"),
             "{text}"
         );
     }

@@ -25,6 +25,7 @@ pub(crate) fn group(people: usize) -> String {
         "title": "A Saturday in Lisbon",
         "global_goals": "Agree on one day of sightseeing in Lisbon, with a proper lunch.",
         "constraints": {"start": "09:00", "end": "18:00", "budget": "$100"},
+        "settings": {"enable_post_eval": false},
         "participants": (0..people).map(person).collect::<Value>(),
     })
     .to_string()
