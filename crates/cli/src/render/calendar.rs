@@ -25,12 +25,12 @@ pub(crate) fn calendar(record: &Record) -> Result<String, &'static str> {
                 time.clock().0 % 60
             )
         });
-        let about = format!("{}\nCost: {}", stop.description, stop.cost);
+        let about = format!("{}\nCost: {}", inert(&stop.description), stop.cost);
         let mut event = Event::new();
         event
             .uid(&format!("{}-{position}@tourmeet", record.row.meeting_id))
             .summary(&inert(&stop.name))
-            .description(&inert(&about));
+            .description(about.trim_start());
         calendar.push(
             event
                 .add_property("LOCATION", inert(&stop.name))
