@@ -274,6 +274,10 @@ CREATE TABLE experiment_meetings (
     experiment TEXT NOT NULL REFERENCES experiments,
     condition  TEXT NOT NULL,
     meeting_id TEXT NOT NULL,
+    -- Its scenario before any factor changed it, by which conditions are paired.
+    unit       TEXT NOT NULL,
+    -- The file, flags and seed that it was planned from.
+    design     TEXT NOT NULL,
     PRIMARY KEY (experiment, condition, meeting_id)
 ) WITHOUT ROWID;
 

@@ -13,7 +13,7 @@ TABLES = (
     "meetings participants measures evaluations action_log proposals utilities votes "
     "proposal_attempts experiment_meetings"
 )
-IDS = {"meeting_id", "scenario_id", "proposal_id", "final_proposal_id"}
+IDS = {"meeting_id", "scenario_id", "proposal_id", "final_proposal_id", "unit"}
 
 
 def copy_meetings(source: Path, target: Path, times: int) -> int:

@@ -6,7 +6,7 @@ use tourmeet_core::names::shorten;
 const WIDTH: f64 = 520.0;
 const RIGHT: f64 = WIDTH - 22.0;
 const TOP: f64 = 54.0;
-const ROW: f64 = 26.0;
+const ROW: f64 = 30.0;
 const LETTER: f64 = 6.4;
 const LONGEST_LABEL: usize = 38;
 const INK: &str = "#222";
@@ -85,8 +85,26 @@ fn highest<'a>(estimates: impl Iterator<Item = &'a Estimate>) -> f64 {
     estimates.map(|one| one.interval.map_or(one.value, |(_, high)| high)).fold(0.0, f64::max)
 }
 
+/// On two lines if one is too short, and without its factors' names if two are.
+fn folded(label: &str) -> Vec<String> {
+    let parts: Vec<&str> = label.split(", ").collect();
+    let fits = |line: &str| line.chars().count() <= LONGEST_LABEL;
+    let line = |parts: &[&str]| {
+        let values =
+            parts.iter().map(|part| part.split_once('=').map_or(*part, |(_, value)| value));
+        let bare = || shorten(&values.collect::<Vec<_>>().join(", "), LONGEST_LABEL).into_owned();
+        Some(parts.join(", ")).filter(|line| fits(line)).unwrap_or_else(bare)
+    };
+    parts
+        .chunks(if fits(label) { parts.len() } else { parts.len().div_ceil(2) })
+        .map(line)
+        .collect()
+}
+
 fn margin<'a>(labels: impl Iterator<Item = &'a String>) -> f64 {
-    labels.map(|label| label.chars().count().min(LONGEST_LABEL)).max().unwrap_or(0) as f64 * LETTER
+    labels.flat_map(|label| folded(label)).map(|line| line.chars().count()).max().unwrap_or(0)
+        as f64
+        * LETTER
         + 20.0
 }
 
@@ -149,7 +167,7 @@ impl Chart {
             for (at, one) in points.iter().step_by(points.len().div_ceil(20).max(1)) {
                 self.estimate(*one, number, |value, aside| (across(*at) + aside, y.at(value)));
             }
-            let name = shorten(name, 66);
+            let name = folded(name).join(", ");
             let width = name.chars().count() as f64 * LETTER + 30.0;
             if key.0 > left && key.0 + width > WIDTH {
                 key = (left, key.1 + 18.0);
@@ -206,7 +224,11 @@ impl Chart {
     /// Returns the height of the row's middle.
     fn row_label(&mut self, row: usize, left: f64, label: &str) -> f64 {
         let y = TOP + ROW * (row as f64 + 0.5);
-        self.text((left - 10.0, y + 4.0), r#"text-anchor="end""#, &shorten(label, LONGEST_LABEL));
+        let lines = folded(label);
+        for (at, line) in lines.iter().enumerate() {
+            let below = 4.0 + 12.0 * at as f64 - 6.0 * (lines.len() - 1) as f64;
+            self.text((left - 10.0, y + below), r#"text-anchor="end""#, line);
+        }
         y
     }
 

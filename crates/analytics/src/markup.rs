@@ -47,7 +47,7 @@ impl Report {
         };
         let top = [format!("# {}", markdown_text(&self.title))]
             .into_iter()
-            .chain(self.caveat().map(String::from));
+            .chain(self.caveats().into_iter().map(String::from));
         top.chain(self.tables().iter().map(table)).collect::<Vec<_>>().join("\n\n")
     }
 
@@ -56,8 +56,7 @@ impl Report {
         let table = |Table { title, header, rows, note }: &Table| {
             let line = |cells: &Vec<String>| format!("{} \\\\\n", joined(cells, " & ", latex_text));
             let caption = latex_text(
-                format!("{}: {title}. {note} {}", self.title, self.caveat().unwrap_or_default())
-                    .trim_end(),
+                format!("{}: {title}. {note} {}", self.title, self.caveats().join(" ")).trim_end(),
             );
             let (columns, header, body) = (
                 "r".repeat(header.len() - 1),
@@ -93,12 +92,8 @@ impl Report {
             .iter()
             .map(|figure| format!("<figure>{}</figure>\n", figure.svg))
             .collect();
-        let (title, caveat, lead, rest) = (
-            encode_text(&self.title),
-            self.caveat().unwrap_or_default(),
-            lead.concat(),
-            rest.concat(),
-        );
+        let (title, caveat, lead, rest) =
+            (encode_text(&self.title), self.caveats().join(" "), lead.concat(), rest.concat());
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
              <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n<p class=\"caveat\">{caveat}</p>\n\

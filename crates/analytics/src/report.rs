@@ -4,7 +4,7 @@ mod comparisons;
 mod condition;
 mod queries;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use tourmeet_store::Store;
@@ -17,11 +17,18 @@ use crate::frame::Frame;
 use crate::{Error, Result, Selection};
 use condition::Rows;
 
+const MIXED_RATERS: &str =
+    "Satisfaction mixes a judge's ratings with other raters'; choose one with --rated-by.";
+const MIXED_DESIGNS: &str = "The models were run from different files, flags or seeds, so they may \
+    differ in more than their factors.";
+
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Report {
     pub title: String,
     pub experiment: Option<String>,
+    /// What makes its conditions less comparable than they look.
+    pub warnings: Vec<&'static str>,
     pub conditions: Vec<Condition>,
     pub comparisons: Vec<Comparison>,
     /// Of each later seat's proposals with the first seat's.
@@ -32,8 +39,8 @@ pub struct Report {
 struct Grouped(BTreeMap<String, Frame>, Frame);
 
 impl Grouped {
-    async fn read(store: &Store, query: &str) -> Result<Self> {
-        let frame = Frame::read(store, &format!("{} {query}", queries::DONE), &[]).await?;
+    async fn read(store: &Store, query: &str, rater: &str) -> Result<Self> {
+        let frame = Frame::read(store, &format!("{} {query}", queries::DONE), &[rater]).await?;
         Ok(Self(frame.split("condition")?, frame.emptied()))
     }
 
@@ -61,7 +68,8 @@ impl Report {
                 store.path().display()
             )));
         }
-        let read = async |query: &str| Grouped::read(store, query).await;
+        let rater = selection.rater(store).await?;
+        let read = async |query: &str| Grouped::read(store, query, &rater).await;
         let (meetings, people, proposals) = (
             read(queries::MEETINGS).await?,
             read(queries::PEOPLE).await?,
@@ -89,10 +97,21 @@ impl Report {
                 tallies: tallies.of(label),
             })
             .collect();
+        let conditions: Vec<Condition> = rows.iter().map(Condition::of).collect::<Result<_>>()?;
+        let raters: BTreeSet<&str> =
+            conditions.iter().flat_map(|c| c.counted("rated_by")).map(|by| &*by.value).collect();
+        let is_judged = raters.iter().any(|rater| rater.starts_with("judge"));
+        let designs = Frame::read(store, queries::DESIGNS, &[]).await?.sum("designs")?;
+        let warnings =
+            [(is_judged && raters.len() > 1, MIXED_RATERS), (designs > 1, MIXED_DESIGNS)];
         Ok(Self {
             title: title.unwrap_or("All meetings".into()),
             experiment,
-            conditions: rows.iter().map(Condition::of).collect::<Result<_>>()?,
+            warnings: warnings
+                .into_iter()
+                .filter_map(|(holds, text)| holds.then_some(text))
+                .collect(),
+            conditions,
             comparisons: comparisons::of_conditions(&rows)?,
             seat_comparisons: comparisons::of_seats(&rows)?,
         })

@@ -38,6 +38,8 @@ pub struct Selection {
     pub all: bool,
     /// The factors to group by, in place of all that vary.
     pub by: Vec<String>,
+    /// `own`, or a judge's model. With none, each person's latest rating counts.
+    pub rated_by: Option<String>,
 }
 
 /// An experiment's name and title: the one named, or else the latest.
@@ -73,15 +75,24 @@ fn choose(typed: &str, known: &[String], flag: &str, what: &str) -> Result<usize
 }
 
 impl Selection {
+    /// The stored spelling of `rated_by`, or nothing.
+    pub(crate) async fn rater(&self, store: &Store) -> Result<String> {
+        let Some(typed) = &self.rated_by else { return Ok(String::new()) };
+        let query =
+            "SELECT 'own' AS rater UNION SELECT model FROM evaluations WHERE source = 'judge'";
+        let mut known = Frame::read(store, query, &[]).await?.texts("rater")?;
+        Ok(known.swap_remove(choose(typed, &known, "--rated-by", "a rater")?))
+    }
+
     /// Fills the temporary table `chosen`, and returns the experiment's name and title.
     pub(crate) async fn choose(&self, store: &Store) -> Result<Option<(String, String)>> {
         let experiment =
             if self.all { None } else { experiment(store, self.experiment.as_deref()).await? };
         let name = experiment.as_ref().map_or("", |(name, _)| name);
         let source = match experiment {
-            Some(_) => "SELECT meeting_id, condition, (SELECT min(rowid) FROM factors WHERE experiment = ?1 AND condition = e.condition) AS place
+            Some(_) => "SELECT meeting_id, condition, unit, design, (SELECT min(rowid) FROM factors WHERE experiment = ?1 AND condition = e.condition) AS place
                         FROM experiment_meetings e WHERE experiment = ?1",
-            None => "SELECT meeting_id, 'all' AS condition, rowid AS place FROM meetings WHERE parent_id ISNULL AND ?1 = ''",
+            None => "SELECT meeting_id, 'all' AS condition, scenario_id AS unit, '' AS design, rowid AS place FROM meetings WHERE parent_id ISNULL AND ?1 = ''",
         };
         let by = if experiment.is_none() && self.by.is_empty() {
             varying(store).await?
@@ -116,7 +127,7 @@ impl Selection {
         let create = format!(
             "CREATE TEMP TABLE chosen AS
              SELECT meeting_id, {label} AS condition, min(place) AS place, coalesce(m.status, 'running') AS status,
-                    m.final_proposal_id NOTNULL AS has_plan, dense_rank() OVER (ORDER BY m.scenario_id) AS scenario,
+                    m.final_proposal_id NOTNULL AS has_plan, design, dense_rank() OVER (ORDER BY unit) AS scenario,
                     dense_rank() OVER (ORDER BY meeting_id) AS meeting
              FROM ({source}) s LEFT JOIN meetings m USING (meeting_id) GROUP BY 1, 2 ORDER BY 1, 2"
         );

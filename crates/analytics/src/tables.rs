@@ -26,14 +26,14 @@ const MEETINGS: &[Metric] = &[
     ("Unfinished", |c| c.unfinished.to_string()),
     ("No plan", |c| c.without_plan.to_string()),
     ("Unrated people", |c| c.unrated.to_string()),
-    ("Rated by", |c| counted(c, "rated_by", false).replace('_', " ")),
+    ("Rated by", |c| counted(c, "rated_by", true).replace('_', " ")),
 ];
 const OUTCOMES: &[Metric] = &[
     ("Completion", |c| rate(c.completion)),
     ("Consensus", |c| rate(c.consensus)),
-    ("Turns", |c| mean(c.turns, 1)),
-    ("Proposals", |c| mean(c.proposals, 1)),
-    ("Satisfaction", |c| mean(c.satisfaction, 2)),
+    ("Turns", |c| estimate(c.turns, 1)),
+    ("Proposals", |c| estimate(c.proposals, 1)),
+    ("Satisfaction", |c| estimate(c.satisfaction, 2)),
     ("Victim rate", |c| rate(c.victim_rate)),
 ];
 const ERRORS: &[Metric] = &[
@@ -52,7 +52,9 @@ const EFFORT: &[Metric] = &[
     ("US dollars", |c| spent(c.cost, 4)),
 ];
 const UTILITIES: &[Metric] = &[
+    ("Agreement", |c| rate(c.agreement)),
     ("Rounds", |c| mean(c.rounds, 1)),
+    ("Welfare", |c| mean(c.welfare, 2)),
     ("Welfare / best", |c| mean(c.welfare_ratio, 3)),
     ("Least utility", |c| mean(c.least_utility, 2)),
     ("Gini", |c| mean(c.gini, 3)),
@@ -77,7 +79,7 @@ impl Report {
     pub fn tables(&self) -> Vec<Table> {
         let tables = [
             self.by_condition("Meetings", MEETINGS, "Every other figure is of the finished meetings."),
-            self.by_condition("Outcomes", OUTCOMES, "Rates have Wilson 95% intervals, and means ± SD. A victim's satisfaction is 4 or less."),
+            self.by_condition("Outcomes", OUTCOMES, "Means are ± SD, and brackets hold 95% intervals. A victim's satisfaction is 4 or less."),
             self.by_condition("Errors", ERRORS, "Constraint errors are of proposals, on the first try and on the last."),
             self.by_condition("Effort for each meeting", EFFORT, "Tokens are of every call, ratings included."),
             self.by_condition("Utilities", UTILITIES, "By the profiles. For tours, the best is the best found."),
@@ -93,8 +95,13 @@ impl Report {
             .collect()
     }
 
+    /// What a reader must know first.
+    pub fn caveats(&self) -> Vec<&'static str> {
+        self.caveat().into_iter().chain(self.warnings.iter().copied()).collect()
+    }
+
     /// Says so if any seat was played by rule.
-    pub fn caveat(&self) -> Option<&'static str> {
+    pub(crate) fn caveat(&self) -> Option<&'static str> {
         let seats: Vec<bool> = self
             .conditions
             .iter()
@@ -196,7 +203,8 @@ impl Report {
             .map(String::from)
             .into();
         let note = "Bootstrap 95% intervals over scenarios, paired where they are shared. The effect is Cohen's.";
-        let varies = |one: &&Comparison| one.difference.low != 0.0 || one.difference.high != 0.0;
+        let varies =
+            |one: &&Comparison| one.difference.low.abs() + one.difference.high.abs() > 1e-9;
         Table { title, header, rows: comparisons.iter().filter(varies).map(row).collect(), note }
     }
 }
@@ -226,6 +234,12 @@ fn rate(rate: Rate) -> String {
 fn mean(mean: Mean, places: usize) -> String {
     let spread = mean.sd.map(|sd| format!(" ± {sd:.places$}")).unwrap_or_default();
     mean.mean.map_or(NOTHING.into(), |mean| format!("{mean:.places$}{spread}"))
+}
+
+fn estimate(of: Mean, places: usize) -> String {
+    let interval =
+        of.low.zip(of.high).map(|(low, high)| format!(" [{low:.places$}, {high:.places$}]"));
+    mean(of, places) + &interval.unwrap_or_default()
 }
 
 fn spent(amount: Mean, places: usize) -> String {

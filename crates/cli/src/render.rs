@@ -11,7 +11,7 @@ mod solution;
 mod summary;
 mod timetable;
 
-use comfy_table::{ContentArrangement, Table, presets};
+use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
 use console::style;
 use serde_json::{Value, json};
 use tourmeet_analytics::Report;
@@ -118,13 +118,19 @@ pub(crate) fn json(record: &Record) -> Value {
 
 pub(crate) fn report(report: &Report) -> String {
     let mut parts = vec![style(wrap(&report.title, "")).bold().to_string()];
-    parts.extend(report.caveat().map(String::from));
+    parts.extend(report.caveats().iter().map(|caveat| wrap(caveat, "")));
     for part in report.tables() {
         let header: Vec<String> = part.header.iter().map(|cell| inert(cell)).collect();
         let mut table = table(&header.iter().map(String::as_str).collect::<Vec<_>>());
         table.add_rows(
             part.rows.iter().map(|row| row.iter().map(|cell| inert(cell)).collect::<Vec<_>>()),
         );
+        for (at, column) in table.column_iter_mut().enumerate() {
+            let words = part.rows.iter().chain([&part.header]).flat_map(|row| row[at].split(' '));
+            let longest = words.map(|word| word.chars().count()).max().unwrap_or(0).min(40);
+            column
+                .set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(longest as u16 + 2)));
+        }
         parts.push(format!("\n{}\n{}", style(part.title).bold(), table.trim_fmt()));
         parts
             .extend((!part.note.is_empty()).then(|| style(wrap(part.note, " ")).dim().to_string()));

@@ -59,6 +59,8 @@ pub struct RunSummary {
     pub failed: u64,
     /// Left out because their models had already been found unavailable.
     pub skipped: u64,
+    /// Stored meetings that were in the experiment, and are not in this plan of it.
+    pub replaced: u64,
     /// The ids of the meetings that another process is still running.
     pub taken: Vec<String>,
     /// Why meetings failed, each reason once.
@@ -110,8 +112,9 @@ impl Plan {
         observer: Arc<dyn Observer>,
     ) -> Result<RunSummary, RunError> {
         self.check(&config, options.meter.caps())?;
+        let mut summary = RunSummary::default();
         if let Some(experiment) = &self.experiment {
-            store.enrol(experiment).await?;
+            summary.replaced = store.enrol(experiment).await?;
         }
         self.charge_stored_calls(store, &options.meter).await?;
         let mut batch = Batch {
@@ -122,7 +125,7 @@ impl Plan {
                 observer,
             }),
             running: JoinSet::new(),
-            summary: RunSummary::default(),
+            summary,
             failures_in_a_row: BTreeMap::new(),
             store_error: None,
         };

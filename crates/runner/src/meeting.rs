@@ -72,7 +72,10 @@ impl Planned {
         record.row = store.row(&self.id).await?.unwrap_or(record.row);
         tracing::debug!(self.id, status = %record.row.status, turns = record.row.turns, "meeting stopped");
         observer.stopped(&record);
-        let is_cut_short = meter.stop_reason().is_some() && !self.raters(&record).is_empty();
+        let is_unrated = !self.raters(&record).is_empty();
+        let is_cut_short = meter.stop_reason().is_some() && is_unrated;
+        let was_to_rate = self.judging.is_some() && is_unrated && !is_cut_short;
+        let failure = failure.or_else(|| refused_rating(&record).filter(|_| was_to_rate));
         let finished = record.row.status == Status::Finished && !is_cut_short;
         Ok(failure
             .map_or(if finished { Ending::Finished } else { Ending::Stopped }, Ending::Failed))
@@ -103,6 +106,15 @@ impl Planned {
             matter: scenario.matter(),
         }
     }
+}
+
+fn refused_rating(record: &Record) -> Option<ModelError> {
+    record.events.iter().rev().find_map(|event| match &event.body {
+        Body::Failed { reason, .. } => {
+            Some(ModelError::new(ErrorKind::Other, format!("no valid rating was given: {reason}")))
+        }
+        _ => None,
+    })
 }
 
 /// Stores a meeting's measures in the same commit as its end.

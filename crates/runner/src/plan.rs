@@ -146,16 +146,22 @@ impl Study {
         let by_scenario: Vec<Vec<Group>> = self.scenarios.iter().map(groups_of).collect();
         let experiment = design.map(|design| {
             let conditions = design.conditions.iter().map(|(factors, positions)| {
-                let meetings =
-                    by_scenario[positions.clone()].iter().flatten().flat_map(Group::meetings);
-                Condition {
-                    factors: factors.clone(),
-                    meeting_ids: meetings.map(|planned| planned.id).collect(),
-                }
+                let of_scenario = |at: usize| {
+                    let meetings = by_scenario[at].iter().flat_map(Group::meetings);
+                    meetings.map(move |planned| (planned.id, design.units[at].clone()))
+                };
+                let meetings = positions.clone().flat_map(of_scenario).collect();
+                Condition { factors: factors.clone(), meetings }
             });
             Experiment {
                 name: design.name.clone(),
                 title: design.title.clone(),
+                design: scenario::id(&serde_json::json!([
+                    design.source,
+                    BTreeSet::from_iter(&design.units),
+                    seed,
+                    count
+                ])),
                 conditions: conditions.collect(),
             }
         });
@@ -182,7 +188,7 @@ impl Plan {
             name,
             conditions
                 .iter()
-                .map(|condition| (condition.label(), condition.meeting_ids.len()))
+                .map(|condition| (condition.label(), condition.meetings.len()))
                 .collect(),
         ))
     }

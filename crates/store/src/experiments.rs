@@ -1,5 +1,6 @@
 //! Which meetings belong to which experiment.
 
+use serde_json::json;
 use sqlx::Connection;
 
 use crate::{Store, StoreError, now};
@@ -8,6 +9,8 @@ use crate::{Store, StoreError, now};
 pub struct Experiment {
     pub name: String,
     pub title: String,
+    /// Identifies all that it was planned from.
+    pub design: String,
     pub conditions: Vec<Condition>,
 }
 
@@ -15,10 +18,15 @@ pub struct Experiment {
 pub struct Condition {
     /// Each factor's name and value.
     pub factors: Vec<(String, String)>,
-    pub meeting_ids: Vec<String>,
+    /// Each one's id, and its scenario's before any factor changed it.
+    pub meetings: Vec<(String, String)>,
 }
 
 impl Condition {
+    fn model(&self) -> &str {
+        self.factors.iter().find(|(name, _)| name == "model").map_or("", |(_, value)| value)
+    }
+
     /// As "conflict=mixed, people=3".
     pub fn label(&self) -> String {
         let parts: Vec<String> =
@@ -28,53 +36,45 @@ impl Condition {
 }
 
 impl Store {
-    /// Replaces what was planned for these conditions before. The experiment's other conditions
-    /// stay if they have the same factors, so that a study can be run a model at a time.
-    pub async fn enrol(&self, experiment: &Experiment) -> Result<(), StoreError> {
+    /// Replaces what was planned before, but for the conditions of other models, so that a study
+    /// can be run a model at a time. Returns how many begun meetings have left the experiment.
+    pub async fn enrol(&self, experiment: &Experiment) -> Result<u64, StoreError> {
         self.try_enrol(experiment).await.map_err(|error| StoreError::new(&self.path, error))
     }
 
     async fn try_enrol(
         &self,
-        Experiment { name, title, conditions }: &Experiment,
-    ) -> Result<(), sqlx::Error> {
+        Experiment { name, title, design, conditions }: &Experiment,
+    ) -> Result<u64, sqlx::Error> {
         let mut connection = self.connection.lock().await;
         let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
         let upsert = "INSERT INTO experiments VALUES (?, ?, ?)
                       ON CONFLICT DO UPDATE SET title = excluded.title, planned_at = excluded.planned_at";
         sqlx::query(upsert).bind(name).bind(title).bind(now()).execute(&mut *db).await?;
-        let stored: Vec<String> = sqlx::query_scalar(
-            "SELECT DISTINCT name FROM factors WHERE experiment = ? ORDER BY name",
+        let models: Vec<&str> = conditions.iter().map(Condition::model).collect();
+        let replaced: Vec<String> = sqlx::query_scalar(
+            "DELETE FROM experiment_meetings AS e WHERE experiment = ?1 AND coalesce(
+                 (SELECT value FROM factors WHERE experiment = ?1 AND condition = e.condition AND name = 'model'), ''
+             ) IN (SELECT value FROM json_each(?2)) RETURNING meeting_id",
         )
         .bind(name)
+        .bind(json!(models).to_string())
         .fetch_all(&mut *db)
         .await?;
-        let mut planned: Vec<&String> = conditions
-            .iter()
-            .take(1)
-            .flat_map(|first| &first.factors)
-            .map(|(name, _)| name)
-            .collect();
-        planned.sort();
-        if !stored.iter().eq(planned) {
-            for delete in [
-                "DELETE FROM factors WHERE experiment = ?",
-                "DELETE FROM experiment_meetings WHERE experiment = ?",
-            ] {
-                sqlx::query(delete).bind(name).execute(&mut *db).await?;
-            }
-        }
+        let unused = "DELETE FROM factors WHERE experiment = ?1 AND condition NOT IN
+                      (SELECT condition FROM experiment_meetings WHERE experiment = ?1)";
+        sqlx::query(unused).bind(name).execute(&mut *db).await?;
         for condition in conditions {
             let label = condition.label();
             let about = |sql| sqlx::query(sql).bind(name).bind(&label);
-            about("DELETE FROM experiment_meetings WHERE experiment = ? AND condition = ?")
-                .execute(&mut *db)
-                .await?;
-            let ids = serde_json::json!(condition.meeting_ids).to_string();
-            about("INSERT OR IGNORE INTO experiment_meetings SELECT ?, ?, value FROM json_each(?)")
-                .bind(ids)
-                .execute(&mut *db)
-                .await?;
+            about(
+                "INSERT OR IGNORE INTO experiment_meetings
+                 SELECT ?, ?, value ->> 0, value ->> 1, ? FROM json_each(?)",
+            )
+            .bind(design)
+            .bind(json!(condition.meetings).to_string())
+            .execute(&mut *db)
+            .await?;
             for (factor, value) in &condition.factors {
                 about("INSERT OR IGNORE INTO factors VALUES (?, ?, ?, ?)")
                     .bind(factor)
@@ -83,7 +83,12 @@ impl Store {
                     .await?;
             }
         }
-        db.commit().await
+        let gone = sqlx::query_scalar(
+            "SELECT count(*) FROM meetings WHERE meeting_id IN (SELECT value FROM json_each(?2))
+               AND meeting_id NOT IN (SELECT meeting_id FROM experiment_meetings WHERE experiment = ?1)",
+        );
+        let gone = gone.bind(name).bind(json!(replaced).to_string()).fetch_one(&mut *db).await?;
+        db.commit().await.map(|()| gone)
     }
 
     /// Of one experiment or of all, oldest first.

@@ -82,6 +82,9 @@ pub(crate) struct ReportFlags {
     /// Group by these: the experiment's factors, model, turn_rule, voting_rule, conflict, people, title, seed or rotation
     #[arg(long, value_name = "FACTOR", value_delimiter = ',')]
     pub by: Vec<String>,
+    /// Whose ratings to use: `own`, or a judge's model [default: each person's latest]
+    #[arg(long, value_name = "WHO")]
+    pub rated_by: Option<String>,
     /// [default: by the extension of --output, or else text]
     #[arg(long, value_enum, ignore_case = true)]
     pub format: Option<ReportFormat>,

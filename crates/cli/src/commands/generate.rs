@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tourmeet_runner::names::count;
+use tourmeet_runner::names::{count, squash};
 use tourmeet_runner::{Author, Config, Kind, Meter, Order, read_generated, write_generated};
 
 use crate::args::{Common, GenerateFlags};
@@ -23,6 +23,12 @@ pub(crate) async fn generate(
         Arc::new(Meter::new(flags.caps.get())),
     );
     let model = flags.model.as_deref().filter(|model| *model != "rules");
+    let asks = flags.persona.is_some() || flags.profiles.is_some() || flags.instruction.is_some();
+    if asks && model.is_none() {
+        let why =
+            "--persona, --profiles and --instruction need a model; name one in place of `rules`";
+        return Err(Failure::Input(vec![why.into()]));
+    }
     let mut author = model
         .map(|model| {
             Author::new(model, flags.seed, flags.max_context_length, config, meter.clone())
@@ -100,19 +106,27 @@ async fn scenarios(
         (flags.kind, flags.conflict, flags.people, flags.city.clone());
     let mut all = if path.exists() { read_generated(path)? } else { Vec::new() };
     let is_alike = |s: &&Value| {
+        let is_drawn = s["written_by"].as_str().is_some_and(|by| by.starts_with("rules"));
+        let is_in = |city: &String| s["places"].as_str().map(squash) == Some(squash(city));
         s["conflict"] == order.conflict.name()
+            && is_drawn == author.is_none()
+            && s["issues"].is_null() == (order.kind == Kind::Tour)
+            && (!is_drawn || order.kind != Kind::Tour || order.city.as_ref().is_none_or(is_in))
             && s["participants"].as_array().map(Vec::len) == Some(flags.people as usize)
     };
     let (had, wanted) = (all.iter().filter(is_alike).count(), flags.count as usize);
     let save = |all: &[Value]| write_generated(path, &json!({"meetings": all}));
     match author {
-        None => all.extend(
-            order
-                .draw(flags.seed, flags.count)
-                .map_err(|why| Failure::Input(vec![why]))?
-                .into_iter()
-                .skip(had),
-        ),
+        None => {
+            let mut drawn =
+                order.draw(flags.seed, flags.count).map_err(|why| Failure::Input(vec![why]))?;
+            let is_new = |new: &Value| {
+                !all.iter()
+                    .any(|old| ["title", "written_by"].iter().all(|key| old[key] == new[key]))
+            };
+            drawn.retain(is_new);
+            all.extend(drawn.into_iter().take(wanted.saturating_sub(had)));
+        }
         Some(_) if flags.kind != Kind::Tour => {
             return Err(Failure::Input(vec![
                 "a model writes only tours; leave out --model or --kind".into(),

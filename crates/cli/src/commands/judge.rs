@@ -1,3 +1,4 @@
+use tourmeet_analytics::Grain;
 use tourmeet_runner::names::count;
 use tourmeet_runner::{Config, Judging, Plan, Store};
 
@@ -15,8 +16,12 @@ pub(crate) async fn judge(
     (judging.model, judging.transcripts, judging.context_length) =
         (flags.model.clone(), flags.transcripts, flags.max_context_length);
     let store = Store::open_existing(&common.db).await?;
+    let experiment = match &flags.experiment {
+        Some(typed) => Some(Grain::experiment(&store, typed).await?),
+        None => None,
+    };
     let ids = if flags.ids.is_empty() {
-        store.meeting_ids(flags.experiment.as_deref(), true).await?
+        store.meeting_ids(experiment.as_deref(), true).await?
     } else {
         flags.ids.clone()
     };

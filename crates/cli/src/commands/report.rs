@@ -10,11 +10,16 @@ pub(crate) async fn report(flags: &ReportFlags, common: &Common) -> Result<(), F
     let mut selection = Selection::default();
     (selection.experiment, selection.all, selection.by) =
         (flags.experiment.clone(), flags.all, flags.by.clone());
+    selection.rated_by.clone_from(&flags.rated_by);
     let store = Store::open_existing(&common.db).await?;
     let report = Report::of(&store, &selection).await;
     store.close().await?;
     let (report, path) = (report?, flags.output.as_deref());
     let format = flags.format.or(common.json.then_some(ReportFormat::Json)).or(format_of(path));
+    if let Some(path) = path.filter(|_| format.is_none()) {
+        let fix = "name it .txt, .md, .tex, .json or .html, or give --format";
+        return Err(unwritable(path, format!("its extension is no format; {fix}")));
+    }
     Output::to(path, common)?.line(&match format.unwrap_or(ReportFormat::Text) {
         ReportFormat::Text if path.is_some() => {
             console::strip_ansi_codes(&render::report(&report)).into()

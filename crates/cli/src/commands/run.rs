@@ -166,6 +166,11 @@ pub(super) fn conclude(
         };
         terminal::tell("note", &format!("{db} already had {stored}{rest}"));
     }
+    if summary.replaced > 0 {
+        let gone = count(summary.replaced, "earlier meeting");
+        let note = "left the experiment, whose plan has changed; `report --all` still has them";
+        terminal::tell("note", &format!("{gone} {note}"));
+    }
     let mut errors = summary.errors;
     if let Some(last) = errors.last_mut().filter(|_| total > 1) {
         *last += &format!(

@@ -69,3 +69,28 @@ fn a_bad_experiment_names_its_faults_and_those_of_its_scenarios() {
         Workspace::new().file("pair.toml", PAIR.replace("09:00", "soon")).file("bad.toml", file);
     insta::assert_snapshot!(workspace.run("check bad.toml").exits(2).err);
 }
+
+#[test]
+fn a_factor_that_changes_the_scenario_is_still_paired_and_an_edit_replaces_the_plan() {
+    let file = |budgets| format!("scenarios.generate = 3\nfactors.constraints.budget = {budgets}");
+    let workspace = Workspace::new().file("e.toml", file("[100, 101]"));
+    workspace.run("run e.toml").exits(0);
+    assert_eq!(workspace.run("report --json").json()[0]["comparisons"][0]["paired"], true);
+    let workspace = workspace.file("e.toml", file("[100]"));
+    assert!(workspace.run("run e.toml").exits(0).err.contains("3 earlier meetings left"));
+    assert_eq!(workspace.run("report --json").json()[0]["conditions"].as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn another_model_adds_a_condition_and_other_flags_bring_a_warning() {
+    let server = Server::scripted([]).await;
+    let workspace = server.workspace().file("e.toml", "scenarios = 'pair.toml'\nmodels = 'vllm/a'");
+    for (flags, conditions, warnings) in
+        [("", 1, 0), ("--model vllm/b", 2, 0), ("--model vllm/b --seed 1", 2, 1)]
+    {
+        workspace.run(&format!("run e.toml {flags}")).exits(0);
+        let report = workspace.run("report --json").exits(0).json().remove(0);
+        let found = ["conditions", "warnings"].map(|key| report[key].as_array().unwrap().len());
+        assert_eq!(found, [conditions, warnings], "{flags}");
+    }
+}

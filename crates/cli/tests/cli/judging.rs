@@ -62,3 +62,32 @@ async fn no_rating_is_made_up_for_a_model_that_gives_none() {
         json!([1, 2, null])
     );
 }
+
+#[tokio::test]
+async fn a_report_warns_of_mixed_raters_and_can_keep_to_one() {
+    let server = Server::scripted([say(json!({"reason": "Poor.", "satisfaction": 2}))]).await;
+    let workspace = server.workspace();
+    workspace.run("demo").exits(0);
+    let report = |flags| workspace.run(&format!("report --json {flags}")).exits(0).json().remove(0);
+    let own = report("")["conditions"][0]["satisfaction"].clone();
+    workspace.run("judge --model vllm/j --max-tokens 1").exits(3);
+    assert_eq!(report("")["warnings"].as_array().unwrap().len(), 1);
+    assert_eq!(report("--rated-by own")["conditions"][0]["satisfaction"], own);
+    let judged = &report("--rated-by vllm/j")["conditions"][0];
+    assert_eq!(
+        json!([judged["satisfaction"]["mean"], judged["unrated"], judged["counts"]["rated_by"]]),
+        json!([2.0, 2, [{"value": "judge vllm/j", "count": 1}]])
+    );
+}
+
+#[tokio::test]
+async fn a_judge_that_gives_no_rating_is_given_up_on() {
+    let server = Server::answering(|_| say(json!({"reason": "!", "satisfaction": 99}))).await;
+    let workspace = server.workspace();
+    workspace.run("demo --repeat 7 --quiet").exits(0);
+    let err = workspace.run("judge --model vllm/j --concurrency 1").exits(1).err;
+    assert!(err.contains("from 1 to 10") && err.contains("2 not started"), "{err}");
+    assert!(
+        workspace.run("report --json").json()[0]["conditions"][0]["counts"]["retries"].is_null()
+    );
+}

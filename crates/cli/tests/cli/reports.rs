@@ -142,7 +142,7 @@ fn a_title_stays_text_in_every_format_and_mistakes_are_named() {
         );
     }
     insta::assert_snapshot!(workspace.read("charts/consensus.svg"));
-    let errors = ["--by modle", "--experiment x", "-o tourmeet.db"]
+    let errors = ["--by modle", "--experiment x", "-o tourmeet.db --format text", "-o report.docx"]
         .map(|flags| workspace.run(&format!("report {flags}")).exits(2).err);
     insta::assert_snapshot!(errors.concat());
 }

@@ -5,12 +5,13 @@ mod factors;
 use std::path::Path;
 use std::rc::Rc;
 
+use serde_json::json;
 use tourmeet_core::names;
 
 use super::{Context, Source, changed, listed};
 use crate::document::{self, Field, Node, Spot, Table, Value};
 use crate::generate::{Kind, Order};
-use crate::{Conflict, Scenario};
+use crate::{Conflict, Scenario, scenario};
 use factors::Level;
 
 const MOST_SCENARIOS: usize = 100_000;
@@ -25,6 +26,10 @@ pub(crate) struct Design {
     pub seed: i64,
     pub repeat: u32,
     pub rotate_seats: bool,
+    /// For each scenario, an id of what it was before the experiment changed it.
+    pub units: Vec<String>,
+    /// The file and its changes.
+    pub source: serde_json::Value,
     /// Each one's factors and values, and the positions of its scenarios.
     pub conditions: Vec<(Vec<(String, String)>, std::ops::Range<usize>)>,
 }
@@ -53,18 +58,20 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
     let title = Some(top.prose(&["title"]))
         .filter(|title| !title.is_empty())
         .unwrap_or_else(|| name.clone());
+    let (source, units, conditions) = (json!([node.to_json(), passed_on]), Vec::new(), Vec::new());
     let mut design =
-        Design { name, title, seed: 0, repeat: 1, rotate_seats: false, conditions: Vec::new() };
+        Design { name, title, seed: 0, repeat: 1, rotate_seats: false, units, source, conditions };
     top.set("seed", &mut design.seed, |field| field.whole(0..=u32::MAX).map(i64::from));
     top.set("repeat", &mut design.repeat, |field| field.whole(1..=1_000_000));
     top.set("rotate_seats", &mut design.rotate_seats, Field::flag);
-    let (pool, fixed) = (Pool::read(&top, context), factors::fixed(&top, context));
+    let (pool, fixed) = (Pool::read(&top, context), factors::fixed(&top));
     let mut scenarios = Vec::new();
     for levels in factors::conditions(&top, context) {
         let first = scenarios.len();
         for (folder, node) in pool.scenarios(&levels, &root) {
             let context = context.within(folder);
             let mut node = node;
+            design.units.push(scenario::id(&node.to_json()));
             for level in fixed.iter().chain(&levels) {
                 level.apply(&mut node).unwrap_or_else(|why| level.field.fault(why));
             }

@@ -72,25 +72,23 @@ fn label(node: &Node) -> String {
 }
 
 /// What the experiment sets in every scenario.
-pub(super) fn fixed<'a>(top: &Table<'a>, context: &Context) -> Vec<Level<'a>> {
+pub(super) fn fixed<'a>(top: &Table<'a>) -> Vec<Level<'a>> {
     let under = |table: &'static str| {
         let pairs = top.get(table).map(|field| field.pairs()).unwrap_or_default();
         pairs.into_iter().map(move |(key, field)| Level::new(&format!("{table}.{key}"), field))
     };
-    let models = top
-        .get_any(&["models", "model"])
-        .filter(|_| context.model.is_none())
-        .map(|field| Level::new("model", field));
-    under("constraints").chain(under("settings")).chain(models).collect()
+    under("constraints").chain(under("settings")).collect()
 }
 
-/// `--model` is a factor of one level, in place of any over models.
+/// `models` is a factor of one level. So is `--model`, in place of any other over models.
 pub(super) fn conditions<'a>(top: &Table<'a>, context: &Context<'a>) -> Vec<Vec<Level<'a>>> {
     let mut factors: Vec<Vec<Level>> = Vec::new();
     top.get("factors").iter().for_each(|table| collect("", table, &mut factors));
-    if let Some(model) = &context.model {
+    let varies = factors.iter().any(|levels| levels[0].name == "model");
+    let stated = top.get_any(&["models", "model"]).filter(|_| !varies);
+    if let Some(model) = context.model.clone().or(stated) {
         factors.retain(|levels| levels[0].name != "model");
-        factors.insert(0, vec![Level::new("model", model.clone())]);
+        factors.insert(0, vec![Level::new("model", model)]);
     }
     let mut conditions = vec![Vec::new()];
     for levels in factors {
