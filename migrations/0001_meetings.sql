@@ -81,7 +81,10 @@ CREATE TABLE action_log (
     query      TEXT,
     error      TEXT,
     PRIMARY KEY (meeting_id, turn, event_seq)
-);
+) WITHOUT ROWID;
+
+-- Actions are counted without reading their messages.
+CREATE INDEX action_kinds ON action_log (meeting_id, action, turn, status);
 
 -- Parallel ballots arrive in any order, but their turns are numbered in seat order.
 CREATE VIEW actions AS
@@ -101,6 +104,8 @@ CREATE TABLE proposals (
     total_cost  REAL,
     currency    TEXT,
     event_seq   INTEGER NOT NULL,
+    proposer_seat  INTEGER,
+    lowest_utility REAL,
     PRIMARY KEY (meeting_id, proposal_id)
 ) WITHOUT ROWID;
 
@@ -195,6 +200,7 @@ CREATE TABLE votes (
     vote        TEXT NOT NULL,
     score       INTEGER,
     source      TEXT NOT NULL,
+    voter_seat  INTEGER NOT NULL,
     PRIMARY KEY (meeting_id, proposal_id, voter),
     FOREIGN KEY (meeting_id, proposal_id) REFERENCES proposals
 ) WITHOUT ROWID;

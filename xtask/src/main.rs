@@ -6,14 +6,19 @@ mod ollama;
 mod python;
 mod real_model;
 mod report;
+mod web;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
+const PYTHON_FOLDERS: [&str; 3] = ["xtask/peers", "xtask/server", "crates/server/examples"];
 const USAGE: &str = "usage: cargo xtask TASK
-  lint                 rustfmt and clippy, with warnings denied; ruff and mypy
+  lint                 rustfmt and clippy, with warnings denied; ruff and mypy; prettier, eslint and tsc
+  browser              test the web app in headless Chromium
+  schemathesis         send generated requests to every route of the API
+  watchers [PROFILE]   200 watchers over 50 meetings, and the cost of a stalled one (release)
   negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
   report [PROFILE]     time a report on 10,000 and 100,000 meetings, beside pandas (release)
   real-model [PART…]   hold meetings on a small real model: layouts, adapters, decisions, study, resume";
@@ -23,6 +28,11 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.split_first().map(|(task, flags)| (task.as_str(), flags)) {
         Some(("lint", [])) => lint(),
+        Some(("browser", [])) => web::browser(),
+        Some(("schemathesis", [])) => web::schemathesis(),
+        Some(("watchers", profile @ ([] | [_]))) => {
+            web::watchers(profile.first().map_or("release", String::as_str))
+        }
         Some(("negotiation", count @ ([] | [_]))) => {
             negotiation::run(count.first().map_or("1000", String::as_str))
         }
@@ -44,8 +54,28 @@ fn lint() -> Result<()> {
         "mypy --strict --ignore-missing-imports --cache-dir=/dev/null",
     ];
     checks.iter().try_for_each(|check| {
-        run(python.command().arg("-m").args(check.split(' ')).arg("xtask/peers"))
-    })
+        run(python.command().arg("-m").args(check.split(' ')).args(PYTHON_FOLDERS))
+    })?;
+    run(web::npm()?.args(["run", "--silent", "lint"]))
+}
+
+/// Builds the program, and returns its path.
+fn build(profile: &str) -> Result<PathBuf> {
+    match profile {
+        // With the tests' features, so that Polars is not built twice.
+        "dev" => run(&mut cargo("build --workspace --all-targets")),
+        _ => run(cargo("build --package tourmeet-cli --profile").arg(profile)),
+    }?;
+    let folder = target().join(if profile == "dev" { "debug" } else { profile });
+    Ok(std::path::absolute(folder.join("tourmeet"))?)
+}
+
+fn empty_folder(path: PathBuf) -> Result<PathBuf> {
+    if path.exists() {
+        std::fs::remove_dir_all(&path)?;
+    }
+    std::fs::create_dir_all(&path)?;
+    Ok(std::path::absolute(path)?)
 }
 
 fn target() -> PathBuf {

@@ -9,8 +9,9 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const CONFINED: &[(&str, &[&str])] = &[
     ("sqlx", &["store"]),
     ("reqwest", &["llm", "search"]),
-    ("tokio", &["llm", "search", "store", "runner", "cli"]),
-    ("minijinja", &["agents"]),
+    ("tokio", &["llm", "search", "store", "runner", "server", "cli"]),
+    ("minijinja", &["agents", "server"]),
+    ("axum", &["server"]),
     ("polars", &["analytics"]),
     ("clap", &["cli"]),
     ("console", &["cli"]),

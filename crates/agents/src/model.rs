@@ -5,6 +5,7 @@ mod checkup;
 mod choice;
 mod compaction;
 mod context;
+mod drafting;
 mod extract;
 mod history;
 mod instruction;
@@ -32,6 +33,7 @@ use tourmeet_core::{
 pub use cast::Cast;
 pub use checkup::check_model;
 pub use choice::Choice;
+pub use drafting::{DRAFT_PURPOSE, DraftSeat};
 pub use judge::JudgeSeat;
 pub use prompts::Prompts;
 use settings::ContextMode;

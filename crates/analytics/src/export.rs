@@ -12,14 +12,16 @@ use crate::frame::Frame;
 use crate::{Result, selection};
 
 /// Each table that can be exported.
-pub const GRAINS: [&str; 18] = [
+pub const GRAINS: [&str; 20] = [
     "meetings",
     "meeting_metrics",
     "conditions",
     "participants",
     "measures",
     "evaluations",
+    "human_ratings",
     "actions",
+    "advice",
     "proposals",
     "stops",
     "choices",

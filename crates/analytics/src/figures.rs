@@ -10,7 +10,7 @@ use crate::{Condition, Report};
 /// Beyond this many conditions, the charts by condition say which they show.
 const MOST_ROWS: usize = 40;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 #[non_exhaustive]
 pub struct Figure {
     /// Fit for a file name.

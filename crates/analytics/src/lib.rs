@@ -12,7 +12,6 @@ mod tables;
 
 pub use export::{GRAINS, Grain};
 pub use figures::Figure;
-pub use markup::markdown_text;
 pub use report::{Comparison, Condition, Report};
 pub use selection::Selection;
 pub use tables::Table;

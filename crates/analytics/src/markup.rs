@@ -1,18 +1,14 @@
 //! A report as Markdown, LaTeX or HTML.
 
 use html_escape::encode_text;
+use tourmeet_core::names::{markdown_text, on_one_line};
 
 use crate::{Report, Table};
 
 const STYLE: &str = include_str!("report.css");
 
-/// Text on one line that Markdown shows as it is.
-pub fn markdown_text(text: &str) -> String {
-    one_line(text, |c| "\\`*_[]<>|#&~$".contains(c).then(|| format!("\\{c}")))
-}
-
 fn latex_text(text: &str) -> String {
-    one_line(text, |c| {
+    on_one_line(text, |c| {
         Some(match c {
             '\\' => r"\textbackslash{}".into(),
             '~' => r"\textasciitilde{}".into(),
@@ -24,12 +20,6 @@ fn latex_text(text: &str) -> String {
             _ => return None,
         })
     })
-}
-
-fn one_line(text: &str, escape: fn(char) -> Option<String>) -> String {
-    text.chars()
-        .map(|c| escape(c).unwrap_or_else(|| if c.is_control() { ' ' } else { c }.into()))
-        .collect()
 }
 
 fn joined(cells: &[String], between: &str, shown: impl Fn(&str) -> String) -> String {

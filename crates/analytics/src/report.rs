@@ -14,6 +14,7 @@ pub use condition::Condition;
 pub(crate) use condition::Point;
 
 use crate::frame::Frame;
+use crate::selection::Chosen;
 use crate::{Error, Result, Selection};
 use condition::Rows;
 
@@ -27,6 +28,8 @@ const MIXED_DESIGNS: &str = "The models were run from different files, flags or 
 pub struct Report {
     pub title: String,
     pub experiment: Option<String>,
+    /// What it could be grouped by.
+    pub factors: Vec<String>,
     /// What makes its conditions less comparable than they look.
     pub warnings: Vec<&'static str>,
     pub conditions: Vec<Condition>,
@@ -52,6 +55,8 @@ impl Grouped {
 impl Report {
     /// From one snapshot, even while a run writes. Reports that share a store must take turns.
     pub async fn of(store: &Store, selection: &Selection) -> Result<Self> {
+        // 64 MB, since several queries pass over the same tables.
+        store.select("PRAGMA cache_size = -65536", &[]).await?;
         store.select("BEGIN", &[]).await?;
         let report = Self::read(store, selection).await;
         store.select("ROLLBACK", &[]).await?;
@@ -59,7 +64,7 @@ impl Report {
     }
 
     async fn read(store: &Store, selection: &Selection) -> Result<Self> {
-        let (experiment, title) = selection.choose(store).await?.unzip();
+        let Chosen { experiment, title, factors } = selection.choose(store).await?;
         let counts = Frame::read(store, queries::CONDITIONS, &[]).await?;
         let (labels, counts) = (counts.texts("condition")?, counts.split("condition")?);
         if labels.is_empty() {
@@ -68,6 +73,7 @@ impl Report {
                 store.path().display()
             )));
         }
+        store.select(queries::BALLOTS, &[]).await?;
         let rater = selection.rater(store).await?;
         let read = async |query: &str| Grouped::read(store, query, &rater).await;
         let (meetings, people, proposals) = (
@@ -77,9 +83,10 @@ impl Report {
         );
         let (ratings, support) = (read(queries::RATINGS).await?, read(queries::SUPPORT).await?);
         let (context, utility) = (read(queries::CONTEXT).await?, read(queries::UTILITY).await?);
-        let tally = |(kind, value, source): (&str, &str, &str)| {
+        let human_ratings = read(queries::HUMAN_RATINGS).await?;
+        let tally = |(kind, rows): (&str, &str)| {
             format!(
-                "SELECT condition, '{kind}' AS tally, {value} AS value, count(*) AS count FROM done CROSS JOIN {source} GROUP BY 1, 3"
+                "SELECT condition, '{kind}' AS tally, value, sum(times) AS count FROM ({rows}) GROUP BY 1, 3"
             )
         };
         let tallies = read(&queries::TALLIES.map(tally).join(" UNION ALL ")).await?;
@@ -91,6 +98,7 @@ impl Report {
                 people: people.of(label),
                 proposals: proposals.of(label),
                 ratings: ratings.of(label),
+                human_ratings: human_ratings.of(label),
                 support: support.of(label),
                 context: context.of(label),
                 utility: utility.of(label),
@@ -105,7 +113,8 @@ impl Report {
         let warnings =
             [(is_judged && raters.len() > 1, MIXED_RATERS), (designs > 1, MIXED_DESIGNS)];
         Ok(Self {
-            title: title.unwrap_or("All meetings".into()),
+            title,
+            factors,
             experiment,
             warnings: warnings
                 .into_iter()

@@ -36,10 +36,18 @@ pub struct Selection {
     pub experiment: Option<String>,
     /// Every meeting but forks, whatever its experiment.
     pub all: bool,
+    /// The whole id of the one meeting to report on.
+    pub meeting: Option<String>,
     /// The factors to group by, in place of all that vary.
     pub by: Vec<String>,
     /// `own`, or a judge's model. With none, each person's latest rating counts.
     pub rated_by: Option<String>,
+}
+
+pub(crate) struct Chosen {
+    pub experiment: Option<String>,
+    pub title: String,
+    pub factors: Vec<String>,
 }
 
 /// An experiment's name and title: the one named, or else the latest.
@@ -84,17 +92,20 @@ impl Selection {
         Ok(known.swap_remove(choose(typed, &known, "--rated-by", "a rater")?))
     }
 
-    /// Fills the temporary table `chosen`, and returns the experiment's name and title.
-    pub(crate) async fn choose(&self, store: &Store) -> Result<Option<(String, String)>> {
-        let experiment =
-            if self.all { None } else { experiment(store, self.experiment.as_deref()).await? };
-        let name = experiment.as_ref().map_or("", |(name, _)| name);
+    /// Fills the temporary table `chosen`.
+    pub(crate) async fn choose(&self, store: &Store) -> Result<Chosen> {
+        let meeting = self.meeting.as_deref();
+        let experiment = match self.all || meeting.is_some() {
+            true => None,
+            false => experiment(store, self.experiment.as_deref()).await?,
+        };
+        let name = experiment.as_ref().map_or(meeting.unwrap_or_default(), |(name, _)| name);
         let source = match experiment {
             Some(_) => "SELECT meeting_id, condition, unit, design, (SELECT min(rowid) FROM factors WHERE experiment = ?1 AND condition = e.condition) AS place
                         FROM experiment_meetings e WHERE experiment = ?1",
-            None => "SELECT meeting_id, 'all' AS condition, scenario_id AS unit, '' AS design, rowid AS place FROM meetings WHERE parent_id ISNULL AND ?1 = ''",
+            None => "SELECT meeting_id, 'all' AS condition, scenario_id AS unit, '' AS design, rowid AS place FROM meetings WHERE parent_id ISNULL AND ?1 = '' OR meeting_id = ?1",
         };
-        let by = if experiment.is_none() && self.by.is_empty() {
+        let by = if name.is_empty() && self.by.is_empty() {
             varying(store).await?
         } else {
             self.by.clone()
@@ -132,7 +143,12 @@ impl Selection {
              FROM ({source}) s LEFT JOIN meetings m USING (meeting_id) GROUP BY 1, 2 ORDER BY 1, 2"
         );
         store.select(&create, &parameters).await?;
-        Ok(experiment)
+        let title = match meeting {
+            Some(id) => store.row(id).await?.map(|row| row.title),
+            None => experiment.as_ref().map(|(_, title)| title.clone()),
+        };
+        let title = title.unwrap_or("All meetings".into());
+        Ok(Chosen { experiment: experiment.map(|(name, _)| name), title, factors: known })
     }
 }
 

@@ -1,5 +1,7 @@
 //! A report as tables of plain text, which every format lays out in its own way.
 
+use std::collections::BTreeMap;
+
 use crate::stats::{Mean, Rate};
 use crate::{Comparison, Condition, Report};
 
@@ -7,7 +9,7 @@ const NOTHING: &str = "-";
 /// More conditions than this stand in rows.
 const MOST_ABREAST: usize = 3;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 #[non_exhaustive]
 pub struct Table {
     pub title: &'static str,
@@ -62,9 +64,14 @@ const UTILITIES: &[Metric] = &[
     ("Pareto-optimal", |c| rate(c.pareto_optimal)),
 ];
 const RATINGS: &[Metric] = &[
-    ("Persona consistency", |c| judged(c, "persona_consistency")),
-    ("Plausibility", |c| judged(c, "plausibility")),
-    ("Fairness", |c| judged(c, "fairness")),
+    ("Persona consistency", |c| scored(&c.transcript_ratings, "persona_consistency")),
+    ("Plausibility", |c| scored(&c.transcript_ratings, "plausibility")),
+    ("Fairness", |c| scored(&c.transcript_ratings, "fairness")),
+];
+const HUMAN_RATINGS: &[Metric] = &[
+    ("Persona consistency", |c| scored(&c.human_ratings, "persona_consistency")),
+    ("Plausibility", |c| scored(&c.human_ratings, "plausibility")),
+    ("Fairness", |c| scored(&c.human_ratings, "fairness")),
 ];
 const COUNTS: &[Metric] = &[
     ("Actions", |c| counted(c, "actions", true)),
@@ -84,6 +91,7 @@ impl Report {
             self.by_condition("Effort for each meeting", EFFORT, "Tokens are of every call, ratings included."),
             self.by_condition("Utilities", UTILITIES, "By the profiles. For tours, the best is the best found."),
             self.by_condition("Transcript ratings", RATINGS, "Model-labelled, from 1 to 10."),
+            self.by_condition("People's transcript ratings", HUMAN_RATINGS, "From the web app's form, from 1 to 10."),
             self.acceptance(),
             self.by_condition("Counts", COUNTS, ""),
             self.differences("Differences", &self.comparisons),
@@ -246,8 +254,8 @@ fn spent(amount: Mean, places: usize) -> String {
     if amount.mean == Some(0.0) { NOTHING.into() } else { mean(amount, places) }
 }
 
-fn judged(condition: &Condition, metric: &str) -> String {
-    mean(condition.transcript_ratings.get(metric).copied().unwrap_or_default(), 2)
+fn scored(means: &BTreeMap<String, Mean>, metric: &str) -> String {
+    mean(means.get(metric).copied().unwrap_or_default(), 2)
 }
 
 fn counted(condition: &Condition, kind: &str, with_numbers: bool) -> String {

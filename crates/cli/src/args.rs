@@ -3,6 +3,7 @@
 mod spending;
 mod studies;
 
+use std::net::IpAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
@@ -109,6 +110,8 @@ pub(crate) enum Command {
     Report(ReportFlags),
     /// Write tables, events, fine-tuning data, a transcript or a calendar
     Export(ExportFlags),
+    /// Serve the web app, and the API under /api
+    Serve(ServeFlags),
     /// Try each configured endpoint and model, with one short call
     Doctor {
         /// A scenario file, to try its models and search provider
@@ -185,8 +188,33 @@ pub(crate) struct RunFlags {
     /// How many meetings run at once; above 1, there is no chat [default: 1, or 8 for an experiment]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub concurrency: Option<u16>,
+    /// Play this participant yourself, at the terminal; may be given many times
+    #[arg(long, value_name = "NAME")]
+    pub human: Vec<String>,
     #[command(flatten)]
     pub spending: SpendingFlags,
+}
+
+impl RunFlags {
+    pub(crate) fn options(&self) -> LoadOptions {
+        let mut options = self.changes.options(self.spending.dry_run);
+        options.humans.clone_from(&self.human);
+        options
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("max_cost", |arg| arg.help("Pause any meeting that has cost this many US dollars")))]
+#[command(mut_arg("max_tokens", |arg| arg.help("Pause any meeting that has used this many tokens, as in 500k")))]
+pub(crate) struct ServeFlags {
+    /// 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 8080)]
+    pub port: u16,
+    /// The address to listen on. Any but loopback needs a token: $TOURMEET_TOKEN, or one made at the start
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
+    pub host: IpAddr,
+    #[command(flatten)]
+    pub caps: CapFlags,
 }
 
 #[derive(Args)]

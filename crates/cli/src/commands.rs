@@ -8,6 +8,7 @@ mod init;
 mod judge;
 mod report;
 mod run;
+mod serve;
 mod solve;
 mod stored;
 
@@ -21,6 +22,7 @@ pub(crate) use init::init;
 pub(crate) use judge::judge;
 pub(crate) use report::report;
 pub(crate) use run::{demo, fork, resume, run};
+pub(crate) use serve::serve;
 pub(crate) use solve::solve;
 pub(crate) use stored::{list, replay, show};
 

@@ -19,10 +19,18 @@ const NOTICEABLE: Duration = Duration::from_secs(2);
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
     Chat,
+    /// A chat that a person takes part in.
+    Seated,
     Lines,
     Json,
     /// Nothing but the bar.
     Progress,
+}
+
+impl Mode {
+    fn is_chat(self) -> bool {
+        matches!(self, Self::Chat | Self::Seated)
+    }
 }
 
 pub(crate) struct Live {
@@ -36,6 +44,7 @@ pub(crate) struct Live {
 struct State {
     chat: Option<Chat>,
     order: TranscriptOrder<Offer>,
+    is_typing: bool,
     stopped: u64,
     failed: u64,
     totals: Totals,
@@ -45,7 +54,7 @@ struct State {
 
 impl Live {
     pub(crate) fn start(mode: Mode, total: u64, meter: Arc<Meter>) -> Arc<Self> {
-        let template = match mode != Mode::Chat && total > 1 {
+        let template = match !mode.is_chat() && total > 1 {
             true => "{spinner} {bar:24} {wide_msg} {eta:.dim} left",
             false => "{spinner} {wide_msg:.dim} {elapsed:.dim}",
         };
@@ -55,6 +64,7 @@ impl Live {
         let state = Mutex::new(State {
             chat: None,
             order,
+            is_typing: false,
             stopped: 0,
             failed: 0,
             totals: Totals::default(),
@@ -86,14 +96,33 @@ impl Live {
         self.spinner.suspend(|| terminal::tell(label, message));
     }
 
+    /// Adds events to the chat, in the order given.
+    pub(crate) fn show(&self, events: &[Event]) {
+        self.tell(&mut self.state(), events);
+    }
+
+    /// A spinner would draw over what is being typed.
+    pub(crate) fn make_way(&self, is_typing: bool) {
+        let mut state = self.state();
+        if std::mem::replace(&mut state.is_typing, is_typing) != is_typing {
+            self.spinner.finish_and_clear();
+        }
+        if !is_typing {
+            self.spinner.reset();
+        }
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn show_life(&self) {
-        self.spinner.tick();
         let mut state = self.state();
-        if self.mode != Mode::Chat && self.total > 1 {
+        if state.is_typing {
+            return;
+        }
+        self.spinner.tick();
+        if !self.mode.is_chat() && self.total > 1 {
             let (spent, done) = (self.meter.spent(), state.stopped - state.failed);
             let cost = if spent.cost.is_zero() {
                 String::new()
@@ -127,7 +156,7 @@ impl Live {
 
 impl Observer for Live {
     fn started(&self, record: &Record) {
-        if self.mode != Mode::Chat {
+        if !self.mode.is_chat() {
             return;
         }
         let mut state = self.state();
@@ -161,7 +190,7 @@ impl Observer for Live {
             message =
                 format!("{} of {} meetings done; {message}", self.state().stopped, self.total);
         }
-        if self.mode == Mode::Chat || self.total == 1 {
+        if self.mode.is_chat() || self.total == 1 {
             self.spinner.reset_elapsed();
             self.spinner.set_message(message);
         }
@@ -190,7 +219,7 @@ impl Observer for Live {
             Mode::Json => render::json(record).to_string(),
             Mode::Progress => return,
             Mode::Lines => render::line(record),
-            Mode::Chat => render::summary(record),
+            Mode::Chat | Mode::Seated => render::summary(record),
         };
         self.print(&mut state, &text);
     }

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod human;
 mod live;
 mod output;
 mod render;
@@ -43,6 +44,12 @@ impl From<tourmeet_analytics::Error> for Failure {
     }
 }
 
+impl From<tourmeet_server::Error> for Failure {
+    fn from(error: tourmeet_server::Error) -> Self {
+        Self::Input(vec![error.to_string()])
+    }
+}
+
 impl From<RunError> for Failure {
     fn from(error: RunError) -> Self {
         match error {
@@ -71,6 +78,7 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
         Command::Judge(flags) => commands::judge(&flags, config()?, common).await,
         Command::Report(flags) => commands::report(&flags, common).await,
         Command::Export(flags) => commands::export(&flags, common).await,
+        Command::Serve(flags) => commands::serve(&flags, config()?, common).await,
         Command::List => commands::list(common).await,
         Command::Show { id, prompts } => commands::show(&id, prompts, common).await,
         Command::Replay { id } => commands::replay(&id, common).await,

@@ -1,10 +1,8 @@
 //! From records to text. All text from files and models passes through [`inert`].
 
 mod analysis;
-mod calendar;
 mod calls;
 mod chat;
-mod exported;
 mod header;
 mod preview;
 mod solution;
@@ -16,12 +14,10 @@ use console::style;
 use serde_json::{Value, json};
 use tourmeet_analytics::Report;
 use tourmeet_runner::names::{count, shorten};
-use tourmeet_runner::{Decimal, Matter, MeetingRow, Record, Status, Totals};
+use tourmeet_runner::{Decimal, Matter, MeetingRow, Record, Totals};
 
-pub(crate) use calendar::calendar;
 pub(crate) use calls::{call, call_json};
 pub(crate) use chat::Chat;
-pub(crate) use exported::{event_lines, markdown, training_lines};
 pub(crate) use header::{header, scenario};
 pub(crate) use preview::{preview, preview_json};
 pub(crate) use solution::{solution, solution_json};
@@ -41,15 +37,6 @@ fn table(header: &[&str]) -> Table {
     table.load_style(presets::NOTHING).set_header(header);
     table.set_content_arrangement(ContentArrangement::Dynamic).set_width(terminal::width() as u16);
     table
-}
-
-/// A meeting whose status is `running` may have been interrupted long ago.
-fn outcome(row: &MeetingRow) -> &str {
-    row.end_reason.as_deref().unwrap_or(if row.status == Status::Failed {
-        "failed"
-    } else {
-        "unfinished"
-    })
 }
 
 pub(crate) fn dollars(amount: Decimal) -> String {
@@ -93,7 +80,7 @@ pub(crate) fn line(record: &Record) -> String {
                 inert(&shorten(&options.join(", "), 60))
             }
         });
-    let (id, outcome, turns) = (&row.meeting_id, outcome(row), count(row.turns, "turn"));
+    let (id, outcome, turns) = (&row.meeting_id, row.outcome(), count(row.turns, "turn"));
     format!("{id}  {outcome:<10} {turns:>9}  {plan:<20}  {}", inert(&row.title))
 }
 
@@ -143,7 +130,7 @@ pub(crate) fn list(rows: &[MeetingRow]) -> String {
     table.set_content_arrangement(ContentArrangement::Disabled);
     for row in rows {
         let started = row.started_at.get(..16).unwrap_or_default().replace('T', " ");
-        let cells = [&row.meeting_id, &started, outcome(row), &row.turns.to_string(), &row.models];
+        let cells = [&row.meeting_id, &started, row.outcome(), &row.turns.to_string(), &row.models];
         table.add_row(cells.into_iter().chain([&*shorten(&row.title, 48)]).map(inert));
     }
     table.trim_fmt()

@@ -1,12 +1,9 @@
 //! Ctrl-C and SIGTERM. The first lets the calls in flight finish, since they are paid for.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use tourmeet_runner::names::count;
-use tourmeet_runner::{Meter, StopReason};
-
-use crate::live::Live;
 
 const INTERRUPTED: u8 = 130;
 const TERMINATED: u8 = 143;
@@ -20,15 +17,18 @@ pub(crate) fn exit_code() -> u8 {
     EXIT_CODE.get().copied().unwrap_or(INTERRUPTED)
 }
 
-pub(crate) fn watch(meter: Arc<Meter>, live: Arc<Live>) {
+/// `stop` returns the number of calls in flight, and `note` takes a label and a message.
+pub(crate) fn watch(
+    stop: impl FnOnce() -> usize + Send + 'static,
+    note: impl Fn(&str, &str) + Send + 'static,
+) {
     let Ok(mut signals) = Signals::new() else { return };
     tokio::spawn(async move {
         let code = signals.next().await;
         EXIT_CODE.get_or_init(|| code);
-        meter.stop(StopReason::Interrupted);
-        if meter.in_flight() > 0 {
-            let calls = count(meter.in_flight(), "call");
-            live.note(
+        if let in_flight @ 1.. = stop() {
+            let calls = count(in_flight, "call");
+            note(
                 "stopping",
                 &format!("waiting to store {calls} in flight; Ctrl-C again to give up"),
             );
@@ -37,8 +37,7 @@ pub(crate) fn watch(meter: Arc<Meter>, live: Arc<Live>) {
             _ = signals.next() => {}
             () = tokio::time::sleep(GRACE), if code == TERMINATED => {}
         }
-        live.finish();
-        live.note("stopped", "the same command carries on, and makes the calls in flight again");
+        note("stopped", "carrying on will make the calls in flight again");
         std::process::exit(code.into());
     });
 }

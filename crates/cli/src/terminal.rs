@@ -4,6 +4,8 @@ use std::io::{ErrorKind, Write};
 use std::sync::OnceLock;
 
 use console::{Term, style};
+pub(crate) use tourmeet_runner::names::inert;
+use tourmeet_runner::names::is_obeyed;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
@@ -36,21 +38,12 @@ pub(crate) fn tell(label: &str, message: &str) {
     let _ = writeln!(std::io::stderr().lock(), "{styled} {}", inert(message));
 }
 
-/// Text from a file or a model, on one line and with nothing in it that a terminal would obey.
-pub(crate) fn inert(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_obeyed, "\u{fffd}")
-}
-
-/// The same text exactly, with its lines, and with escapes for what a terminal would obey.
+/// Text exactly as it is, with its lines, and with escapes for what a terminal would obey.
 pub(crate) fn escaped(text: &str) -> String {
     let shown = |c: char| {
         if c != '\n' && is_obeyed(c) { c.escape_default().collect() } else { String::from(c) }
     };
     text.chars().map(shown).collect()
-}
-
-fn is_obeyed(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub(crate) fn width() -> usize {

@@ -90,6 +90,11 @@ pub enum Body<P> {
         #[serde(flatten)]
         advice: Advice,
     },
+    /// Words from someone without a seat, which everyone sees.
+    Advised {
+        from: String,
+        message: String,
+    },
     /// The meeting would end here, were it not to go to arbitration.
     LimitReached {
         reason: EndReason,
@@ -155,6 +160,7 @@ impl<P> Body<P> {
             Self::Failed { .. } => "failed",
             Self::Overridden { .. } => "overridden",
             Self::Deadlock { .. } => "deadlock",
+            Self::Advised { .. } => "advised",
             Self::LimitReached { .. } => "limit_reached",
             Self::Arbitrated { .. } => "arbitrated",
             Self::VoteOpened { .. } => "vote_opened",
@@ -165,6 +171,26 @@ impl<P> Body<P> {
             Self::Halted { .. } => "halted",
             Self::Ended { .. } => "ended",
             Self::Rated { .. } => "rated",
+        }
+    }
+
+    /// The seat whose doing this is.
+    pub fn actor(&self) -> Option<SeatId> {
+        match self {
+            Self::Invited { by: seat, .. }
+            | Self::TurnStarted { seat, .. }
+            | Self::Acted { seat, .. }
+            | Self::Searched { seat, .. }
+            | Self::Answered { seat, .. }
+            | Self::Refused { seat, .. }
+            | Self::Failed { seat, .. }
+            | Self::Overridden { seat, .. }
+            | Self::Noted { seat, .. }
+            | Self::Rated { seat, .. } => Some(*seat),
+            Self::VoteOpened { tabled, .. } => Some(tabled.proposer),
+            Self::Arbitrated { by, .. } => *by,
+            Self::Called { call } => Some(call.seat),
+            _ => None,
         }
     }
 
@@ -256,6 +282,8 @@ named_enum! {
         TimeLimit = "time_limit",
         Stalled = "stalled",
         Arbitrated = "arbitrated",
+        /// By whoever was running it.
+        Stopped = "stopped",
     }
 }
 

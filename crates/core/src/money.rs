@@ -21,6 +21,13 @@ pub struct Money {
 }
 
 impl Money {
+    /// As text that reads back the same: three decimals alone could be taken for thousands.
+    pub fn exactly(self) -> String {
+        let amount = self.amount.normalize();
+        let places = [0, 2, 2, 4].get(amount.scale() as usize).copied();
+        format!("{amount:.*} {}", places.unwrap_or(amount.scale() as usize), self.currency)
+    }
+
     pub fn new(amount: Decimal, currency: Currency) -> Self {
         Self { amount: amount.normalize(), currency }
     }

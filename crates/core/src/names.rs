@@ -87,6 +87,26 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// Text from a file or a model, on one line and with nothing in it that a terminal would obey.
+pub fn inert(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_obeyed, "\u{fffd}")
+}
+
+pub fn is_obeyed(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text on one line that Markdown shows as it is.
+pub fn markdown_text(text: &str) -> String {
+    on_one_line(text, |c| "\\`*_[]<>|#&~$".contains(c).then(|| format!("\\{c}")))
+}
+
+pub fn on_one_line(text: &str, escape: fn(char) -> Option<String>) -> String {
+    text.chars()
+        .map(|c| escape(c).unwrap_or_else(|| if c.is_control() { ' ' } else { c }.into()))
+        .collect()
+}
+
 /// Declares an enum whose variants have the same names in files, logs and SQL.
 #[macro_export]
 macro_rules! named_enum {

@@ -58,6 +58,24 @@ named_enum! {
         Rules = "rules",
         /// A model speaks, and the profile checks it.
         Hybrid = "hybrid",
+        Human = "human",
+        /// A program outside, over HTTP.
+        Remote = "remote",
+    }
+}
+
+impl AgentKind {
+    pub fn uses_model(self) -> bool {
+        matches!(self, Self::Llm | Self::Hybrid)
+    }
+
+    pub fn uses_rules(self) -> bool {
+        matches!(self, Self::Rules | Self::Hybrid)
+    }
+
+    /// Whether its replies come from outside this process.
+    pub fn is_guest(self) -> bool {
+        matches!(self, Self::Human | Self::Remote)
     }
 }
 

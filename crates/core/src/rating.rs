@@ -25,6 +25,8 @@ named_enum! {
         Judge = "judge",
         /// A rule-based seat's.
         Utility = "utility",
+        Human = "human",
+        Remote = "remote",
     }
 }
 

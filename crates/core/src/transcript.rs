@@ -18,7 +18,7 @@ impl<P> TranscriptOrder<P> {
     /// Takes the next event of the log, and appends to `readable` all that can now be read.
     pub fn push(&mut self, event: Event<P>, readable: &mut Vec<Event<P>>) {
         match (&event.body, &mut self.held) {
-            (Body::VoteClosed { .. }, _) => {
+            (Body::VoteClosed { .. } | Body::Ended { .. }, _) => {
                 readable.extend(self.release());
                 readable.push(event);
             }
@@ -34,7 +34,10 @@ impl<P> TranscriptOrder<P> {
 
     /// The held events of one voter's turn.
     pub fn held_in(&self, turn: u32) -> impl Iterator<Item = &Event<P>> {
-        self.held.iter().flatten().filter(move |event| event.turn == turn)
+        let is_own = move |event: &&Event<P>| {
+            event.turn == turn && !matches!(event.body, Body::Advised { .. })
+        };
+        self.held.iter().flatten().filter(is_own)
     }
 
     /// Gives up what is held, for a log that stops in mid-vote.

@@ -65,8 +65,11 @@ impl<P: Proposal> Meeting<P> {
             Body::Arbitrated { number, .. } => self.take_pick(*number),
             Body::Ended { reason } => {
                 (self.ended, self.refusals_between_turns) = (Some(*reason), Refusals::default());
+                // One that is stopped may be in the middle of a turn or a vote.
+                (self.open, self.vote) = Default::default();
             }
             Body::Called { .. }
+            | Body::Advised { .. }
             | Body::Overridden { .. }
             | Body::Noted { .. }
             | Body::Forked { .. }

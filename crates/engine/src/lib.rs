@@ -19,4 +19,5 @@ mod voting_rules;
 
 pub use meeting::{Meeting, Need, NotAsked};
 pub use protocol::{Arbitration, Protocol, RuleChoice, Rules, SettingProblem};
-pub use voting_rules::{voting_rule_options, voting_rule_takes};
+pub use turn_rules::turn_rule_names;
+pub use voting_rules::{voting_rule_names, voting_rule_options, voting_rule_takes};

@@ -122,6 +122,11 @@ impl<P: Proposal> Meeting<P> {
         self.turns
     }
 
+    /// Who has said `satisfied` in the present streak.
+    pub fn satisfied(&self) -> Vec<SeatId> {
+        self.progress.satisfied.iter().copied().collect()
+    }
+
     /// Does all that needs no input: opens turns, counts votes, ends the meeting. `elapsed` is its
     /// running time so far.
     pub fn advance(&mut self, elapsed: Duration) -> Vec<Event<P>> {

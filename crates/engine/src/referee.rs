@@ -31,6 +31,14 @@ impl<P: Proposal> Meeting<P> {
         Ok(self.record(events.collect()))
     }
 
+    /// What is wrong with a reply, if anything. It is not taken, and uses up no attempt.
+    pub fn vet(&self, request: &Request, reply: Reply<P>) -> Result<(), Fault> {
+        match reply {
+            Reply::Propose(proposal) => self.check_proposal(&proposal),
+            other => self.admit(request, other).map(drop),
+        }
+    }
+
     fn judge(&self, request: &Request, reply: Reply<P>) -> Vec<Body<P>> {
         let (seat, attempt, task) = (request.seat, request.attempt, request.task.kind());
         match (&request.task, reply) {

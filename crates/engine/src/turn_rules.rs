@@ -85,6 +85,21 @@ pub(crate) fn facilitator(members: &[Member]) -> Option<SeatId> {
     members.iter().position(|member| member.role == Role::Facilitator).map(SeatId::from_index)
 }
 
+/// The rules that can run a phase, given a facilitator.
+pub fn turn_rule_names(phase: Phase) -> Vec<&'static str> {
+    let member = |role| Member {
+        name: String::new(),
+        role,
+        influence: 1.0,
+        max_steps: 1,
+        can_search: false,
+        may_pass: false,
+    };
+    let members = [Role::Facilitator, Role::Attendee, Role::Attendee].map(member);
+    let usable = RULES.iter().filter(|(_, rule)| rule.objection(phase, &members).is_none());
+    usable.map(|(name, _)| *name).collect()
+}
+
 /// Finds the rule, and gives `choice` its standard spelling.
 pub(crate) fn resolve(
     choice: &mut RuleChoice,

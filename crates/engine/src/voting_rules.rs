@@ -79,6 +79,10 @@ pub(crate) struct Verdict {
     pub tally: String,
 }
 
+pub fn voting_rule_names() -> Vec<&'static str> {
+    RULES.iter().map(|rule| rule.name).collect()
+}
+
 /// The keys that some voting rule takes as an option.
 pub fn voting_rule_options() -> Vec<&'static str> {
     let mut keys: Vec<&str> = RULES.iter().flat_map(|rule| rule.options).copied().collect();

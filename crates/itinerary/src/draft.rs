@@ -2,7 +2,7 @@
 
 use tourmeet_core::{Currency, Minutes, Money, Time, Unreadable, named_enum, names};
 
-use crate::{Constraints, Itinerary, Stop};
+use crate::{Constraints, Itinerary, Leg, Stop};
 
 /// The most stops in one itinerary.
 pub const MOST_STOPS: usize = 200;
@@ -45,6 +45,36 @@ impl StopDraft {
             transport_mode: field("transport_mode"),
             transport_cost: field("transport_cost"),
             travel_time_from_previous: field("travel_time_from_previous"),
+        }
+    }
+
+    /// Gives known places their usual stay, price and journey, wherever those are left out. With
+    /// computed arrivals, the group also waits for them to open.
+    pub fn fill_in(drafts: &mut [Self], constraints: &Constraints, arrivals: Arrivals) {
+        let fill = |typed: &mut String, usual: Option<String>| {
+            if typed.trim().is_empty() {
+                *typed = usual.unwrap_or_default();
+            }
+        };
+        let mut previous = None;
+        for draft in drafts {
+            let place = constraints.place(&draft.name);
+            let from = previous.replace(place.and_then(|place| place.location));
+            let Some(place) = place else { continue };
+            fill(&mut draft.stay_duration, Some(place.usual_stay().0.to_string()));
+            fill(&mut draft.cost, place.price.map(Money::exactly));
+            let spans = place.hours.iter().flat_map(|hours| hours.spans(constraints.travel_date));
+            let opens = spans.map(|(opens, _)| opens).min().filter(|opens| opens.day() == 0);
+            let opens = opens
+                .filter(|opens| arrivals == Arrivals::Computed && *opens > constraints.day_start());
+            fill(&mut draft.start_time, opens.map(|opens| opens.to_string()));
+            let Some(leg) = from.map(|from| Leg::between(from, place.location)) else { continue };
+            fill(&mut draft.travel_time_from_previous, Some(leg.time.0.to_string()));
+            if draft.transport_mode.trim().is_empty() {
+                draft.transport_mode = leg.mode().into();
+                let fare = place.fare.filter(|_| !leg.on_foot);
+                fill(&mut draft.transport_cost, fare.map(Money::exactly));
+            }
         }
     }
 }

@@ -17,4 +17,4 @@ pub use endpoint::{EndpointSettings, JsonMode};
 pub use meter::{Caps, Meter, Spent, StopReason};
 pub use models::{ModelName, Models};
 pub use prices::{BUNDLED_PRICES, Price};
-pub use providers::provider_names;
+pub use providers::{key_variables, provider_names};

@@ -81,6 +81,11 @@ pub(crate) const PROVIDERS: &[Provider] = &[
     },
 ];
 
+/// For each provider, the variables that its key is looked for in.
+pub fn key_variables() -> impl Iterator<Item = &'static [&'static str]> {
+    PROVIDERS.iter().map(|provider| provider.key_variables)
+}
+
 pub fn provider_names() -> Vec<&'static str> {
     PROVIDERS.iter().map(|provider| provider.name).collect()
 }

@@ -143,7 +143,7 @@ fn drift(frame: &mut Frame, scenario: &Scenario, events: &[Event]) -> Vec<(u32, 
             }
             _ => (SeatId::MEDIATOR, 0, false),
         };
-        if agent(seat).is_some_and(|agent| agent != AgentKind::Rules) {
+        if agent(seat).is_some_and(AgentKind::uses_model) {
             let count = &mut counts[seat.index()];
             *count = (count.0 + checked, count.1 + u32::from(against));
         }

@@ -13,7 +13,7 @@ use tourmeet_store::{Status, Store, StoreError};
 
 use crate::meeting::Ending;
 use crate::plan::Group;
-use crate::{Config, Event, Plan, Problems, Record};
+use crate::{Config, Cue, Door, Event, Plan, Problems, Record};
 
 /// After this many meetings of the same models or scenario fail in a row, the rest would too.
 const HOPELESS: u32 = 5;
@@ -25,11 +25,13 @@ pub struct RunOptions {
     pub concurrency: usize,
     /// Holds the run to its caps. Keep a clone to stop the run, which can then be resumed.
     pub meter: Arc<Meter>,
+    /// How long a rule-based seat waits before it speaks, so that people can follow.
+    pub pace: Duration,
 }
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { concurrency: 1, meter: Arc::default() }
+        Self { concurrency: 1, meter: Arc::default(), pace: Duration::ZERO }
     }
 }
 
@@ -38,6 +40,12 @@ impl Default for RunOptions {
 pub trait Observer: Send + Sync {
     /// The record holds whatever was stored before: nothing, a part, or the whole meeting.
     fn started(&self, record: &Record) {}
+
+    /// Keep `door` to advise the meeting, or to play its `human` and `remote` seats.
+    fn opened(&self, record: &Record, door: Door) {}
+
+    /// All that the meeting now wants of those seats.
+    fn cued(&self, record: &Record, cues: Vec<Cue>) {}
 
     fn event(&self, record: &Record, event: &Event) {}
 
@@ -85,6 +93,7 @@ pub(crate) struct Venue {
     pub config: Arc<Config>,
     pub meter: Arc<Meter>,
     pub observer: Arc<dyn Observer>,
+    pub pace: Duration,
 }
 
 /// What a meeting's failure may be put down to: its models, as typed, or its place in the plan.
@@ -123,6 +132,7 @@ impl Plan {
                 config,
                 meter: options.meter.clone(),
                 observer,
+                pace: options.pace,
             }),
             running: JoinSet::new(),
             summary,

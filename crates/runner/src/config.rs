@@ -22,9 +22,16 @@ pub struct Config {
     /// The models that the file lists for `doctor`.
     pub(crate) listed: Vec<String>,
     path: Option<PathBuf>,
+    contents: Contents,
+    /// Typed in, by the variable that each stands for.
+    keys: BTreeMap<String, String>,
 }
 
-#[derive(Default)]
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|v| !v.is_empty())
+}
+
+#[derive(Clone, Default)]
 struct Contents {
     endpoints: BTreeMap<String, EndpointSettings>,
     prices: BTreeMap<String, Price>,
@@ -34,9 +41,6 @@ struct Contents {
 impl Config {
     /// Reads `path`, or else the file in `TOURMEET_CONFIG`, or else the usual file if there is one.
     pub fn load(path: Option<&Path>) -> Result<Self, Problems> {
-        let variable = |name: &str| {
-            std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|v| !v.is_empty())
-        };
         let named =
             path.map(PathBuf::from).or_else(|| variable("TOURMEET_CONFIG").map(PathBuf::from));
         let path = named.or_else(|| Self::usual_path().filter(|path| path.exists()));
@@ -45,9 +49,50 @@ impl Config {
         if let Some(path) = &path {
             contents.read(&path.display().to_string(), &document::read_text(path)?)?;
         }
-        let Contents { endpoints, prices, listed } = contents;
-        let models = Models::new(Arc::new(variable), endpoints, prices);
-        Ok(Self { models, searches: Searches::new(Arc::new(variable)), listed, path })
+        Ok(Self::new(contents, path, BTreeMap::new()))
+    }
+
+    fn new(contents: Contents, path: Option<PathBuf>, keys: BTreeMap<String, String>) -> Self {
+        let (Contents { endpoints, prices, listed }, typed) = (contents.clone(), keys.clone());
+        let variables =
+            Arc::new(move |name: &str| typed.get(name).cloned().or_else(|| variable(name)));
+        let models = Models::new(variables.clone(), endpoints, prices);
+        Self { models, searches: Searches::new(variables), listed, path, contents, keys }
+    }
+
+    /// Each variable that may hold a key, and whether there is one.
+    pub fn keys(&self) -> Vec<(String, bool)> {
+        let own = self.contents.endpoints.values().filter_map(|own| own.key_variable.as_deref());
+        let single = tourmeet_search::key_variables()
+            .map(|name| vec![name])
+            .chain(own.map(|name| vec![name]));
+        let mut keys = Vec::new();
+        for names in
+            tourmeet_llm::key_variables().map(|names| -> Vec<&str> { names.into() }).chain(single)
+        {
+            let is_set = |name: &&str| self.keys.contains_key(*name) || variable(name).is_some();
+            let key = (names[0].to_owned(), names.iter().any(is_set));
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
+        }
+        keys
+    }
+
+    /// The same, with a key that is held in memory alone; an empty one forgets it. None if `name`
+    /// is not among [`Self::keys`], so that no address can be set this way.
+    pub fn with_key(&self, name: &str, key: &str) -> Option<Self> {
+        self.keys().iter().find(|(known, _)| known == name)?;
+        let mut keys = self.keys.clone();
+        keys.insert(name.into(), key.trim().into());
+        keys.retain(|_, key| !key.is_empty());
+        Some(Self::new(self.contents.clone(), self.path.clone(), keys))
+    }
+
+    /// The config's own models, and then those that have a price.
+    pub(crate) fn model_names(&self) -> Vec<&String> {
+        let priced = self.contents.prices.keys().filter(|name| !name.contains('*'));
+        self.listed.iter().chain(priced).collect()
     }
 
     /// `tourmeet/config.toml` under `XDG_CONFIG_HOME`, or else under `~/.config`.

@@ -151,9 +151,13 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Problem> {
             let (spot, file) = (Lines::new(&text).spot(at), path.display().to_string());
             Err(spot.problem(&file, "", "is not UTF-8 text; save the file as UTF-8".into()))
         }
-        // Text that looks the same must give the same meeting.
-        None => Ok(text.nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }).collect()),
+        None => Ok(tidy(&text)),
     }
+}
+
+/// Text that looks the same must give the same meeting.
+pub(crate) fn tidy(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }).collect()
 }
 
 /// Parses by the extension of `file`.

@@ -14,6 +14,8 @@ use tourmeet_core::{
 use tourmeet_engine::{Meeting, Need};
 use tourmeet_llm::Meter;
 
+use crate::guests::{Answer, Guests, Knock};
+
 /// A meeting and all that serves it.
 pub(crate) struct Table<P: Proposal> {
     pub meeting: Meeting<P>,
@@ -39,13 +41,17 @@ pub(crate) enum Progress<'a, P> {
     /// These are committed.
     Events(&'a [Event<P>]),
     Asking(&'a Request),
+    /// All that is wanted of guests now.
+    Cues(&'a [Request]),
     Retrying(&'a ModelError, Duration),
 }
 
 enum Input<P> {
     Response(Request, Box<Response<P>>),
-    Findings(Findings),
-    /// The run stopped during the wait before a retry.
+    Findings(u32, Findings),
+    Knock(Knock<P>),
+    Drafted(u32, Box<Response<P>>, Answer<Outcome<P>>),
+    /// The run stopped during a wait, or the door closed.
     Nothing,
 }
 
@@ -53,6 +59,7 @@ enum Input<P> {
 /// that error. `earlier` is its running time before this call.
 pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     table: Table<P>,
+    mut guests: Guests<P>,
     journal: &mut J,
     meter: &Meter,
     earlier: Duration,
@@ -60,57 +67,96 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
 ) -> Result<Option<ModelError>, J::Error> {
     let Table { mut meeting, seats, searches, mut trail } = table;
     let started = Instant::now();
-    let mut in_flight = FuturesUnordered::new();
+    let mut in_flight = FuturesUnordered::<BoxFuture<Input<P>>>::new();
     let (mut busy_turns, mut setbacks) = (BTreeSet::new(), Setbacks::default());
     let mut events = Vec::new();
     loop {
         events.extend(meeting.advance(earlier + started.elapsed()));
         // After a failure, the calls under way are still awaited: they are paid for.
-        if let Some(error) =
-            setbacks.failure.as_ref().filter(|_| in_flight.is_empty() && meeting.ended().is_none())
-        {
-            let body = Body::Halted { reason: error.message.clone() };
-            events.push(Event { turn: meeting.turns(), body });
+        if in_flight.is_empty() {
+            events.extend(guests.pass_on_advice(&mut meeting));
+            events.extend(setbacks.halt(&meeting));
         }
         if !events.is_empty() {
             journal.commit(&events, earlier + started.elapsed()).await?;
             report(Progress::Events(&events));
         }
         let goes_on = setbacks.failure.is_none() && meter.stop_reason().is_none();
-        for need in
-            meeting.needs().into_iter().filter(|need| goes_on && busy_turns.insert(need.turn()))
-        {
+        let mut needs = if goes_on { meeting.needs() } else { Vec::new() };
+        if guests.cue(&mut needs) {
+            report(Progress::Cues(&guests.cues));
+        }
+        guests.answer_now();
+        for need in needs.into_iter().filter(|need| busy_turns.insert(need.turn())) {
             if let Need::Reply(request) = &need {
                 report(Progress::Asking(request));
             }
-            let (turn, wait) =
-                (need.turn(), setbacks.waits.get(&need.turn()).map(|(_, wait)| *wait));
-            let serving = serve(need, &meeting, &seats, &searches);
-            in_flight.push(async move {
-                match wait {
-                    Some(wait)
-                        if meter.unless_stopped(tokio::time::sleep(wait)).await.is_none() =>
-                    {
-                        (turn, Input::Nothing)
-                    }
-                    _ => (turn, serving.await),
-                }
-            });
+            let wait = setbacks.waits.get(&need.turn()).map(|(_, wait)| *wait);
+            in_flight.push(after(wait, meter, serve(need, &meeting, &seats, &searches)));
         }
-        let Some((turn, input)) = in_flight.next().await else { return Ok(setbacks.failure) };
-        busy_turns.remove(&turn);
+        let input = match (in_flight.is_empty(), guests.cues.is_empty(), guests.is_open()) {
+            (true, false, false) if meeting.ended().is_none() => {
+                let why = "a seat is a guest's, and nobody has the door; use `tourmeet serve`";
+                setbacks.failure = Some(ModelError::new(ErrorKind::Unavailable, why));
+                Input::Nothing
+            }
+            (true, true, _) | (true, _, false) => return Ok(setbacks.failure),
+            (_, _, is_open) => tokio::select! {
+                Some(input) = in_flight.next() => input,
+                knock = meter.unless_stopped(guests.next()), if is_open && goes_on => {
+                    knock.flatten().map_or(Input::Nothing, Input::Knock)
+                }
+            },
+        };
         events = match input {
             Input::Nothing => Vec::new(),
-            Input::Findings(findings) => meeting.deliver(turn, findings).unwrap_or_default(),
+            Input::Findings(turn, findings) => {
+                busy_turns.remove(&turn);
+                meeting.deliver(turn, findings).unwrap_or_default()
+            }
             Input::Response(request, mut response) => {
-                if let Some((error, wait)) = setbacks.note(turn, &response.outcome, started) {
+                busy_turns.remove(&request.turn);
+                if let Some((error, wait)) = setbacks.note(request.turn, &response.outcome, started)
+                {
                     report(Progress::Retrying(error, wait));
                 }
                 response.call.iter_mut().for_each(|call| trail.shorten(call));
                 take(&mut meeting, &request, *response)
             }
+            Input::Knock(knock) => {
+                let (events, draft) = guests.take(knock, &mut meeting);
+                if let Some((draft, request)) = draft {
+                    let view = meeting.view(&request);
+                    in_flight.push(Box::pin(async move {
+                        let response = draft.drafter.respond(&request, &view).await;
+                        Input::Drafted(request.turn, Box::new(response), draft.answer)
+                    }));
+                }
+                events
+            }
+            Input::Drafted(turn, mut response, answer) => {
+                guests.answer_later(answer, Ok(response.outcome));
+                response.call.iter_mut().for_each(|call| trail.shorten(call));
+                Vec::from_iter(
+                    response.call.map(|call| Event { turn, body: Body::Called { call } }),
+                )
+            }
         };
     }
+}
+
+fn after<'a, P: Proposal>(
+    wait: Option<Duration>,
+    meter: &'a Meter,
+    serving: BoxFuture<'a, Input<P>>,
+) -> BoxFuture<'a, Input<P>> {
+    let Some(wait) = wait else { return serving };
+    Box::pin(async move {
+        match meter.unless_stopped(tokio::time::sleep(wait)).await {
+            Some(()) => serving.await,
+            None => Input::Nothing,
+        }
+    })
 }
 
 /// The providers' faults in one meeting.
@@ -122,6 +168,11 @@ struct Setbacks {
 }
 
 impl Setbacks {
+    fn halt<P: Proposal>(&self, meeting: &Meeting<P>) -> Option<Event<P>> {
+        let error = self.failure.as_ref().filter(|_| meeting.ended().is_none())?;
+        Some(Event { turn: meeting.turns(), body: Body::Halted { reason: error.message.clone() } })
+    }
+
     /// Returns the error and the wait, if the turn's request is to be made again.
     fn note<'a, P>(
         &mut self,
@@ -152,8 +203,10 @@ fn serve<'a, P: Proposal>(
     searches: &'a [Arc<dyn Search>],
 ) -> BoxFuture<'a, Input<P>> {
     match need {
-        Need::Search { seat, query, .. } => {
-            Box::pin(async move { Input::Findings(searches[seat.index()].search(&query).await) })
+        Need::Search { turn, seat, query } => {
+            Box::pin(
+                async move { Input::Findings(turn, searches[seat.index()].search(&query).await) },
+            )
         }
         Need::Reply(request) => {
             let view = meeting.view(&request);

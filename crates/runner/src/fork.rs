@@ -61,7 +61,10 @@ impl Plan {
             fork,
             judging: None,
         })];
-        Ok((Self { groups, experiment: None }, study.notices().to_vec()))
+        Ok((
+            Self { groups, experiment: None }.renewed(Scenario::has_guests),
+            study.notices().to_vec(),
+        ))
     }
 }
 

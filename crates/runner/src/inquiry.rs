@@ -43,7 +43,13 @@ impl Planned {
             .filter(|_| !has_no_plan && (self.judging.is_some() || !scenario.unrated));
         let transcript =
             self.judging.iter().filter(|judging| judging.transcripts).map(|_| SeatId::JUDGE);
-        seats.chain(transcript).filter(|seat| !is_done(seat)).collect()
+        let is_guest = |seat: &SeatId| {
+            scenario.participants.get(seat.index()).is_some_and(|person| person.agent.is_guest())
+        };
+        // Guests speak for themselves, and come last, since they may have left.
+        let (guests, others): (Vec<_>, Vec<_>) = seats.chain(transcript).partition(is_guest);
+        let guests = guests.into_iter().filter(|_| self.judging.is_none());
+        others.into_iter().chain(guests).filter(|seat| !is_done(seat)).collect()
     }
 }
 

@@ -6,14 +6,21 @@ mod batch;
 mod config;
 mod doctor;
 mod document;
+mod door;
 mod driver;
 mod estimate;
+mod export;
 mod fork;
+mod forms;
 mod generate;
+mod guests;
+mod human_rating;
 mod inquiry;
 mod load;
 mod meeting;
+mod moves;
 mod optimum;
+mod perspective;
 mod plan;
 mod playback;
 mod preview;
@@ -30,9 +37,12 @@ pub use analysis::Analysis;
 pub use batch::{Observer, RunError, RunOptions, RunSummary};
 pub use config::Config;
 pub use doctor::Checkup;
+pub use door::{Cue, Door, Refusal};
 pub use estimate::Estimate;
 pub use generate::{Author, Conflict, Kind, Order, read_generated, write_generated};
 pub use inquiry::Judging;
+pub use moves::Move;
+pub use perspective::Perspective;
 pub use plan::Plan;
 pub use preview::{FirstPrompt, Preview};
 pub use problem::{Problem, Problems};
@@ -44,15 +54,16 @@ pub use solving::Solved;
 pub use study::{Example, LoadOptions, Study};
 pub use tourmeet_core::chat::{ChatRequest, Usage};
 pub use tourmeet_core::{
-    Action, AgentKind, Ballot, Body, Breach, Currency, EndReason, Findings, Money, Note, Phase,
-    Proposal, Rating, RatingSource, Role, SeatId, Tabled, TaskKind, TranscriptOrder, Violation,
-    names,
+    Action, AgentKind, Ballot, Body, Breach, Currency, EndReason, Findings, Money, Note, Persona,
+    Phase, Proposal, Rating, RatingSource, Role, SeatId, Tabled, TaskKind, TranscriptOrder,
+    Violation, names,
 };
 pub use tourmeet_decision::{Decision, Outcome};
 pub use tourmeet_itinerary::{Constraints, Itinerary, Stop};
 pub use tourmeet_llm::{Caps, Meter, StopReason};
 pub use tourmeet_store::{
-    GroupMeasures, Measures, MeetingRow, PersonMeasures, Status, Store, StoreError,
+    ExperimentRow, GroupMeasures, HumanRating, Measures, MeetingRow, PersonMeasures, Status, Store,
+    StoreError,
 };
 pub use tourmeet_subject::{Matter, Offer};
 pub use tourmeet_utility::{MOST_STEPS, Optimum, Solution};

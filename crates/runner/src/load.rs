@@ -5,6 +5,7 @@ mod decision;
 mod decision_profile;
 pub(crate) mod experiment;
 pub(crate) mod itinerary;
+pub(crate) mod outcome;
 mod participants;
 mod profile;
 mod seat_options;
@@ -44,11 +45,21 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
-    fn path(&self, field: &Field, typed: &str) -> PathBuf {
+    /// The only way from a scenario to a file. None if it may name no file.
+    fn path(&self, field: &Field, typed: &str) -> Option<PathBuf> {
         match self.source {
-            Source::Folder(folder) if !field.is_from_flag() => folder.join(typed),
-            _ => typed.into(),
+            _ if self.options.sealed => None,
+            Source::Folder(folder) if !field.is_from_flag() => Some(folder.join(typed)),
+            _ => Some(typed.into()),
         }
+    }
+
+    fn file(&self, field: &Field) -> Option<PathBuf> {
+        let path = self.path(field, field.text()?);
+        if path.is_none() {
+            field.fault("names a file, which only the command line may read; leave it out");
+        }
+        path
     }
 
     fn stored(&self) -> Option<&Scenario> {

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use tourmeet_agents::Prompts;
 use tourmeet_core::chat::{ErrorKind, ModelError};
-use tourmeet_core::{Body, BoxFuture, Journal};
-use tourmeet_store::{MeetingLog, NewMeeting, NewParticipant, Status, StoreError};
+use tourmeet_core::{Body, BoxFuture, EndReason, Journal};
+use tourmeet_store::{MeetingLog, NewMeeting, NewParticipant, Status, Store, StoreError};
 
 use crate::batch::Venue;
 use crate::driver::{Progress, drive};
+use crate::guests::Guests;
 use crate::plan::{Planned, Setup};
-use crate::{Analysis, Event, Offer, Participant, Record, seating};
+use crate::{Analysis, Cue, Door, Event, Offer, Participant, Record, seating};
 
 pub(crate) enum Ending {
     AlreadyFinished,
@@ -41,7 +42,7 @@ impl Planned {
     }
 
     async fn hold(&self, log: &mut MeetingLog, venue: &Venue) -> Result<Ending, StoreError> {
-        let Venue { store, config, meter, observer } = venue;
+        let Venue { store, config, meter, observer, pace } = venue;
         let mut record = Record::load(store, &self.id).await?;
         let mut table = match seating::live(
             &self.setup.scenario,
@@ -49,6 +50,7 @@ impl Planned {
             self.judging.as_deref(),
             config,
             meter,
+            *pace,
         ) {
             Ok(table) => table,
             Err(why) => return Ok(Ending::Failed(ModelError::new(ErrorKind::Unavailable, why))),
@@ -56,19 +58,28 @@ impl Planned {
         table.catch_up(&record.events);
         table.meeting.ask_for_ratings(self.raters(&record).into_iter());
         observer.started(&record);
+        let (door, knocks) = Door::new(record.scenario.clone(), record.root_seed, meter.clone());
+        observer.opened(&record, door);
+        // A judge rates in every seat's place.
+        let seats = record.scenario.participants.iter().filter(|_| self.judging.is_none());
+        let guests = Guests::new(seats.map(Participant::agent).collect(), knocks);
         let earlier = Duration::from_millis(record.row.duration_ms);
         let mut journal = Measuring { log, planned: self, events: record.events.clone() };
-        let failure = drive(table, &mut journal, meter, earlier, |progress| match progress {
-            Progress::Asking(request) => {
-                observer.asking(&record, request.seat, request.task.kind())
-            }
-            Progress::Retrying(error, wait) => observer.retrying(&record, &error.message, wait),
-            Progress::Events(events) => {
-                events.iter().for_each(|event| observer.event(&record, event));
-                record.events.extend_from_slice(events);
-            }
-        })
-        .await?;
+        let failure =
+            drive(table, guests, &mut journal, meter, earlier, |progress| match progress {
+                Progress::Asking(request) => {
+                    observer.asking(&record, request.seat, request.task.kind())
+                }
+                Progress::Cues(cues) => {
+                    observer.cued(&record, cues.iter().map(Cue::from).collect())
+                }
+                Progress::Retrying(error, wait) => observer.retrying(&record, &error.message, wait),
+                Progress::Events(events) => {
+                    events.iter().for_each(|event| observer.event(&record, event));
+                    record.events.extend_from_slice(events);
+                }
+            })
+            .await?;
         record.row = store.row(&self.id).await?.unwrap_or(record.row);
         tracing::debug!(self.id, status = %record.row.status, turns = record.row.turns, "meeting stopped");
         observer.stopped(&record);
@@ -115,6 +126,22 @@ fn refused_rating(record: &Record) -> Option<ModelError> {
         }
         _ => None,
     })
+}
+
+impl Record {
+    /// Ends a meeting for good, wherever it stands. False if it has ended, or is being run.
+    pub async fn stop(&self, store: &Store) -> Result<bool, StoreError> {
+        let planned = Planned::stored(self);
+        let Some(mut log) = store.claim(planned.registration()).await? else { return Ok(false) };
+        let Record { row, events, .. } = Record::load(store, &planned.id).await?;
+        let is_open = row.status != Status::Finished;
+        if is_open {
+            let end = [Event { turn: row.turns, body: Body::Ended { reason: EndReason::Stopped } }];
+            let mut journal = Measuring { log: &mut log, planned: &planned, events };
+            journal.commit(&end, Duration::from_millis(row.duration_ms)).await?;
+        }
+        log.release().await.map(|()| is_open)
+    }
 }
 
 /// Stores a meeting's measures in the same commit as its end.

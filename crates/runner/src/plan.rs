@@ -1,9 +1,11 @@
 //! The meetings that one command is to hold.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
 
-use tourmeet_core::Seed;
+use tourmeet_core::{AgentKind, Seed};
 use tourmeet_llm::Caps;
 use tourmeet_store::{Condition, Experiment, Fork};
 
@@ -171,7 +173,7 @@ impl Study {
             .into_iter()
             .flatten()
             .filter(|group| seen.insert(group.meetings().next().map(|first| first.id)));
-        Plan { groups: groups.collect(), experiment }
+        Plan { groups: groups.collect(), experiment }.renewed(Scenario::has_guests)
     }
 }
 
@@ -179,6 +181,45 @@ impl Plan {
     /// A stored meeting, carried on by its stored scenario.
     pub fn resume(record: &Record) -> Self {
         Self { groups: vec![Group::Single(Planned::stored(record))], experiment: None }
+    }
+
+    /// With ids that no other run has, for meetings that outsiders may change the course of.
+    pub fn afresh(self) -> Self {
+        self.renewed(|_| true)
+    }
+
+    pub(crate) fn renewed(self, is_unique: fn(&Scenario) -> bool) -> Self {
+        static RENEWALS: AtomicU64 = AtomicU64::new(0);
+        let count = RENEWALS.fetch_add(1, Ordering::Relaxed);
+        let salt = format!("{:?} {} {count}", SystemTime::now(), std::process::id());
+        let (mut groups, mut experiment, mut ids) = (Vec::new(), self.experiment, BTreeMap::new());
+        for group in self.groups {
+            if !is_unique(group.scenario()) {
+                groups.push(group);
+                continue;
+            }
+            for planned in group.meetings() {
+                let id = scenario::id(&serde_json::json!([planned.id, salt]));
+                ids.insert(planned.id.clone(), id.clone());
+                groups.push(Group::Single(Planned { id, ..planned }));
+            }
+        }
+        let conditions = experiment.iter_mut().flat_map(|experiment| &mut experiment.conditions);
+        for (id, _) in conditions.flat_map(|condition| &mut condition.meetings) {
+            ids.get(id).into_iter().for_each(|new| id.clone_from(new));
+        }
+        Self { groups, experiment }
+    }
+
+    /// The ids that its meetings have, or will have.
+    pub fn meeting_ids(&self) -> impl Iterator<Item = String> {
+        self.groups.iter().flat_map(Group::meetings).map(|planned| planned.id)
+    }
+
+    /// Whether any meeting has a seat of this kind.
+    pub fn has_seat(&self, kind: AgentKind) -> bool {
+        let mut people = self.groups.iter().flat_map(|group| &group.scenario().participants);
+        people.any(|person| person.agent == kind)
     }
 
     /// If it is an experiment's: the name, and each condition with its number of meetings.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use tourmeet_core::Violation;
+
 /// One fault, with its place and its fix.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[non_exhaustive]
@@ -19,6 +21,17 @@ impl Problem {
     pub(crate) fn of(source: impl ToString, message: impl ToString) -> Self {
         let (source, message) = (source.to_string(), message.to_string());
         Self { source, position: None, key: String::new(), message }
+    }
+
+    pub(crate) fn at(source: &str, key: &str, message: impl ToString) -> Self {
+        Self { key: key.into(), ..Self::of(source, message) }
+    }
+}
+
+impl From<&Violation> for Problem {
+    fn from(violation: &Violation) -> Self {
+        let key = violation.stop.map(|position| format!("stops[{}]", position - 1));
+        Self::at("plan", &key.unwrap_or_default(), &violation.message)
     }
 }
 
@@ -38,6 +51,14 @@ impl fmt::Display for Problem {
 /// Every fault that was found, in the order of the file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Problems(pub Vec<Problem>);
+
+impl Problems {
+    /// For text that was never a file, whose lines would only mislead.
+    pub fn placeless(mut self) -> Self {
+        self.0.iter_mut().for_each(|problem| problem.position = None);
+        self
+    }
+}
 
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rust_decimal::Decimal;
 use tourmeet_core::chat::{ChatRequest, ModelCall, PromptTrail, Usage};
-use tourmeet_core::{Body, Seed, Tabled, TranscriptOrder};
+use tourmeet_core::{Body, SeatId, Seed, Tabled, TranscriptOrder};
+use tourmeet_engine::Meeting;
 use tourmeet_store::{MeetingRow, Store, StoreError};
 use tourmeet_subject::Offer;
 
-use crate::{Event, Scenario};
+use crate::{Event, Scenario, seating};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -89,6 +90,16 @@ impl Record {
     /// The last proposal to be adopted, or the one that arbitration picked.
     pub fn final_plan(&self) -> Option<&Tabled<Offer>> {
         final_plan(&self.events)
+    }
+
+    /// Who has said `satisfied` in the present streak.
+    pub fn satisfied(&self) -> Vec<SeatId> {
+        let Ok(rules) = seating::rules(&self.scenario, self.scenario.members()) else {
+            return Vec::new();
+        };
+        let mut meeting = Meeting::new(rules, self.scenario.matter().into(), self.root_seed);
+        self.events.iter().for_each(|event| meeting.apply(event));
+        meeting.satisfied()
     }
 
     /// In the order of the log.

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tourmeet_agents::Prompts;
+use tourmeet_agents::{DRAFT_PURPOSE, Prompts};
 use tourmeet_core::chat::ChatRequest;
-use tourmeet_core::{Body, EndReason, names};
+use tourmeet_core::{Body, EndReason, Reply, names};
 use tourmeet_engine::Need;
 
 use crate::driver::take;
 use crate::playback::{Playback, Played};
-use crate::{Event, Record};
+use crate::{Event, Offer, Record};
 
 /// What a replay found.
 #[derive(Debug, Clone, Serialize)]
@@ -72,7 +72,11 @@ impl Replayer<'_> {
                 .iter()
                 .find(|e| !matches!(e.body, Body::VoteClosed { .. }));
             let elapsed = upcoming.filter(|e| out_of_time(e)).map_or(0, |_| record.row.duration_ms);
-            let mut derived = self.playback.table.meeting.advance(Duration::from_millis(elapsed));
+            let is_stopped = next.body == Body::Ended { reason: EndReason::Stopped };
+            let mut derived = match is_stopped {
+                true => Vec::new(),
+                false => self.playback.table.meeting.advance(Duration::from_millis(elapsed)),
+            };
             if derived.is_empty() {
                 derived = self.feed(next)?;
             }
@@ -94,9 +98,15 @@ impl Replayer<'_> {
         let meeting = &mut self.playback.table.meeting;
         let need = meeting.needs().into_iter().find(|need| need.turn() == next.turn);
         let derived = match (need, &next.body) {
-            (_, Body::Halted { .. }) => {
-                meeting.apply(next);
+            (_, body) if is_from_outside(body) => {
+                self.playback.table.catch_up(std::slice::from_ref(next));
                 vec![next.clone()]
+            }
+            (Some(Need::Reply(request)), body)
+                if self.record.scenario.participants[request.seat.index()].agent.is_guest() =>
+            {
+                let events = guests_reply(body).map(|reply| meeting.submit(&request, reply));
+                events.and_then(Result::ok).unwrap_or_default()
             }
             (Some(Need::Search { turn, .. }), Body::Searched { findings, .. }) => {
                 meeting.deliver(turn, findings.clone()).unwrap_or_default()
@@ -183,6 +193,28 @@ impl Replayer<'_> {
             derived: excerpt(derived),
         }
     }
+}
+
+/// Whether the engine neither asked for this nor judges it.
+fn is_from_outside(body: &Body<Offer>) -> bool {
+    match body {
+        Body::Called { call } => call.purpose == DRAFT_PURPOSE,
+        Body::Ended { reason } => *reason == EndReason::Stopped,
+        other => matches!(other, Body::Halted { .. } | Body::Advised { .. }),
+    }
+}
+
+/// What a guest must have sent, for this to follow.
+fn guests_reply(body: &Body<Offer>) -> Option<Reply<Offer>> {
+    Some(match body.clone() {
+        Body::Acted { action, speech, .. } => Reply::Act(action, speech),
+        Body::VoteOpened { tabled, .. } => Reply::Propose(tabled.proposal.clone()),
+        Body::Refused { proposal, .. } => Reply::Propose(proposal?),
+        Body::Answered { speech, .. } => Reply::Answer(speech),
+        Body::Invited { chosen, message, .. } => Reply::Invite(chosen, message),
+        Body::Arbitrated { number, message, .. } => Reply::Pick(number, message),
+        _ => return None,
+    })
 }
 
 /// The path to the first value that differs, and the two values.

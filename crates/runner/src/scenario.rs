@@ -11,7 +11,7 @@ use tourmeet_decision::Decision;
 use tourmeet_engine::Protocol;
 use tourmeet_itinerary::{Arrivals, Constraints};
 use tourmeet_llm::ModelName;
-use tourmeet_subject::Matter;
+use tourmeet_subject::{Matter, Offer};
 use tourmeet_utility::{Profile, Worths};
 
 use crate::Conflict;
@@ -70,9 +70,14 @@ pub struct Participant {
 
 impl Participant {
     pub(crate) const HELPERS: [&str; 3] = ["summary_model", "invitation_model", "step_model"];
+    pub(crate) const USUAL_STEPS: u32 = 5;
 
     pub fn name(&self) -> &str {
         &self.persona.name
+    }
+
+    pub fn persona(&self) -> &Persona {
+        &self.persona
     }
 
     pub fn role(&self) -> tourmeet_core::Role {
@@ -95,7 +100,7 @@ impl Participant {
             influence: self.profile.as_ref().map_or(1.0, |profile| profile.influence),
             max_steps: self.max_steps,
             can_search: self.web_search.unwrap_or(has_places),
-            may_pass: false,
+            may_pass: self.agent == AgentKind::Human,
         }
     }
 }
@@ -122,6 +127,21 @@ impl Scenario {
 
     pub(crate) fn worths(&self) -> Worths {
         Worths::new(&self.matter(), self.participants.iter().map(|person| person.profile.as_ref()))
+    }
+
+    /// What a proposal is worth to each seat that has a profile.
+    pub fn valuer(&self) -> impl Fn(&Offer) -> Vec<Option<f64>> + use<> {
+        let worths = self.worths();
+        move |offer| worths.0.iter().map(|worth| Some(worth.as_ref()?.of(offer))).collect()
+    }
+
+    /// Whether the first plan to be adopted ends the meeting.
+    pub fn ends_on_adoption(&self) -> bool {
+        self.protocol.end_on_adoption
+    }
+
+    pub(crate) fn has_guests(&self) -> bool {
+        self.participants.iter().any(|person| person.agent.is_guest())
     }
 
     pub(crate) fn has_profiles(&self) -> bool {

@@ -1,9 +1,9 @@
 //! A resolved scenario, written with the keys of a file, so that it can be changed and read again.
 
 use serde_json::{Map, Value, json};
-use tourmeet_core::AgentKind;
+use tourmeet_core::{AgentKind, Money};
 use tourmeet_decision::Decision;
-use tourmeet_engine::RuleChoice;
+use tourmeet_engine::{Protocol, RuleChoice};
 use tourmeet_utility::Profile;
 
 use crate::{Participant, Scenario};
@@ -12,7 +12,10 @@ impl Scenario {
     /// The catalogue and the user's own templates are left out, since they are files of their own.
     pub(crate) fn to_file(&self) -> Value {
         let mut seats: Vec<Map<String, Value>> = self.participants.iter().map(seat_keys).collect();
-        let mut settings = self.protocol_keys();
+        let mut settings = protocol_keys(&self.protocol);
+        settings["enable_post_eval"] = json!(!self.unrated);
+        (settings["arrivals"], settings["search_provider"]) =
+            (json!(self.arrivals), json!(self.search_provider));
         // What all seats agree on stands under `settings`, where one `--set` changes it for all.
         let every_key: Map<String, Value> =
             seats.iter().flatten().map(|(k, v)| (k.clone(), v.clone())).collect();
@@ -22,14 +25,16 @@ impl Scenario {
                 settings[key] = value;
             }
         }
-        let has_models = self.participants.iter().any(|person| person.agent != AgentKind::Rules);
+        let has_models = self.participants.iter().any(|person| person.agent.uses_model());
         let participant = |(person, seat): (&Participant, Map<String, Value>)| {
             let mut keys = json!(person.persona);
             keys["profile"] =
                 json!(person.profile.as_ref().map(|profile| self.profile_keys(profile)));
             // Among rule-based seats alone it goes unsaid, so that `--model` can take them over.
-            keys["agent"] =
-                json!(Some(person.agent).filter(|agent| has_models && *agent != AgentKind::Llm));
+            keys["agent"] = json!(
+                Some(person.agent)
+                    .filter(|agent| agent.is_guest() || (has_models && *agent != AgentKind::Llm))
+            );
             seat.into_iter().for_each(|(key, value)| keys[key] = value);
             keys
         };
@@ -43,7 +48,7 @@ impl Scenario {
                 "travel_date": constraints.travel_date,
                 "time_window_start": constraints.time_window_start.map(|time| time.to_string()),
                 "time_window_end": constraints.time_window_end.map(|time| time.to_string()),
-                "budget": constraints.budget.map(|budget| format!("{:.4} {}", budget.amount, budget.currency)),
+                "budget": constraints.budget.map(Money::exactly),
                 "exchange_rates": Some(&constraints.exchange_rates).filter(|rates| !rates.is_empty()),
             },
             "settings": settings,
@@ -65,33 +70,27 @@ impl Scenario {
         let keys = json!(profile).as_object().cloned().unwrap_or_default();
         keys.into_iter().filter(|(key, _)| !others.contains(&key.as_str())).collect()
     }
+}
 
-    fn protocol_keys(&self) -> Value {
-        let (protocol, mut keys) = (&self.protocol, json!(self.protocol));
-        for (key, RuleChoice { name, options }) in [
-            ("turn_rule", &protocol.turn_rule),
-            ("vote_turn_rule", &protocol.vote_turn_rule),
-            ("voting_rule", &protocol.voting_rule),
-        ] {
-            keys[key] = json!(name);
-            options.iter().for_each(|(option, value)| keys[option] = json!(value));
-        }
-        for (key, limit) in [("max_turns", protocol.max_turns), ("max_rounds", protocol.max_rounds)]
-        {
-            keys[key] = limit.map_or(json!("none"), Value::from);
-        }
-        keys["enable_post_eval"] = json!(!self.unrated);
-        (keys["arrivals"], keys["search_provider"]) =
-            (json!(self.arrivals), json!(self.search_provider));
-        keys
+pub(crate) fn protocol_keys(protocol: &Protocol) -> Value {
+    let mut keys = json!(protocol);
+    for (key, RuleChoice { name, options }) in [
+        ("turn_rule", &protocol.turn_rule),
+        ("vote_turn_rule", &protocol.vote_turn_rule),
+        ("voting_rule", &protocol.voting_rule),
+    ] {
+        keys[key] = json!(name);
+        options.iter().for_each(|(option, value)| keys[option] = json!(value));
     }
+    for (key, limit) in [("max_turns", protocol.max_turns), ("max_rounds", protocol.max_rounds)] {
+        keys[key] = limit.map_or(json!("none"), Value::from);
+    }
+    keys
 }
 
 /// Its `issues` and its `constraints`.
 fn decision_keys(decision: &Decision) -> (Value, Value) {
-    let money = |amount| {
-        decision.money(amount).map(|money| format!("{:.4} {}", money.amount, money.currency))
-    };
+    let money = |amount| decision.money(amount).map(Money::exactly);
     let mut issues = json!(decision.issues);
     for term in decision.terms() {
         issues[usize::from(term.issue)]["options"][usize::from(term.option)]["cost"] =
@@ -110,13 +109,16 @@ fn decision_keys(decision: &Decision) -> (Value, Value) {
 fn seat_keys(person: &Participant) -> Map<String, Value> {
     let mut keys = json!({"seed": person.seed, "max_steps": person.max_steps});
     if person.agent != AgentKind::Rules {
+        keys["web_search"] = json!(person.web_search);
+    }
+    if person.agent.uses_model() {
         let settings = json!(person.model_settings);
         settings
             .as_object()
             .into_iter()
             .flatten()
             .for_each(|(key, value)| keys[key] = value.clone());
-        (keys["model_name"], keys["web_search"]) = (json!(person.model), json!(person.web_search));
+        keys["model_name"] = json!(person.model);
         Participant::HELPERS.iter().for_each(|key| keys[key] = json!(person.helpers.get(*key)));
     }
     keys.as_object().cloned().unwrap_or_default()

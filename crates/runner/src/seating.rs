@@ -1,13 +1,16 @@
 //! From a scenario to an engine and the seats round it.
 
+mod wrappers;
+
 use std::sync::Arc;
+use std::time::Duration;
 
 use tourmeet_agents::{
-    Briefing, Cast, Choice, HybridSeat, JudgeSeat, ModelSeat, ModelSettings, Prompts, RuleMediator,
-    RuleSeat, Subject, Tour,
+    Briefing, Cast, Choice, DraftSeat, HybridSeat, JudgeSeat, ModelSeat, ModelSettings, Prompts,
+    RuleMediator, RuleSeat, Subject, Tour,
 };
 use tourmeet_core::chat::ChatModel;
-use tourmeet_core::{AgentKind, BoxFuture, Findings, Persona, Search, Seat, Seed, Unreadable};
+use tourmeet_core::{AgentKind, Member, Persona, Search, Seat, Seed, Unreadable};
 use tourmeet_engine::{Meeting, Rules};
 use tourmeet_llm::{Meter, ModelName};
 use tourmeet_subject::{Matter, Offer};
@@ -15,6 +18,7 @@ use tourmeet_utility::{Worth, Worths};
 
 use crate::driver::Table;
 use crate::{Config, Judging, Participant, Scenario};
+use wrappers::{Both, Paced, Vacant};
 
 type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
 
@@ -25,6 +29,7 @@ pub(crate) fn live(
     judging: Option<&Judging>,
     config: &Config,
     meter: &Arc<Meter>,
+    pace: Duration,
 ) -> Result<Table<Offer>, String> {
     let mut table =
         seat(scenario, seed, judging, &|name| config.models.connect(name, meter.clone()))?;
@@ -33,6 +38,11 @@ pub(crate) fn live(
         let searchers = table.searches.iter_mut().zip(&scenario.participants);
         for (search, _) in searchers.filter(|(_, person)| person.web_search == Some(true)) {
             *search = Arc::new(Both(search.clone(), web.clone()));
+        }
+    }
+    for (seat, person) in table.seats.iter_mut().zip(&scenario.participants) {
+        if person.agent == AgentKind::Rules && !pace.is_zero() {
+            *seat = Box::new(Paced(std::mem::replace(seat, Box::new(Vacant)), pace));
         }
     }
     Ok(table)
@@ -61,18 +71,21 @@ impl Frame {
         for ((member, person), rules) in
             members.iter_mut().zip(&scenario.participants).zip(&by_rule)
         {
-            member.may_pass = person.agent != AgentKind::Llm
+            member.may_pass |= person.agent.uses_rules()
                 && rules.as_ref().is_some_and(|rules| rules.best().is_none());
         }
-        let rules = Rules::new(scenario.protocol.clone(), members).map_err(|problems| {
-            problems.into_iter().map(|problem| problem.message).collect::<String>()
-        })?;
+        let rules = rules(scenario, members)?;
         let voting = rules.describe_voting();
         let meeting = Meeting::new(rules, scenario.matter().into(), seed)
             .with_mediator(Box::new(RuleMediator(scenario.matter())))
             .with_arbiter(worths.clone());
         Ok(Self { meeting, worths, by_rule, voting })
     }
+}
+
+pub(crate) fn rules(scenario: &Scenario, members: Vec<Member>) -> Result<Rules, String> {
+    Rules::new(scenario.protocol.clone(), members)
+        .map_err(|problems| problems.into_iter().map(|problem| problem.message).collect())
 }
 
 fn own_seed(person: &Participant, seed: Seed) -> Seed {
@@ -106,14 +119,7 @@ fn seat_for<S: Subject<Proposal = Offer>>(
     connect: Connect,
 ) -> Result<Table<Offer>, String> {
     let Frame { meeting, worths, by_rule, voting } = Frame::new(scenario, seed)?;
-    let briefing = Arc::new(Briefing {
-        title: scenario.title.clone(),
-        global_goals: scenario.global_goals.clone(),
-        voting,
-        ends_on_adoption: scenario.protocol.end_on_adoption,
-        prompts: Arc::new(Prompts::new(&scenario.prompts)?),
-        subject,
-    });
+    let briefing = briefing(subject, scenario, voting)?;
     let mut seats: Vec<Box<dyn Seat<Offer>>> = Vec::new();
     let personas: Vec<Persona> = scenario.participants.iter().zip(&worths.0).map(told).collect();
     if let Some(Judging { model: Some(judge), context_length, .. }) = judging {
@@ -150,11 +156,55 @@ fn seat_for<S: Subject<Proposal = Offer>>(
             AgentKind::Hybrid => {
                 Box::new(HybridSeat { model: model()?, rules: rules?, matter, max_retries })
             }
+            agent if agent.is_guest() => Box::new(Vacant),
             _ => model()?,
         });
     }
     let catalogue: Arc<dyn Search> = scenario.constraints.places.clone().unwrap_or_default();
     Ok(Table { meeting, searches: vec![catalogue; seats.len()], seats, trail: Default::default() })
+}
+
+fn briefing<S>(
+    subject: S,
+    scenario: &Scenario,
+    voting: String,
+) -> Result<Arc<Briefing<S>>, String> {
+    Ok(Arc::new(Briefing {
+        title: scenario.title.clone(),
+        global_goals: scenario.global_goals.clone(),
+        voting,
+        ends_on_adoption: scenario.protocol.end_on_adoption,
+        prompts: Arc::new(Prompts::new(&scenario.prompts)?),
+        subject,
+    }))
+}
+
+/// A model that drafts for `person`.
+pub(crate) fn drafter(
+    scenario: &Scenario,
+    seed: Seed,
+    person: &Participant,
+    own: Arc<dyn ChatModel>,
+    wishes: Vec<String>,
+    draft: Option<Offer>,
+) -> Result<Arc<dyn Seat<Offer>>, String> {
+    fn boxed<S: Subject<Proposal = Offer>>(
+        briefing: Arc<Briefing<S>>,
+        (persona, cast, seed, wishes, draft): (Persona, Cast, Seed, Vec<String>, Option<Offer>),
+    ) -> Arc<dyn Seat<Offer>> {
+        let seat = ModelSeat { briefing, persona, settings: Default::default(), cast, seed };
+        Arc::new(DraftSeat { seat, wishes, draft })
+    }
+    let cast = Cast { own, summary: None, invitation: None, step: None };
+    let parts = (person.persona.clone(), cast, own_seed(person, seed), wishes, draft);
+    let voting = rules(scenario, scenario.members())?.describe_voting();
+    Ok(match scenario.matter() {
+        Matter::Tour(constraints) => {
+            let tour = Tour { constraints, arrivals: Default::default() };
+            boxed(briefing(tour, scenario, voting)?, parts)
+        }
+        Matter::Decision(decision) => boxed(briefing(Choice(decision), scenario, voting)?, parts),
+    })
 }
 
 /// A persona as a model is told it: in a decision, with its profile put into words.
@@ -178,17 +228,4 @@ fn cast(person: &Participant, connect: Connect) -> Result<Cast, String> {
         invitation: helper("invitation_model")?,
         step: helper("step_model")?,
     })
-}
-
-/// The catalogue's results, and then the web's.
-struct Both(Arc<dyn Search>, Arc<dyn Search>);
-
-impl Search for Both {
-    fn search<'a>(&'a self, query: &'a str) -> BoxFuture<'a, Findings> {
-        Box::pin(async move {
-            let (known, mut findings) = (self.0.search(query).await, self.1.search(query).await);
-            findings.results.splice(..0, known.results);
-            findings
-        })
-    }
 }

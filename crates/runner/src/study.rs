@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use tourmeet_itinerary::Itinerary;
+use tourmeet_itinerary::{Arrivals, Itinerary};
 
 use crate::document::{self, Node, Report, Spot, Value};
 use crate::load::experiment::{self, Design};
@@ -57,6 +57,10 @@ pub struct LoadOptions {
     pub set: Vec<String>,
     /// The file is only being read, so a missing model or key is no problem.
     pub offline: bool,
+    /// The participants whom people play, by name.
+    pub humans: Vec<String>,
+    /// The scenario comes from someone else, so it must be a single one, and name no file.
+    pub sealed: bool,
 }
 
 /// The valid scenarios of one file.
@@ -80,6 +84,16 @@ impl Study {
         config: &Config,
     ) -> Result<Self, Problems> {
         Self::read("demo.toml", example.text(), Source::Folder(Path::new("")), options, config)
+    }
+
+    /// `name` gives the format by its extension. Paths are from the working directory.
+    pub fn parse(
+        name: &str,
+        text: &str,
+        options: &LoadOptions,
+        config: &Config,
+    ) -> Result<Self, Problems> {
+        Self::read(name, &document::tidy(text), Source::Folder(Path::new("")), options, config)
     }
 
     /// A stored scenario, with changes.
@@ -135,12 +149,18 @@ impl Study {
         let catalogues = Default::default();
         let context = Context { source, model, options, config, catalogues };
         if experiment::is_experiment(&report.root(&root)) {
+            if options.sealed {
+                return Err(Problem::of(file, "is an experiment; `tourmeet run` runs those").into());
+            }
             let (design, scenarios) = experiment::read(&report.root(&root), file, &context);
             let scenarios = scenarios.into_iter().map(Arc::new).collect();
             return Ok(Self { scenarios, design: Some(design), notices: report.finish()? });
         }
         let mut scenarios = load::scenarios(&report.root(&root), &context);
         let mut notices = report.finish()?;
+        if options.sealed && scenarios.len() != 1 {
+            return Err(Problem::of(file, "holds several scenarios; keep one").into());
+        }
         let (listed, mut seen) = (scenarios.len(), BTreeSet::new());
         scenarios.retain(|scenario| seen.insert(scenario.setup_id()));
         if scenarios.len() < listed {
@@ -156,7 +176,8 @@ impl Scenario {
         let file = path.display().to_string();
         let (root, report) =
             (document::parse(&file, &document::read_text(path)?)?, Report::new(&file));
-        let itinerary = load::itinerary::read(&report.root(&root), &self.constraints);
+        let reading = load::itinerary::Reading { arrivals: Arrivals::Stated, fills_in: false };
+        let itinerary = load::itinerary::read(&report.root(&root), &self.constraints, reading);
         report.finish().map(|_| itinerary)
     }
 }

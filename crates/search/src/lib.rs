@@ -14,10 +14,18 @@ use web::WebSearch;
 /// What `web_search` uses if no back end is named. It needs no key.
 pub const USUAL_BACKEND: &str = BACKENDS[0].name;
 
+pub fn backend_names() -> Vec<&'static str> {
+    BACKENDS.iter().map(|backend| backend.name).collect()
+}
+
 /// The standard spelling of a back end's name.
 pub fn backend_name(typed: &str) -> Result<&'static str, Unreadable> {
-    let known: Vec<&str> = BACKENDS.iter().map(|backend| backend.name).collect();
+    let known = backend_names();
     Ok(known[names::choose(typed, &known, "a search provider")?])
+}
+
+pub fn key_variables() -> impl Iterator<Item = &'static str> {
+    BACKENDS.iter().filter_map(|backend| backend.key_variable)
 }
 
 type Variables = dyn Fn(&str) -> Option<String> + Send + Sync;

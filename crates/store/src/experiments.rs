@@ -35,6 +35,17 @@ impl Condition {
     }
 }
 
+/// One experiment in brief.
+#[derive(Debug, Clone, serde::Serialize, sqlx::FromRow)]
+#[non_exhaustive]
+pub struct ExperimentRow {
+    pub experiment: String,
+    pub title: String,
+    pub conditions: u32,
+    pub meetings: u32,
+    pub finished: u32,
+}
+
 impl Store {
     /// Replaces what was planned before, but for the conditions of other models, so that a study
     /// can be run a model at a time. Returns how many begun meetings have left the experiment.
@@ -89,6 +100,19 @@ impl Store {
         );
         let gone = gone.bind(name).bind(json!(replaced).to_string()).fetch_one(&mut *db).await?;
         db.commit().await.map(|()| gone)
+    }
+
+    /// The one that was run last comes first.
+    pub async fn experiments(&self) -> Result<Vec<ExperimentRow>, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT experiment, e.title, count(DISTINCT condition) AS conditions,
+                    count(DISTINCT meeting_id) AS meetings,
+                    count(DISTINCT meeting_id) FILTER (WHERE status = 'finished') AS finished
+             FROM experiments e JOIN experiment_meetings USING (experiment) LEFT JOIN meetings USING (meeting_id)
+             GROUP BY experiment ORDER BY planned_at DESC",
+        );
+        let rows = query.fetch_all(&mut *self.connection.lock().await).await;
+        rows.map_err(|error| StoreError::new(&self.path, error))
     }
 
     /// Of one experiment or of all, oldest first.

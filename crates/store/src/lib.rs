@@ -2,6 +2,7 @@
 
 mod error;
 mod experiments;
+mod human_ratings;
 mod log;
 mod measures;
 mod open;
@@ -17,7 +18,8 @@ use sqlx::SqliteConnection;
 use tokio::sync::Mutex;
 
 pub use error::StoreError;
-pub use experiments::{Condition, Experiment};
+pub use experiments::{Condition, Experiment, ExperimentRow};
+pub use human_ratings::HumanRating;
 pub use log::{Fork, MeetingLog, NewMeeting, NewParticipant};
 pub use measures::{GroupMeasures, Measures, PersonMeasures};
 pub use read::{MeetingRow, Status, StoredMeeting};

@@ -104,6 +104,10 @@ impl Measures {
                     .await?;
             }
         }
-        Ok(())
+        let least = sqlx::query(
+            "UPDATE proposals AS p SET lowest_utility = (SELECT min(utility) FROM utilities
+                 WHERE meeting_id = p.meeting_id AND proposal_id = p.proposal_id) WHERE meeting_id = ?",
+        );
+        least.bind(id).execute(db).await.map(drop)
     }
 }

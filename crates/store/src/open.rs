@@ -30,6 +30,11 @@ impl Store {
     }
 
     /// Folds the write-ahead log into the file, so that the file alone can be copied.
+    pub async fn checkpoint(&self) -> Result<(), StoreError> {
+        self.select("PRAGMA wal_checkpoint(PASSIVE)", &[]).await.map(drop)
+    }
+
+    /// The last connection to close does the same.
     pub async fn close(self) -> Result<(), StoreError> {
         let Some(connection) = Arc::into_inner(self.connection) else { return Ok(()) };
         connection.into_inner().close().await.map_err(|error| StoreError::new(&self.path, error))

@@ -33,10 +33,12 @@ impl Owner {
     }
 
     pub(crate) fn is_alive(&self, name: &str) -> bool {
-        match File::open(suffixed(&self.stem, name)) {
-            Ok(file) => matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)),
-            Err(error) => error.kind() != io::ErrorKind::NotFound,
-        }
+        is_locked(&suffixed(&self.stem, name))
+    }
+
+    /// The same, for a process that holds no lock of its own.
+    pub(crate) fn lives(database: &Path, name: &str) -> bool {
+        database.canonicalize().is_ok_and(|path| is_locked(&suffixed(&suffixed(&path, MARK), name)))
     }
 
     fn clear_away_the_dead(&self) -> io::Result<()> {
@@ -59,6 +61,13 @@ impl Owner {
 impl Drop for Owner {
     fn drop(&mut self) {
         let _ = fs::remove_file(suffixed(&self.stem, &self.name));
+    }
+}
+
+fn is_locked(path: &Path) -> bool {
+    match File::open(path) {
+        Ok(file) => matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)),
+        Err(error) => error.kind() != io::ErrorKind::NotFound,
     }
 }
 

@@ -1,11 +1,14 @@
 //! Reading meetings back.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::Connection;
 use tourmeet_core::{EVENT_FORMAT, Event, Seed, named_enum};
 
 use crate::error::Fault;
+use crate::owner::Owner;
 use crate::{Store, StoreError};
 
 named_enum! {
@@ -39,6 +42,14 @@ pub struct MeetingRow {
     pub fork_turn: Option<u32>,
     /// Identifies the bundled prompts of the release that began it.
     pub prompt_hash: String,
+}
+
+impl MeetingRow {
+    /// How it ended. One whose status is `running` may have been interrupted long ago.
+    pub fn outcome(&self) -> &str {
+        let otherwise = if self.status == Status::Failed { "failed" } else { "unfinished" };
+        self.end_reason.as_deref().unwrap_or(otherwise)
+    }
 }
 
 impl TryFrom<String> for Status {
@@ -75,6 +86,44 @@ impl Store {
         let query = sqlx::query_as(select_meetings!("ORDER BY rowid"));
         let rows = query.fetch_all(&mut *self.connection.lock().await).await;
         rows.map_err(|error| StoreError::new(&self.path, error))
+    }
+
+    /// A page of those whose title, id, people or models hold `text`, newest first, and the number
+    /// of them in all. An empty `experiment` is any or none.
+    pub async fn search(
+        &self,
+        text: &str,
+        experiment: &str,
+        page: Range<u32>,
+    ) -> Result<(Vec<MeetingRow>, u32), StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT meeting_id FROM meetings m
+             WHERE (?2 = '' OR meeting_id IN (SELECT meeting_id FROM experiment_meetings WHERE experiment = ?2))
+               AND (?1 = '' OR instr(lower(title || ' ' || meeting_id || ' ' || coalesce(end_reason, status)), lower(?1))
+                    OR EXISTS (SELECT 1 FROM participants WHERE meeting_id = m.meeting_id
+                               AND instr(lower(name || ' ' || coalesce(model, agent)), lower(?1))))
+             ORDER BY rowid DESC",
+        );
+        let query = query.bind(text.trim()).bind(experiment);
+        let ids = query.fetch_all(&mut *self.connection.lock().await).await;
+        let ids: Vec<String> = ids.map_err(|error| StoreError::new(&self.path, error))?;
+        let mut rows = Vec::new();
+        for id in ids.iter().skip(page.start as usize).take(page.len()) {
+            rows.extend(self.row(id).await?);
+        }
+        Ok((rows, ids.len() as u32))
+    }
+
+    /// The length of a meeting's log, and whether some process is running it now.
+    pub async fn pulse(&self, meeting_id: &str) -> Result<(usize, bool), StoreError> {
+        let query = sqlx::query_as(
+            "SELECT coalesce(max(seq), 0), (SELECT owner FROM claims WHERE meeting_id = ?1)
+             FROM events WHERE meeting_id = ?1",
+        );
+        let found = query.bind(meeting_id).fetch_one(&mut *self.connection.lock().await).await;
+        let (length, owner): (u32, Option<String>) =
+            found.map_err(|error| StoreError::new(&self.path, error))?;
+        Ok((length as usize, owner.is_some_and(|name| Owner::lives(&self.path, &name))))
     }
 
     pub async fn row(&self, meeting_id: &str) -> Result<Option<MeetingRow>, StoreError> {

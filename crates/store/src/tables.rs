@@ -129,6 +129,7 @@ impl<'a> Tables<'a> {
             }
             Body::Invited { fallback: true, .. }
             | Body::Refused { .. }
+            | Body::Advised { .. }
             | Body::LimitReached { .. }
             | Body::Searched { .. }
             | Body::Noted { .. } => Ok(()),

@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use crate::ollama::{MODEL, Server};
-use crate::{cargo, run};
+use crate::{build, empty_folder, target};
 
 /// What suits a model this small on a CPU.
 const SETTINGS: [&str; 6] = [
@@ -28,17 +28,11 @@ pub(super) struct Program {
 
 impl Program {
     pub(super) fn start() -> Result<Self> {
-        // With the tests' features, so that Polars is not built twice.
-        run(&mut cargo("build --workspace --all-targets"))?;
-        let target = crate::target();
-        let cache = std::path::absolute(target.join("real-model"))?;
-        let folder = cache.join("run");
-        if folder.exists() {
-            fs::remove_dir_all(&folder)?;
-        }
-        fs::create_dir_all(&folder)?;
+        let program = build("dev")?;
+        let cache = std::path::absolute(target().join("real-model"))?;
+        let folder = empty_folder(cache.join("run"))?;
         // A copy, so that a build in the meantime changes nothing.
-        fs::copy(target.join("debug/tourmeet"), folder.join("tourmeet"))?;
+        fs::copy(program, folder.join("tourmeet"))?;
         fs::write(folder.join("config.toml"), "")?;
         let server = Server::start(&cache)?;
         Ok(Self { folder, address: server.address.to_string(), server: Some(server) })

@@ -94,6 +94,9 @@ fn line<S: Subject>(
             says(seat, "adds", &original.correction)
         }
         Body::Deadlock { advice, .. } => says(&SeatId::MEDIATOR, "says", &advice.message),
+        Body::Advised { from, message } => {
+            format!("An adviser with no vote, {}, says: {}", quote(from), quote(message))
+        }
         Body::Searched { findings, .. } => results(findings),
         Body::Failed { task: TaskKind::Invitation, .. } => return None,
         Body::Failed { seat, task, .. } => format!("[{} gave no valid {task}.]", name(seat)),

@@ -18,6 +18,7 @@ const BUNDLED: &[(&str, &str)] = templates![
     "arbitrate.j2",
     "closing.j2",
     "decide.j2",
+    "draft.j2",
     "invite.j2",
     "judge.j2",
     "meeting.j2",

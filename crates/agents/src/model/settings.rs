@@ -65,6 +65,15 @@ impl Default for ModelSettings {
 }
 
 impl ModelSettings {
+    /// For each key that takes one of a few names, those names.
+    pub fn choices() -> serde_json::Value {
+        serde_json::json!({
+            "context_mode": ContextMode::ALL,
+            "prompt_layout": PromptLayout::ALL,
+            "reasoning_effort": ReasoningEffort::ALL,
+        })
+    }
+
     pub(crate) fn is_shared(&self) -> bool {
         self.prompt_layout == PromptLayout::Shared
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::frame::Frame;
-use crate::stats::{Mean, Rate, Sample};
+use crate::stats::{Mean, Observation, Rate, Sample};
 
 /// Metrics are of the finished meetings; the rest are only counted.
 #[derive(Debug, Clone, Serialize)]
@@ -51,6 +51,8 @@ pub struct Condition {
     pub acceptance_by_asking: BTreeMap<String, Rate>,
     /// A judge's, by metric.
     pub transcript_ratings: BTreeMap<String, Mean>,
+    /// People's, likewise.
+    pub human_ratings: BTreeMap<String, Mean>,
     /// Of `seats`, `rated_by`, `actions`, `votes`, `scores`, `retries` and `violations`.
     pub counts: BTreeMap<String, Vec<Count>>,
     pub support: Vec<Support>,
@@ -92,6 +94,7 @@ pub(super) struct Rows<'a> {
     pub people: &'a Frame,
     pub proposals: &'a Frame,
     pub ratings: &'a Frame,
+    pub human_ratings: &'a Frame,
     pub support: &'a Frame,
     pub context: &'a Frame,
     pub utility: &'a Frame,
@@ -101,7 +104,7 @@ pub(super) struct Rows<'a> {
 impl Rows<'_> {
     /// Whether each of a seat's proposals was adopted.
     pub(super) fn by_seat(&self) -> Result<BTreeMap<u32, Sample>> {
-        let samples = samples(self.proposals, "seat", "adopted")?;
+        let samples = acceptance(self.proposals, "seat")?;
         Ok(samples
             .into_iter()
             .filter_map(|(seat, sample)| Some((seat.parse().ok()?, sample)))
@@ -158,14 +161,12 @@ impl Condition {
                 .into_iter()
                 .map(|(seat, sample)| (seat, sample.rate()))
                 .collect(),
-            acceptance_by_asking: samples(rows.proposals, "asked", "adopted")?
+            acceptance_by_asking: acceptance(rows.proposals, "asked")?
                 .into_iter()
                 .map(|(asked, sample)| (asked, sample.rate()))
                 .collect(),
-            transcript_ratings: samples(rows.ratings, "metric", "score")?
-                .into_iter()
-                .map(|(metric, sample)| (metric, sample.mean()))
-                .collect(),
+            transcript_ratings: mean_scores(rows.ratings)?,
+            human_ratings: mean_scores(rows.human_ratings)?,
             counts: rows
                 .tallies
                 .split("tally")?
@@ -190,8 +191,21 @@ fn share(frame: &Frame, part: &str, whole: &str) -> Result<Rate> {
     Ok(Rate::new(frame.sum(part)?, frame.sum(whole)?))
 }
 
-fn samples(frame: &Frame, key: &str, value: &str) -> Result<BTreeMap<String, Sample>> {
-    frame.split(key)?.into_iter().map(|(key, part)| Ok((key, part.sample(value)?))).collect()
+/// For each value of `key`, an observation for each proposal: whether it was adopted.
+fn acceptance(proposals: &Frame, key: &str) -> Result<BTreeMap<String, Sample>> {
+    let each = |[scenario, meeting, adopted, made]: [f64; 4]| {
+        let (scenario, meeting) = (scenario as u32, meeting as u32);
+        (0..made as u32).map(move |at| Observation {
+            scenario,
+            meeting,
+            value: (at < adopted as u32).into(),
+        })
+    };
+    let sample = |(value, part): (String, Frame)| {
+        let rows = records(&part, ["scenario", "meeting", "adopted", "made"])?;
+        Ok((value, Sample(rows.into_iter().flat_map(each).collect())))
+    };
+    proposals.split(key)?.into_iter().map(sample).collect()
 }
 
 fn records<const N: usize>(frame: &Frame, names: [&str; N]) -> Result<Vec<[f64; N]>> {
@@ -213,4 +227,9 @@ fn points(frame: &Frame) -> Result<Vec<Point>> {
     let point =
         |[at, mean, meetings]: [f64; 3]| Point { at: at as u32, mean, meetings: meetings as u64 };
     Ok(records(frame, ["at", "mean", "meetings"])?.into_iter().map(point).collect())
+}
+
+fn mean_scores(ratings: &Frame) -> Result<BTreeMap<String, Mean>> {
+    let mean = |(metric, part): (String, Frame)| Ok((metric, part.sample("score")?.mean()));
+    ratings.split("metric")?.into_iter().map(mean).collect()
 }

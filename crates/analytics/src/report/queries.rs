@@ -1,8 +1,9 @@
 //! What a report reads. `done` stands for the chosen meetings that have finished, and `marks` for
-//! the ratings of the rater in `?1`, or of anyone if that is empty.
+//! the ratings of the rater in `?1`, or of anyone if that is empty. Grouping by `entry` first
+//! follows the order of the scan, and so needs no large sort.
 
 pub(super) const DONE: &str = "
-    WITH done AS NOT MATERIALIZED (SELECT * FROM chosen WHERE status = 'finished'),
+    WITH done AS NOT MATERIALIZED (SELECT rowid AS entry, * FROM chosen WHERE status = 'finished'),
     marks AS NOT MATERIALIZED (SELECT * FROM evaluations WHERE ?1 IN ('', iif(source = 'judge', model, 'own'))),
     rated AS NOT MATERIALIZED (
         SELECT *, iif(?1 = '', satisfaction, (SELECT score FROM marks WHERE meeting_id = p.meeting_id
@@ -33,52 +34,61 @@ pub(super) const PEOPLE: &str = "
 
 /// The mediator has no seat, so its proposals are left out.
 pub(super) const PROPOSALS: &str = "
-    SELECT condition, scenario, meeting, CAST(seat AS TEXT) AS seat, adopted,
-           iif(EXISTS (SELECT 1 FROM action_log WHERE meeting_id = p.meeting_id AND turn = p.turn AND action = 'ask'),
+    SELECT condition, scenario, meeting, CAST(proposer_seat AS TEXT) AS seat, sum(adopted) AS adopted, count(*) AS made,
+           iif(EXISTS (SELECT 1 FROM action_log WHERE meeting_id = p.meeting_id AND action = 'ask' AND turn = p.turn),
                'yes', 'no') AS asked
-    FROM done CROSS JOIN proposals p USING (meeting_id)
-    CROSS JOIN participants who ON who.meeting_id = p.meeting_id AND name = proposer";
+    FROM done CROSS JOIN proposals p USING (meeting_id) WHERE proposer_seat NOTNULL GROUP BY entry, proposer_seat, asked";
+
+/// One pass over the votes, for all that is said of them.
+pub(super) const BALLOTS: &str = "
+    CREATE TEMP TABLE ballots AS
+    SELECT condition, voter_seat AS voter, proposer_seat AS proposer, vote, score, count(*) AS times
+    FROM chosen CROSS JOIN proposals p USING (meeting_id) CROSS JOIN votes v USING (meeting_id, proposal_id)
+    WHERE status = 'finished' GROUP BY condition, 2, 3, 4, 5";
 
 /// Of each meeting's latest rating.
 pub(super) const RATINGS: &str = "
     SELECT condition, scenario, meeting, metric, score, max(event_seq) AS latest
     FROM done CROSS JOIN marks USING (meeting_id) WHERE participant ISNULL GROUP BY 1, 3, 4";
 
-/// What is counted: its name, the value, and where it is found.
-pub(super) const TALLIES: [(&str, &str, &str); 7] = [
+pub(super) const HUMAN_RATINGS: &str = "
+    SELECT condition, scenario, meeting, metric, score FROM done CROSS JOIN human_ratings USING (meeting_id)";
+
+/// What is counted, each with the rows that give its `condition`, `value` and `times`.
+pub(super) const TALLIES: [(&str, &str); 7] = [
     (
         "seats",
-        "coalesce(model, agent) || iif(agent = 'hybrid', ' (hybrid)', '')",
-        "participants USING (meeting_id)",
+        "SELECT condition, coalesce(model, agent) || iif(agent = 'hybrid', ' (hybrid)', '') AS value, 1 AS times
+         FROM done CROSS JOIN participants USING (meeting_id)",
     ),
-    ("rated_by", "rater", "rated USING (meeting_id) WHERE rater NOTNULL"),
-    ("actions", "coalesce(action, 'none')", "action_log USING (meeting_id)"),
-    ("votes", "vote", "votes USING (meeting_id)"),
-    ("scores", "printf('%2d', score)", "votes USING (meeting_id) WHERE score NOTNULL"),
+    (
+        "rated_by",
+        "SELECT condition, rater AS value, 1 AS times FROM done CROSS JOIN rated USING (meeting_id) WHERE rater NOTNULL",
+    ),
+    (
+        "actions",
+        "SELECT condition, coalesce(action, 'none') AS value, count(*) AS times
+         FROM done CROSS JOIN action_log USING (meeting_id) GROUP BY entry, action",
+    ),
+    ("votes", "SELECT condition, vote AS value, times FROM ballots"),
+    ("scores", "SELECT condition, printf('%2d', score) AS value, times FROM ballots WHERE score NOTNULL"),
     (
         "retries",
-        "data ->> '$.fault.cause'",
-        "events INDEXED BY refusals USING (meeting_id) WHERE kind = 'refused' AND data ->> '$.task' != 'rating'",
+        "SELECT condition, data ->> '$.fault.cause' AS value, 1 AS times FROM done CROSS JOIN events INDEXED BY refusals
+         USING (meeting_id) WHERE kind = 'refused' AND data ->> '$.task' != 'rating'",
     ),
-    ("violations", "code", "violations USING (meeting_id)"),
+    ("violations", "SELECT condition, code AS value, 1 AS times FROM done CROSS JOIN violations USING (meeting_id)"),
 ];
 
 pub(super) const SUPPORT: &str = "
-    SELECT condition, them.seat AS voter, who.seat AS proposer,
-           sum(vote = 'accept' OR coalesce(score, 0) >= 7) AS approvals, count(*) AS ballots
-    FROM done CROSS JOIN proposals p USING (meeting_id)
-    CROSS JOIN participants who ON who.meeting_id = p.meeting_id AND who.name = p.proposer
-    CROSS JOIN votes v ON v.meeting_id = p.meeting_id AND v.proposal_id = p.proposal_id
-    CROSS JOIN participants them ON them.meeting_id = p.meeting_id AND them.name = v.voter
-    GROUP BY 1, 2, 3";
+    SELECT condition, voter, proposer, sum(times * (vote = 'accept' OR coalesce(score, 0) >= 7)) AS approvals,
+           sum(times) AS ballots
+    FROM ballots WHERE proposer NOTNULL GROUP BY 1, 2, 3";
 
 pub(super) const CONTEXT: &str = "
     SELECT condition, turn AS at, avg(input_tokens) AS mean, count(DISTINCT meeting) AS meetings
     FROM done CROSS JOIN model_calls USING (meeting_id) WHERE purpose = 'action' AND input_tokens > 0 GROUP BY 1, 2";
 
 pub(super) const UTILITY: &str = "
-    SELECT condition, number AS at, avg(least) AS mean, count(*) AS meetings
-    FROM (SELECT condition, number, (SELECT min(utility) FROM utilities
-                                     WHERE meeting_id = p.meeting_id AND proposal_id = p.proposal_id) AS least
-          FROM done CROSS JOIN proposals p USING (meeting_id))
-    WHERE least NOTNULL GROUP BY 1, 2";
+    SELECT condition, number AS at, avg(lowest_utility) AS mean, count(*) AS meetings
+    FROM done CROSS JOIN proposals USING (meeting_id) WHERE lowest_utility NOTNULL GROUP BY 1, 2";

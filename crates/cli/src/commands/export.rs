@@ -8,7 +8,7 @@ use tourmeet_runner::{Record, Store};
 
 use crate::args::{Common, ExportFlags, ExportFormat};
 use crate::output::{Output, format_of, unwritable};
-use crate::{Failure, render, terminal};
+use crate::{Failure, terminal};
 
 pub(crate) async fn export(flags: &ExportFlags, common: &Common) -> Result<(), Failure> {
     let store = Store::open_existing(&common.db).await?;
@@ -29,7 +29,9 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
             return tables(store, &ids, format, path.unwrap_or(Path::new("export")), common).await;
         }
         (ExportFormat::Ics, [id]) => {
-            let calendar = render::calendar(&Record::load(store, id).await?)
+            let calendar = Record::load(store, id)
+                .await?
+                .calendar()
                 .map_err(|why| refuse(format!("meeting {id} {why}")))?;
             return Output::to(path, common)?.line(calendar.trim_end_matches('\n'));
         }
@@ -38,9 +40,9 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
                 "a calendar is of one meeting; give its id, from `tourmeet list`".into(),
             ));
         }
-        (ExportFormat::Jsonl, _) => render::event_lines,
-        (ExportFormat::Finetune, _) => render::training_lines,
-        (ExportFormat::Markdown, _) => render::markdown,
+        (ExportFormat::Jsonl, _) => Record::event_lines,
+        (ExportFormat::Finetune, _) => Record::training_lines,
+        (ExportFormat::Markdown, _) => Record::markdown,
     };
     let (mut output, mut is_empty) = (Output::to(path, common)?, true);
     for id in &ids {

@@ -3,14 +3,17 @@ use std::sync::Arc;
 
 use tourmeet_runner::names::{count, list};
 use tourmeet_runner::{
-    Caps, Config, Example, Meter, Plan, RunOptions, RunSummary, StopReason, Store, Study,
+    AgentKind, Caps, Config, Example, Meter, Observer, Plan, RunOptions, RunSummary, StopReason,
+    Store, Study,
 };
 
 use crate::args::{Common, Demo, ForkFlags, RunFlags, SpendingFlags};
+use crate::human::Seated;
 use crate::live::{Live, Mode};
 use crate::{Failure, render, signals, terminal};
 
 const EXPERIMENTS_AT_ONCE: u16 = 8;
+const CARRIES_ON: &str = "the same command carries on";
 
 pub(crate) async fn demo(
     kind: Demo,
@@ -19,7 +22,7 @@ pub(crate) async fn demo(
     common: &Common,
 ) -> Result<(), Failure> {
     let example = if matches!(kind, Demo::Tour) { Example::Lisbon } else { Example::FamilyTrip };
-    let study = Study::example(example, &flags.changes.options(flags.spending.dry_run), &config)?;
+    let study = Study::example(example, &flags.options(), &config)?;
     hold_study(study, flags, config, common).await
 }
 
@@ -29,7 +32,7 @@ pub(crate) async fn run(
     config: Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let study = Study::load(file, &flags.changes.options(flags.spending.dry_run), &config)?;
+    let study = Study::load(file, &flags.options(), &config)?;
     hold_study(study, flags, config, common).await
 }
 
@@ -82,7 +85,18 @@ async fn hold(
     if flags.dry_run {
         return dry_run(&plan, flags, &config, common).await;
     }
+    let is_seated = plan.has_seat(AgentKind::Human);
+    let concurrency = if is_seated { 1 } else { concurrency };
     let mode = match (common.json, flags.quiet || (plan.count() > 1 && concurrency > 1)) {
+        _ if plan.has_seat(AgentKind::Remote) => {
+            let why = "a `remote` seat is played over HTTP; hold this meeting in `tourmeet serve`";
+            return Err(Failure::Input(vec![why.into()]));
+        }
+        _ if is_seated && (common.json || flags.quiet) => {
+            let why = "a person at the table must see the chat; leave out --json and --quiet";
+            return Err(Failure::Input(vec![why.into()]));
+        }
+        _ if is_seated => Mode::Seated,
         (true, _) => Mode::Json,
         _ if plan.experiment().is_some() && !flags.quiet => Mode::Progress,
         (false, true) => Mode::Lines,
@@ -98,7 +112,14 @@ async fn hold(
             "{name}: {done} of {meetings} finished, in {conditions}. Next: tourmeet report"
         )));
     }
-    conclude(summary, plan.count(), &meter, common)
+    match conclude(summary, plan.count(), &meter, common) {
+        // The same command would begin another meeting.
+        Err(Failure::Stopped { code, why }) if is_seated => Err(Failure::Stopped {
+            code,
+            why: why.replace(CARRIES_ON, "`tourmeet resume ID` carries on"),
+        }),
+        conclusion => conclusion,
+    }
 }
 
 pub(super) async fn carry_out(
@@ -114,8 +135,20 @@ pub(super) async fn carry_out(
     (options.concurrency, options.meter) = (concurrency.into(), Arc::new(Meter::new(caps)));
     let store = Store::open(&common.db).await?;
     let live = Live::start(mode, plan.count(), options.meter.clone());
-    signals::watch(options.meter.clone(), live.clone());
-    let summary = plan.run(&store, Arc::new(config), &options, live.clone()).await;
+    let (meter, noter) = (options.meter.clone(), live.clone());
+    let stop = move || {
+        meter.stop(StopReason::Interrupted);
+        meter.in_flight()
+    };
+    signals::watch(stop, move |label, message| {
+        noter.finish();
+        noter.note(label, message);
+    });
+    let observer: Arc<dyn Observer> = match mode {
+        Mode::Seated => Seated::start(live.clone(), options.meter.clone()),
+        _ => live.clone(),
+    };
+    let summary = plan.run(&store, Arc::new(config), &options, observer).await;
     live.finish();
     let summary = summary?;
     store.close().await?;
@@ -204,10 +237,7 @@ pub(super) fn conclude(
                 meter.spent().tokens
             ),
         ),
-        _ => (
-            signals::exit_code(),
-            format!("{done}, and every reply is stored; the same command carries on"),
-        ),
+        _ => (signals::exit_code(), format!("{done}, and every reply is stored; {CARRIES_ON}")),
     };
     Err(Failure::Stopped { code, why })
 }

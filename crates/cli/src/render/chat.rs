@@ -98,6 +98,10 @@ impl Chat {
                 "\n{}",
                 self.says(SeatId::MEDIATOR, "(rule-based) steps in", &advice.message)
             ),
+            Body::Advised { from, message } => {
+                let heading = format!("{INDENT}{} advises", style(inert(from)).bold());
+                return Some(format!("\n{heading}\n{}", wrap(message, "       ")));
+            }
             Body::Arbitrated { number, by: Some(by), message } => {
                 format!("\n{}", self.says(*by, &format!("picks proposal {number}"), message))
             }

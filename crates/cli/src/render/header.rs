@@ -58,6 +58,8 @@ fn issues(decision: &Decision) -> String {
 fn introduce(person: &Participant) -> String {
     let player = match person.agent() {
         AgentKind::Rules => "rule-based".into(),
+        AgentKind::Human => "a person".into(),
+        AgentKind::Remote => "a remote program".into(),
         _ => person.model().unwrap_or_else(|| "needs --model".into()),
     };
     let role = if person.role() == Role::Facilitator { "facilitator, " } else { "" };

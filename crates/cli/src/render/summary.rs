@@ -50,6 +50,7 @@ fn ending(record: &Record) -> String {
         Some(EndReason::TimeLimit) => "No consensus: the time limit was reached",
         Some(EndReason::Stalled) => "No consensus: the meeting stalled",
         Some(EndReason::Arbitrated) => "No consensus: settled by arbitration",
+        Some(EndReason::Stopped) => "No consensus: the meeting was stopped",
         Some(_) => "Ended",
         None => {
             let state = if record.row.status == Status::Failed { "Failed" } else { "Unfinished" };
@@ -106,6 +107,8 @@ fn ratings(record: &Record) -> Option<String> {
             RatingSource::Judge => {
                 format!("judge, {}", rating.model.as_deref().unwrap_or_default())
             }
+            RatingSource::Human => "themselves".into(),
+            RatingSource::Remote => "remote program".into(),
             _ => "own model".into(),
         };
         for (at, (metric, score)) in rating.scores.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! An empty folder in which to run the program.
 
+use std::io::{Seek, Write};
 use std::process::Command;
 
 use serde_json::Value;
@@ -60,7 +61,13 @@ impl Workspace {
     }
 
     pub(crate) fn run(&self, arguments: &str) -> Ran {
-        let output = self.command(arguments).output().expect("the program starts");
+        self.run_typing(arguments, "")
+    }
+
+    pub(crate) fn run_typing(&self, arguments: &str, input: &str) -> Ran {
+        let mut typed = tempfile::tempfile().expect("a temporary file");
+        typed.write_all(input.as_bytes()).and_then(|()| typed.rewind()).expect("room for it");
+        let output = self.command(arguments).stdin(typed).output().expect("the program starts");
         let text = |bytes| String::from_utf8(bytes).expect("UTF-8 output");
         Ran {
             code: output.status.code().unwrap_or(-1),

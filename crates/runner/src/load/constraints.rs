@@ -100,7 +100,7 @@ fn read_rates(rates: &Field, constraints: &mut Constraints) {
 fn catalogue(field: &Field, home: Currency, context: &Context) -> Option<Arc<Catalogue>> {
     let typed = field.text()?;
     let mut cache = context.catalogues.borrow_mut();
-    let entry = cache.entry((context.path(field, typed), home));
+    let entry = cache.entry((context.path(field, typed).unwrap_or(typed.into()), home));
     entry.or_insert_with(|| read_catalogue(field, typed, home, context).map(Arc::new)).clone()
 }
 
@@ -110,23 +110,37 @@ fn read_catalogue(
     home: Currency,
     context: &Context,
 ) -> Option<Catalogue> {
-    let path = context.path(field, typed);
-    let csv = match Catalogue::bundled_csv(typed) {
-        Some(csv) => csv.to_owned(),
-        None if path.is_file() => {
-            read_text(&path).map_err(|problem| field.report.add(problem)).ok()?
+    let is_inline = typed.contains('\n');
+    let path = context.path(field, typed).filter(|_| !is_inline);
+    let csv = match (Catalogue::bundled_csv(typed), &path) {
+        (Some(csv), _) => csv.to_owned(),
+        _ if is_inline => typed.to_owned(),
+        (_, Some(path)) if path.is_file() => {
+            read_text(path).map_err(|problem| field.report.add(problem)).ok()?
         }
-        None => {
+        (_, path) => {
             let fix = names::suggest(typed, &Catalogue::bundled_names());
-            field.fault(format!(
-                "\"{}\" is neither a CSV file nor a bundled city; {fix}",
-                path.display()
-            ));
+            field.fault(match path {
+                Some(path) => format!(
+                    "\"{}\" is neither a CSV file nor a bundled city; {fix}",
+                    path.display()
+                ),
+                None => format!(
+                    "is no bundled city, and no file is read from here; paste in its CSV text, or {fix}"
+                ),
+            });
             return None;
         }
     };
     let report = |problems: Vec<CatalogueProblem>| {
         for problem in problems {
+            let Some(path) = &path else {
+                field.fault(format!(
+                    "line {}: {} {}",
+                    problem.line, problem.column, problem.message
+                ));
+                continue;
+            };
             let (position, key) = (Some((problem.line, 1)), problem.column);
             field.report.add(Problem {
                 position,

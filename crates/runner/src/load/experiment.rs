@@ -126,7 +126,7 @@ impl Pool {
         }
         let mut nodes = Vec::new();
         for item in field.list() {
-            let path = context.path(&item, item.text().unwrap_or_default());
+            let Some(path) = context.file(&item) else { continue };
             let file: Rc<str> = path.display().to_string().into();
             match document::read_text(&path).and_then(|text| document::parse(&file, &text)) {
                 Ok(mut root) => {

@@ -4,7 +4,14 @@ use tourmeet_itinerary::{Arrivals, Constraints, Itinerary, MOST_STOPS, StopDraft
 
 use crate::document::{Field, Table, Value};
 
-pub(crate) fn read(root: &Field, constraints: &Constraints) -> Itinerary {
+#[derive(Clone, Copy)]
+pub(crate) struct Reading {
+    pub arrivals: Arrivals,
+    /// Whether the catalogue supplies what is left out.
+    pub fills_in: bool,
+}
+
+pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) -> Itinerary {
     let list = match root.node.value {
         Value::List(_) => Some(root.clone()),
         _ => root.table("at the top of the file").get("stops"),
@@ -21,8 +28,11 @@ pub(crate) fn read(root: &Field, constraints: &Constraints) -> Itinerary {
             stop.get(key).and_then(|f| f.text()).unwrap_or_default().into()
         })
     };
-    let drafts: Vec<StopDraft> = stops.iter().map(draft).collect();
-    Itinerary::from_drafts(&drafts, constraints, Arrivals::Stated).unwrap_or_else(|problems| {
+    let mut drafts: Vec<StopDraft> = stops.iter().map(draft).collect();
+    if reading.fills_in {
+        StopDraft::fill_in(&mut drafts, constraints, reading.arrivals);
+    }
+    Itinerary::from_drafts(&drafts, constraints, reading.arrivals).unwrap_or_else(|problems| {
         for problem in problems {
             let stop = &stops[problem.stop];
             match stop.get(problem.key) {

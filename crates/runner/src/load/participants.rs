@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tourmeet_agents::RuleSeat;
-use tourmeet_core::{AgentKind, Persona, names};
+use tourmeet_core::{AgentKind, Persona, SeatId, find_member, names};
 use tourmeet_subject::Matter;
 use tourmeet_utility::Worths;
 
 use super::seat_options::SeatOptions;
 use super::{Context, profile};
-use crate::Participant;
 use crate::document::{Field, Table};
+use crate::{Participant, Problem};
 
 const MOST_PARTICIPANTS: usize = 100;
 const LONGEST_NAME: usize = 80;
@@ -30,11 +30,19 @@ pub(super) fn read<'a>(
         fields.truncate(MOST_PARTICIPANTS);
     }
     let mut seen = BTreeMap::new();
-    let people: Vec<Participant> = (fields.iter().enumerate())
-        .map(|(index, field)| {
-            let table = field.table("in a participant");
-            let persona = persona(&table, index, &mut seen);
-            participant(&table, persona, defaults.clone().overlaid_with(&table), matter, context)
+    let tables: Vec<Table> = fields.iter().map(|field| field.table("in a participant")).collect();
+    let personas: Vec<Persona> =
+        tables.iter().enumerate().map(|(index, table)| persona(table, index, &mut seen)).collect();
+    let seat_of = |typed: &String| {
+        let found = find_member(typed, personas.iter().map(|persona| &*persona.name));
+        found.map_err(|error| top.field.report.add(Problem::of("--human", error))).ok()
+    };
+    let humans: Vec<SeatId> = context.options.humans.iter().filter_map(seat_of).collect();
+    let people: Vec<Participant> = (SeatId::all(tables.len()).zip(tables).zip(personas))
+        .map(|((seat, table), persona)| {
+            let mut options = defaults.clone().overlaid_with(&table);
+            options.agent = humans.contains(&seat).then_some(AgentKind::Human).or(options.agent);
+            participant(&table, persona, options, matter, context)
         })
         .collect();
     check_seats(top, &fields, &people, matter, context);
@@ -83,12 +91,13 @@ fn participant(
     let is_rules = |field: &Field| field.text().is_some_and(|text| names::squash(text) == "rules");
     let model = context.model.as_ref().or(options.model.as_ref());
     let agent = match (options.agent, model) {
+        (Some(stated), _) if stated.is_guest() => stated,
         (_, Some(model)) if is_rules(model) => AgentKind::Rules,
         (Some(stated), _) => stated,
         (None, None) if profile.is_some() => AgentKind::Rules,
         (None, _) => AgentKind::Llm,
     };
-    let is_model = agent != AgentKind::Rules;
+    let is_model = agent.uses_model();
     let helpers = options.helpers.iter().filter(|_| is_model);
     Participant {
         persona,
@@ -99,7 +108,7 @@ fn participant(
         model_settings: if is_model { options.model_settings } else { Default::default() },
         seed: options.seed,
         max_steps: options.max_steps,
-        web_search: options.web_search.filter(|_| is_model),
+        web_search: options.web_search.filter(|_| agent != AgentKind::Rules),
     }
 }
 
@@ -123,8 +132,10 @@ fn check_seats(
     matter: &Matter,
     context: &Context,
 ) {
-    let but = |kind| fields.iter().zip(people).filter(move |(_, person)| person.agent != kind);
-    let unplayed: Vec<_> = but(AgentKind::Rules).filter(|(_, p)| p.model.is_none()).collect();
+    let that = |is: fn(AgentKind) -> bool| {
+        fields.iter().zip(people).filter(move |(_, person)| is(person.agent))
+    };
+    let unplayed: Vec<_> = that(AgentKind::uses_model).filter(|(_, p)| p.model.is_none()).collect();
     if let Some((field, _)) = unplayed.first().filter(|_| !context.options.offline) {
         let who = names::list(unplayed.iter().map(|(_, person)| person.name()));
         field.fault(format!(
@@ -132,13 +143,13 @@ fn check_seats(
         ));
     }
     let lacks_places = matches!(matter, Matter::Tour(constraints) if constraints.places.is_none());
-    if lacks_places && top.get("places").is_none() && but(AgentKind::Llm).next().is_some() {
+    if lacks_places && top.get("places").is_none() && that(AgentKind::uses_rules).next().is_some() {
         let cities = tourmeet_itinerary::Catalogue::bundled_names().join(", ");
         top.field.fault(format!(
             "rule-based and hybrid seats plan from a catalogue; set `places` to a CSV file or one of: {cities}"
         ));
     }
-    for (field, person) in but(AgentKind::Llm) {
+    for (field, person) in that(AgentKind::uses_rules) {
         let (name, kind) =
             (person.name(), if person.agent == AgentKind::Rules { "rule-based" } else { "hybrid" });
         let can_plan = || {

@@ -28,7 +28,7 @@ impl Default for SeatOptions<'_> {
             helpers,
             model_settings,
             seed: None,
-            max_steps: 5,
+            max_steps: Participant::USUAL_STEPS,
             web_search: None,
         }
     }

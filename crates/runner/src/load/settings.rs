@@ -136,7 +136,7 @@ fn running_time(typed: &str) -> Result<u32, Unreadable> {
 
 /// The templates in a folder that differ from the bundled ones.
 fn templates(field: &Field, context: &Context) -> Option<BTreeMap<String, String>> {
-    let folder = context.path(field, field.text()?);
+    let folder = context.file(field)?;
     let unreadable = |error| field.fault(format!("{} cannot be read ({error})", folder.display()));
     let known: Vec<&str> = Prompts::bundled().iter().map(|(name, _)| *name).collect();
     let mut own = BTreeMap::new();

@@ -64,8 +64,8 @@ impl Tables<'_> {
         sql!(
             self,
             "INSERT INTO proposals (meeting_id, proposal_id, number, turn, proposer, total_cost,
-                                    currency, event_seq)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                                    currency, event_seq, proposer_seat)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             &id,
             tabled.number,
             self.turn,
@@ -73,6 +73,7 @@ impl Tables<'_> {
             total.map(Money::approximate),
             total.map(|total| total.currency.code()),
             self.seq,
+            (tabled.proposer != SeatId::MEDIATOR).then_some(tabled.proposer.0),
         )?;
         match matter {
             Matter::Tour(constraints) => self.stops(&id, tabled.proposal.tour(), constraints).await,
@@ -155,7 +156,7 @@ impl Tables<'_> {
         let first_ballot = (self.turn + 1).saturating_sub(ballots.len() as u32);
         for (seat, ballot) in ballots {
             let source = match self.meeting.participants[seat.index()].agent {
-                AgentKind::Rules => "rules",
+                agent if !agent.uses_model() => agent.name(),
                 _ if self.was_overridden(*seat, first_ballot, TaskKind::Action).await? => {
                     "override"
                 }
@@ -163,12 +164,13 @@ impl Tables<'_> {
             };
             sql!(
                 self,
-                "INSERT INTO votes VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO votes VALUES (?, ?, ?, ?, ?, ?, ?)",
                 id,
                 self.meeting.name(*seat),
                 ballot.name(),
                 ballot.score(),
                 source,
+                seat.0,
             )?;
         }
         if adopted {

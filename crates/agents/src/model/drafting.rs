@@ -1,0 +1,67 @@
+//! A model that drafts a proposal for a person, who has the last word on it.
+
+use serde_json::json;
+use tourmeet_core::chat::{ChatRequest, Completion, ModelError};
+use tourmeet_core::{BoxFuture, Outcome, Reply, Request, Response, Seat, View};
+
+use super::history::quote;
+use super::{Call, ModelSeat, Subject};
+
+/// What its calls are logged as.
+pub const DRAFT_PURPOSE: &str = "draft";
+
+/// Takes requests for a proposal, and sees what the person sees.
+pub struct DraftSeat<S: Subject> {
+    pub seat: ModelSeat<S>,
+    /// Oldest first.
+    pub wishes: Vec<String>,
+    pub draft: Option<S::Proposal>,
+}
+
+impl<S: Subject> DraftSeat<S> {
+    async fn attempt(
+        &self,
+        request: &Request,
+        view: &View<S::Proposal>,
+    ) -> Result<Response<S::Proposal>, ModelError> {
+        let (seat, model) = (&self.seat, &*self.seat.cast.own);
+        let values = json!({
+            "name": seat.persona.name,
+            "draft": self.draft.as_ref().map(|draft| seat.briefing.subject.describe(draft)),
+            "wishes": self.wishes.iter().map(|wish| quote(wish)).collect::<Vec<_>>(),
+        });
+        let brief = format!("\n\n{}", seat.briefing.prompts.render("draft.j2", &values)?);
+        let (system, mut messages) = {
+            let context = seat.context(request, view, model.name())?;
+            (context.system.as_str().into(), context.messages()?.0)
+        };
+        let seed = request.seed(seat.seed.derive(DRAFT_PURPOSE, self.wishes.len() as u64));
+        if let Some(last) = messages.last_mut() {
+            last.parts.push(brief.into());
+        }
+        let prompt = ChatRequest {
+            system,
+            messages,
+            fresh_parts: 2,
+            schema: seat.schema(request, view, model.narrows_schemas()),
+            sampling: seat.sampling(model, seed),
+        };
+        let (purpose, attempt) = (DRAFT_PURPOSE, request.attempt);
+        let read = |completion: &Completion| {
+            let reply = seat.read(completion, request, view);
+            reply.map(Outcome::Reply).map_err(|fault| Outcome::Reply(Reply::Invalid(fault)))
+        };
+        let call = Call { model, purpose, attempt, prompt, can_shrink: false };
+        Ok(seat.call(call, request.seat, read).await)
+    }
+}
+
+impl<S: Subject> Seat<S::Proposal> for DraftSeat<S> {
+    fn respond<'a>(
+        &'a self,
+        request: &'a Request,
+        view: &'a View<S::Proposal>,
+    ) -> BoxFuture<'a, Response<S::Proposal>> {
+        Box::pin(async move { self.attempt(request, view).await.unwrap_or_else(Response::from) })
+    }
+}

@@ -1,0 +1,26 @@
+use serde_json::json;
+use tourmeet_runner::Config;
+use tourmeet_server::{Options, Server};
+
+use crate::args::{Common, ServeFlags};
+use crate::{Failure, signals, terminal};
+
+pub(crate) async fn serve(
+    flags: &ServeFlags,
+    config: Config,
+    common: &Common,
+) -> Result<(), Failure> {
+    let mut options = Options::default();
+    (options.address, options.caps) = ((flags.host, flags.port).into(), flags.caps.get());
+    options.token = std::env::var("TOURMEET_TOKEN").ok().filter(|token| !token.is_empty());
+    let server = Server::bind(&common.db, config, options).await?;
+    signals::watch(server.stopper(), terminal::tell);
+    let (url, db) = (server.url(), common.db.display());
+    terminal::print(&match common.json {
+        true => json!({"url": url}).to_string(),
+        false => terminal::inert(&format!(
+            "Serving {db} at {url} (Ctrl-C pauses its meetings and stops)"
+        )),
+    });
+    Ok(server.run().await?)
+}

@@ -1,0 +1,47 @@
+//! `run --human`.
+
+use crate::served::friends;
+use crate::workspace::Workspace;
+
+const DINNER: &str = r#"
+issues = { food = ["pizza", "sushi"], film = ["comedy", "horror"] }
+constraints.forbidden = [["sushi", "horror"]]
+participants = [{ name = "Ana" }, { name = "Ben", profile.likes.comedy = 1 }]
+"#;
+
+#[tokio::test]
+async fn a_person_asks_has_a_plan_refused_mends_it_and_rates_the_result() {
+    let workspace = Workspace::new().file("dinner.toml", DINNER);
+    let typed = "dance\nask ben -- What would you like?\npropose sushi; horror\npropose sushi\nPropose sushi; comedy -- Shall we?\nten\n9 -- Good.\n";
+    let ran = workspace.run_typing("run dinner.toml --human ana", typed).exits(0);
+    let id = workspace.id().await;
+    insta::assert_snapshot!(format!("{}\n{}", ran.out.replace(&id, "[id]"), ran.err));
+    workspace.run(&format!("replay {id}")).exits(0);
+}
+
+#[tokio::test]
+async fn the_end_of_the_input_invents_nothing_and_the_meeting_can_be_resumed() {
+    let plan = "- {name: National Tile Museum, stay_duration: 45}";
+    let workspace =
+        Workspace::new().file("day.json", friends("rules").to_string()).file("plan.yaml", plan);
+    let ran = workspace.run_typing("run day.json --human Ana", "search tiles\n").exits(130);
+    assert!(ran.err.contains("`tourmeet resume ID` carries on"), "{}", ran.err);
+    assert_eq!(
+        workspace
+            .sql("SELECT status, (SELECT group_concat(action) FROM actions) FROM meetings")
+            .await,
+        "running|search"
+    );
+    workspace
+        .run_typing(&format!("resume {}", workspace.id().await), "propose plan.yaml\n")
+        .exits(130);
+    let stop = "SELECT name, start_time, stay_duration FROM stops JOIN proposals USING (proposal_id) WHERE number = 1";
+    assert_eq!(workspace.sql(stop).await, "National Tile Museum|10:00|45");
+}
+
+#[test]
+fn seats_that_a_terminal_cannot_play_are_refused_at_once() {
+    let workspace = Workspace::new().file("remote.json", friends("remote").to_string());
+    let errors = ["run remote.json", "demo --human Bruna", "demo --human Bruno --json"];
+    insta::assert_snapshot!(errors.map(|command| workspace.run(command).exits(2).err).concat());
+}

@@ -1,0 +1,173 @@
+//! How a person or an outside program takes part in a running meeting.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot};
+use tourmeet_core::{
+    ActionKind, Fault, Outcome, Phase, Reply, Request, SeatId, Seed, Task, TaskKind,
+};
+use tourmeet_llm::Meter;
+
+use crate::guests::{Answer, Draft, Knock};
+use crate::moves::within;
+use crate::{Config, Move, Offer, Problem, Problems, Scenario, seating};
+
+const KNOCKS_WAITING: usize = 32;
+const DRAFT_ATTEMPTS: u32 = 3;
+const MOST_WISHES: usize = 50;
+
+/// What a meeting is waiting for from one guest.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Cue {
+    /// A move names the cue that it answers, so that none is taken twice.
+    pub id: String,
+    pub seat: SeatId,
+    pub turn: u32,
+    pub phase: Phase,
+    pub task: TaskKind,
+    /// What [`Move::action`] may be.
+    pub actions: Vec<&'static str>,
+    /// For an answer: who asks, and what.
+    pub question: Option<(SeatId, String)>,
+    /// Who may be invited.
+    pub eligible: Vec<SeatId>,
+    /// The proposals that may be picked.
+    pub among: Vec<u32>,
+}
+
+pub(crate) fn cue_id(request: &Request) -> String {
+    format!("{}-{}-{}-{}", request.turn, request.step, request.task.kind(), request.attempt)
+}
+
+impl From<&Request> for Cue {
+    fn from(request: &Request) -> Self {
+        let (mut question, mut eligible, mut among) = Default::default();
+        let actions = match request.task.clone() {
+            Task::Act { legal } => legal.into_iter().map(ActionKind::name).collect(),
+            Task::Propose => vec!["propose"],
+            Task::Rate => vec!["rate"],
+            Task::Answer { asker, question: asked } => {
+                question = Some((asker, asked));
+                vec!["answer"]
+            }
+            Task::Invite { eligible: seats } => {
+                eligible = seats;
+                vec!["invite"]
+            }
+            Task::Arbitrate { among: numbers } => {
+                among = numbers;
+                vec!["pick"]
+            }
+        };
+        let Request { seat, turn, phase, .. } = *request;
+        let (id, task) = (cue_id(request), request.task.kind());
+        Self { id, seat, turn, phase, task, actions, question, eligible, among }
+    }
+}
+
+/// Why something sent through a door was not taken.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    #[error("the meeting is not waiting for that; it is out of turn, or was sent already")]
+    NotAwaited,
+    #[error(transparent)]
+    Invalid(#[from] Problems),
+    /// The model that was to draft a proposal failed.
+    #[error("{0}")]
+    Model(String),
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        let mut problems: Vec<Problem> = fault.violations.iter().map(Problem::from).collect();
+        if problems.is_empty() {
+            problems.push(Problem::of("move", fault.message));
+        }
+        Self::Invalid(Problems(problems))
+    }
+}
+
+/// The way into one running meeting. Each method returns once its result is stored.
+#[derive(Clone)]
+pub struct Door {
+    scenario: Arc<Scenario>,
+    seed: Seed,
+    meter: Arc<Meter>,
+    knocks: mpsc::Sender<Knock<Offer>>,
+}
+
+impl Door {
+    pub(crate) fn new(
+        scenario: Arc<Scenario>,
+        seed: Seed,
+        meter: Arc<Meter>,
+    ) -> (Self, mpsc::Receiver<Knock<Offer>>) {
+        let (knocks, receiver) = mpsc::channel(KNOCKS_WAITING);
+        (Self { scenario, seed, meter, knocks }, receiver)
+    }
+
+    /// A refused move changes nothing, but for a program's invalid plan, which uses up a try.
+    pub async fn play(&self, seat: SeatId, cue: &str, the_move: &Move) -> Result<(), Refusal> {
+        let (reply, plan) = the_move.read(&self.scenario, seat)?;
+        self.knock(|answer| Knock::Move { seat, cue: cue.into(), reply, plan, answer }).await
+    }
+
+    /// Everyone sees it, once the model calls under way have come back.
+    pub async fn advise(&self, from: &str, message: &str) -> Result<(), Refusal> {
+        let (from, message) = (within("from", from, 1..=80)?, Move::words("message", message, 1)?);
+        self.knock(|answer| Knock::Advice { from, message, answer }).await
+    }
+
+    /// Has `model` write a plan to a guest's `wishes`, or revise `draft`. Its calls are logged. If
+    /// it writes no valid plan, the last that it wrote is given, for the guest to mend.
+    pub async fn draft(
+        &self,
+        (seat, cue): (SeatId, &str),
+        model: &str,
+        wishes: &[String],
+        draft: &Value,
+        config: &Config,
+    ) -> Result<Offer, Refusal> {
+        let person = self.scenario.participants.get(seat.index()).ok_or(Refusal::NotAwaited)?;
+        let unusable = |why: String| Problems::from(Problem::at("move", "model", why));
+        let name = config.models.name(model).map_err(|error| unusable(error.0))?;
+        if self.meter.caps().cost.is_some() && config.models.price(&name).is_none() {
+            return Err(unusable(format!("{name} has no price, which a cap on cost needs")).into());
+        }
+        let model = config.models.connect(&name, self.meter.clone()).map_err(unusable)?;
+        let wishes = wishes.iter().rev().take(MOST_WISHES).rev();
+        let wishes = wishes.map(|wish| Move::words("wishes", wish, 0)).collect::<Result<_, _>>()?;
+        let draft = self.scenario.read_plan(draft).ok();
+        let drafter = seating::drafter(&self.scenario, self.seed, person, model, wishes, draft);
+        let (drafter, matter) = (drafter.map_err(Refusal::Model)?, self.scenario.matter());
+        let (mut fault, mut written) = (None::<Fault>, None);
+        for attempt in 1..=DRAFT_ATTEMPTS {
+            let (cue, drafter, told) = (cue.into(), drafter.clone(), fault.clone());
+            let draft =
+                |answer| Knock::Draft(Draft { seat, cue, drafter, attempt, fault: told, answer });
+            match self.knock(draft).await? {
+                Outcome::Reply(Reply::Propose(plan)) => {
+                    fault = Fault::of_proposal(&plan, None, &matter);
+                    written = Some(plan);
+                }
+                Outcome::Reply(Reply::Invalid(invalid)) => fault = Some(invalid),
+                Outcome::Error(error) => return written.ok_or(Refusal::Model(error.message)),
+                _ => {}
+            }
+            if fault.is_none() {
+                break;
+            }
+        }
+        let why = fault.map(|fault| fault.message).unwrap_or_default();
+        written.ok_or_else(|| Refusal::Model(format!("{name} wrote no plan. {why}")))
+    }
+
+    async fn knock<T>(&self, knock: impl FnOnce(Answer<T>) -> Knock<Offer>) -> Result<T, Refusal> {
+        let (answer, answered) = oneshot::channel();
+        self.knocks.send(knock(answer)).await.map_err(|_| Refusal::NotAwaited)?;
+        answered.await.unwrap_or(Err(Refusal::NotAwaited))
+    }
+}

@@ -1,0 +1,45 @@
+//! A tour's final plan as iCalendar.
+
+use icalendar::{Calendar, Component, Event};
+use tourmeet_core::names::inert;
+
+use crate::{Matter, Record};
+
+impl Record {
+    /// Times have no zone, so a calendar shows them as they are, wherever it is.
+    pub fn calendar(&self) -> Result<String, &'static str> {
+        let Matter::Tour(constraints) = self.scenario.matter() else {
+            return Err("is a decision, and has no timetable");
+        };
+        let plan = self.final_plan().ok_or("adopted no plan")?.proposal.tour();
+        let date = constraints
+            .travel_date
+            .ok_or("has no date; a calendar needs `constraints.travel_date` in the scenario")?;
+        let mut calendar = Calendar::new();
+        for (position, stop) in (1..).zip(&plan.stops) {
+            let [start, end] = [stop.start_time, stop.end_time()].map(|time| {
+                let day = (0..time.day()).fold(date, |day, _| day.tomorrow().unwrap_or(day));
+                format!(
+                    "{}T{:02}{:02}00",
+                    day.strftime("%Y%m%d"),
+                    time.clock().0 / 60,
+                    time.clock().0 % 60
+                )
+            });
+            let about = format!("{}\nCost: {}", inert(&stop.description), stop.cost);
+            let mut event = Event::new();
+            event
+                .uid(&format!("{}-{position}@tourmeet", self.row.meeting_id))
+                .summary(&inert(&stop.name))
+                .description(about.trim_start());
+            calendar.push(
+                event
+                    .add_property("LOCATION", inert(&stop.name))
+                    .add_property("DTSTART", start)
+                    .add_property("DTEND", end)
+                    .done(),
+            );
+        }
+        Ok(calendar.to_string())
+    }
+}

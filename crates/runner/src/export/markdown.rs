@@ -1,0 +1,93 @@
+//! A transcript as Markdown.
+
+use tourmeet_core::names::markdown_text as text;
+
+use crate::{Body, Matter, Offer, Record, SeatId};
+
+impl Record {
+    /// Its blocks, each with the line break that ends it.
+    pub fn markdown(&self) -> Vec<String> {
+        let (row, matter) = (&self.row, self.scenario.matter());
+        let name = |seat: &SeatId| text(self.scenario.name(*seat));
+        let says = |seat, act: &str, message: &str| {
+            format!("**{}** ({act}): {}", name(seat), text(message))
+        };
+        let seats = text(&row.models.replace("rules", "rule-based"));
+        let mut blocks = vec![
+            format!("# {}", text(&row.title)),
+            format!("Meeting {}. Seats: {seats}.", row.meeting_id),
+        ];
+        blocks.extend(self.transcript().iter().filter_map(|event| {
+            Some(match &event.body {
+                Body::Acted { seat, action, speech, private, .. } => {
+                    let score = action
+                        .ballot()
+                        .and_then(|ballot| ballot.score())
+                        .map(|score| format!(" {score}"))
+                        .unwrap_or_default();
+                    says(
+                        seat,
+                        &format!(
+                            "{}{score}{}",
+                            action.kind(),
+                            if *private { ", in private" } else { "" }
+                        ),
+                        &speech.message,
+                    )
+                }
+                Body::Answered { seat, speech, .. } => says(seat, "answer", &speech.message),
+                Body::Invited { by, chosen, message, fallback: false, .. } => {
+                    says(by, &format!("invites {}", name(chosen)), message)
+                }
+                Body::Deadlock { advice, .. } => {
+                    says(&SeatId::MEDIATOR, "rule-based", &advice.message)
+                }
+                Body::Advised { from, message } => {
+                    format!("**{}** (adviser): {}", text(from), text(message))
+                }
+                Body::Overridden { seat, original, .. } => {
+                    says(seat, "overridden by their profile", &original.correction)
+                }
+                Body::Failed { seat, task, .. } => {
+                    format!("*{} gave no valid {task}.*", name(seat))
+                }
+                Body::VoteOpened { tabled, .. } => format!(
+                    "### Proposal {}, by {}\n\n{}",
+                    tabled.number,
+                    name(&tabled.proposer),
+                    plan(&tabled.proposal, &matter)
+                ),
+                Body::VoteClosed { number, adopted, tally, .. } => format!(
+                    "*Proposal {number} is {}: {}.*",
+                    if *adopted { "adopted" } else { "not adopted" },
+                    text(tally)
+                ),
+                Body::Arbitrated { number, message, .. } => {
+                    format!("*Arbitration picks proposal {number}.* {}", text(message))
+                }
+                _ => return None,
+            })
+        }));
+        blocks.push(format!("## Result: {}, in turn {}", text(row.outcome()), row.turns));
+        blocks.push(
+            self.final_plan()
+                .map_or("No plan was adopted.".into(), |tabled| plan(&tabled.proposal, &matter)),
+        );
+        blocks.into_iter().map(|block| block + "\n").collect()
+    }
+}
+
+fn plan(offer: &Offer, matter: &Matter) -> String {
+    let items: Vec<String> = match matter {
+        Matter::Tour(_) => offer
+            .tour()
+            .stops
+            .iter()
+            .map(|stop| format!("{} {}, {}", stop.start_time.clock(), stop.name, stop.cost))
+            .collect(),
+        Matter::Decision(decision) => {
+            offer.outcome().terms().map(|term| decision.label(term)).collect()
+        }
+    };
+    items.iter().map(|item| format!("- {}", text(item))).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,169 @@
+//! The driver's side of the door: what people and outside programs send, and what comes of it.
+
+use std::sync::Arc;
+
+use tokio::sync::{mpsc, oneshot};
+use tourmeet_core::{
+    AgentKind, Body, Event, Fault, Outcome, Proposal, Reply, Request, Seat, SeatId, Task,
+};
+use tourmeet_engine::{Meeting, Need};
+
+use crate::Refusal;
+use crate::door::cue_id;
+
+pub(crate) type Answer<T> = oneshot::Sender<Result<T, Refusal>>;
+
+pub(crate) enum Knock<P> {
+    /// With a `plan`, the reply is the action that announces it.
+    Move {
+        seat: SeatId,
+        cue: String,
+        reply: Reply<P>,
+        plan: Option<P>,
+        answer: Answer<()>,
+    },
+    Advice {
+        from: String,
+        message: String,
+        answer: Answer<()>,
+    },
+    Draft(Draft<P>),
+}
+
+/// One try at a proposal for a guest.
+pub(crate) struct Draft<P> {
+    pub seat: SeatId,
+    pub cue: String,
+    pub drafter: Arc<dyn Seat<P>>,
+    pub attempt: u32,
+    pub fault: Option<Fault>,
+    pub answer: Answer<Outcome<P>>,
+}
+
+pub(crate) struct Guests<P> {
+    kinds: Vec<AgentKind>,
+    /// None once nobody outside has the door.
+    knocks: Option<mpsc::Receiver<Knock<P>>>,
+    /// What the meeting wants of guests now.
+    pub cues: Vec<Request>,
+    advice: Vec<(Body<P>, Answer<()>)>,
+    /// Answers that wait for a commit.
+    receipts: Vec<Box<dyn FnOnce() + Send>>,
+}
+
+impl<P: Proposal> Guests<P> {
+    pub(crate) fn new(kinds: Vec<AgentKind>, knocks: mpsc::Receiver<Knock<P>>) -> Self {
+        let (cues, advice, receipts) = Default::default();
+        Self { kinds, knocks: Some(knocks), cues, advice, receipts }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.knocks.is_some()
+    }
+
+    /// Takes the requests that are for guests out of `needs`. Returns whether those have changed.
+    pub(crate) fn cue(&mut self, needs: &mut Vec<Need>) -> bool {
+        let mut cues = Vec::new();
+        needs.retain(|need| match need {
+            Need::Reply(request) if self.kind(request.seat).is_some_and(AgentKind::is_guest) => {
+                cues.push(request.clone());
+                false
+            }
+            _ => true,
+        });
+        std::mem::replace(&mut self.cues, cues) != self.cues
+    }
+
+    pub(crate) async fn next(&mut self) -> Option<Knock<P>> {
+        let knock = self.knocks.as_mut()?.recv().await;
+        self.knocks.take_if(|_| knock.is_none());
+        knock
+    }
+
+    pub(crate) fn answer_later<T: Send + 'static>(
+        &mut self,
+        answer: Answer<T>,
+        result: Result<T, Refusal>,
+    ) {
+        // Whoever knocked may have gone.
+        self.receipts.push(Box::new(move || drop(answer.send(result))));
+    }
+
+    pub(crate) fn answer_now(&mut self) {
+        self.receipts.drain(..).for_each(|receipt| receipt());
+    }
+
+    /// Call this while no model is at work, so that every prompt follows from the log before it.
+    pub(crate) fn pass_on_advice(&mut self, meeting: &mut Meeting<P>) -> Vec<Event<P>> {
+        let mut events = Vec::new();
+        for (body, answer) in std::mem::take(&mut self.advice) {
+            let event = meeting.ended().is_none().then(|| Event { turn: meeting.turns(), body });
+            self.answer_later(answer, event.as_ref().map(drop).ok_or(Refusal::NotAwaited));
+            event.iter().for_each(|event| meeting.apply(event));
+            events.extend(event);
+        }
+        events
+    }
+
+    /// Returns the events that follow, or a draft to be made and the request to make it for.
+    pub(crate) fn take(
+        &mut self,
+        knock: Knock<P>,
+        meeting: &mut Meeting<P>,
+    ) -> (Vec<Event<P>>, Option<(Draft<P>, Request)>) {
+        let mut events = Vec::new();
+        match knock {
+            Knock::Advice { from, message, answer } => {
+                self.advice.push((Body::Advised { from, message }, answer));
+            }
+            Knock::Move { seat, cue, reply, plan, answer } => {
+                let result = (self.find(seat, &cue))
+                    .and_then(|request| self.play(&request, reply, plan, meeting, &mut events));
+                self.answer_later(answer, result);
+            }
+            Knock::Draft(draft) => match self.find(draft.seat, &draft.cue) {
+                Ok(request) => {
+                    let (attempt, fault) = (draft.attempt, draft.fault.clone());
+                    let request = Request { attempt, fault, task: Task::Propose, ..request };
+                    return (events, Some((draft, request)));
+                }
+                Err(refusal) => self.answer_later(draft.answer, Err(refusal)),
+            },
+        }
+        (events, None)
+    }
+
+    fn kind(&self, seat: SeatId) -> Option<AgentKind> {
+        self.kinds.get(seat.index()).copied()
+    }
+
+    fn find(&self, seat: SeatId, cue: &str) -> Result<Request, Refusal> {
+        let found = self.cues.iter().find(|request| request.seat == seat && cue_id(request) == cue);
+        found.cloned().ok_or(Refusal::NotAwaited)
+    }
+
+    fn play(
+        &self,
+        request: &Request,
+        reply: Reply<P>,
+        plan: Option<P>,
+        meeting: &mut Meeting<P>,
+        events: &mut Vec<Event<P>>,
+    ) -> Result<(), Refusal> {
+        let is_announced = plan.is_some() && request.task == Task::Propose;
+        let reply = Some(reply).filter(|_| !is_announced);
+        reply.iter().try_for_each(|reply| meeting.vet(request, reply.clone()))?;
+        let plan = plan.map(Reply::Propose);
+        let verdict = plan.iter().try_for_each(|plan| meeting.vet(request, plan.clone()));
+        // A program's invalid plan is research data, as a model's is. A person just tries again.
+        if verdict.is_ok() || self.kind(request.seat) == Some(AgentKind::Remote) {
+            for reply in reply.into_iter().chain(plan) {
+                let due = meeting.needs().into_iter().find(|need| need.turn() == request.turn);
+                if let Some(Need::Reply(due)) = due {
+                    events.extend(meeting.submit(&due, reply).unwrap_or_default());
+                }
+            }
+        }
+        Ok(verdict?)
+    }
+}

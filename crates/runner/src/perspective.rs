@@ -1,0 +1,52 @@
+//! What those who play some seats may know of a log, and when.
+
+use std::collections::BTreeSet;
+
+use crate::{Body, Event, SeatId};
+
+/// Leaves out the others' private steps, and holds back their parallel ballots until the vote
+/// closes.
+#[derive(Debug, Default)]
+pub struct Perspective {
+    seats: Vec<SeatId>,
+    own_turns: BTreeSet<u32>,
+    held: Option<Vec<(usize, Event)>>,
+}
+
+impl Perspective {
+    /// With no seats, an observer's, who is given everything at once.
+    pub fn of(seats: Vec<SeatId>) -> Self {
+        Self { seats, ..Self::default() }
+    }
+
+    pub fn is_holding(&self) -> bool {
+        self.held.is_some()
+    }
+
+    /// Takes the next event of the log, and gives all that may now be known, each with its `seq`.
+    pub fn take(&mut self, seq: usize, event: Event) -> Vec<(usize, Event)> {
+        if self.seats.is_empty() {
+            return vec![(seq, event)];
+        }
+        let is_own = event.body.actor().is_some_and(|seat| self.seats.contains(&seat));
+        let is_told = is_own || self.seats.iter().any(|seat| event.body.visible_to(*seat));
+        let mut due = Vec::new();
+        match (&event.body, &mut self.held) {
+            (Body::Forked { .. } | Body::Advised { .. }, _) => {}
+            _ if !is_told => return due,
+            (Body::VoteOpened { parallel: true, .. }, held) => *held = Some(Vec::new()),
+            (Body::VoteClosed { .. } | Body::Ended { .. }, held) => {
+                due = held.take().unwrap_or_default();
+                due.sort_by_key(|(_, event)| event.turn);
+            }
+            (Body::TurnStarted { .. }, _) if is_own => _ = self.own_turns.insert(event.turn),
+            (_, Some(held)) if !is_own && !self.own_turns.contains(&event.turn) => {
+                held.push((seq, event));
+                return due;
+            }
+            _ => {}
+        }
+        due.push((seq, event));
+        due
+    }
+}

@@ -1,0 +1,142 @@
+// The person's place at the table: the actions that their cue allows.
+
+import { faultsOf, send } from "./api.js";
+import { button, fill, html } from "./dom.js";
+import { openEditor } from "./editor.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+const SCORES = Array.from({ length: 10 }, (_, at) => String(at + 1));
+/** In the order of their buttons. */
+const LABELS = {
+  propose: "Propose a plan…",
+  accept: "Accept",
+  reject: "Reject",
+  score: "Score it",
+  rate: "Rate it",
+  answer: "Answer",
+  invite: "Invite",
+  pick: "Pick",
+  satisfied: "I am satisfied",
+  pass: "Speak, and end my turn",
+  ask: "Ask",
+  search: "Search",
+  reflect: "Reflect",
+};
+const LEADING = ["propose", "accept", "score", "rate", "answer", "invite", "pick"];
+
+export class Composer {
+  #words = html("textarea", {
+    "aria-label": "Your words",
+    placeholder: "Your words, a question, or what to search for",
+  });
+  #failure = html("p", { class: "problem", role: "alert" });
+  #controls = html("fieldset", { class: "cue" });
+  /** @type {string | undefined} */
+  #shown;
+  /**
+   * The plan being edited, which outlives the editor until it is proposed.
+   * @type {import("./editor.js").Desk}
+   */
+  #desk = { talk: [] };
+
+  /**
+   * @param {HTMLElement} element
+   * @param {import("./table.js").Table} table
+   */
+  constructor(element, table) {
+    this.element = element;
+    this.table = table;
+  }
+
+  show() {
+    const { cue } = this.table;
+    if (cue?.id === this.#shown) return;
+    this.#shown = cue?.id;
+    if (!cue) return void fill(this.element);
+    const legal = Object.entries(LABELS).filter(([action]) => cue.actions.includes(action));
+    const skip = cue.task === "rating" && button("Skip", () => send(this.table.path("pause")));
+    const buttons = html(
+      "div",
+      { class: "bar" },
+      ...legal.map(([action, label]) => this.#control(cue, action, label)),
+      skip,
+    );
+    fill(this.#controls, html("h2", {}, this.#heading(cue)), this.#words, buttons, fill(this.#failure));
+    fill(this.element, this.#controls);
+    if (document.activeElement === document.body) this.#words.focus();
+  }
+
+  /** @param {Cue} cue */
+  #heading({ task, phase, asker, question }) {
+    const { name, seat, proposals } = this.table;
+    if (asker) return `${name(asker)} asks you: ${question}`;
+    if (task === "rating") return "How satisfied are you with the result, from 1 to 10?";
+    if (task === "invitation") return "Who goes next?";
+    if (task === "arbitration") return "Nothing is agreed. Which proposal is to stand?";
+    return phase === "voting"
+      ? `Your vote on proposal ${proposals.length}, ${name(seat)}`
+      : `Your turn, ${name(seat)}`;
+  }
+
+  /**
+   * What an action needs chosen: its key in a move, its name, and its options with their labels.
+   * @type {(cue: Cue, action: string) => [string, string, [string, string][]] | undefined}
+   */
+  #choice = (cue, action) => {
+    const { name, seat, meeting } = this.table;
+    const others = meeting.participants.map((person) => person.seat).filter((other) => other !== seat);
+    const people = (/** @type {number[]} */ seats) =>
+      seats.map((one) => /** @type {[string, string]} */ ([name(one), name(one)]));
+    if (action === "ask") return ["target", "Whom to ask", people(others)];
+    if (action === "invite") return ["target", "Whom to invite", people(cue.eligible)];
+    if (action === "pick")
+      return [
+        "proposal",
+        "Which proposal",
+        cue.among.map((number) => [String(number), `proposal ${number}`]),
+      ];
+    // No score is chosen beforehand, so that none is given by accident.
+    if (action === "score" || action === "rate")
+      return ["score", "Score", ["", ...SCORES].map((score) => [score, score && `${score} of 10`])];
+    return undefined;
+  };
+
+  /** @type {(cue: Cue, action: string, label: string) => Child} */
+  #control = (cue, action, label) => {
+    const [key, name, options] = this.#choice(cue, action) ?? [];
+    const select =
+      options &&
+      html(
+        "select",
+        { "aria-label": name },
+        ...options.map(([value, text]) => html("option", { value }, text || "Choose")),
+      );
+    const click = async () => {
+      const text = this.#words.value;
+      if (action === "propose")
+        return openEditor(this.table, this.#desk, text, (move) => this.#play({ action, ...move }));
+      const chosen = key && select ? { [key]: key === "target" ? select.value : Number(select.value) } : {};
+      this.#controls.disabled = true;
+      const faults = await this.#play({
+        action,
+        ...chosen,
+        [action === "search" ? "query" : "message"]: text,
+      }).then(() => [], faultsOf);
+      this.#controls.disabled = false;
+      this.#failure.textContent = faults
+        .map((fault) => (fault.key ? `The ${fault.key} ${fault.message}.` : fault.message))
+        .join("\n");
+      if (document.activeElement === document.body) this.#words.focus();
+    };
+    const go = button(label, click, { class: LEADING.includes(action) && "primary" });
+    return select ? html("span", { class: "joined" }, go, select) : go;
+  };
+
+  /** @param {Keys} move */
+  async #play(move) {
+    await send(this.table.path(`seats/${this.table.seat}/moves`), { cue: this.table.cue?.id ?? "", ...move });
+    this.#words.value = "";
+    if (move.plan) this.#desk = { talk: [] };
+  }
+}

@@ -1,0 +1,98 @@
+// Pausing, resuming, stopping, forking and advising a meeting, and choosing a seat.
+
+import { attempt, pace, send } from "./api.js";
+import { ask } from "./dialog.js";
+import { button, hint, html, refill } from "./dom.js";
+import { fields } from "./fields.js";
+
+/** @typedef {import("./table.js").Table} Table */
+
+/** @type {(table: Table, route: string, body?: unknown) => Promise<any>} */
+const order = (table, route, body) => send(`${table.path(route)}&pace_ms=${pace()}`, body);
+
+/** @param {Table} table */
+function fork(table) {
+  /** @type {Keys} */
+  const changes = { at_turn: Math.max(0, table.state.turns - 1) };
+  const submit = async () => {
+    const set = changes.set?.split("\n").filter((/** @type {string} */ line) => line.trim());
+    location.assign(`/meetings/${(await order(table, "fork", { ...changes, set })).meeting_id}`);
+  };
+  const form = fields(changes, "", [
+    { key: "at_turn", label: "Last turn to keep", kind: "number" },
+    { key: "seed", label: "Seed", kind: "number", usual: "the same luck" },
+    { key: "model", label: "Model", usual: "the same ones", wide: true },
+    {
+      key: "set",
+      label: "Changes, one on each line",
+      kind: "long",
+      usual: "settings.voting_rule=least_misery\nparticipants.0.agent=human",
+    },
+  ]);
+  ask(
+    "Fork this meeting",
+    "Fork",
+    submit,
+    hint("A new meeting goes on from that turn. This one stays as it is."),
+    form,
+  );
+}
+
+/** @param {Table} table */
+function advise(table) {
+  const advice = { from: "Observer", message: "" };
+  const form = fields(advice, "", [
+    { key: "message", label: "Advice", kind: "long" },
+    { key: "from", label: "From" },
+  ]);
+  const submit = () => order(table, "advice", { from: advice.from ?? "", message: advice.message ?? "" });
+  ask(
+    "Advise the table",
+    "Send",
+    submit,
+    hint("Every seat is told. Rule-based personas take no notice of words."),
+    form,
+  );
+}
+
+/** @param {Table} table */
+function stop(table) {
+  const warning = html(
+    "p",
+    {},
+    "It ends for good, with the plan that stands now. To carry on later, pause it instead.",
+  );
+  ask("Stop this meeting?", "Stop it", () => order(table, "stop"), warning);
+}
+
+/** @param {Table} table */
+function seats(table) {
+  const humans = table.meeting.participants.filter((person) => person.agent === "human");
+  const link = (/** @type {number} */ seat, /** @type {string} */ label) =>
+    html("a", { class: "button", href: `?seat=${seat}` }, label);
+  if (table.seat) return link(0, "Observe");
+  return (
+    humans.length > 0 &&
+    table.state.activity !== "finished" &&
+    link(humans[0].seat, `Sit as ${humans[0].name}`)
+  );
+}
+
+/** @type {(element: HTMLElement, table: Table, notice: HTMLElement) => void} */
+export function showControls(element, table, notice) {
+  const { activity, end_reason } = table.state;
+  if (element.dataset.drawn === `${activity} ${end_reason}`) return;
+  element.dataset.drawn = `${activity} ${end_reason}`;
+  const isIdle = activity === "paused" || activity === "failed";
+  const isHere = !end_reason && (activity === "running" || activity === "pausing");
+  const route = isIdle ? "resume" : "pause";
+  const toggle = () => attempt(notice, () => order(table, route));
+  refill(element, [
+    seats(table),
+    isHere && !table.seat && button("Advise…", () => advise(table)),
+    (isIdle || isHere) &&
+      button(isIdle ? "Resume" : "Pause", toggle, { class: isIdle && "primary", "data-focus": "toggle" }),
+    (isIdle || isHere) && button("Stop…", () => stop(table), { "data-focus": "stop" }),
+    button("Fork…", () => fork(table), { "data-focus": "fork" }),
+  ]);
+}

@@ -1,0 +1,146 @@
+// The editor in which a person writes a proposal, checked as they type.
+
+import { faultsOf, send, whenSettled } from "./api.js";
+import { assistant } from "./assistant.js";
+import { openDialog } from "./dialog.js";
+import { button, count, fill, hint, html } from "./dom.js";
+import { fields, folded, group, showFaults } from "./fields.js";
+import { difference, fullPlan } from "./plan.js";
+import { drawForm, rows } from "./rows.js";
+
+/** @typedef {{draft?: Keys, talk: {isOwn: boolean, text: string}[]}} Desk */
+/** @typedef {import("./table.js").Table} Table */
+
+const JOURNEY = ["travel_time_from_previous", "transport_mode", "transport_cost"];
+
+/**
+ * A plan as keys to edit. The catalogue gives a known place its price and journey afresh, so that
+ * those stay right when it is moved or renamed.
+ * @type {(plan: Plan | null | undefined, table: Table) => Keys}
+ */
+function toDraft(plan, { meeting }) {
+  if (meeting.issues.length) {
+    const firsts = meeting.issues.map(({ name, options }) => [name, options[0]]);
+    return {
+      choices: Object.fromEntries(plan?.choices.map(({ issue, option }) => [issue, option]) ?? firsts),
+    };
+  }
+  const stop = (/** @type {Keys} */ one) => {
+    const kept = [
+      "name",
+      "stay_duration",
+      ...(one.wait ? ["start_time"] : []),
+      ...(one.in_catalogue ? [] : ["description", "cost", ...JOURNEY]),
+    ];
+    return Object.fromEntries(kept.map((key) => [key, one[key]]));
+  };
+  return { stops: plan?.stops.map(stop) ?? [{}] };
+}
+
+/** @type {(draft: Keys, table: Table) => HTMLElement} */
+function draftForm(draft, { meeting }) {
+  if (draft.choices) {
+    const issue = (/** @type {Meeting["issues"][0]} */ { name, options }) =>
+      /** @type {const} */ ({
+        key: name,
+        label: name,
+        kind: "choice",
+        choices: options,
+        names: Object.fromEntries(options.map((one) => [one, one])),
+      });
+    return fields(draft.choices, "choices", meeting.issues.map(issue));
+  }
+  const usual = meeting.places.length ? "as usual" : "";
+  const body = (/** @type {Keys} */ stop, /** @type {string} */ path) => [
+    fields(stop, path, [
+      { key: "name", label: "Place", wide: true, choices: meeting.places.map((place) => place.name) },
+      { key: "stay_duration", label: "Stay (min)", usual },
+      { key: "cost", label: "Cost", usual },
+      { key: "start_time", label: "Not before" },
+    ]),
+    folded(
+      path,
+      "Journey and notes",
+      fields(stop, path, [
+        { key: "travel_time_from_previous", label: "Travel (min)", usual },
+        { key: "transport_mode", label: "By", usual },
+        { key: "transport_cost", label: "Fare", usual },
+        { key: "description", label: "Notes", wide: true },
+      ]),
+    ),
+  ];
+  return rows(draft.stops, "stops", { noun: "stop", blank: () => ({}), body });
+}
+
+/** @type {(table: Table, desk: Desk, words: string, propose: (move: Keys) => Promise<void>) => void} */
+export function openEditor(table, desk, words, propose) {
+  desk.draft ??= toDraft((table.current ?? table.proposals.at(-1))?.plan, table);
+  const [form, preview] = [html("div"), html("section", { class: "card", "aria-label": "Preview" })];
+  const verdict = html("p", { role: "status" });
+  const message = html("input", {
+    "aria-label": "What you say with it",
+    placeholder: "What you say with it",
+    value: words,
+  });
+  const tell = (/** @type {Fault[]} */ faults, /** @type {string} */ lead) => {
+    showFaults(form, faults);
+    verdict.className = faults.length ? "pill failed" : "pill finished";
+    verdict.textContent = faults.length ? lead + count(faults.length, "problem") : "Keeps every constraint";
+  };
+  const check = whenSettled(
+    () =>
+      send(table.path("plan-checks"), { plan: desk.draft }).catch((error) => ({
+        plan: null,
+        problems: faultsOf(error),
+      })),
+    (/** @type {Checked} */ { plan, problems }) => {
+      const parts = plan
+        ? [...fullPlan(plan), plan.difference && hint(difference(plan))]
+        : [hint("It appears once the form is filled in.")];
+      fill(preview, html("h2", {}, "Preview"), ...parts);
+      tell(problems, "");
+    },
+  );
+  const draw = (/** @type {string | undefined} */ focus) => {
+    drawForm(form, [group("", { class: "stack" }, draftForm(desk.draft ?? {}, table))], focus);
+    check();
+  };
+  const take = (/** @type {Plan | null} */ plan) => {
+    desk.draft = toDraft(plan, table);
+    draw(undefined);
+  };
+  const submit = async () => {
+    const faults = await propose({ plan: desk.draft, message: message.value }).then(() => [], faultsOf);
+    if (!faults.length) return dialog.close();
+    tell(faults, "Refused: ");
+    return form.querySelector(".problem:not(:empty)")?.scrollIntoView({ block: "center" });
+  };
+  form.addEventListener("redraw", (event) => draw(/** @type {CustomEvent} */ (event).detail ?? undefined));
+  form.oninput = check;
+  draw(undefined);
+  const footer = html(
+    "footer",
+    { class: "bar" },
+    message,
+    verdict,
+    button("Close", () => dialog.close()),
+    button("Propose", submit, { class: "primary" }),
+  );
+  const columns = html(
+    "div",
+    { class: "columns" },
+    form,
+    html("div", { class: "stack" }, preview, assistant(table, desk, take)),
+  );
+  const heading = html(
+    "header",
+    {},
+    html("h2", {}, "Your proposal"),
+    hint(table.meeting.constraints.join(" · ")),
+  );
+  const dialog = openDialog(
+    "Your proposal",
+    "editor",
+    html("div", { class: "stack" }, heading, columns, footer),
+  );
+}

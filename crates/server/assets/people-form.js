@@ -1,0 +1,127 @@
+// The form for the participants and their profiles.
+
+import { avatar, html } from "./dom.js";
+import { fields, folded, group, redraw } from "./fields.js";
+import { rows } from "./rows.js";
+import * as specs from "./specs.js";
+
+/** @typedef {import("./fields.js").Spec} Spec */
+/** @typedef {(list: Spec[]) => Spec[]} Complete Adds the choices and defaults. */
+
+const TRAIT_KEYS = ["economy", "comfort", "risk_aversion", "likes"];
+
+/** @type {(person: Keys, path: string, issues?: Keys[]) => HTMLElement} */
+function formOfProfile(person, path, issues) {
+  const chosen = {
+    get profile_form() {
+      return person.profile && (person.profile.values ? "table" : "traits");
+    },
+    set profile_form(form) {
+      const profile = (person.profile ??= {});
+      for (const key of form === "table" ? TRAIT_KEYS : ["weights", "values"]) delete profile[key];
+      if (form === "table") profile.values = {};
+      if (form === "none") delete person.profile;
+    },
+  };
+  const names = { "": "None", none: "None", traits: "Likes and traits", table: "A table of values" };
+  const choices = ["none", "traits", ...(issues ? ["table"] : [])];
+  const part = fields(chosen, path, [
+    { key: "profile_form", label: "Profile", kind: "choice", choices, names },
+  ]);
+  const select = /** @type {HTMLSelectElement} */ (part.querySelector("select"));
+  select.options[0].remove();
+  select.value = chosen.profile_form ?? "none";
+  select.addEventListener("input", () => redraw(select));
+  return part;
+}
+
+/**
+ * A weight for each issue, and a value for each option.
+ * @type {(profile: Keys, path: string, issues: Keys[]) => HTMLElement[]}
+ */
+function valueTable(profile, path, issues) {
+  const [weights, values] = [(profile.weights ??= {}), profile.values];
+  const part = (/** @type {Keys} */ { name, options }) => {
+    const named = options.filter((/** @type {Keys} */ option) => option.name);
+    const worth = named.map((/** @type {Keys} */ option) => ({
+      key: option.name,
+      label: option.name,
+      kind: "number",
+      usual: "0 to 1",
+    }));
+    const weight = fields(weights, `${path}.weights`, [
+      { key: name, label: `Weight of ${name}`, kind: "number" },
+    ]);
+    const row = fields((values[name] ??= {}), `${path}.values.${name}`, worth, "narrow");
+    row.prepend(...weight.children);
+    return group(`${path}.values.${name}`, {}, row);
+  };
+  return issues.filter((issue) => issue.name).map(part);
+}
+
+/** @type {(person: Keys, within: string, issues: Keys[] | undefined, complete: Complete, likeable: string[]) => HTMLElement} */
+function profileForm(person, within, issues, complete, likeable) {
+  const [{ profile }, path] = [person, `${within}.profile`];
+  /** @type {Spec[]} */
+  const tastes = [
+    { key: "likes", label: "Likes and dislikes", kind: "pairs", choices: likeable, note: "From -1 to 1." },
+  ];
+  const mustSee = issues
+    ? []
+    : [
+        {
+          key: "must_see",
+          label: "Must see",
+          kind: /** @type {const} */ ("list"),
+          note: "With ; between them.",
+        },
+      ];
+  const parts = !profile
+    ? []
+    : [
+        ...(profile.values
+          ? valueTable(profile, path, issues ?? [])
+          : [fields(profile, path, tastes, "full")]),
+        fields(
+          profile,
+          path,
+          complete([...mustSee, ...(profile.values ? [] : specs.TRAITS), ...specs.TEMPERAMENT]),
+        ),
+      ];
+  return folded(
+    within,
+    "Profile: their wishes as numbers",
+    group(path, { class: "stack" }, formOfProfile(person, within, issues), ...parts),
+  );
+}
+
+/** @type {(scenario: Keys, complete: Complete, likeable: string[]) => HTMLElement} */
+export function peopleForm(scenario, complete, likeable) {
+  /** @type {Keys[]} */
+  const people = scenario.participants;
+  const body = (/** @type {Keys} */ person, /** @type {string} */ path) => [
+    fields(
+      person,
+      path,
+      complete([{ key: "name", label: "Name" }, specs.AGENT, { key: "role", label: "Role", kind: "choice" }]),
+    ),
+    html(
+      "div",
+      { class: "folds" },
+      folded(path, "Persona: what a model is told", fields(person, path, complete(specs.PROSE))),
+      profileForm(person, path, scenario.issues, complete, likeable),
+      folded(
+        path,
+        "Their own model and context",
+        fields(person, path, complete([specs.MODEL, ...specs.SAMPLING])),
+      ),
+    ),
+  ];
+  const blank = () => (people.every((person) => person.profile) ? { profile: {} } : {});
+  return rows(people, "participants", {
+    noun: "seat",
+    blank,
+    body,
+    badge: (person, at) => avatar(at + 1, person.name ?? "?"),
+  });
+}

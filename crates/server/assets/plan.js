@@ -1,0 +1,99 @@
+// A plan as a timeline or a list of choices, with what it costs.
+
+import { hint, html } from "./dom.js";
+import { sketchMap } from "./sketch-map.js";
+
+/** @type {(money: string) => boolean} */
+const isFree = (money) => parseFloat(money) === 0;
+
+/** @type {(stop: Stop) => HTMLElement} */
+function leg({ transport_mode, travel_time_from_previous, transport_cost, wait }) {
+  const parts = [
+    `${travel_time_from_previous} min ${transport_mode}`,
+    !isFree(transport_cost) && transport_cost,
+    wait && `${wait} min to spare`,
+  ];
+  return html("li", { class: "leg hint" }, html("span", {}, parts.filter(Boolean).join(" · ")));
+}
+
+/** @type {(stop: Stop, at: number) => HTMLElement[]} */
+function visit(stop, at) {
+  const item = html(
+    "li",
+    { title: stop.description },
+    html("time", {}, stop.start_time),
+    html("span", { class: "pin" }, String(at + 1)),
+    html(
+      "span",
+      {},
+      html("b", {}, stop.name),
+      " ",
+      html("span", { class: "hint" }, `until\u00a0${stop.end_time}`),
+    ),
+    html("span", { class: "hint" }, isFree(stop.cost) ? "free" : stop.cost),
+  );
+  return at ? [leg(stop), item] : [item];
+}
+
+/** @type {(plan: Plan) => import("./dom.js").Child} */
+function budget({ total_cost, budget, budget_share }) {
+  const isOver = budget_share !== null && budget_share > 1;
+  return (
+    total_cost &&
+    html(
+      "div",
+      { class: `budget ${isOver ? "failed" : ""}` },
+      html(
+        "p",
+        { class: "spread" },
+        html("b", {}, total_cost),
+        html(
+          "span",
+          { class: "hint" },
+          budget ? `${isOver ? "over" : "of"} the budget of ${budget}` : "in all",
+        ),
+      ),
+      budget_share !== null && html("progress", { value: budget_share, "aria-label": "Share of the budget" }),
+    )
+  );
+}
+
+/** @type {(plan: Plan) => import("./dom.js").Child[]} */
+export function fullPlan(plan) {
+  const choices = plan.choices.flatMap(({ issue, option }) => [
+    html("dt", { class: "hint" }, issue),
+    html("dd", {}, option),
+  ]);
+  const parts = choices.length
+    ? html("dl", { class: "choices" }, ...choices)
+    : html("ol", { class: "timeline" }, ...plan.stops.flatMap(visit));
+  return [parts, budget(plan), sketchMap(plan.stops)];
+}
+
+/** @type {(plan: Plan) => string} */
+export const difference = (plan) =>
+  plan.difference ? `Against the plan that stood, it ${plan.difference}.` : "";
+
+/** @type {(number: number, plan: Plan) => HTMLElement} */
+export function briefPlan(number, plan) {
+  const lines = [
+    ...plan.stops.map((stop) => [stop.start_time, stop.name]),
+    ...plan.choices.map(({ issue, option }) => [issue, option]),
+  ];
+  return html(
+    "div",
+    { class: "tabled" },
+    html(
+      "p",
+      { class: "spread" },
+      html("b", {}, `Proposal ${number}`),
+      html("span", { class: "hint" }, plan.total_cost),
+    ),
+    html(
+      "ol",
+      {},
+      ...lines.map(([label, name]) => html("li", {}, html("span", { class: "hint" }, label), name)),
+    ),
+    plan.difference && hint(difference(plan)),
+  );
+}

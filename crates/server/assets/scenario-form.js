@@ -1,0 +1,114 @@
+// The form for a whole scenario.
+
+import { hint, html, spaced } from "./dom.js";
+import { fields, folded, group } from "./fields.js";
+import { issuesForm } from "./issues-form.js";
+import { peopleForm } from "./people-form.js";
+import * as specs from "./specs.js";
+
+/** @typedef {import("./fields.js").Spec} Spec */
+
+/** @type {(kind: string) => Keys} */
+export function blankScenario(kind) {
+  const participants = ["Ana", "Ben"].map((name) => ({ name, profile: {} }));
+  const constraints = { time_window_start: "09:00", time_window_end: "18:00" };
+  return kind === "tour"
+    ? { title: "A day out", places: "lisbon", constraints, participants }
+    : {
+        title: "A decision",
+        issues: [{ name: "dinner", options: [{ name: "pizza" }, { name: "sushi" }] }],
+        participants,
+      };
+}
+
+/** @type {(path: string, title: string, ...children: import("./dom.js").Child[]) => HTMLElement} */
+const card = (path, title, ...children) =>
+  group(path, { class: "card", "aria-label": title }, html("h2", {}, title), ...children);
+
+/**
+ * The fields for the chosen voting rule's options. Those of any other rule are dropped.
+ * @type {(settings: Keys, rule: string, vocabulary: Vocabulary) => Spec[]}
+ */
+function votingOptions(settings, rule, { voting_options }) {
+  const own = voting_options[rule] ?? [];
+  for (const key of Object.values(voting_options).flat()) if (!own.includes(key)) delete settings[key];
+  return own.map((key) => ({ key, ...(specs.VOTING_OPTIONS[key] ?? { label: spaced(key) }) }));
+}
+
+/** @type {(scenario: Keys, cities: string[]) => HTMLElement[]} */
+function catalogue(scenario, cities) {
+  const isOwn = scenario.places?.includes("\n");
+  const own = isOwn ? scenario.places : "name,tags,hours,price,stay\n";
+  const names = { "": "None: any place will do", [own]: "My own, as CSV" };
+  /** @type {Spec} */
+  const choice = {
+    key: "places",
+    label: "Catalogue of places",
+    kind: "choice",
+    choices: [...cities, own],
+    names,
+    redraws: true,
+  };
+  return [
+    fields(scenario, "", isOwn ? [{ key: "places", label: "Its CSV text", kind: "long" }, choice] : [choice]),
+  ];
+}
+
+/** @type {(scenario: Keys, vocabulary: Vocabulary) => HTMLElement[]} */
+export function scenarioForm(scenario, vocabulary) {
+  const [settings, constraints] = [(scenario.settings ??= {}), (scenario.constraints ??= {})];
+  const defaults = vocabulary.defaults[scenario.issues ? "decision" : "tour"];
+  const { choices } = vocabulary;
+  /** @type {(list: Spec[], usual?: Keys) => Spec[]} */
+  const complete = (list, usual = defaults) =>
+    list.map((spec) => ({
+      choices: choices[spec.key.endsWith("_model") ? "model_name" : spec.key],
+      usual: usual[spec.key],
+      ...spec,
+    }));
+  const options = votingOptions(settings, settings.voting_rule ?? defaults.voting_rule, vocabulary);
+  const about = fields(scenario, "", [
+    { key: "title", label: "Title", wide: true },
+    { key: "global_goals", label: "What they are to agree on", wide: true },
+  ]);
+  const limits = fields(constraints, "constraints", scenario.issues ? specs.DECISION : specs.TOUR);
+  const model = {
+    ...specs.MODEL,
+    note: "Such as ollama/qwen3:8b. With none, people follow their profiles by rule.",
+  };
+  const named = scenario.issues?.flatMap((/** @type {Keys} */ issue) =>
+    issue.options.flatMap((/** @type {Keys} */ option) => [option.name, option.tags].flat().filter(Boolean)),
+  );
+  const likeable = [...new Set(named ?? vocabulary.catalogues[scenario.places] ?? [])];
+  return [
+    card(
+      "",
+      scenario.issues ? "The decision" : "The tour",
+      about,
+      ...(scenario.issues ? [] : catalogue(scenario, choices.places)),
+      limits,
+    ),
+    ...(scenario.issues ? [card("issues", "Issues", issuesForm(scenario))] : []),
+    card(
+      "participants",
+      "People",
+      hint("They speak in this order. Take a seat yourself, and the others stand in for absent friends."),
+      peopleForm(scenario, (list) => complete(list, { ...defaults, ...settings }), likeable),
+    ),
+    card(
+      "settings",
+      "Rules and models",
+      fields(settings, "settings", complete([...specs.RULES, model, ...options])),
+      folded(
+        "settings",
+        "Workflow",
+        ...[specs.WORKFLOW, specs.SWITCHES].map((list) => fields(settings, "settings", complete(list))),
+      ),
+      folded(
+        "settings",
+        "Model and context, for everyone",
+        fields(settings, "settings", complete([specs.AGENT, ...specs.SAMPLING])),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,90 @@
+// What the page knows of a meeting, and whose seat it shows it from.
+
+import { get } from "./api.js";
+
+/** @type {Record<string, string>} */
+const PLAYERS = { rules: "rule-based", human: "a person", remote: "a remote program" };
+
+export class Table {
+  /** @type {Proposal[]} */
+  proposals = [];
+  /** @type {Proposal | undefined} */
+  current;
+
+  /**
+   * @param {Meeting} meeting
+   * @param {State} state
+   * @param {number} seat 0 for an observer.
+   */
+  constructor(meeting, state, seat) {
+    this.meeting = meeting;
+    this.state = state;
+    this.seat = seat;
+  }
+
+  /**
+   * Unless the address says otherwise, from the first person's seat while the meeting lasts.
+   * @param {string} id
+   */
+  static async open(id) {
+    /** @type {[Meeting, State]} */
+    const [meeting, state] = await Promise.all([get(`meetings/${id}`), get(`meetings/${id}/state`)]);
+    const humans = meeting.participants
+      .filter((person) => person.agent === "human")
+      .map((person) => person.seat);
+    const wanted = Number(
+      new URLSearchParams(location.search).get("seat") ?? (state.activity === "finished" ? 0 : humans[0]),
+    );
+    const seat = humans.includes(wanted) ? wanted : 0;
+    return new Table(seat ? await get(`meetings/${id}?seat=${seat}`) : meeting, state, seat);
+  }
+
+  /** @param {string} route */
+  path(route) {
+    return `meetings/${this.meeting.meeting_id}/${route}?${this.seat ? `seat=${this.seat}` : ""}`;
+  }
+
+  get cue() {
+    return this.state.cues.find((cue) => cue.seat === this.seat);
+  }
+
+  /** @type {(seat: number) => Person | undefined} */
+  person = (seat) => this.meeting.participants[seat - 1];
+
+  /** @type {(seat: number) => string} */
+  name = (seat) => this.person(seat)?.name ?? (seat ? "The judge" : "The mediator");
+
+  /** @param {number} seat */
+  player(seat) {
+    const { agent, model } = this.person(seat) ?? { agent: "rules" };
+    if (seat && seat === this.seat) return "you";
+    return PLAYERS[agent] ?? (agent === "hybrid" ? `hybrid, ${model}` : `${model}`);
+  }
+
+  /** @param {MeetingEvent} event */
+  take(event) {
+    const open = this.proposals.findLast((proposal) => proposal.result === "voting");
+    if (event.kind === "vote_opened") {
+      this.proposals.push({
+        ...event.tabled,
+        plan: event.plan,
+        voters: event.voters,
+        ballots: new Map(),
+        result: "voting",
+      });
+    } else if (event.kind === "arbitrated") {
+      this.current = this.proposals[event.number - 1];
+    } else if (!open) {
+      return;
+    } else if (event.kind === "acted" && ["accept", "reject", "score"].includes(event.action)) {
+      open.ballots.set(event.seat, event.action === "score" ? String(event.score) : event.action);
+    } else if (event.kind === "failed" && event.task === "action") {
+      open.ballots.set(event.seat, "abstain");
+    } else if (event.kind === "vote_closed") {
+      open.result = event.adopted ? "adopted" : "rejected";
+      if (event.adopted) this.current = open;
+    } else if (event.kind === "ended") {
+      open.result = "unfinished";
+    }
+  }
+}

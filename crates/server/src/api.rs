@@ -1,0 +1,80 @@
+//! The routes under `/api`, and the OpenAPI document that is made from them.
+
+mod control;
+mod downloads;
+pub(crate) mod keys;
+pub(crate) mod meetings;
+mod ratings;
+pub(crate) mod reports;
+mod scenarios;
+mod seats;
+
+use std::sync::Arc;
+
+use axum::routing::get;
+use axum::{Json, Router};
+use utoipa::OpenApi;
+use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::app::App;
+use crate::failure::Failure;
+use crate::views::State;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "tourmeet",
+        description = "Set up, watch, join and analyse meetings. \
+        A server that has a token wants it as `Authorization: Bearer TOKEN`."
+    ),
+    components(schemas(
+        Failure,
+        State,
+        downloads::LogFormat,
+        downloads::TableFormat,
+        reports::Format
+    ))
+)]
+struct Document;
+
+pub(crate) fn routes() -> Router<Arc<App>> {
+    let (routes, mut document) = OpenApiRouter::with_openapi(Document::openapi())
+        .routes(routes!(meetings::list_meetings, control::start))
+        .routes(routes!(meetings::meeting))
+        .routes(routes!(meetings::state))
+        .routes(routes!(meetings::events))
+        .routes(routes!(control::pause))
+        .routes(routes!(control::resume))
+        .routes(routes!(control::stop))
+        .routes(routes!(control::fork))
+        .routes(routes!(seats::play))
+        .routes(routes!(seats::draft))
+        .routes(routes!(seats::check_plan))
+        .routes(routes!(seats::advise))
+        .routes(routes!(ratings::list_ratings, ratings::rate))
+        .routes(routes!(downloads::download_meeting))
+        .routes(routes!(downloads::download_table))
+        .routes(routes!(reports::list_experiments))
+        .routes(routes!(reports::report))
+        .routes(routes!(scenarios::vocabulary))
+        .routes(routes!(scenarios::example))
+        .routes(routes!(scenarios::check_scenario))
+        .routes(routes!(scenarios::import))
+        .routes(routes!(scenarios::export))
+        .routes(routes!(scenarios::generate))
+        .routes(routes!(keys::list_keys))
+        .routes(routes!(keys::set_key))
+        .split_for_parts();
+    document.info.license = None;
+    let body = Content::new(Some(Ref::from_schema_name("Failure")));
+    let refusal = ResponseBuilder::new().description("Refused").content("application/json", body);
+    let refusal = refusal.build();
+    for path in document.paths.paths.values_mut() {
+        for operation in [&mut path.get, &mut path.post, &mut path.put].into_iter().flatten() {
+            operation.responses.responses.insert("4XX".into(), refusal.clone().into());
+        }
+    }
+    routes.route("/api/openapi.json", get(Json(document)))
+}

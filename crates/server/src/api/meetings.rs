@@ -1,0 +1,129 @@
+//! Finding and watching meetings.
+
+use std::convert::Infallible;
+
+use axum::Json;
+use axum::extract::{Path, Query};
+use axum::http::HeaderMap;
+use axum::response::IntoResponse;
+use axum::response::sse::{KeepAlive, Sse};
+use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use tourmeet_runner::{Scenario, SeatId};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::app::{App, Shared};
+use crate::failure::{Failure, Result};
+use crate::views::{Brief, Meeting, State};
+use crate::watcher::Watcher;
+
+const PAGE: u32 = 25;
+
+#[derive(Default, Deserialize, Serialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Search {
+    /// Part of a title, an id, an ending, a person's name or a model's.
+    search: String,
+    experiment: String,
+    /// From 1.
+    page: Option<u32>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Found {
+    /// Newest first.
+    meetings: Vec<Brief>,
+    total: u32,
+    page: u32,
+    pages: u32,
+}
+
+impl Search {
+    pub(crate) async fn run(&self, app: &App) -> Result<Found> {
+        let page = self.page.unwrap_or(1).max(1);
+        let range = (page - 1).saturating_mul(PAGE)..page.saturating_mul(PAGE);
+        let (rows, total) = app.reader.search(&self.search, &self.experiment, range).await?;
+        let meetings = rows.into_iter().map(Brief::from).collect();
+        Ok(Found { meetings, total, page, pages: total.div_ceil(PAGE) })
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Viewer {
+    /// Leaves out what this seat may not know.
+    seat: Option<u32>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Since {
+    /// The last `id` that the client has had. `Last-Event-ID` overrides it.
+    after: Option<usize>,
+}
+
+impl Viewer {
+    pub(super) fn seat(&self, scenario: &Scenario) -> Result<Option<SeatId>> {
+        match self.seat.map(SeatId) {
+            Some(seat) if seat.index() >= scenario.participants.len() => {
+                Err(Failure::unknown("seat", &seat.0.to_string()))
+            }
+            seat => Ok(seat),
+        }
+    }
+}
+
+/// List the stored meetings, whatever ran them
+#[utoipa::path(get, path = "/api/meetings", params(Search), responses((status = 200, body = Found)))]
+pub(super) async fn list_meetings(app: Shared, search: Query<Search>) -> Result<Json<Found>> {
+    search.run(&app).await.map(Json)
+}
+
+/// What a meeting is about, and who is at it
+#[utoipa::path(get, path = "/api/meetings/{id}", params(("id" = String, Path), Viewer), responses((status = 200, body = Meeting)))]
+pub(super) async fn meeting(
+    app: Shared,
+    id: Path<String>,
+    viewer: Query<Viewer>,
+) -> Result<Json<Meeting>> {
+    let look = app.look(&id, |scene| {
+        Ok(Json(Meeting::of(&scene.record, viewer.seat(&scene.record.scenario)?)))
+    });
+    look.await?
+}
+
+/// What is going on in a meeting now
+#[utoipa::path(get, path = "/api/meetings/{id}/state", params(("id" = String, Path), Viewer), responses((status = 200, body = State)))]
+pub(super) async fn state(
+    app: Shared,
+    id: Path<String>,
+    viewer: Query<Viewer>,
+) -> Result<Json<State>> {
+    app.look(&id, |scene| Ok(Json(State::of(scene, viewer.seat(&scene.record.scenario)?)))).await?
+}
+
+/// Follow a meeting, from its first event to its end
+///
+/// An `event` message is one event of the log with its `seq`; `vote_opened` also has a `plan`. A
+/// `state` message comes whenever the state changes. A seat gets the others' parallel ballots when
+/// the vote closes, and after a break in mid-vote it may get an event twice.
+#[utoipa::path(get, path = "/api/meetings/{id}/events", params(("id" = String, Path), Viewer, Since), responses((status = 200, content_type = "text/event-stream", body = String)))]
+pub(super) async fn events(
+    app: Shared,
+    Path(id): Path<String>,
+    viewer: Query<Viewer>,
+    since: Query<Since>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse> {
+    let scenario = app.look(&id, |scene| scene.record.scenario.clone()).await?;
+    let last = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
+    let (seat, after) = (viewer.seat(&scenario)?, last.or(since.after).unwrap_or(0));
+    let news =
+        stream::unfold(Watcher::new(app.0, id, scenario, seat, after), async |mut watcher| {
+            // After a fault the stream just ends; the client is told of it when it comes back.
+            let news = watcher.next().await.ok()??;
+            Some((stream::iter(news), watcher))
+        });
+    Ok(Sse::new(news.flatten().map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default()))
+}

@@ -1,0 +1,51 @@
+//! The scripts and styles, which are inside the binary.
+
+use axum::Router;
+use axum::http::header;
+use axum::routing::get;
+
+macro_rules! assets {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../assets/", $name)))),*] };
+}
+
+const ASSETS: &[(&str, &str)] = assets![
+    "api.js",
+    "assistant.js",
+    "base.css",
+    "builder.js",
+    "chat.js",
+    "composer.js",
+    "controls.js",
+    "dialog.js",
+    "dom.js",
+    "editor.js",
+    "fields.js",
+    "forms.css",
+    "icon.svg",
+    "issues-form.js",
+    "keys.js",
+    "people-form.js",
+    "plan.css",
+    "plan.js",
+    "ratings.js",
+    "room.css",
+    "room.js",
+    "rows.js",
+    "scenario-form.js",
+    "sketch-map.js",
+    "specs.js",
+    "standing.js",
+    "table.js",
+    "utilities.js",
+];
+
+pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    ASSETS.iter().fold(Router::new(), |routes, (name, text)| {
+        let kind = match name.rsplit('.').next() {
+            Some("js") => "text/javascript; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            _ => "image/svg+xml",
+        };
+        routes.route(&format!("/assets/{name}"), get(([(header::CONTENT_TYPE, kind)], *text)))
+    })
+}

@@ -1,0 +1,107 @@
+//! A proposal, with all that can be worked out from it.
+
+use serde::Serialize;
+use tourmeet_runner::{Constraints, Matter, Offer, Scenario, SeatId};
+use utoipa::ToSchema;
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Plan {
+    /// Empty for a decision.
+    stops: Vec<Stop>,
+    /// Empty for a tour.
+    choices: Vec<Choice>,
+    total_cost: Option<String>,
+    budget: Option<String>,
+    /// Of the budget, from 0.
+    budget_share: Option<f64>,
+    /// From the plan that stood when this was proposed, as words to follow "it".
+    difference: Option<String>,
+    /// In seat order; null without a profile. A seat is told only its own.
+    utilities: Vec<Option<f64>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Stop {
+    name: String,
+    description: String,
+    start_time: String,
+    end_time: String,
+    /// In minutes, like the next two.
+    stay_duration: u32,
+    travel_time_from_previous: u32,
+    /// Between when the group could be there and `start_time`.
+    wait: u32,
+    cost: String,
+    transport_mode: String,
+    transport_cost: String,
+    in_catalogue: bool,
+    latitude: Option<f64>,
+    longitude: Option<f64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Choice {
+    issue: String,
+    option: String,
+}
+
+impl Plan {
+    pub(crate) fn of(
+        offer: &Offer,
+        current: Option<&Offer>,
+        scenario: &Scenario,
+        utilities: Vec<Option<f64>>,
+        viewer: Option<SeatId>,
+    ) -> Self {
+        let matter = scenario.matter();
+        let total = offer.total_cost(&matter);
+        let budget = match &matter {
+            Matter::Tour(constraints) => constraints.budget,
+            Matter::Decision(decision) => decision.budget.and_then(|most| decision.money(most)),
+        };
+        let share = total.zip(budget).map(|(total, all)| total.approximate() / all.approximate());
+        let choices = scenario.decision.iter().flat_map(|decision| {
+            offer.outcome().terms().map(|term| Choice {
+                issue: decision.issue_of(term).into(),
+                option: decision.option(term).name.clone(),
+            })
+        });
+        let told = |(at, utility): (usize, Option<f64>)| {
+            utility.filter(|_| viewer.is_none_or(|own| own.index() == at))
+        };
+        Self {
+            stops: stops(offer, &scenario.constraints),
+            choices: choices.collect(),
+            total_cost: total.map(|total| total.to_string()),
+            budget: budget.map(|budget| budget.to_string()),
+            budget_share: share.filter(|share| share.is_finite()),
+            difference: current.map(|current| offer.difference(current, &matter)),
+            utilities: utilities.into_iter().enumerate().map(told).collect(),
+        }
+    }
+}
+
+fn stops(offer: &Offer, constraints: &Constraints) -> Vec<Stop> {
+    let mut left = None;
+    let stop = |stop: &tourmeet_runner::Stop| {
+        let place = constraints.place(&stop.name);
+        let location = place.and_then(|place| place.location);
+        let ready = left.replace(stop.end_time()).map(|left| left + stop.travel_time_from_previous);
+        Stop {
+            name: stop.name.clone(),
+            description: stop.description.clone(),
+            start_time: stop.start_time.clock().to_string(),
+            end_time: stop.end_time().clock().to_string(),
+            stay_duration: stop.stay_duration.0,
+            travel_time_from_previous: stop.travel_time_from_previous.0,
+            wait: stop.start_time.since(ready.unwrap_or(constraints.day_start())).0,
+            cost: stop.cost.exactly(),
+            transport_mode: stop.transport_mode.clone(),
+            transport_cost: stop.transport_cost.exactly(),
+            in_catalogue: place.is_some(),
+            latitude: location.map(|point| point.latitude),
+            longitude: location.map(|point| point.longitude),
+        }
+    };
+    offer.tour().stops.iter().map(stop).collect()
+}

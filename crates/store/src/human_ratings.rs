@@ -1,0 +1,46 @@
+//! People's ratings of transcripts. They are no part of a meeting, so they stand beside its log.
+
+use std::collections::BTreeMap;
+
+use crate::{Store, StoreError, now};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct HumanRating {
+    pub rater: String,
+    /// By metric.
+    pub scores: BTreeMap<String, u8>,
+    pub reason: String,
+}
+
+impl Store {
+    /// Replaces any rating that the same rater has given this meeting before.
+    pub async fn rate_transcript(
+        &self,
+        meeting_id: &str,
+        rating: &HumanRating,
+    ) -> Result<(), StoreError> {
+        let query = sqlx::query(
+            "REPLACE INTO human_ratings SELECT ?, ?, key, value, ?, ? FROM json_each(?)",
+        );
+        let query = query.bind(meeting_id).bind(&rating.rater).bind(&rating.reason).bind(now());
+        let query = query.bind(serde_json::json!(rating.scores).to_string());
+        let written = query.execute(&mut *self.connection.lock().await).await;
+        written.map(drop).map_err(|error| StoreError::new(&self.path, error))
+    }
+
+    /// Oldest first.
+    pub async fn human_ratings(&self, meeting_id: &str) -> Result<Vec<HumanRating>, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT rater, reason, metric, score FROM human_ratings WHERE meeting_id = ? ORDER BY rated_at, rater",
+        );
+        let rows = query.bind(meeting_id).fetch_all(&mut *self.connection.lock().await).await;
+        let rows: Vec<(String, String, String, u8)> =
+            rows.map_err(|error| StoreError::new(&self.path, error))?;
+        let ratings = rows.chunk_by(|a, b| a.0 == b.0).map(|rows| HumanRating {
+            rater: rows[0].0.clone(),
+            scores: rows.iter().map(|(.., metric, score)| (metric.clone(), *score)).collect(),
+            reason: rows[0].1.clone(),
+        });
+        Ok(ratings.collect())
+    }
+}
