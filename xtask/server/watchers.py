@@ -7,6 +7,7 @@ import sqlite3
 import statistics
 import sys
 import time
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlparse
@@ -39,11 +40,15 @@ def stall(meeting: str) -> socket.socket:
     address, client = urlparse(meeting), socket.socket()
     client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     client.connect((address.hostname, address.port))
-    client.send(f"GET {address.path}/events HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+    client.send(
+        f"GET {address.path}/events HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
+    )
     return client
 
 
-async def start(http: aiohttp.ClientSession, url: str, first_seat: str, pace: int) -> str:
+async def start(
+    http: aiohttp.ClientSession, url: str, first_seat: str, pace: int
+) -> str:
     async with http.get(f"{url}api/examples/lisbon") as reply:
         body = await reply.json()
     body["scenario"]["participants"][0]["agent"] = first_seat
@@ -87,7 +92,7 @@ async def flood(http: aiohttp.ClientSession, url: str, stalled: int) -> float:
 
 async def main(url: str, db: Path) -> None:
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
-        work = {
+        work: dict[str, Callable[[], Awaitable[float]]] = {
             "50 meetings, no watchers": lambda: crowd(http, url, db, 0),
             "50 meetings, 200 watchers": lambda: crowd(http, url, db, WATCHERS_EACH),
             "6 MB of events, no watcher": lambda: flood(http, url, 0),

@@ -124,8 +124,8 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
                 take(&mut meeting, &request, *response)
             }
             Input::Knock(knock) => {
-                let (events, draft) = guests.take(knock, &mut meeting);
-                if let Some((draft, request)) = draft {
+                let mut events = Vec::new();
+                if let Some((draft, request)) = guests.take(knock, &mut meeting, &mut events) {
                     let view = meeting.view(&request);
                     in_flight.push(Box::pin(async move {
                         let response = draft.drafter.respond(&request, &view).await;

@@ -73,6 +73,9 @@ struct Draft {
     interests: Vec<Vec<f64>>,
 }
 
+/// Takes the number of the scenario.
+type Drawer<'a> = dyn Fn(usize, &mut Dice) -> Draft + 'a;
+
 impl Order {
     pub const PEOPLE: RangeInclusive<u32> = 2..=20;
 
@@ -85,7 +88,7 @@ impl Order {
     /// again until its measured conflict is at the level asked for. A larger count only adds to them.
     pub fn draw(&self, seed: u64, count: u32) -> Result<Vec<Value>, String> {
         let seed = Seed(seed).derive(self.conflict.name(), self.people);
-        let make: Box<dyn Fn(usize, &mut Dice) -> Draft> = match self.kind {
+        let make: Box<Drawer<'_>> = match self.kind {
             Kind::Tour => Box::new(tours::drawer(self)?),
             Kind::Decision => Box::new(decisions::drawer(self)?),
         };

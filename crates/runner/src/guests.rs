@@ -105,32 +105,32 @@ impl<P: Proposal> Guests<P> {
         events
     }
 
-    /// Returns the events that follow, or a draft to be made and the request to make it for.
+    /// Adds the events that follow, or returns a draft to be made and the request to make it for.
     pub(crate) fn take(
         &mut self,
         knock: Knock<P>,
         meeting: &mut Meeting<P>,
-    ) -> (Vec<Event<P>>, Option<(Draft<P>, Request)>) {
-        let mut events = Vec::new();
+        events: &mut Vec<Event<P>>,
+    ) -> Option<(Draft<P>, Request)> {
         match knock {
             Knock::Advice { from, message, answer } => {
                 self.advice.push((Body::Advised { from, message }, answer));
             }
             Knock::Move { seat, cue, reply, plan, answer } => {
                 let result = (self.find(seat, &cue))
-                    .and_then(|request| self.play(&request, reply, plan, meeting, &mut events));
+                    .and_then(|request| self.play(&request, reply, plan, meeting, events));
                 self.answer_later(answer, result);
             }
             Knock::Draft(draft) => match self.find(draft.seat, &draft.cue) {
                 Ok(request) => {
                     let (attempt, fault) = (draft.attempt, draft.fault.clone());
                     let request = Request { attempt, fault, task: Task::Propose, ..request };
-                    return (events, Some((draft, request)));
+                    return Some((draft, request));
                 }
                 Err(refusal) => self.answer_later(draft.answer, Err(refusal)),
             },
         }
-        (events, None)
+        None
     }
 
     fn kind(&self, seat: SeatId) -> Option<AgentKind> {

@@ -46,8 +46,13 @@ export function assistant(table, desk, take) {
   const form = sendingForm(
     generate,
     wish,
-    model,
-    html("div", { class: "bar" }, html("button", {}, "Generate with AI"), status),
+    html("div", { class: "bar" }, model, html("button", {}, "Generate with AI")),
   );
-  return html("section", { class: "card assistant" }, html("h2", {}, "Draft it with a model"), talk, form);
+  return html(
+    "section",
+    { class: "card assistant", "aria-label": "Drafting with a model" },
+    talk,
+    form,
+    status,
+  );
 }

@@ -20,7 +20,7 @@ const replaced = [];
 /** @type {(found: {problems: Fault[], notices?: Fault[]}) => void} */
 function showVerdict({ problems, notices = [] }) {
   showFaults(form, problems.length ? problems : notices);
-  verdict.className = `plain ${problems.length ? "failed" : "finished"}`;
+  verdict.className = `verdict plain ${problems.length ? "failed" : "finished"}`;
   const ready = notices.length ? `Ready, with ${count(notices.length, "note")}` : "Ready";
   verdict.textContent = problems.length ? `${count(problems.length, "problem")} to fix` : ready;
 }

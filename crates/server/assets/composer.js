@@ -28,7 +28,7 @@ const LEADING = ["propose", "accept", "score", "rate", "answer", "invite", "pick
 export class Composer {
   #words = html("textarea", {
     "aria-label": "Your words",
-    placeholder: "Your words, a question, or what to search for",
+    placeholder: "Your words, question or search",
   });
   #failure = html("p", { class: "problem", role: "alert" });
   #controls = html("fieldset", { class: "cue" });

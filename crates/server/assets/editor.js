@@ -76,7 +76,8 @@ function draftForm(draft, { meeting }) {
 export function openEditor(table, desk, words, propose) {
   desk.draft ??= toDraft((table.current ?? table.proposals.at(-1))?.plan, table);
   const [form, preview] = [html("div"), html("section", { class: "card", "aria-label": "Preview" })];
-  const verdict = html("p", { role: "status" });
+  const goToFault = () => form.querySelector(".problem:not(:empty)")?.scrollIntoView({ block: "center" });
+  const verdict = button("", goToFault, { class: "verdict plain", "aria-live": "polite" });
   const message = html("input", {
     "aria-label": "What you say with it",
     placeholder: "What you say with it",
@@ -84,7 +85,7 @@ export function openEditor(table, desk, words, propose) {
   });
   const tell = (/** @type {Fault[]} */ faults, /** @type {string} */ lead) => {
     showFaults(form, faults);
-    verdict.className = faults.length ? "pill failed" : "pill finished";
+    verdict.className = `verdict plain ${faults.length ? "failed" : "finished"}`;
     verdict.textContent = faults.length ? lead + count(faults.length, "problem") : "Keeps every constraint";
   };
   const check = whenSettled(
@@ -113,7 +114,7 @@ export function openEditor(table, desk, words, propose) {
     const faults = await propose({ plan: desk.draft, message: message.value }).then(() => [], faultsOf);
     if (!faults.length) return dialog.close();
     tell(faults, "Refused: ");
-    return form.querySelector(".problem:not(:empty)")?.scrollIntoView({ block: "center" });
+    return goToFault();
   };
   form.addEventListener("redraw", (event) => draw(/** @type {CustomEvent} */ (event).detail ?? undefined));
   form.oninput = check;
@@ -130,7 +131,7 @@ export function openEditor(table, desk, words, propose) {
     "div",
     { class: "columns" },
     form,
-    html("div", { class: "stack" }, preview, assistant(table, desk, take)),
+    html("div", { class: "stack" }, assistant(table, desk, take), preview),
   );
   const heading = html(
     "header",

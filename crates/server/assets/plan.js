@@ -72,7 +72,7 @@ export function fullPlan(plan) {
 
 /** @type {(plan: Plan) => string} */
 export const difference = (plan) =>
-  plan.difference ? `Against the plan that stood, it ${plan.difference}.` : "";
+  plan.difference ? `Against proposal ${plan.compared_with}, it ${plan.difference}.` : "";
 
 /** @type {(number: number, plan: Plan) => HTMLElement} */
 export function briefPlan(number, plan) {

@@ -37,7 +37,7 @@ export const OPTION = [
   { key: "days", label: "Days", kind: "number" },
   { key: "comfort", label: "Comfort", kind: "number" },
   { key: "risk", label: "Risk", kind: "number" },
-  { key: "tags", label: "Tags", kind: "list", usual: "one; another" },
+  { key: "tags", label: "Tags", kind: "list", usual: "a; b" },
   { key: "description", label: "Description", wide: true },
 ];
 

@@ -60,6 +60,7 @@ interface Plan {
   total_cost: string | null;
   budget: string | null;
   budget_share: number | null;
+  compared_with: number | null;
   difference: string | null;
   utilities: (number | null)[];
 }

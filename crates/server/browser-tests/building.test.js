@@ -17,7 +17,8 @@ test("a meeting is built in the forms and watched to its end", async (t) => {
   const third = page.getByRole("region", { name: "seat 3" });
   await third.getByText("Profile:").click();
   await press("Likes and dislikes: add", third);
-  await page.keyboard.type("watr\t0.9");
+  await page.keyboard.type("watr");
+  await third.getByLabel("Likes and dislikes: number").fill("0.9");
   await sees(/did you mean `water`/, third);
   await third.getByLabel("Likes and dislikes: name").fill("water");
   await press("Move seat 3 up");

@@ -25,7 +25,9 @@ SCENARIO = {
 
 def call(path: str, body: Json | None = None) -> Any:
     data = json.dumps(body).encode() if body else None
-    with urlopen(Request(API + path, data, {"content-type": "application/json"})) as reply:
+    with urlopen(
+        Request(API + path, data, {"content-type": "application/json"})
+    ) as reply:
         return json.loads(reply.read() or "null")
 
 
@@ -53,5 +55,8 @@ for line in urlopen(f"{API}{meeting}/events?seat=1"):
         for cue in message.get("cues", []):
             if cue["id"] not in answered:
                 answered.add(cue["id"])
-                call(f"{meeting}/seats/1/moves", {"cue": cue["id"], **decide(cue, latest_plan)})
+                call(
+                    f"{meeting}/seats/1/moves",
+                    {"cue": cue["id"], **decide(cue, latest_plan)},
+                )
 print("Ended:", call(meeting)["end_reason"])

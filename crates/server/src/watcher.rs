@@ -130,11 +130,11 @@ impl Watcher {
             call.remove("prompt");
         }
         if let Body::VoteOpened { tabled, .. } = &event.body {
-            let current = self.proposals.iter().find(|one| Some(one.number) == self.current);
-            let current = current.map(|current| &current.proposal);
+            let base = self.current.unwrap_or(tabled.number - 1);
+            let base = self.proposals.iter().find(|one| one.number == base).map(|base| &**base);
             let utilities = (self.valuer)(&tabled.proposal);
             shown["plan"] =
-                json!(Plan::of(&tabled.proposal, current, &self.scenario, utilities, self.seat));
+                json!(Plan::of(&tabled.proposal, base, &self.scenario, utilities, self.seat));
         }
         shown
     }

@@ -1,12 +1,15 @@
 //! The metrics of one condition.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
 use crate::Result;
 use crate::frame::Frame;
 use crate::stats::{Mean, Observation, Rate, Sample};
+
+const SCORES: RangeInclusive<f64> = 1.0..=10.0;
 
 /// Metrics are of the finished meetings; the rest are only counted.
 #[derive(Debug, Clone, Serialize)]
@@ -115,7 +118,7 @@ impl Rows<'_> {
 impl Condition {
     pub(super) fn of(rows: &Rows) -> Result<Self> {
         let Rows { counts, meetings, people, .. } = rows;
-        let mean = |name| meetings.sample(name).map(|sample| sample.mean());
+        let mean = |name| meetings.sample(name).map(|sample| within(0.0..=f64::MAX, sample.mean()));
         let (planned, finished, failed) =
             (counts.sum("meetings")?, counts.sum("finished")?, counts.sum("failed")?);
         let support = |[voter, proposer, approvals, ballots]: [f64; 4]| Support {
@@ -154,7 +157,7 @@ impl Condition {
             least_utility: mean("least_utility")?,
             gini: mean("gini")?,
             welfare_ratio: mean("welfare_ratio")?,
-            satisfaction: people.sample("satisfaction")?.mean(),
+            satisfaction: within(SCORES, people.sample("satisfaction")?.mean()),
             conceded: people.sample("conceded")?.mean(),
             acceptance_by_seat: rows
                 .by_seat()?
@@ -185,6 +188,12 @@ impl Condition {
     pub(crate) fn counted(&self, kind: &str) -> &[Count] {
         self.counts.get(kind).map_or(&[], Vec::as_slice)
     }
+}
+
+/// An interval from few scenarios can reach past what is possible.
+fn within(possible: RangeInclusive<f64>, mean: Mean) -> Mean {
+    let cut = |end: f64| end.clamp(*possible.start(), *possible.end());
+    Mean { low: mean.low.map(cut), high: mean.high.map(cut), ..mean }
 }
 
 fn share(frame: &Frame, part: &str, whole: &str) -> Result<Rate> {
@@ -230,6 +239,8 @@ fn points(frame: &Frame) -> Result<Vec<Point>> {
 }
 
 fn mean_scores(ratings: &Frame) -> Result<BTreeMap<String, Mean>> {
-    let mean = |(metric, part): (String, Frame)| Ok((metric, part.sample("score")?.mean()));
+    let mean = |(metric, part): (String, Frame)| {
+        Ok((metric, within(SCORES, part.sample("score")?.mean())))
+    };
     ratings.split("metric")?.into_iter().map(mean).collect()
 }

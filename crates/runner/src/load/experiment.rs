@@ -19,6 +19,9 @@ const MOST_SCENARIOS: usize = 100_000;
 const OWN_KEYS: [&str; 7] =
     ["experiment", "scenarios", "factors", "models", "repeat", "seed", "rotateseats"];
 
+/// Each factor's name and value.
+type Levels = Vec<(String, String)>;
+
 #[derive(Debug)]
 pub(crate) struct Design {
     pub name: String,
@@ -31,7 +34,7 @@ pub(crate) struct Design {
     /// The file and its changes.
     pub source: serde_json::Value,
     /// Each one's factors and values, and the positions of its scenarios.
-    pub conditions: Vec<(Vec<(String, String)>, std::ops::Range<usize>)>,
+    pub conditions: Vec<(Levels, std::ops::Range<usize>)>,
 }
 
 pub(crate) fn is_experiment(root: &Field) -> bool {

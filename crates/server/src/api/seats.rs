@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 use super::meetings::Viewer;
 use crate::app::{App, Shared};
 use crate::failure::{Fault, Result};
+use crate::scene::Scene;
 use crate::views::Plan;
 
 #[derive(Deserialize, ToSchema)]
@@ -125,16 +126,13 @@ pub(super) async fn check_plan(
 }
 
 async fn check(app: &App, id: &str, offer: &Offer, seat: Option<SeatId>) -> Result<Json<Checked>> {
-    let look = app.look(id, |scene| {
-        (
-            scene.record.scenario.clone(),
-            scene.record.final_plan().map(|tabled| tabled.proposal.clone()),
-        )
+    let look = app.look(id, |Scene { record, .. }| {
+        (record.scenario.clone(), record.final_plan().or(record.proposals().last()).cloned())
     });
-    let (scenario, current) = look.await?;
+    let (scenario, base) = look.await?;
     let violations = offer.violations(&scenario.matter());
     let problems = violations.iter().map(|broken| Fault::from(&Problem::from(broken))).collect();
-    let plan = Plan::of(offer, current.as_ref(), &scenario, scenario.valuer()(offer), seat);
+    let plan = Plan::of(offer, base.as_ref(), &scenario, scenario.valuer()(offer), seat);
     Ok(Json(Checked { plan: Some(plan), problems }))
 }
 

@@ -1,7 +1,7 @@
 //! A proposal, with all that can be worked out from it.
 
 use serde::Serialize;
-use tourmeet_runner::{Constraints, Matter, Offer, Scenario, SeatId};
+use tourmeet_runner::{Constraints, Matter, Offer, Scenario, SeatId, Tabled};
 use utoipa::ToSchema;
 
 #[derive(Serialize, ToSchema)]
@@ -14,7 +14,9 @@ pub(crate) struct Plan {
     budget: Option<String>,
     /// Of the budget, from 0.
     budget_share: Option<f64>,
-    /// From the plan that stood when this was proposed, as words to follow "it".
+    /// The number of the plan that stood before this or, if none did, of the proposal before it.
+    compared_with: Option<u32>,
+    /// From that, as words to follow "it".
     difference: Option<String>,
     /// In seat order; null without a profile. A seat is told only its own.
     utilities: Vec<Option<f64>>,
@@ -48,7 +50,7 @@ struct Choice {
 impl Plan {
     pub(crate) fn of(
         offer: &Offer,
-        current: Option<&Offer>,
+        base: Option<&Tabled<Offer>>,
         scenario: &Scenario,
         utilities: Vec<Option<f64>>,
         viewer: Option<SeatId>,
@@ -75,7 +77,8 @@ impl Plan {
             total_cost: total.map(|total| total.to_string()),
             budget: budget.map(|budget| budget.to_string()),
             budget_share: share.filter(|share| share.is_finite()),
-            difference: current.map(|current| offer.difference(current, &matter)),
+            compared_with: base.map(|base| base.number),
+            difference: base.map(|base| offer.difference(&base.proposal, &matter)),
             utilities: utilities.into_iter().enumerate().map(told).collect(),
         }
     }
