@@ -37,7 +37,7 @@ def fuzz(url: str, folder: Path, example: str, is_live: bool) -> None:
 def main(program: str, folder: Path) -> None:
     # Any model that a request names is looked for on this server, which has none.
     with serve(program, folder, {}) as nowhere:
-        endpoint = f'[endpoints.{{}}]\nbase_url = "{nowhere}v1"\n'
+        endpoint = f'[endpoints.{{}}]\nurl = "{nowhere}v1"\n'
         config = "".join(endpoint.format(name) for name in PROVIDERS.split())
         (folder / "config.toml").write_text(config)
         with serve(program, folder, {"TOURMEET_CONFIG": "config.toml"}) as url:

@@ -8,6 +8,8 @@ use tourmeet_core::Seed;
 
 const UPPER: f64 = 0.975;
 const RESAMPLES: usize = 2_000;
+/// With more units the bootstrap is slow, and only finds the t interval again.
+const MOST_RESAMPLED: usize = 1_000;
 
 /// What cannot be known from the observations is none, here and below.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -148,6 +150,28 @@ fn difference(sides: &[Vec<f64>], seed: u64) -> Difference {
     let pooled = (total(&|side, n| variance(side) * (n - 1.0)) / total(&|_, n| n - 1.0)).sqrt();
     let freedom = error.powi(4) / total(&|side, n| (variance(side) / n).powi(2) / (n - 1.0));
     let spread = student(freedom).filter(|_| error > 1e-12);
+    let (low, high) = if sides.iter().all(|side| side.len() > MOST_RESAMPLED) {
+        let margin = spread.map_or(0.0, |t| t.inverse_cdf(UPPER) * error);
+        (difference - margin, difference + margin)
+    } else {
+        // Plain percentiles are too narrow in small samples, and this widens them as Student's t
+        // would (Hesterberg 2015, "What teachers should know about the bootstrap").
+        let widened = |t: StudentsT| (1.0 + 1.0 / freedom).sqrt() * t.inverse_cdf(UPPER);
+        bootstrap(sides, seed, spread.map_or(0.0, |t| Normal::standard().sf(widened(t))))
+    };
+    Difference {
+        paired: sides.len() == 1,
+        units: [sides[0].len(), sides[sides.len() - 1].len()],
+        difference,
+        low,
+        high,
+        effect: spread.map(|_| difference / pooled),
+        p: spread.map(|t| 2.0 * t.sf((difference / error).abs())),
+    }
+}
+
+/// The percentiles that leave out `tail` at each end.
+fn bootstrap(sides: &[Vec<f64>], seed: u64, tail: f64) -> (f64, f64) {
     let mut dice = Seed(seed).dice();
     let mut resample = |side: &Vec<f64>| {
         side.iter().map(|_| side[dice.below(side.len())]).sum::<f64>() / side.len() as f64
@@ -155,21 +179,8 @@ fn difference(sides: &[Vec<f64>], seed: u64) -> Difference {
     let mut resampled: Vec<f64> =
         (0..RESAMPLES).map(|_| sides.iter().map(&mut resample).sum()).collect();
     resampled.sort_by(f64::total_cmp);
-    // Plain percentiles are too narrow in small samples, and this widens them as Student's t would
-    // (Hesterberg 2015, "What teachers should know about the bootstrap").
-    let tail = spread.map_or(0.0, |t| {
-        Normal::standard().sf((1.0 + 1.0 / freedom).sqrt() * t.inverse_cdf(UPPER))
-    });
     let cut = (tail * RESAMPLES as f64) as usize;
-    Difference {
-        paired: sides.len() == 1,
-        units: [sides[0].len(), sides[sides.len() - 1].len()],
-        difference,
-        low: resampled[cut],
-        high: resampled[RESAMPLES - 1 - cut],
-        effect: spread.map(|_| difference / pooled),
-        p: spread.map(|t| 2.0 * t.sf((difference / error).abs())),
-    }
+    (resampled[cut], resampled[RESAMPLES - 1 - cut])
 }
 
 /// Holm's correction of a family of p-values.

@@ -210,7 +210,7 @@ impl Report {
         let header = ["Metric", "Comparison", "Difference", "n", "Effect", "p (Holm)"]
             .map(String::from)
             .into();
-        let note = "Bootstrap 95% intervals over scenarios, paired where they are shared. The effect is Cohen's.";
+        let note = "95% intervals over scenarios, by bootstrap up to 1,000 and paired where they are shared. The effect is Cohen's.";
         let varies =
             |one: &&Comparison| one.difference.low.abs() + one.difference.high.abs() > 1e-9;
         Table { title, header, rows: comparisons.iter().filter(varies).map(row).collect(), note }

@@ -91,7 +91,7 @@ fn what_too_few_observations_cannot_tell_is_left_out() {
 fn the_paired_interval_covers_the_truth_about_95_times_in_100_on_clustered_data() {
     const EFFECT: f64 = 0.5;
     let bell = |dice: &mut Dice| (0..12).map(|_| dice.fraction()).sum::<f64>() - 6.0;
-    for scenarios in [10, 30] {
+    for scenarios in [10, 30, 1_001] {
         let covers = |trial: &u64| {
             let (mut dice, mut treated, mut base) =
                 (Seed(1_000 + trial).dice(), Vec::new(), Vec::new());

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::json;
+use tourmeet_core::names::count;
 use tourmeet_core::{Body, Proposal};
 use tourmeet_store::Fork;
 
@@ -24,7 +25,7 @@ impl Plan {
         let refuse = |why: String| Problem::of(format!("--at-turn {turn}"), why);
         let row = &parent.row;
         if turn > row.turns {
-            return Err(refuse(format!("the meeting has only {} turns", row.turns)).into());
+            return Err(refuse(format!("the meeting has only {}", count(row.turns, "turn"))).into());
         }
         let study = Study::revise(&parent.scenario, changes, config)?;
         let setup = Setup::new(study.scenarios[0].clone());

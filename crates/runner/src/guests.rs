@@ -8,8 +8,8 @@ use tourmeet_core::{
 };
 use tourmeet_engine::{Meeting, Need};
 
-use crate::Refusal;
 use crate::door::cue_id;
+use crate::{Cue, Refusal};
 
 pub(crate) type Answer<T> = oneshot::Sender<Result<T, Refusal>>;
 
@@ -121,7 +121,7 @@ impl<P: Proposal> Guests<P> {
                     .and_then(|request| self.play(&request, reply, plan, meeting, events));
                 self.answer_later(answer, result);
             }
-            Knock::Draft(draft) => match self.find(draft.seat, &draft.cue) {
+            Knock::Draft(draft) => match self.find(draft.seat, &draft.cue).and_then(may_propose) {
                 Ok(request) => {
                     let (attempt, fault) = (draft.attempt, draft.fault.clone());
                     let request = Request { attempt, fault, task: Task::Propose, ..request };
@@ -166,4 +166,8 @@ impl<P: Proposal> Guests<P> {
         }
         Ok(verdict?)
     }
+}
+
+fn may_propose(request: Request) -> Result<Request, Refusal> {
+    Cue::from(&request).actions.contains(&"propose").then_some(request).ok_or(Refusal::NotAwaited)
 }

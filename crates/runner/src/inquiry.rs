@@ -4,7 +4,7 @@ use tourmeet_core::{Body, RatingSource, SeatId, TaskKind};
 use tourmeet_store::{Status, Store};
 
 use crate::plan::{Group, Planned};
-use crate::{Config, Plan, Problem, Problems, Record, RunError};
+use crate::{Config, Plan, Problem, Problems, Record, RunError, Scenario};
 
 /// Ratings to be made of finished meetings.
 #[derive(Debug, Clone, Default)]
@@ -18,38 +18,50 @@ pub struct Judging {
     pub context_length: Option<u32>,
 }
 
-impl Planned {
+impl Record {
+    /// The seats that have yet to rate a finished meeting, which resuming it would ask.
+    pub fn unrated(&self) -> Vec<SeatId> {
+        if self.row.status == Status::Finished {
+            self.raters(&self.scenario, None)
+        } else {
+            Vec::new()
+        }
+    }
+
     /// Who has yet to rate it. A rating that has failed is tried again only on request.
-    pub(crate) fn raters(&self, record: &Record) -> Vec<SeatId> {
-        let scenario = &self.setup.scenario;
-        let judge = self
-            .judging
-            .as_ref()
+    fn raters(&self, scenario: &Scenario, judging: Option<&Judging>) -> Vec<SeatId> {
+        let judge = judging
             .and_then(|judging| judging.model.as_deref())
             .map(crate::scenario::without_server);
         let is_done = |seat: &SeatId| {
-            record.events.iter().rev().any(|event| match &event.body {
+            self.events.iter().rev().any(|event| match &event.body {
                 Body::Rated { seat: rated, rating } if rated == seat => {
                     judge == rating.model.clone().filter(|_| rating.source == RatingSource::Judge)
                 }
                 Body::Failed { seat: failed, task: TaskKind::Rating, .. } => {
-                    failed == seat && self.judging.is_none()
+                    failed == seat && judging.is_none()
                 }
                 _ => false,
             })
         };
-        let has_no_plan = record.row.status == Status::Finished && record.final_plan().is_none();
+        let has_no_plan = self.row.status == Status::Finished && self.final_plan().is_none();
         let seats = SeatId::all(scenario.participants.len())
-            .filter(|_| !has_no_plan && (self.judging.is_some() || !scenario.unrated));
+            .filter(|_| !has_no_plan && (judging.is_some() || !scenario.unrated));
         let transcript =
-            self.judging.iter().filter(|judging| judging.transcripts).map(|_| SeatId::JUDGE);
+            judging.iter().filter(|judging| judging.transcripts).map(|_| SeatId::JUDGE);
         let is_guest = |seat: &SeatId| {
             scenario.participants.get(seat.index()).is_some_and(|person| person.agent.is_guest())
         };
         // Guests speak for themselves, and come last, since they may have left.
         let (guests, others): (Vec<_>, Vec<_>) = seats.chain(transcript).partition(is_guest);
-        let guests = guests.into_iter().filter(|_| self.judging.is_none());
+        let guests = guests.into_iter().filter(|_| judging.is_none());
         others.into_iter().chain(guests).filter(|seat| !is_done(seat)).collect()
+    }
+}
+
+impl Planned {
+    pub(crate) fn raters(&self, record: &Record) -> Vec<SeatId> {
+        record.raters(&self.setup.scenario, self.judging.as_deref())
     }
 }
 

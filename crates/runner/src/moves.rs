@@ -13,6 +13,8 @@ use crate::document::{self, Report};
 use crate::{Offer, Participant, Problem, Problems, Scenario, load};
 
 const LONGEST_MESSAGE: usize = 4_000;
+/// As JSON. Every model at the table is sent the plan, again and again.
+const LONGEST_PLAN: usize = 16_000;
 const OTHER_ACTIONS: [&str; 4] = ["answer", "invite", "pick", "rate"];
 
 /// One reply to a [`Cue`](crate::Cue). What its action does not use is ignored.
@@ -110,8 +112,8 @@ impl Scenario {
     }
 
     fn plan_from(&self, plan: &Value, arrivals: Arrivals) -> Result<Offer, Problems> {
-        let (root, report) =
-            (document::parse("plan.json", &plan.to_string())?, Report::new("plan"));
+        let text = within("plan", &plan.to_string(), 0..=LONGEST_PLAN)?;
+        let (root, report) = (document::parse("plan.json", &text)?, Report::new("plan"));
         let offer = match &self.decision {
             Some(decision) => Offer::Decision(load::outcome::read(&report.root(&root), decision)),
             None => {

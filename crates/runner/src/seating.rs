@@ -42,7 +42,7 @@ pub(crate) fn live(
     }
     for (seat, person) in table.seats.iter_mut().zip(&scenario.participants) {
         if person.agent == AgentKind::Rules && !pace.is_zero() {
-            *seat = Box::new(Paced(std::mem::replace(seat, Box::new(Vacant)), pace));
+            *seat = Box::new(Paced(std::mem::replace(seat, Box::new(Vacant)), pace, meter.clone()));
         }
     }
     Ok(table)

@@ -57,6 +57,7 @@ function goToFault() {
 
 async function start() {
   const button = byId("start");
+  if (!byId("seed").reportValidity()) return;
   localStorage.setItem("pace", byId("pace").value);
   button.disabled = true;
   try {
@@ -113,6 +114,12 @@ for (const example of byId("examples").querySelectorAll("button")) {
   example.onclick = () => attempt(failure, load);
 }
 form.addEventListener("redraw", (event) => draw(/** @type {CustomEvent} */ (event).detail ?? undefined));
+// The people's profiles name the options. The rest stays, since it is being typed in.
+form.addEventListener("rename", () => {
+  const isPeople = (/** @type {Element} */ card) => card.getAttribute("data-path") === "participants";
+  const fresh = scenarioForm(scenario, vocabulary).find(isPeople)?.children ?? [];
+  drawForm(/** @type {HTMLElement} */ ([...form.children].find(isPeople)), [...fresh]);
+});
 form.oninput = changed;
 form.addEventListener("submit", (event) => event.preventDefault());
 verdict.onclick = goToFault;
@@ -127,3 +134,4 @@ byId("export").onclick = () => attempt(failure, () => download("scenarios/export
 byId("pace").value = pace();
 byId("start").onclick = start;
 draw();
+for (const waiting of document.querySelectorAll("button")) waiting.disabled = false;

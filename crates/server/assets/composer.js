@@ -23,6 +23,8 @@ const LABELS = {
   search: "Search",
   reflect: "Reflect",
 };
+/** So that the second half of a double click cannot answer the next cue. */
+const SETTLING_MS = 500;
 const LEADING = ["propose", "accept", "score", "rate", "answer", "invite", "pick"];
 
 export class Composer {
@@ -34,11 +36,6 @@ export class Composer {
   #controls = html("fieldset", { class: "cue" });
   /** @type {string | undefined} */
   #shown;
-  /**
-   * The plan being edited, which outlives the editor until it is proposed.
-   * @type {import("./editor.js").Desk}
-   */
-  #desk = { talk: [] };
 
   /**
    * @param {HTMLElement} element
@@ -57,11 +54,12 @@ export class Composer {
     const legal = Object.entries(LABELS).filter(([action]) => cue.actions.includes(action));
     const skip = cue.task === "rating" && button("Skip", () => send(this.table.path("pause")));
     const buttons = html(
-      "div",
-      { class: "bar" },
+      "fieldset",
+      { class: "bar", disabled: true },
       ...legal.map(([action, label]) => this.#control(cue, action, label)),
       skip,
     );
+    setTimeout(() => buttons.removeAttribute("disabled"), SETTLING_MS);
     fill(this.#controls, html("h2", {}, this.#heading(cue)), this.#words, buttons, fill(this.#failure));
     fill(this.element, this.#controls);
     if (document.activeElement === document.body) this.#words.focus();
@@ -115,10 +113,10 @@ export class Composer {
     const click = async () => {
       const text = this.#words.value;
       if (action === "propose")
-        return openEditor(this.table, this.#desk, text, (move) => this.#play({ action, ...move }));
+        return openEditor(this.table, text, (move) => this.#play(cue, { action, ...move }));
       const chosen = key && select ? { [key]: key === "target" ? select.value : Number(select.value) } : {};
       this.#controls.disabled = true;
-      const faults = await this.#play({
+      const faults = await this.#play(cue, {
         action,
         ...chosen,
         [action === "search" ? "query" : "message"]: text,
@@ -133,10 +131,12 @@ export class Composer {
     return select ? html("span", { class: "joined" }, go, select) : go;
   };
 
-  /** @param {Keys} move */
-  async #play(move) {
-    await send(this.table.path(`seats/${this.table.seat}/moves`), { cue: this.table.cue?.id ?? "", ...move });
+  /**
+   * @param {Cue} cue
+   * @param {Keys} move
+   */
+  async #play(cue, move) {
+    await send(this.table.path(`seats/${cue.seat}/moves`), { cue: cue.id, ...move });
     this.#words.value = "";
-    if (move.plan) this.#desk = { talk: [] };
   }
 }

@@ -65,11 +65,17 @@ function stop(table) {
   ask("Stop this meeting?", "Stop it", () => order(table, "stop"), warning);
 }
 
-/** @param {Table} table */
-function seats(table) {
+/** @type {(table: Table, notice: HTMLElement) => import("./dom.js").Child} */
+function seats(table, notice) {
   const humans = table.meeting.participants.filter((person) => person.agent === "human");
   const link = (/** @type {number} */ seat, /** @type {string} */ label) =>
     html("a", { class: "button", href: `?seat=${seat}` }, label);
+  const owing =
+    table.state.activity === "finished" && humans.find(({ seat }) => table.state.unrated.includes(seat));
+  if (owing) {
+    const rate = () => order(table, "resume").then(() => location.assign(`?seat=${owing.seat}`));
+    return button(`Rate the result as ${owing.name}`, () => attempt(notice, rate), { class: "primary" });
+  }
   if (table.seat) return link(0, "Observe");
   return (
     humans.length > 0 &&
@@ -88,7 +94,7 @@ export function showControls(element, table, notice) {
   const route = isIdle ? "resume" : "pause";
   const toggle = () => attempt(notice, () => order(table, route));
   refill(element, [
-    seats(table),
+    seats(table, notice),
     isHere && !table.seat && button("Advise…", () => advise(table)),
     (isIdle || isHere) &&
       button(isIdle ? "Resume" : "Pause", toggle, { class: isIdle && "primary", "data-focus": "toggle" }),

@@ -8,7 +8,7 @@ import { fields, folded, group, showFaults } from "./fields.js";
 import { difference, fullPlan } from "./plan.js";
 import { drawForm, rows } from "./rows.js";
 
-/** @typedef {{draft?: Keys, talk: {isOwn: boolean, text: string}[]}} Desk */
+/** @typedef {{draft?: Keys, words?: string, talk: {isOwn: boolean, text: string}[]}} Desk */
 /** @typedef {import("./table.js").Table} Table */
 
 const JOURNEY = ["travel_time_from_previous", "transport_mode", "transport_cost"];
@@ -72,8 +72,15 @@ function draftForm(draft, { meeting }) {
   return rows(draft.stops, "stops", { noun: "stop", blank: () => ({}), body });
 }
 
-/** @type {(table: Table, desk: Desk, words: string, propose: (move: Keys) => Promise<void>) => void} */
-export function openEditor(table, desk, words, propose) {
+/**
+ * What is typed is kept, through a reload too, until it is proposed.
+ * @type {(table: Table, words: string, propose: (move: Keys) => Promise<void>) => void}
+ */
+export function openEditor(table, words, propose) {
+  const shelf = table.path("desk");
+  /** @type {Desk} */
+  const desk = JSON.parse(sessionStorage.getItem(shelf) ?? "null") ?? { talk: [] };
+  const keep = () => sessionStorage.setItem(shelf, JSON.stringify({ ...desk, words: message.value }));
   desk.draft ??= toDraft((table.current ?? table.proposals.at(-1))?.plan, table);
   const [form, preview] = [html("div"), html("section", { class: "card", "aria-label": "Preview" })];
   const goToFault = () => form.querySelector(".problem:not(:empty)")?.scrollIntoView({ block: "center" });
@@ -81,7 +88,7 @@ export function openEditor(table, desk, words, propose) {
   const message = html("input", {
     "aria-label": "What you say with it",
     placeholder: "What you say with it",
-    value: words,
+    value: desk.words || words,
   });
   const tell = (/** @type {Fault[]} */ faults, /** @type {string} */ lead) => {
     showFaults(form, faults);
@@ -104,6 +111,7 @@ export function openEditor(table, desk, words, propose) {
   );
   const draw = (/** @type {string | undefined} */ focus) => {
     drawForm(form, [group("", { class: "stack" }, draftForm(desk.draft ?? {}, table))], focus);
+    keep();
     check();
   };
   const take = (/** @type {Plan | null} */ plan) => {
@@ -111,21 +119,28 @@ export function openEditor(table, desk, words, propose) {
     draw(undefined);
   };
   const submit = async () => {
+    go.disabled = true;
     const faults = await propose({ plan: desk.draft, message: message.value }).then(() => [], faultsOf);
-    if (!faults.length) return dialog.close();
+    go.disabled = false;
+    if (!faults.length) {
+      sessionStorage.removeItem(shelf);
+      return dialog.close();
+    }
+    go.focus();
     tell(faults, "Refused: ");
     return goToFault();
   };
   form.addEventListener("redraw", (event) => draw(/** @type {CustomEvent} */ (event).detail ?? undefined));
   form.oninput = check;
   draw(undefined);
+  const go = button("Propose", submit, { class: "primary" });
   const footer = html(
     "footer",
     { class: "bar" },
     message,
     verdict,
     button("Close", () => dialog.close()),
-    button("Propose", submit, { class: "primary" }),
+    go,
   );
   const columns = html(
     "div",
@@ -142,6 +157,6 @@ export function openEditor(table, desk, words, propose) {
   const dialog = openDialog(
     "Your proposal",
     "editor",
-    html("div", { class: "stack" }, heading, columns, footer),
+    html("div", { class: "stack", input: keep }, heading, columns, footer),
   );
 }

@@ -139,6 +139,25 @@ export function redraw(from, focus) {
   from?.dispatchEvent(new CustomEvent("redraw", { bubbles: true, detail: focus }));
 }
 
+/** @type {WeakMap<Keys, Keys>} */
+const shelves = new WeakMap();
+
+/**
+ * What a choice has taken out of `keys`, kept in case the choice is changed back.
+ * @param {Keys} keys
+ */
+export function shelf(keys) {
+  shelves.set(keys, shelves.get(keys) ?? {});
+  return /** @type {Keys} */ (shelves.get(keys));
+}
+
+/** @type {(keys: Keys, key: string, isWanted: boolean) => void} */
+export function want(keys, key, isWanted) {
+  const [from, to] = isWanted ? [shelf(keys), keys] : [keys, shelf(keys)];
+  if (key in from) to[key] = from[key];
+  delete from[key];
+}
+
 /** @type {(keys: Keys, within: string, spec: Spec) => HTMLElement} */
 export function field(keys, within, spec) {
   const { key, label, kind = "text", note } = spec;
@@ -149,7 +168,7 @@ export function field(keys, within, spec) {
     if (spec.redraws) redraw(control);
   };
   const control = CONTROLS[kind](Object.hasOwn(keys, key) ? keys[key] : undefined, set, spec);
-  Object.assign(control, { id }).dataset.focus = path;
+  Object.assign(control, { id }).dataset.focus = `${path} ${kind}`;
   control.setAttribute("aria-describedby", `${id}-notes`);
   if (kind === "pairs") control.ariaLabel = label;
   const isWide = spec.wide ?? ["long", "sets", "pairs"].includes(kind);

@@ -1,7 +1,7 @@
 // The form for a decision's issues and options.
 
-import { html } from "./dom.js";
-import { fields, folded, redraw } from "./fields.js";
+import { fill, html } from "./dom.js";
+import { fields, folded } from "./fields.js";
 import { rows } from "./rows.js";
 import { OPTION } from "./specs.js";
 
@@ -22,6 +22,11 @@ function renamed(table, items) {
  * @type {(scenario: Keys) => void}
  */
 function followNames({ issues, participants }) {
+  const isAmbiguous = (/** @type {Keys[]} */ items) => {
+    const names = items.map((item) => item.name ?? known.get(item)).filter(Boolean);
+    return new Set(names).size < names.length;
+  };
+  if ([issues, ...issues.map((/** @type {Keys} */ issue) => issue.options)].some(isAmbiguous)) return;
   for (const { profile } of participants) {
     if (!profile?.values) continue;
     [profile.weights, profile.values] = [
@@ -42,12 +47,15 @@ export function issuesForm(scenario) {
     const option = (/** @type {Keys} */ keys, /** @type {string} */ at) => [fields(keys, at, OPTION)];
     const list = rows(issue.options, `${path}.options`, { noun: "option", blank: () => ({}), body: option });
     const fold = folded(path, "Options", list);
-    const names = issue.options.map((/** @type {Keys} */ one) => one.name).filter(Boolean);
-    if (names.length) fold.firstElementChild?.append(`: ${names.join(", ")}`);
+    const summarise = () => {
+      const names = issue.options.map((/** @type {Keys} */ one) => one.name).filter(Boolean);
+      fill(fold.children[0], `Options: ${names.join(", ")}`);
+    };
+    summarise();
+    fold.oninput = summarise;
     return [fields(issue, path, [{ key: "name", label: "Issue" }]), fold];
   };
   const list = rows(scenario.issues, "issues", { noun: "issue", blank: () => ({ options: [{}, {}] }), body });
-  // Once the focus has moved on, so that it can be given back.
-  const change = () => setTimeout(() => redraw(list, undefined));
-  return html("div", { change }, list);
+  const input = () => list.dispatchEvent(new Event("rename", { bubbles: true }));
+  return html("div", { input }, list);
 }

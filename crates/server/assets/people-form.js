@@ -1,7 +1,7 @@
 // The form for the participants and their profiles.
 
 import { avatar, html } from "./dom.js";
-import { fields, folded, group, redraw } from "./fields.js";
+import { fields, folded, group, redraw, want } from "./fields.js";
 import { rows } from "./rows.js";
 import * as specs from "./specs.js";
 
@@ -17,10 +17,12 @@ function formOfProfile(person, path, issues) {
       return person.profile && (person.profile.values ? "table" : "traits");
     },
     set profile_form(form) {
+      want(person, "profile", form !== "none");
+      if (form === "none") return;
       const profile = (person.profile ??= {});
-      for (const key of form === "table" ? TRAIT_KEYS : ["weights", "values"]) delete profile[key];
-      if (form === "table") profile.values = {};
-      if (form === "none") delete person.profile;
+      for (const key of TRAIT_KEYS) want(profile, key, form === "traits");
+      for (const key of ["weights", "values"]) want(profile, key, form === "table");
+      if (form === "table") profile.values ??= {};
     },
   };
   const names = { "": "None", none: "None", traits: "Likes and traits", table: "A table of values" };

@@ -1,7 +1,7 @@
 // The form for a whole scenario.
 
 import { hint, html, spaced } from "./dom.js";
-import { fields, folded, group } from "./fields.js";
+import { fields, folded, group, shelf, want } from "./fields.js";
 import { issuesForm } from "./issues-form.js";
 import { peopleForm } from "./people-form.js";
 import * as specs from "./specs.js";
@@ -26,19 +26,20 @@ const card = (path, title, ...children) =>
   group(path, { class: "card", "aria-label": title }, html("h2", {}, title), ...children);
 
 /**
- * The fields for the chosen voting rule's options. Those of any other rule are dropped.
+ * The fields for the chosen voting rule's options. Those of any other rule are set aside.
  * @type {(settings: Keys, rule: string, vocabulary: Vocabulary) => Spec[]}
  */
 function votingOptions(settings, rule, { voting_options }) {
   const own = voting_options[rule] ?? [];
-  for (const key of Object.values(voting_options).flat()) if (!own.includes(key)) delete settings[key];
+  for (const key of Object.values(voting_options).flat()) want(settings, key, own.includes(key));
   return own.map((key) => ({ key, ...(specs.VOTING_OPTIONS[key] ?? { label: spaced(key) }) }));
 }
 
 /** @type {(scenario: Keys, cities: string[]) => HTMLElement[]} */
 function catalogue(scenario, cities) {
   const isOwn = scenario.places?.includes("\n");
-  const own = isOwn ? scenario.places : "name,tags,hours,price,stay\n";
+  const remember = () => scenario.places?.includes("\n") && (shelf(scenario).places = scenario.places);
+  const own = remember() || (shelf(scenario).places ?? "name,tags,hours,price,stay\n");
   const names = { "": "None: any place will do", [own]: "My own, as CSV" };
   /** @type {Spec} */
   const choice = {
@@ -49,9 +50,9 @@ function catalogue(scenario, cities) {
     names,
     redraws: true,
   };
-  return [
-    fields(scenario, "", isOwn ? [{ key: "places", label: "Its CSV text", kind: "long" }, choice] : [choice]),
-  ];
+  const text = isOwn ? [fields(scenario, "", [{ key: "places", label: "Its CSV text", kind: "long" }])] : [];
+  text[0]?.addEventListener("input", remember);
+  return [fields(scenario, "", [choice]), ...text];
 }
 
 /** @type {(scenario: Keys, vocabulary: Vocabulary) => HTMLElement[]} */

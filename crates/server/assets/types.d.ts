@@ -89,6 +89,7 @@ interface State {
   thinking: { seat: number; task: string }[];
   cues: Cue[];
   satisfied: number[];
+  unrated: number[];
   notice: string | null;
   model_calls: number;
   tokens: number;

@@ -44,7 +44,7 @@ test("a decision is edited, exported, imported, and a generated one takes its pl
   await page.goto(`${site.url}new`);
   await press("A car");
   await page.getByText("Options: grey, red, green").click();
-  await page.locator("[data-focus='issues[3].options[1].name']").fill("crimson");
+  await page.locator("[data-focus^='issues[3].options[1].name']").fill("crimson");
   await page.keyboard.press("Tab");
   await sees("Options: grey, crimson, green");
   const [saved] = await Promise.all([page.waitForEvent("download"), press("Export")]);
@@ -61,4 +61,29 @@ test("a decision is edited, exported, imported, and a generated one takes its pl
   await sees("Ready");
   await press("Undo");
   await page.getByRole("region", { name: "seat 5" }).waitFor();
+});
+
+test("changing a choice back, or swapping two names, loses nothing", async (t) => {
+  const { site, page, press } = await visit(t);
+  const control = (path) => page.locator(`[data-focus^='${path} ']`).last();
+  const scenario = () => page.evaluate(() => JSON.parse(sessionStorage.scenario));
+  await page.goto(`${site.url}new`);
+  await page.getByText("Profile:").first().click();
+  const { participants } = await scenario();
+  for (const form of ["None", "Likes and traits"])
+    await control("participants[0].profile_form").selectOption(form);
+  assert.deepEqual((await scenario()).participants, participants);
+  await page.getByLabel("Catalogue of places").selectOption("My own, as CSV");
+  await page.getByLabel("Its CSV text").fill("name\nPier");
+  for (const city of ["tokyo", "My own, as CSV"])
+    await page.getByLabel("Catalogue of places").selectOption(city);
+  assert.equal((await scenario()).places, "name\nPier");
+
+  await press("A car");
+  await page.getByText("Options: grey").click();
+  await control("issues[3].options[0].name").fill("red");
+  await control("issues[3].options[1].name").fill("grey");
+  await page.keyboard.press("Tab");
+  assert.deepEqual((await scenario()).participants[0].profile.values.colour, { red: 1, grey: 0, green: 0.6 });
+  assert.equal(await page.locator(":focus").getAttribute("data-focus"), "issues[3].options[1].cost text");
 });

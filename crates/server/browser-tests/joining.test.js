@@ -20,6 +20,9 @@ test("a person asks, has an invalid plan refused, fixes it and votes", async (t)
   await press("Propose");
   await sees("Refused: 1 problem");
   assert.equal(await page.locator(".tabled").count(), 0);
+  await page.reload();
+  await press("Propose a plan…");
+  await sees(/over the budget of 40 EUR\. Save/, editor);
   await editor.getByLabel("Place").first().fill("National Tile Museum");
   await sees("Keeps every constraint");
   await press("Propose");
@@ -30,14 +33,40 @@ test("a person asks, has an invalid plan refused, fixes it and votes", async (t)
   await press("Reject");
   await sees("Ana: reject");
   await goAlong(page, /How satisfied/);
+  await press("Skip");
+  await press("Rate the result as Ana");
   await page.getByLabel("Score", { exact: true }).selectOption("8");
   await press("Rate it");
   await sees("Ana: satisfaction 8 of 10");
 });
 
+test("a double click casts one vote", async (t) => {
+  const { site, page, sees } = await visit(t);
+  await page.goto(await site.hold({ ...FRIENDS, settings: { voting_rule: "unanimous" } }));
+  await goAlong(page, /Your vote on proposal 1/);
+  const accept = page.getByRole("button", { name: "Accept" });
+  await accept.click({ trial: true });
+  await accept.evaluate((button) => {
+    const again = () => document.querySelector(".cue button")?.click();
+    new MutationObserver(again).observe(document.getElementById("composer"), { childList: true });
+    button.click();
+  });
+  await page.locator(".cue h2", { hasNotText: "proposal 1" }).waitFor();
+  await page.locator(".cue fieldset:enabled").waitFor();
+  await sees("Ana: accept");
+  assert.equal(
+    await page
+      .locator("#chat .turn", { has: page.getByText("you", { exact: true }) })
+      .getByText("accepts")
+      .count(),
+    1,
+  );
+});
+
 test("a turn can be taken by keyboard alone", async (t) => {
   const { site, page, sees } = await visit(t);
   const tabTo = async (label) => {
+    await page.locator("button:enabled").getByText(label, { exact: true }).waitFor();
     for (
       let presses = 0;
       (await page.evaluate(() => document.activeElement.textContent)) !== label;

@@ -96,7 +96,7 @@ export async function visit(test, env = {}) {
   const browser = await launch();
   const page = await browser.newPage();
   const faults = [];
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(30_000);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on(
     "console",
@@ -115,7 +115,7 @@ export async function visit(test, env = {}) {
 /** Agrees to everything, until `heading` is what is asked. */
 export async function goAlong(page, heading) {
   for (;;) {
-    const cue = page.locator(".cue:enabled h2");
+    const cue = page.locator(".cue:enabled:has(fieldset:enabled) h2");
     const asked = await cue.elementHandle();
     if (heading.test(await asked.textContent())) return;
     await page.getByLabel("Your words").fill("Fine by me.");

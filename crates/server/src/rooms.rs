@@ -109,7 +109,9 @@ impl App {
     pub(crate) async fn room(&self, id: &str) -> Result<Arc<Room>> {
         let Some(room) = self.rooms.get(id) else {
             self.record(id).await?;
-            return Err(Failure::conflict("this server is not running the meeting"));
+            return Err(Failure::conflict(
+                "the meeting is paused, has ended, or is run by another process",
+            ));
         };
         Ok(room)
     }

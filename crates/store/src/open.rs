@@ -45,6 +45,8 @@ async fn connect(path: &Path) -> Result<SqliteConnection, Fault> {
     // A commit survives a power cut: it may hold a reply that was paid for.
     let options = SqliteConnectOptions::new().synchronous(SqliteSynchronous::Full);
     let options = options.filename(path).create_if_missing(true).busy_timeout(LOCK_PATIENCE);
+    // Rows cross between threads, and a short queue makes them take turns too often.
+    let options = options.row_buffer_size(2048);
     let mut connection = options.disable_statement_logging().connect().await?;
     let (application, tables): (i64, i64) = sqlx::query_as(
         "SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id",

@@ -37,7 +37,8 @@ async fn a_person_takes_every_step_and_a_refused_move_changes_nothing() {
         json!({"action": "accept"}),
         json!({"action": "ask", "target": "Ana", "message": "Me?"}),
         json!({"action": "reflect", "message": "x".repeat(4001)}),
-        proposal(&["Nowhere"]),
+        proposal(&["Nowhere", "Time Out Markt"]),
+        proposal(&[&"x".repeat(16_000)]),
         proposal(&DEAR),
     ] {
         let (status, failure) = served.play(&meeting, illegal).await;

@@ -116,6 +116,7 @@ async fn a_stopped_meeting_invents_no_vote_and_a_fork_carries_it_on() {
     }
     assert_eq!(served.post(&format!("{meeting}/stop"), json!({})).await.0, 204);
     assert_eq!(served.post(&format!("{meeting}/stop"), json!({})).await.0, 409);
+    assert_eq!(served.post(&format!("{meeting}/resume"), json!({})).await.0, 409);
     let facts =
         "SELECT status, end_reason, final_proposal_id, (SELECT count(*) FROM votes) FROM meetings";
     assert_eq!(workspace.sql(facts).await, "finished|stopped|NULL|0");

@@ -1,5 +1,6 @@
 //! An itinerary file: a list of stops, bare or under `stops`.
 
+use tourmeet_core::names;
 use tourmeet_itinerary::{Arrivals, Constraints, Itinerary, MOST_STOPS, StopDraft};
 
 use crate::document::{Field, Table, Value};
@@ -31,6 +32,12 @@ pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) ->
     let mut drafts: Vec<StopDraft> = stops.iter().map(draft).collect();
     if reading.fills_in {
         StopDraft::fill_in(&mut drafts, constraints, reading.arrivals);
+        let strangers = stops.iter().zip(&drafts).filter_map(|(stop, draft)| {
+            stranger(draft, constraints).zip(stop.get("name")).map(|(why, name)| name.fault(why))
+        });
+        if strangers.count() > 0 {
+            return Itinerary::default();
+        }
     }
     Itinerary::from_drafts(&drafts, constraints, reading.arrivals).unwrap_or_else(|problems| {
         for problem in problems {
@@ -41,5 +48,18 @@ pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) ->
             }
         }
         Itinerary::default()
+    })
+}
+
+/// Why the catalogue could not fill in a stop that relies on it.
+fn stranger(draft: &StopDraft, constraints: &Constraints) -> Option<String> {
+    let known = constraints.places.as_ref()?.places().iter().map(|place| &*place.name);
+    let is_bare = draft.cost.trim().is_empty() || draft.stay_duration.trim().is_empty();
+    (is_bare && constraints.place(&draft.name).is_none()).then(|| {
+        let (name, fix) = (names::shorten(&draft.name, 60), "give its cost and its stay");
+        match names::nearest(&name, known) {
+            Some(near) => format!("\"{name}\" is not in the catalogue; write {near}, or {fix}"),
+            None => format!("\"{name}\" is not in the catalogue; {fix}"),
+        }
     })
 }

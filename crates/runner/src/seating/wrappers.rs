@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tourmeet_core::{BoxFuture, Findings, Request, Response, Search, Seat, Task, View};
 
-use crate::Offer;
+use crate::{Meter, Offer};
 
 /// A guest's, whose replies come through the door.
 pub(crate) struct Vacant;
@@ -17,7 +17,7 @@ impl Seat<Offer> for Vacant {
 }
 
 /// Waits before it speaks, so that people can follow.
-pub(crate) struct Paced(pub Box<dyn Seat<Offer>>, pub Duration);
+pub(crate) struct Paced(pub Box<dyn Seat<Offer>>, pub Duration, pub Arc<Meter>);
 
 impl Seat<Offer> for Paced {
     fn respond<'a>(
@@ -27,7 +27,7 @@ impl Seat<Offer> for Paced {
     ) -> BoxFuture<'a, Response<Offer>> {
         Box::pin(async move {
             if !matches!(request.task, Task::Propose | Task::Rate) {
-                tokio::time::sleep(self.1).await;
+                self.2.unless_stopped(tokio::time::sleep(self.1)).await;
             }
             self.0.respond(request, view).await
         })

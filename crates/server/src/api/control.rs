@@ -95,7 +95,11 @@ pub(super) async fn pause(app: Shared, id: Path<String>) -> Result<StatusCode> {
 /// Carry on a paused or failed meeting from its last reply
 #[utoipa::path(post, path = "/api/meetings/{id}/resume", params(("id" = String, Path), Pace), responses((status = 204)))]
 pub(super) async fn resume(app: Shared, id: Path<String>, pace: Query<Pace>) -> Result<StatusCode> {
-    app.hold(Plan::resume(&app.record(&id).await?), pace.get()?).await?;
+    let record = app.record(&id).await?;
+    if record.row.end_reason.is_some() && record.unrated().is_empty() {
+        return Err(Failure::conflict("the meeting has ended; a fork can carry it on"));
+    }
+    app.hold(Plan::resume(&record), pace.get()?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct State {
     cues: Vec<Cue>,
     /// Who has said `satisfied` in the present streak.
     satisfied: Vec<u32>,
+    /// Who has yet to rate a finished meeting. Resuming it asks them.
+    unrated: Vec<u32>,
     /// Why it is waiting, or why it stopped.
     notice: Option<String>,
     model_calls: u64,
@@ -88,6 +90,7 @@ impl State {
             thinking: thinking.collect(),
             cues: cues.collect(),
             satisfied: numbers(satisfied),
+            unrated: numbers(&record.unrated()),
             notice: notice.clone(),
             model_calls: totals.calls,
             tokens: totals.usage.total(),
