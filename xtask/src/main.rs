@@ -3,6 +3,7 @@
 
 mod negotiation;
 mod ollama;
+mod packages;
 mod python;
 mod real_model;
 mod report;
@@ -13,10 +14,14 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
-const PYTHON_FOLDERS: [&str; 3] = ["xtask/peers", "xtask/server", "crates/server/examples"];
+const PYTHON_SOURCE: &str = "xtask/peers xtask/scripts crates/server/examples crates/python/python";
 const USAGE: &str = "usage: cargo xtask TASK
   lint                 rustfmt and clippy, with warnings denied; ruff and mypy; prettier, eslint and tsc
   browser              test the web app in headless Chromium
+  python               build the Python package, and test it
+  dist                 write a release archive, with completions and manual pages
+  install-test         try `cargo install`, the archive and the wheel, each in an empty folder
+  slurm-test           run an experiment on real Slurm, on loopback
   schemathesis         send generated requests to every route of the API
   watchers [PROFILE]   200 watchers over 50 meetings, and the cost of a stalled one (release)
   negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
@@ -29,10 +34,16 @@ fn main() -> Result<()> {
     match arguments.split_first().map(|(task, flags)| (task.as_str(), flags)) {
         Some(("lint", [])) => lint(),
         Some(("browser", [])) => web::browser(),
-        Some(("schemathesis", [])) => web::schemathesis(),
-        Some(("watchers", profile @ ([] | [_]))) => {
-            web::watchers(profile.first().map_or("release", String::as_str))
-        }
+        Some(("python", [])) => packages::test_python(),
+        Some(("dist", [])) => packages::archive().map(drop),
+        Some(("install-test", [])) => packages::test_installing(),
+        Some(("slurm-test", [])) => python::script("cluster", &["aiohttp"], "dev"),
+        Some(("schemathesis", [])) => python::script("conformance", &["schemathesis"], "dev"),
+        Some(("watchers", profile @ ([] | [_]))) => python::script(
+            "watchers",
+            &["aiohttp"],
+            profile.first().map_or("release", String::as_str),
+        ),
         Some(("negotiation", count @ ([] | [_]))) => {
             negotiation::run(count.first().map_or("1000", String::as_str))
         }
@@ -47,15 +58,14 @@ fn main() -> Result<()> {
 fn lint() -> Result<()> {
     run(&mut cargo("fmt --all --check")).context("fix the layout with `cargo fmt --all`")?;
     run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))?;
-    let python = python::Python::with("lint", &["ruff", "mypy", "numpy"])?;
-    let checks = [
-        "ruff format --check --no-cache",
-        "ruff check --no-cache",
+    let python = python::Python::with("lint", &["ruff", "mypy", "numpy", "aiohttp", "polars"])?;
+    for check in [
+        "ruff format --check --no-cache crates/python/tests",
+        "ruff check --no-cache crates/python/tests",
         "mypy --strict --ignore-missing-imports --cache-dir=/dev/null",
-    ];
-    checks.iter().try_for_each(|check| {
-        run(python.command().arg("-m").args(check.split(' ')).args(PYTHON_FOLDERS))
-    })?;
+    ] {
+        run(&mut python.module(&format!("{check} {PYTHON_SOURCE}")))?;
+    }
     run(web::npm()?.args(["run", "--silent", "lint"]))
 }
 

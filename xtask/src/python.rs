@@ -5,13 +5,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::{run, target};
+use crate::{build, empty_folder, run, target};
 
 pub(crate) struct Python(PathBuf);
 
 impl Python {
     pub(crate) fn with(name: &str, packages: &[&str]) -> Result<Self> {
-        let python = Self(target().join("python").join(name));
+        let python = Self(std::path::absolute(target().join("python").join(name))?);
         if !python.0.join("bin/pip").exists() {
             run(Command::new("python3").args(["-m", "venv"]).arg(&python.0))
                 .context("install Python 3, with venv")?;
@@ -28,4 +28,18 @@ impl Python {
         command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
         command
     }
+
+    /// `python -m`, with words that have no space in them.
+    pub(crate) fn module(&self, words: &str) -> Command {
+        let mut command = self.command();
+        command.arg("-m").args(words.split(' '));
+        command
+    }
+}
+
+/// Gives one of `xtask/scripts` the built program and an empty folder.
+pub(crate) fn script(name: &str, packages: &[&str], profile: &str) -> Result<()> {
+    let (program, folder) = (build(profile)?, empty_folder(target().join(name))?);
+    let mut python = Python::with("scripts", packages)?.command();
+    run(python.arg(format!("xtask/scripts/{name}.py")).args([program, folder]))
 }

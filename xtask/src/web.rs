@@ -1,12 +1,11 @@
-//! Checks and measurements of `tourmeet serve`.
+//! The web app's checks.
 
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::python::Python;
-use crate::{build, empty_folder, run, target};
+use crate::{build, run};
 
 const FOLDER: &str = "crates/server";
 
@@ -26,18 +25,4 @@ pub(crate) fn npm() -> Result<Command> {
 
 pub(crate) fn browser() -> Result<()> {
     run(npm()?.args(["test", "--silent"]).env("TOURMEET", build("dev")?))
-}
-
-pub(crate) fn schemathesis() -> Result<()> {
-    script("conformance", &["schemathesis"], "dev")
-}
-
-pub(crate) fn watchers(profile: &str) -> Result<()> {
-    script("watchers", &["aiohttp"], profile)
-}
-
-fn script(name: &str, packages: &[&str], profile: &str) -> Result<()> {
-    let (program, folder) = (build(profile)?, empty_folder(target().join(name))?);
-    let mut python = Python::with("server", packages)?.command();
-    run(python.arg(format!("xtask/server/{name}.py")).args([program, folder]))
 }

@@ -9,12 +9,13 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const CONFINED: &[(&str, &[&str])] = &[
     ("sqlx", &["store"]),
     ("reqwest", &["llm", "search"]),
-    ("tokio", &["llm", "search", "store", "runner", "server", "cli"]),
+    ("tokio", &["llm", "search", "store", "runner", "server", "cli", "python"]),
+    ("pyo3", &["python"]),
     ("minijinja", &["agents", "server"]),
     ("axum", &["server"]),
     ("polars", &["analytics"]),
     ("clap", &["cli"]),
-    ("console", &["cli"]),
+    ("console", &["cli", "render"]),
 ];
 
 fn dependencies() -> BTreeMap<String, BTreeSet<String>> {

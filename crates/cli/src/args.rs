@@ -1,14 +1,17 @@
 //! Commands and flags.
 
+mod cluster;
 mod spending;
 mod studies;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use tourmeet_runner::LoadOptions;
+use clap::parser::ValueSource;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
+use tourmeet_runner::{JournalMode, LoadOptions, Shard};
 
+pub(crate) use cluster::SlurmFlags;
 pub(crate) use spending::{CapFlags, SpendingFlags};
 pub(crate) use studies::*;
 
@@ -22,12 +25,30 @@ pub(crate) struct Cli {
     pub common: Common,
 }
 
+impl Cli {
+    /// Exits on bad usage.
+    pub(crate) fn read() -> Self {
+        let matches = Self::command().get_matches();
+        let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if let Command::Run { flags, .. } | Command::Demo { flags, .. } = &cli.command
+            && let Some(shard) = flags.shard
+            && matches.value_source("db") == Some(ValueSource::DefaultValue)
+        {
+            cli.common.db = format!("shard-{shard}.db").replace('/', "-of-").into();
+        }
+        cli
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub(crate) struct Common {
     /// The SQLite file that holds the results
     #[arg(long, global = true, value_name = "PATH", default_value = "tourmeet.db")]
     pub db: PathBuf,
+    /// wal, or delete for a network file system; set by commands that write [default: the file's own; wal for a new one]
+    #[arg(long, global = true, value_name = "MODE")]
+    pub journal_mode: Option<JournalMode>,
     /// Your endpoints and prices [default: $TOURMEET_CONFIG, or ~/.config/tourmeet/config.toml]
     #[arg(long, global = true, value_name = "PATH")]
     pub config: Option<PathBuf>,
@@ -110,6 +131,13 @@ pub(crate) enum Command {
     Report(ReportFlags),
     /// Write tables, events, fine-tuning data, a transcript or a calendar
     Export(ExportFlags),
+    /// Join the databases that `run --shard` wrote into --db; running it again adds what is new
+    Merge {
+        #[arg(required = true, value_name = "FILE")]
+        shards: Vec<PathBuf>,
+    },
+    /// Write a Slurm job-array script that runs a file in shards, and merges them into --db
+    Slurm(SlurmFlags),
     /// Serve the web app, and the API under /api
     Serve(ServeFlags),
     /// Try each configured endpoint and model, with one short call
@@ -120,6 +148,14 @@ pub(crate) enum Command {
         #[arg(long)]
         model: Vec<String>,
     },
+    /// Print a shell's completions
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Man { folder: PathBuf },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -160,10 +196,10 @@ pub(crate) enum Starter {
 pub(crate) struct Changes {
     /// The model that plays the personas, such as ollama/qwen3:8b; or `rules`
     #[arg(long)]
-    model: Option<String>,
+    pub model: Option<String>,
     /// Change any key, as in settings.turn_rule=inviting; may be given many times
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 impl Changes {
@@ -176,7 +212,7 @@ impl Changes {
 }
 
 #[derive(Args)]
-pub(crate) struct RunFlags {
+pub(crate) struct PlanFlags {
     #[command(flatten)]
     pub changes: Changes,
     /// Another seed gives another meeting [default: 0, or an experiment's own]
@@ -188,6 +224,15 @@ pub(crate) struct RunFlags {
     /// How many meetings run at once; above 1, there is no chat [default: 1, or 8 for an experiment]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub concurrency: Option<u16>,
+}
+
+#[derive(Args)]
+pub(crate) struct RunFlags {
+    #[command(flatten)]
+    pub plan: PlanFlags,
+    /// Run part I, from 0, of N, with its share of the caps [default --db: shard-I-of-N.db]
+    #[arg(long, value_name = "I/N", conflicts_with = "human")]
+    pub shard: Option<Shard>,
     /// Play this participant yourself, at the terminal; may be given many times
     #[arg(long, value_name = "NAME")]
     pub human: Vec<String>,
@@ -197,7 +242,7 @@ pub(crate) struct RunFlags {
 
 impl RunFlags {
     pub(crate) fn options(&self) -> LoadOptions {
-        let mut options = self.changes.options(self.spending.dry_run);
+        let mut options = self.plan.changes.options(self.spending.dry_run);
         options.humans.clone_from(&self.human);
         options
     }

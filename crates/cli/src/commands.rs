@@ -6,9 +6,12 @@ mod export;
 mod generate;
 mod init;
 mod judge;
+mod manuals;
+mod merge;
 mod report;
 mod run;
 mod serve;
+mod slurm;
 mod solve;
 mod stored;
 
@@ -20,9 +23,12 @@ pub(crate) use export::export;
 pub(crate) use generate::generate;
 pub(crate) use init::init;
 pub(crate) use judge::judge;
+pub(crate) use manuals::{completions, man};
+pub(crate) use merge::merge;
 pub(crate) use report::report;
 pub(crate) use run::{demo, fork, resume, run};
 pub(crate) use serve::serve;
+pub(crate) use slurm::slurm;
 pub(crate) use solve::solve;
 pub(crate) use stored::{list, replay, show};
 

@@ -5,13 +5,12 @@ mod commands;
 mod human;
 mod live;
 mod output;
-mod render;
 mod signals;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use tourmeet_render as render;
 use tourmeet_runner::{Config, Problems, RunError, StoreError};
 
 use args::{Cli, Command, Common};
@@ -54,6 +53,7 @@ impl From<RunError> for Failure {
     fn from(error: RunError) -> Self {
         match error {
             RunError::Unready(problems) => problems.into(),
+            RunError::Shard(error) => error.into(),
             other => Self::Outcome(vec![other.to_string()]),
         }
     }
@@ -79,6 +79,10 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
         Command::Report(flags) => commands::report(&flags, common).await,
         Command::Export(flags) => commands::export(&flags, common).await,
         Command::Serve(flags) => commands::serve(&flags, config()?, common).await,
+        Command::Merge { shards } => commands::merge(&shards, common).await,
+        Command::Slurm(flags) => commands::slurm(&flags, &config()?, common),
+        Command::Completions { shell } => commands::completions(shell),
+        Command::Man { folder } => commands::man(&folder),
         Command::List => commands::list(common).await,
         Command::Show { id, prompts } => commands::show(&id, prompts, common).await,
         Command::Replay { id } => commands::replay(&id, common).await,
@@ -87,7 +91,7 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
+    let Cli { command, common } = Cli::read();
     if common.verbose {
         terminal::log_to_stderr();
     }

@@ -34,7 +34,8 @@ pub(crate) fn watch(
             );
         }
         tokio::select! {
-            _ = signals.next() => {}
+            // A scheduler and a job's script may each send SIGTERM.
+            () = async { while signals.next().await != INTERRUPTED {} } => {}
             () = tokio::time::sleep(GRACE), if code == TERMINATED => {}
         }
         note("stopped", "carrying on will make the calls in flight again");

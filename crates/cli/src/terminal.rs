@@ -3,15 +3,12 @@
 use std::io::{ErrorKind, Write};
 use std::sync::OnceLock;
 
-use console::{Term, style};
+use console::style;
 pub(crate) use tourmeet_runner::names::inert;
-use tourmeet_runner::names::is_obeyed;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::Failure;
-
-const WIDEST: usize = 100;
 
 static WRITE_ERROR: OnceLock<std::io::Error> = OnceLock::new();
 
@@ -36,20 +33,6 @@ pub(crate) fn tell(label: &str, message: &str) {
     let styled = if label == "error" { styled.red() } else { styled };
     // There is nowhere left to report a failure to.
     let _ = writeln!(std::io::stderr().lock(), "{styled} {}", inert(message));
-}
-
-/// Text exactly as it is, with its lines, and with escapes for what a terminal would obey.
-pub(crate) fn escaped(text: &str) -> String {
-    let shown = |c: char| {
-        if c != '\n' && is_obeyed(c) { c.escape_default().collect() } else { String::from(c) }
-    };
-    text.chars().map(shown).collect()
-}
-
-pub(crate) fn width() -> usize {
-    Term::stdout()
-        .size_checked()
-        .map_or(WIDEST, |(_, columns)| usize::from(columns).clamp(40, WIDEST))
 }
 
 /// Our own crates only: an HTTP library's log may hold an address with a key in it.

@@ -58,6 +58,9 @@ pub trait Observer: Send + Sync {
     fn stopped(&self, record: &Record) {}
 }
 
+/// Watches nothing.
+impl Observer for () {}
+
 /// What a run came to.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
@@ -85,6 +88,9 @@ pub enum RunError {
     Unready(#[from] Problems),
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// The database is not this shard's.
+    #[error(transparent)]
+    Shard(StoreError),
 }
 
 /// What all the meetings of a run share.
@@ -122,6 +128,9 @@ impl Plan {
     ) -> Result<RunSummary, RunError> {
         self.check(&config, options.meter.caps())?;
         let mut summary = RunSummary::default();
+        if let Some(shard) = &self.shard {
+            store.begin_shard(shard).await.map_err(RunError::Shard)?;
+        }
         if let Some(experiment) = &self.experiment {
             summary.replaced = store.enrol(experiment).await?;
         }

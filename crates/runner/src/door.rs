@@ -117,8 +117,16 @@ impl Door {
 
     /// Everyone sees it, once the model calls under way have come back.
     pub async fn advise(&self, from: &str, message: &str) -> Result<(), Refusal> {
-        let (from, message) = (within("from", from, 1..=80)?, Move::words("message", message, 1)?);
+        let (from, message) = advice(from, message)?;
         self.knock(|answer| Knock::Advice { from, message, answer }).await
+    }
+
+    /// The same, without waiting. Left while an observer is told of an event, it is heard before
+    /// anyone acts on that.
+    pub fn leave_advice(&self, from: &str, message: &str) -> Result<(), Refusal> {
+        let ((from, message), (answer, _)) = (advice(from, message)?, oneshot::channel());
+        let knock = Knock::Advice { from, message, answer };
+        self.knocks.try_send(knock).map_err(|_| Refusal::NotAwaited)
     }
 
     /// Has `model` write a plan to a guest's `wishes`, or revise `draft`. Its calls are logged. If
@@ -170,4 +178,8 @@ impl Door {
         self.knocks.send(knock(answer)).await.map_err(|_| Refusal::NotAwaited)?;
         answered.await.unwrap_or(Err(Refusal::NotAwaited))
     }
+}
+
+fn advice(from: &str, message: &str) -> Result<(String, String), Problems> {
+    Ok((within("from", from, 1..=80)?, Move::words("message", message, 1)?))
 }

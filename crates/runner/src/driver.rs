@@ -87,6 +87,10 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
             report(Progress::Cues(&guests.cues));
         }
         guests.answer_now();
+        // Whoever knocked on seeing those events comes before the next reply is asked for.
+        let early =
+            (!events.is_empty() && in_flight.is_empty()).then(|| guests.waiting()).flatten();
+        needs.retain(|_| early.is_none());
         for need in needs.into_iter().filter(|need| busy_turns.insert(need.turn())) {
             if let Need::Reply(request) = &need {
                 report(Progress::Asking(request));
@@ -95,6 +99,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
             in_flight.push(after(wait, meter, serve(need, &meeting, &seats, &searches)));
         }
         let input = match (in_flight.is_empty(), guests.cues.is_empty(), guests.is_open()) {
+            _ if early.is_some() => early.map_or(Input::Nothing, Input::Knock),
             (true, false, false) if meeting.ended().is_none() => {
                 let why = "a seat is a guest's, and nobody has the door; use `tourmeet serve`";
                 setbacks.failure = Some(ModelError::new(ErrorKind::Unavailable, why));

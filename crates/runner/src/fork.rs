@@ -62,10 +62,7 @@ impl Plan {
             fork,
             judging: None,
         })];
-        Ok((
-            Self { groups, experiment: None }.renewed(Scenario::has_guests),
-            study.notices().to_vec(),
-        ))
+        Ok((Self::of(groups).renewed(Scenario::has_guests), study.notices().to_vec()))
     }
 }
 

@@ -80,6 +80,10 @@ impl<P: Proposal> Guests<P> {
         knock
     }
 
+    pub(crate) fn waiting(&mut self) -> Option<Knock<P>> {
+        self.knocks.as_mut()?.try_recv().ok()
+    }
+
     pub(crate) fn answer_later<T: Send + 'static>(
         &mut self,
         answer: Answer<T>,

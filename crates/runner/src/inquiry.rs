@@ -97,6 +97,6 @@ impl Plan {
                 groups.push(Group::Single(planned));
             }
         }
-        Ok(Self { groups, experiment: None })
+        Ok(Self::of(groups))
     }
 }

@@ -30,6 +30,7 @@ mod replay;
 mod scenario;
 mod scenario_file;
 mod seating;
+mod shard;
 mod solving;
 mod study;
 
@@ -50,6 +51,7 @@ pub use record::{Call, Record, Totals};
 pub use replay::{Divergence, Replay};
 pub use rust_decimal::Decimal;
 pub use scenario::{Participant, Scenario};
+pub use shard::Shard;
 pub use solving::Solved;
 pub use study::{Example, LoadOptions, Study};
 pub use tourmeet_core::chat::{ChatRequest, Usage};
@@ -62,8 +64,8 @@ pub use tourmeet_decision::{Decision, Outcome};
 pub use tourmeet_itinerary::{Constraints, Itinerary, Stop};
 pub use tourmeet_llm::{Caps, Meter, StopReason};
 pub use tourmeet_store::{
-    ExperimentRow, GroupMeasures, HumanRating, Measures, MeetingRow, PersonMeasures, Status, Store,
-    StoreError,
+    ExperimentRow, GroupMeasures, HumanRating, JournalMode, Measures, MeetingRow, Merged,
+    PersonMeasures, Status, Store, StoreError,
 };
 pub use tourmeet_subject::{Matter, Offer};
 pub use tourmeet_utility::{MOST_STEPS, Optimum, Solution};

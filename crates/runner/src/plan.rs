@@ -1,13 +1,15 @@
 //! The meetings that one command is to hold.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::StepBy;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use tourmeet_core::{AgentKind, Seed};
 use tourmeet_llm::Caps;
-use tourmeet_store::{Condition, Experiment, Fork};
+use tourmeet_store::{Condition, Experiment, Fork, ShardRow};
 
 use crate::{Config, Judging, Problem, Problems, Record, Scenario, Study, scenario};
 
@@ -15,11 +17,21 @@ use crate::{Config, Judging, Problem, Problems, Record, Scenario, Study, scenari
 pub struct Plan {
     pub(crate) groups: Vec<Group>,
     pub(crate) experiment: Option<Experiment>,
+    pub(crate) shard: Option<ShardRow>,
 }
 
 pub(crate) enum Group {
-    Repeats { setup: Arc<Setup>, seed: i64, count: u32, rotation: u32 },
+    Repeats(Repeats),
     Single(Planned),
+}
+
+pub(crate) struct Repeats {
+    pub setup: Arc<Setup>,
+    /// Its scenario before any factor changed it.
+    pub unit: String,
+    pub seed: i64,
+    pub numbers: StepBy<Range<u32>>,
+    pub rotation: u32,
 }
 
 /// A scenario, and what all of its repeats share.
@@ -79,7 +91,9 @@ impl Planned {
 impl Group {
     pub(crate) fn scenario(&self) -> &Scenario {
         match self {
-            Self::Repeats { setup, .. } | Self::Single(Planned { setup, .. }) => &setup.scenario,
+            Self::Repeats(Repeats { setup, .. }) | Self::Single(Planned { setup, .. }) => {
+                &setup.scenario
+            }
         }
     }
 
@@ -93,17 +107,21 @@ impl Group {
         judge.map_or_else(|| self.scenario().models().collect(), |judge| vec![judge])
     }
 
-    pub(crate) fn count(&self) -> u32 {
+    fn numbers(&self) -> StepBy<Range<u32>> {
         match self {
-            Self::Repeats { count, .. } => *count,
-            Self::Single(_) => 1,
+            Self::Repeats(repeats) => repeats.numbers.clone(),
+            Self::Single(_) => (0..1).step_by(1),
         }
     }
 
+    pub(crate) fn count(&self) -> u32 {
+        self.numbers().len() as u32
+    }
+
     pub(crate) fn meetings(&self) -> impl Iterator<Item = Planned> {
-        (0..self.count()).map(move |repeat| match self {
+        self.numbers().map(move |repeat| match self {
             Self::Single(planned) => planned.clone(),
-            Self::Repeats { setup, seed, rotation, .. } => Planned {
+            Self::Repeats(Repeats { setup, seed, rotation, .. }) => Planned {
                 rotation: *rotation,
                 judging: None,
                 id: scenario::id(&serde_json::json!([setup.setup_id, seed, repeat])),
@@ -126,7 +144,7 @@ impl Study {
             seed.or(design.map(|d| d.seed)).unwrap_or(0),
             repeat.or(design.map(|d| d.repeat)).unwrap_or(1),
         );
-        let groups_of = |scenario: &Arc<Scenario>| -> Vec<Group> {
+        let groups_of = |(at, scenario): (usize, &Arc<Scenario>)| -> Vec<Group> {
             let rotations = if design.is_some_and(|design| design.rotate_seats) {
                 scenario.participants.len()
             } else {
@@ -136,16 +154,19 @@ impl Study {
                 let mut scenario = Scenario::clone(scenario);
                 scenario.participants.rotate_left(rotation);
                 scenario.solution = Default::default();
-                Group::Repeats {
-                    setup: Setup::new(scenario.into()),
+                let setup = Setup::new(scenario.into());
+                Group::Repeats(Repeats {
+                    unit: design.map_or(&setup.scenario_id, |design| &design.units[at]).clone(),
+                    setup,
                     seed,
-                    count,
+                    numbers: (0..count).step_by(1),
                     rotation: rotation as u32,
-                }
+                })
             };
             (0..rotations).map(rotated).collect()
         };
-        let by_scenario: Vec<Vec<Group>> = self.scenarios.iter().map(groups_of).collect();
+        let by_scenario: Vec<Vec<Group>> =
+            self.scenarios.iter().enumerate().map(groups_of).collect();
         let experiment = design.map(|design| {
             let conditions = design.conditions.iter().map(|(factors, positions)| {
                 let of_scenario = |at: usize| {
@@ -173,14 +194,18 @@ impl Study {
             .into_iter()
             .flatten()
             .filter(|group| seen.insert(group.meetings().next().map(|first| first.id)));
-        Plan { groups: groups.collect(), experiment }.renewed(Scenario::has_guests)
+        Plan { groups: groups.collect(), experiment, shard: None }.renewed(Scenario::has_guests)
     }
 }
 
 impl Plan {
     /// A stored meeting, carried on by its stored scenario.
     pub fn resume(record: &Record) -> Self {
-        Self { groups: vec![Group::Single(Planned::stored(record))], experiment: None }
+        Self::of(vec![Group::Single(Planned::stored(record))])
+    }
+
+    pub(crate) fn of(groups: Vec<Group>) -> Self {
+        Self { groups, experiment: None, shard: None }
     }
 
     /// With ids that no other run has, for meetings that outsiders may change the course of.
@@ -208,7 +233,7 @@ impl Plan {
         for (id, _) in conditions.flat_map(|condition| &mut condition.meetings) {
             ids.get(id).into_iter().for_each(|new| id.clone_from(new));
         }
-        Self { groups, experiment }
+        Self { groups, experiment, ..self }
     }
 
     /// The ids that its meetings have, or will have.

@@ -59,6 +59,8 @@ pub struct LoadOptions {
     pub offline: bool,
     /// The participants whom people play, by name.
     pub humans: Vec<String>,
+    /// The participants whom programs play through the [`Door`](crate::Door), by name.
+    pub remotes: Vec<String>,
     /// The scenario comes from someone else, so it must be a single one, and name no file.
     pub sealed: bool,
 }

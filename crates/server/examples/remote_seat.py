@@ -25,9 +25,7 @@ SCENARIO = {
 
 def call(path: str, body: Json | None = None) -> Any:
     data = json.dumps(body).encode() if body else None
-    with urlopen(
-        Request(API + path, data, {"content-type": "application/json"})
-    ) as reply:
+    with urlopen(Request(API + path, data, {"content-type": "application/json"})) as reply:
         return json.loads(reply.read() or "null")
 
 

@@ -43,6 +43,24 @@ pub(crate) enum Fault {
     AmbiguousId(String, String),
     #[error("a stored record cannot be read ({0}); restore the file from a copy")]
     Damaged(String),
+    #[error("holds other meetings than those of shard {0}; give each shard a --db of its own")]
+    NotThisShard(String),
+    #[error("is no shard; `merge` takes the files that `run --shard` writes")]
+    NoShard,
+    #[error(
+        "is a shard of another plan than {0}; run every shard with the same file, flags and \
+         number of shards"
+    )]
+    OtherPlan(String),
+    #[error("already holds another plan; merge into a new file with --db")]
+    HoldsOtherPlan,
+    #[error("is the file to merge into; name another with --db")]
+    MergesItself,
+    #[error(
+        "meeting {0} took another course here than in {1}, and merging would lose one of them; \
+         merge into a new file with --db"
+    )]
+    Diverged(String, String),
     #[error("{0}")]
     Other(sqlx::Error),
 }

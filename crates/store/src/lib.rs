@@ -5,10 +5,12 @@ mod experiments;
 mod human_ratings;
 mod log;
 mod measures;
+mod merge;
 mod open;
 mod owner;
 mod read;
 mod select;
+mod shards;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -22,8 +24,11 @@ pub use experiments::{Condition, Experiment, ExperimentRow};
 pub use human_ratings::HumanRating;
 pub use log::{Fork, MeetingLog, NewMeeting, NewParticipant};
 pub use measures::{GroupMeasures, Measures, PersonMeasures};
+pub use merge::Merged;
+pub use open::JournalMode;
 pub use read::{MeetingRow, Status, StoredMeeting};
 pub use select::{Cell, Column};
+pub use shards::ShardRow;
 
 /// An open database. Clones share its connection, since SQLite has one writer at a time anyway.
 #[derive(Clone)]

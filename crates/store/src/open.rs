@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, SqliteConnection};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 use tokio::sync::Mutex;
+use tourmeet_core::named_enum;
 
 use crate::error::Fault;
 use crate::{Store, StoreError};
@@ -14,10 +15,24 @@ use crate::{Store, StoreError};
 const APPLICATION_ID: i64 = 0x5452_4D54;
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
+named_enum! {
+    /// A write-ahead log lets analysts read while a run writes, but is unsafe on a network file
+    /// system.
+    pub enum JournalMode: "a journal mode" {
+        Wal = "wal",
+        Delete = "delete",
+    }
+}
+
 impl Store {
     /// Creates the file if it is not there.
     pub async fn open(path: &Path) -> Result<Self, StoreError> {
-        let connection = connect(path).await.map_err(|fault| StoreError::new(path, fault))?;
+        Self::open_in(path, None).await
+    }
+
+    /// With no `mode`, a file keeps its own, and a new one gets a write-ahead log.
+    pub async fn open_in(path: &Path, mode: Option<JournalMode>) -> Result<Self, StoreError> {
+        let connection = connect(path, mode).await.map_err(|fault| StoreError::new(path, fault))?;
         let connection = Arc::new(Mutex::new(connection));
         Ok(Self { path: Arc::new(path.to_owned()), connection, owner: Arc::default() })
     }
@@ -41,7 +56,7 @@ impl Store {
     }
 }
 
-async fn connect(path: &Path) -> Result<SqliteConnection, Fault> {
+async fn connect(path: &Path, mode: Option<JournalMode>) -> Result<SqliteConnection, Fault> {
     // A commit survives a power cut: it may hold a reply that was paid for.
     let options = SqliteConnectOptions::new().synchronous(SqliteSynchronous::Full);
     let options = options.filename(path).create_if_missing(true).busy_timeout(LOCK_PATIENCE);
@@ -64,8 +79,10 @@ async fn connect(path: &Path) -> Result<SqliteConnection, Fault> {
         migrator.run(&mut *transaction).await?;
         transaction.commit().await?;
     }
-    // Lets analysts read while a run writes.
-    sqlx::query("PRAGMA journal_mode = WAL").execute(&mut connection).await?;
+    if let Some(mode) = mode.or((tables == 0).then_some(JournalMode::Wal)) {
+        let pragma = AssertSqlSafe(format!("PRAGMA journal_mode = {mode}"));
+        sqlx::raw_sql(pragma).execute(&mut connection).await?;
+    }
     Ok(connection)
 }
 

@@ -1,3 +1,4 @@
+use console::style;
 use serde_json::json;
 use tourmeet_analytics::{Report, Selection};
 use tourmeet_runner::Store;
@@ -21,10 +22,8 @@ pub(crate) async fn report(flags: &ReportFlags, common: &Common) -> Result<(), F
         return Err(unwritable(path, format!("its extension is no format; {fix}")));
     }
     Output::to(path, common)?.line(&match format.unwrap_or(ReportFormat::Text) {
-        ReportFormat::Text if path.is_some() => {
-            console::strip_ansi_codes(&render::report(&report)).into()
-        }
-        ReportFormat::Text => render::report(&report),
+        ReportFormat::Text if path.is_some() => console::strip_ansi_codes(&text(&report)).into(),
+        ReportFormat::Text => text(&report),
         ReportFormat::Markdown => report.markdown(),
         ReportFormat::Latex => report.latex(),
         ReportFormat::Json => json!(report).to_string(),
@@ -36,4 +35,15 @@ pub(crate) async fn report(flags: &ReportFlags, common: &Common) -> Result<(), F
         Output::to(Some(&folder.join(figure.name + ".svg")), common)?.line(&figure.svg)?;
     }
     Ok(())
+}
+
+fn text(report: &Report) -> String {
+    let mut parts = vec![style(render::wrap(&report.title, "")).bold().to_string()];
+    parts.extend(report.caveats().iter().map(|caveat| render::wrap(caveat, "")));
+    for part in report.tables() {
+        parts.push(render::section(&part.title, &part.header, &part.rows));
+        let note = || style(render::wrap(part.note, " ")).dim().to_string();
+        parts.extend((!part.note.is_empty()).then(note));
+    }
+    parts.join("\n")
 }

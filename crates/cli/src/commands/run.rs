@@ -7,7 +7,7 @@ use tourmeet_runner::{
     Store, Study,
 };
 
-use crate::args::{Common, Demo, ForkFlags, RunFlags, SpendingFlags};
+use crate::args::{Common, Demo, ForkFlags, PlanFlags, RunFlags, SpendingFlags};
 use crate::human::Seated;
 use crate::live::{Live, Mode};
 use crate::{Failure, render, signals, terminal};
@@ -44,14 +44,13 @@ async fn hold_study(
 ) -> Result<(), Failure> {
     super::tell_notices(study.notices());
     let usual = if study.experiment().is_some() { EXPERIMENTS_AT_ONCE } else { 1 };
-    hold(
-        study.plan(flags.seed, flags.repeat),
-        flags.concurrency.unwrap_or(usual),
-        &flags.spending,
-        config,
-        common,
-    )
-    .await
+    let PlanFlags { seed, repeat, concurrency, .. } = flags.plan;
+    let (plan, caps) = (study.plan(seed, repeat), flags.spending.caps.get());
+    let (plan, caps) = match flags.shard {
+        Some(shard) => plan.shard(shard, caps)?,
+        None => (plan, caps),
+    };
+    hold(plan, concurrency.unwrap_or(usual), caps, &flags.spending, config, common).await
 }
 
 pub(crate) async fn resume(
@@ -60,7 +59,8 @@ pub(crate) async fn resume(
     config: Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    hold(Plan::resume(&super::load(id, common).await?), 1, flags, config, common).await
+    hold(Plan::resume(&super::load(id, common).await?), 1, flags.caps.get(), flags, config, common)
+        .await
 }
 
 pub(crate) async fn fork(
@@ -72,12 +72,13 @@ pub(crate) async fn fork(
         (super::load(&flags.id, common).await?, flags.changes.options(flags.spending.dry_run));
     let (plan, notices) = Plan::fork(&parent, flags.at_turn, &changes, flags.seed, &config)?;
     super::tell_notices(&notices);
-    hold(plan, 1, &flags.spending, config, common).await
+    hold(plan, 1, flags.spending.caps.get(), &flags.spending, config, common).await
 }
 
 async fn hold(
     plan: Plan,
     concurrency: u16,
+    caps: Caps,
     flags: &SpendingFlags,
     config: Config,
     common: &Common,
@@ -102,14 +103,14 @@ async fn hold(
         (false, true) => Mode::Lines,
         (false, false) => Mode::Chat,
     };
-    let (summary, meter) =
-        carry_out(&plan, mode, concurrency, flags.caps.get(), config, common).await?;
+    let (summary, meter) = carry_out(&plan, mode, concurrency, caps, config, common).await?;
     if let Some((name, conditions)) = plan.experiment().filter(|_| mode == Mode::Progress) {
         let (done, conditions) =
             (summary.finished + summary.already_finished, count(conditions.len(), "condition"));
         let meetings = count(plan.count(), "meeting");
+        let next = if plan.is_shard() { "merge" } else { "report" };
         terminal::print(&terminal::inert(&format!(
-            "{name}: {done} of {meetings} finished, in {conditions}. Next: tourmeet report"
+            "{name}: {done} of {meetings} finished, in {conditions}. Next: tourmeet {next}"
         )));
     }
     match conclude(summary, plan.count(), &meter, common) {
@@ -133,7 +134,7 @@ pub(super) async fn carry_out(
     plan.check(&config, caps)?;
     let mut options = RunOptions::default();
     (options.concurrency, options.meter) = (concurrency.into(), Arc::new(Meter::new(caps)));
-    let store = Store::open(&common.db).await?;
+    let store = Store::open_in(&common.db, common.journal_mode).await?;
     let live = Live::start(mode, plan.count(), options.meter.clone());
     let (meter, noter) = (options.meter.clone(), live.clone());
     let stop = move || {

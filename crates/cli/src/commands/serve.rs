@@ -1,5 +1,5 @@
 use serde_json::json;
-use tourmeet_runner::Config;
+use tourmeet_runner::{Config, Store};
 use tourmeet_server::{Options, Server};
 
 use crate::args::{Common, ServeFlags};
@@ -13,6 +13,10 @@ pub(crate) async fn serve(
     let mut options = Options::default();
     (options.address, options.caps) = ((flags.host, flags.port).into(), flags.caps.get());
     options.token = std::env::var("TOURMEET_TOKEN").ok().filter(|token| !token.is_empty());
+    // The server's own connections then keep the file's mode.
+    if common.journal_mode.is_some() {
+        Store::open_in(&common.db, common.journal_mode).await?.close().await?;
+    }
     let server = Server::bind(&common.db, config, options).await?;
     signals::watch(server.stopper(), terminal::tell);
     let (url, db) = (server.url(), common.db.display());

@@ -25,13 +25,13 @@ fn start(workspace: &Workspace, command: &str) -> Child {
         .expect("the program starts")
 }
 
-async fn until_asked(server: &Server, requests: usize) {
+pub(crate) async fn until_asked(server: &Server, requests: usize) {
     while server.requests().await.len() < requests {
         tokio::time::sleep(Duration::from_millis(5)).await;
     }
 }
 
-fn signal(child: &Child, name: &str) {
+pub(crate) fn signal(child: &Child, name: &str) {
     let sent = Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status();
     assert!(sent.expect("a shell").success());
 }

@@ -33,15 +33,19 @@ pub(super) fn read<'a>(
     let tables: Vec<Table> = fields.iter().map(|field| field.table("in a participant")).collect();
     let personas: Vec<Persona> =
         tables.iter().enumerate().map(|(index, table)| persona(table, index, &mut seen)).collect();
-    let seat_of = |typed: &String| {
+    let seat_of = |flag, typed: &String| {
         let found = find_member(typed, personas.iter().map(|persona| &*persona.name));
-        found.map_err(|error| top.field.report.add(Problem::of("--human", error))).ok()
+        found.map_err(|error| top.field.report.add(Problem::of(flag, error))).ok()
     };
-    let humans: Vec<SeatId> = context.options.humans.iter().filter_map(seat_of).collect();
+    let humans =
+        context.options.humans.iter().map(|name| (seat_of("--human", name), AgentKind::Human));
+    let remotes =
+        context.options.remotes.iter().map(|name| (seat_of("seats", name), AgentKind::Remote));
+    let guests: BTreeMap<Option<SeatId>, AgentKind> = humans.chain(remotes).collect();
     let people: Vec<Participant> = (SeatId::all(tables.len()).zip(tables).zip(personas))
         .map(|((seat, table), persona)| {
             let mut options = defaults.clone().overlaid_with(&table);
-            options.agent = humans.contains(&seat).then_some(AgentKind::Human).or(options.agent);
+            options.agent = guests.get(&Some(seat)).copied().or(options.agent);
             participant(&table, persona, options, matter, context)
         })
         .collect();

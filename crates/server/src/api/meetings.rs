@@ -103,12 +103,23 @@ pub(super) async fn state(
     app.look(&id, |scene| Ok(Json(State::of(scene, viewer.seat(&scene.record.scenario)?)))).await?
 }
 
+/// One message of the stream.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes what axum writes")]
+struct Message {
+    /// `event` or `state`.
+    event: Option<String>,
+    /// JSON.
+    data: Option<String>,
+    id: Option<String>,
+}
+
 /// Follow a meeting, from its first event to its end
 ///
 /// An `event` message is one event of the log with its `seq`; `vote_opened` also has a `plan`. A
 /// `state` message comes whenever the state changes. A seat gets the others' parallel ballots when
 /// the vote closes, and after a break in mid-vote it may get an event twice.
-#[utoipa::path(get, path = "/api/meetings/{id}/events", params(("id" = String, Path), Viewer, Since), responses((status = 200, content_type = "text/event-stream", body = String)))]
+#[utoipa::path(get, path = "/api/meetings/{id}/events", params(("id" = String, Path), Viewer, Since), responses((status = 200, content_type = "text/event-stream", body = Message)))]
 pub(super) async fn events(
     app: Shared,
     Path(id): Path<String>,

@@ -10,12 +10,12 @@ use tourmeet_runner::{
 };
 
 use super::wrap;
-use crate::terminal::inert;
+use crate::inert;
 
 const COLOURS: [Color; 5] = [Color::Cyan, Color::Yellow, Color::Magenta, Color::Blue, Color::Green];
 const INDENT: &str = "     ";
 
-pub(crate) struct Chat {
+pub struct Chat {
     scenario: Arc<Scenario>,
     current: Option<Arc<Tabled<Offer>>>,
     on_vote: Option<Arc<Tabled<Offer>>>,
@@ -24,12 +24,12 @@ pub(crate) struct Chat {
 }
 
 impl Chat {
-    pub(crate) fn new(scenario: Arc<Scenario>) -> Self {
+    pub fn new(scenario: Arc<Scenario>) -> Self {
         Self { scenario, current: None, on_vote: None, turn: 0 }
     }
 
     /// Takes events in transcript order.
-    pub(crate) fn tell(&mut self, event: &Event) -> Option<String> {
+    pub fn tell(&mut self, event: &Event) -> Option<String> {
         let name = |seat: &SeatId| self.scenario.name(*seat);
         let aside = |text: String| style(wrap(&text, INDENT)).dim().to_string();
         let text = match &event.body {

@@ -8,7 +8,7 @@ use tourmeet_runner::{Estimate, Preview};
 
 use super::calls::{request, request_json};
 use super::{dollars, table, wrap};
-use crate::terminal::inert;
+use crate::inert;
 
 const MOST_LISTED: usize = 20;
 
@@ -20,7 +20,7 @@ fn sums(preview: &Preview) -> (u64, u64) {
     preview.scenarios.iter().fold((0, 0), add)
 }
 
-pub(crate) fn preview(preview: &Preview) -> String {
+pub fn preview(preview: &Preview) -> String {
     let (meetings, finished) = sums(preview);
     let heading = format!(
         "Plan: {}, {finished} finished, {} to run",
@@ -78,7 +78,7 @@ fn estimates(preview: &Preview) -> String {
     table.trim_fmt()
 }
 
-pub(crate) fn preview_json(preview: &Preview) -> Value {
+pub fn preview_json(preview: &Preview) -> Value {
     let (meetings, finished) = sums(preview);
     let scenario = |(title, all, finished): &(String, u32, u32)| json!({"title": title, "meetings": all, "finished": finished});
     let first = (preview.first_prompt.as_ref())

@@ -4,11 +4,11 @@ use comfy_table::{CellAlignment, ColumnConstraint};
 use tourmeet_runner::{Constraints, Decision, Itinerary, Money, Outcome, Stop};
 
 use super::table;
-use crate::terminal::inert;
+use crate::inert;
 
 const BAR_LENGTH: usize = 20;
 
-pub(crate) fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
+pub fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
     let mut table = table(&["Time", "Stop", "Cost", "Getting there"]);
     for (index, stop) in plan.stops.iter().enumerate() {
         let time = format!("{}-{}", stop.start_time, stop.end_time());

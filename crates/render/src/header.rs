@@ -6,7 +6,7 @@ use tourmeet_runner::{AgentKind, Decision, Participant, Record, Role, Scenario};
 
 use super::wrap;
 
-pub(crate) fn header(record: &Record) -> String {
+pub fn header(record: &Record) -> String {
     let row = &record.row;
     let identity = format!("Meeting {}, seed {}, repeat {}", row.meeting_id, row.seed, row.repeat);
     let fork = row
@@ -18,7 +18,7 @@ pub(crate) fn header(record: &Record) -> String {
     format!("{}\n{}", scenario(&record.scenario), style(identity).dim())
 }
 
-pub(crate) fn scenario(scenario: &Scenario) -> String {
+pub fn scenario(scenario: &Scenario) -> String {
     let (turn_rule, voting_rule) = scenario.rules();
     let people: Vec<String> = scenario.participants.iter().map(introduce).collect();
     let constraints = scenario.matter().describe().join("; ");

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use tourmeet_runner::{Call, ChatRequest};
 
 use super::dollars;
-use crate::terminal::{escaped, inert};
+use crate::{escaped, inert};
 
-pub(crate) fn call(call: &Call, speaker: &str) -> String {
+pub fn call(call: &Call, speaker: &str) -> String {
     let (record, usage) = (call.record, call.record.usage);
     let heading = format!(
         "Call {}, turn {}: {speaker}'s {}, attempt {}, to {}",
@@ -50,7 +50,7 @@ pub(super) fn request_json(request: &ChatRequest) -> Value {
     })
 }
 
-pub(crate) fn call_json(call: &Call, speaker: &str) -> Value {
+pub fn call_json(call: &Call, speaker: &str) -> Value {
     let record = call.record;
     json!({
         "seq": call.seq,

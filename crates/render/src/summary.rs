@@ -9,12 +9,12 @@ use tourmeet_runner::{
 use super::analysis::analysis;
 use super::timetable::choices;
 use super::{spending, table, timetable, wrap};
-use crate::terminal::inert;
+use crate::inert;
 
 /// With more people than this, the table of votes has one column for them all.
 const MOST_COLUMNS: usize = 5;
 
-pub(crate) fn summary(record: &Record) -> String {
+pub fn summary(record: &Record) -> String {
     let plan = record.final_plan().map_or("No plan was adopted.".into(), |tabled| {
         let plan = match record.scenario.matter() {
             Matter::Tour(constraints) => timetable(tabled.proposal.tour(), &constraints),

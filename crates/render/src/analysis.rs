@@ -5,7 +5,7 @@ use tourmeet_runner::{Analysis, GroupMeasures, Matter, Offer, PersonMeasures, Re
 
 use super::solution::infeasible;
 use super::{table, wrap};
-use crate::terminal::inert;
+use crate::inert;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const MOST_BARS: usize = 40;

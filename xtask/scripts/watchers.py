@@ -40,15 +40,11 @@ def stall(meeting: str) -> socket.socket:
     address, client = urlparse(meeting), socket.socket()
     client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     client.connect((address.hostname, address.port))
-    client.send(
-        f"GET {address.path}/events HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
-    )
+    client.send(f"GET {address.path}/events HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
     return client
 
 
-async def start(
-    http: aiohttp.ClientSession, url: str, first_seat: str, pace: int
-) -> str:
+async def start(http: aiohttp.ClientSession, url: str, first_seat: str, pace: int) -> str:
     async with http.get(f"{url}api/examples/lisbon") as reply:
         body = await reply.json()
     body["scenario"]["participants"][0]["agent"] = first_seat

@@ -6,12 +6,12 @@ use tourmeet_runner::names::list;
 use tourmeet_runner::{Decision, MOST_STEPS, Optimum, Scenario, Solved};
 
 use super::{table, wrap};
-use crate::terminal::inert;
+use crate::inert;
 
 /// The largest count that is sure to be exact.
 const EXACT: f64 = (1_u64 << 53) as f64;
 
-pub(crate) fn solution(scenario: &Scenario, decision: &Decision, solved: &Solved) -> String {
+pub fn solution(scenario: &Scenario, decision: &Decision, solved: &Solved) -> String {
     let solution = &solved.solution;
     let outcomes = if solved.outcomes <= EXACT {
         solved.outcomes.to_string()
@@ -82,7 +82,7 @@ pub(super) fn choices_json(outcome: &tourmeet_runner::Outcome, decision: &Decisi
     outcome.terms().map(|term| (decision.issue_of(term), &*decision.option(term).name)).collect()
 }
 
-pub(crate) fn solution_json(scenario: &Scenario, decision: &Decision, solved: &Solved) -> Value {
+pub fn solution_json(scenario: &Scenario, decision: &Decision, solved: &Solved) -> Value {
     let optimum = |optimum: &Option<Optimum>| {
         optimum.as_ref().map(|Optimum { outcome, value, utilities, .. }| {
             let utilities: Value = scenario.participants.iter().map(|person| person.name()).zip(utilities.iter().copied()).collect();

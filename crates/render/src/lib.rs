@@ -10,41 +10,54 @@ mod summary;
 mod timetable;
 
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
-use console::style;
+use console::{Term, style};
 use serde_json::{Value, json};
-use tourmeet_analytics::Report;
-use tourmeet_runner::names::{count, shorten};
+use tourmeet_runner::names::{count, inert, is_obeyed, shorten};
 use tourmeet_runner::{Decimal, Matter, MeetingRow, Record, Totals};
 
-pub(crate) use calls::{call, call_json};
-pub(crate) use chat::Chat;
-pub(crate) use header::{header, scenario};
-pub(crate) use preview::{preview, preview_json};
-pub(crate) use solution::{solution, solution_json};
-pub(crate) use summary::summary;
-pub(crate) use timetable::timetable;
+pub use calls::{call, call_json};
+pub use chat::Chat;
+pub use header::{header, scenario};
+pub use preview::{preview, preview_json};
+pub use solution::{solution, solution_json};
+pub use summary::summary;
+pub use timetable::timetable;
 
-use crate::terminal::{self, inert};
+const WIDEST: usize = 100;
+
+/// Text exactly as it is, with its lines, and with escapes for what a terminal would obey.
+fn escaped(text: &str) -> String {
+    let shown = |c: char| {
+        if c != '\n' && is_obeyed(c) { c.escape_default().collect() } else { String::from(c) }
+    };
+    text.chars().map(shown).collect()
+}
+
+fn width() -> usize {
+    Term::stdout()
+        .size_checked()
+        .map_or(WIDEST, |(_, columns)| usize::from(columns).clamp(40, WIDEST))
+}
 
 /// A paragraph that fits the terminal.
-fn wrap(text: &str, indent: &str) -> String {
-    let options = textwrap::Options::new(terminal::width());
+pub fn wrap(text: &str, indent: &str) -> String {
+    let options = textwrap::Options::new(width());
     textwrap::fill(&inert(text), options.initial_indent(indent).subsequent_indent(indent))
 }
 
 fn table(header: &[&str]) -> Table {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header);
-    table.set_content_arrangement(ContentArrangement::Dynamic).set_width(terminal::width() as u16);
+    table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width() as u16);
     table
 }
 
-pub(crate) fn dollars(amount: Decimal) -> String {
+pub fn dollars(amount: Decimal) -> String {
     let places = if amount < Decimal::ONE { 4 } else { 2 };
     format!("${:.*}", places as usize, amount.round_dp(places))
 }
 
-pub(crate) fn spending(totals: Totals) -> String {
+pub fn spending(totals: Totals) -> String {
     let (usage, calls) = (totals.usage, count(totals.calls, "model call"));
     let cost = match totals.unpriced_calls {
         0 => format!(", costing {}", dollars(totals.cost)),
@@ -62,7 +75,7 @@ pub(crate) fn spending(totals: Totals) -> String {
     )
 }
 
-pub(crate) fn line(record: &Record) -> String {
+pub fn line(record: &Record) -> String {
     let row = &record.row;
     let plan =
         record.final_plan().map_or("no plan".into(), |tabled| match record.scenario.matter() {
@@ -84,7 +97,7 @@ pub(crate) fn line(record: &Record) -> String {
     format!("{id}  {outcome:<10} {turns:>9}  {plan:<20}  {}", inert(&row.title))
 }
 
-pub(crate) fn json(record: &Record) -> Value {
+pub fn json(record: &Record) -> Value {
     let totals = record.totals();
     let total = record.final_plan().and_then(|t| t.proposal.total_cost(&record.scenario.matter()));
     let mut value = json!(record.row);
@@ -103,29 +116,21 @@ pub(crate) fn json(record: &Record) -> Value {
     value
 }
 
-pub(crate) fn report(report: &Report) -> String {
-    let mut parts = vec![style(wrap(&report.title, "")).bold().to_string()];
-    parts.extend(report.caveats().iter().map(|caveat| wrap(caveat, "")));
-    for part in report.tables() {
-        let header: Vec<String> = part.header.iter().map(|cell| inert(cell)).collect();
-        let mut table = table(&header.iter().map(String::as_str).collect::<Vec<_>>());
-        table.add_rows(
-            part.rows.iter().map(|row| row.iter().map(|cell| inert(cell)).collect::<Vec<_>>()),
-        );
-        for (at, column) in table.column_iter_mut().enumerate() {
-            let words = part.rows.iter().chain([&part.header]).flat_map(|row| row[at].split(' '));
-            let longest = words.map(|word| word.chars().count()).max().unwrap_or(0).min(40);
-            column
-                .set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(longest as u16 + 2)));
-        }
-        parts.push(format!("\n{}\n{}", style(part.title).bold(), table.trim_fmt()));
-        parts
-            .extend((!part.note.is_empty()).then(|| style(wrap(part.note, " ")).dim().to_string()));
+/// A titled table whose columns never break a word.
+pub fn section(title: &str, header: &[String], rows: &[Vec<String>]) -> String {
+    let names: Vec<String> = header.iter().map(|cell| inert(cell)).collect();
+    let mut table = table(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    table.add_rows(rows.iter().map(|row| row.iter().map(|cell| inert(cell)).collect::<Vec<_>>()));
+    for (at, column) in table.column_iter_mut().enumerate() {
+        let cells = rows.iter().map(|row| &row[at]).chain([&header[at]]);
+        let words = cells.flat_map(|cell| cell.split(' '));
+        let longest = words.map(|word| word.chars().count()).max().unwrap_or(0).min(40);
+        column.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(longest as u16 + 2)));
     }
-    parts.join("\n")
+    format!("\n{}\n{}", style(title).bold(), table.trim_fmt())
 }
 
-pub(crate) fn list(rows: &[MeetingRow]) -> String {
+pub fn list(rows: &[MeetingRow]) -> String {
     let mut table = table(&["Id", "Started (UTC)", "Outcome", "Turns", "Seats", "Title"]);
     table.set_content_arrangement(ContentArrangement::Disabled);
     for row in rows {

@@ -1,0 +1,89 @@
+use std::path::Path;
+
+use tourmeet_runner::names::count;
+use tourmeet_runner::{Config, JournalMode, Study};
+
+use crate::args::{Common, PlanFlags, SlurmFlags};
+use crate::output::Output;
+use crate::{Failure, terminal};
+
+const JOB: &str = include_str!("slurm/job.sh");
+
+pub(crate) fn slurm(flags: &SlurmFlags, config: &Config, common: &Common) -> Result<(), Failure> {
+    // A login node may have neither the keys nor the model server.
+    let study = Study::load(&flags.file, &flags.plan.changes.options(true), config)?;
+    super::tell_notices(study.notices());
+    let plan = study.plan(flags.plan.seed, flags.plan.repeat);
+    let meetings = plan.count();
+    let last = format!("{}/{}", flags.shards - 1, flags.shards).parse().map_err(refusal)?;
+    if plan.shard(last, flags.caps.get())?.0.count() == 0 {
+        let why =
+            format!("--shards: is too many for {}; ask for fewer", count(meetings, "meeting"));
+        return Err(refusal(why));
+    }
+    if let Some(hook) = flags.hook.as_ref().filter(|hook| !hook.is_file()) {
+        return Err(refusal(format!("{}: there is no such file for --hook", hook.display())));
+    }
+    let script = script(flags, config, common)?;
+    Output::to(flags.output.as_deref(), common)?.line(script.trim_end())?;
+    if let Some(path) = &flags.output {
+        let (path, meetings, tasks) =
+            (path.display(), count(meetings, "meeting"), count(flags.shards, "task"));
+        terminal::tell("wrote", &format!("{path}, for {meetings} in {tasks}. Next: sbatch {path}"));
+    }
+    Ok(())
+}
+
+fn script(flags: &SlurmFlags, config: &Config, common: &Common) -> Result<String, Failure> {
+    let unknown = |error| refusal(format!("this program's place is unknown ({error})"));
+    let (program, folder) =
+        (std::env::current_exe().map_err(unknown)?, std::env::current_dir().map_err(unknown)?);
+    // Absolute, so that none is taken for a flag or looked for on the PATH.
+    let whole = |path: &Path| {
+        let text = folder.join(path).into_os_string().into_string();
+        text.map_err(|_| refusal(format!("{}: is not a UTF-8 name; rename it", path.display())))
+    };
+    let (PlanFlags { changes, seed, repeat, concurrency }, caps) = (&flags.plan, flags.caps.get());
+    let options = [
+        ("model", changes.model.clone()),
+        ("seed", seed.map(|n| n.to_string())),
+        ("repeat", repeat.map(|n| n.to_string())),
+        ("concurrency", concurrency.map(|n| n.to_string())),
+        ("max-cost", caps.cost.map(|n| format!("{:.8}", n))),
+        ("max-tokens", caps.tokens.map(|n| n.to_string())),
+        ("config", config.path().map(whole).transpose()?),
+    ];
+    let options =
+        options.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
+    let sets = changes.set.iter().map(|set| format!("--set={set}"));
+    let run: Vec<String> = [whole(&flags.file)?].into_iter().chain(options).chain(sets).collect();
+    let hook = flags.hook.as_deref().map(whole).transpose()?.unwrap_or_default();
+    let settings = format!(
+        "folder={}\nprogram={}\nrun=({})\nshards={}\ndb={}\nhook={}\nmerge_options=({})\n\
+         # A write-ahead log is unsafe on a network file system, and a task may move between nodes.\n\
+         journal_mode={}\n",
+        quoted(&[whole(&folder)?])?,
+        quoted(&[whole(&program)?])?,
+        quoted(&run)?,
+        flags.shards,
+        quoted(&[whole(&common.db)?])?,
+        quoted(&[hook])?,
+        quoted(&flags.merge_sbatch)?,
+        common.journal_mode.unwrap_or(JournalMode::Delete),
+    );
+    let own: String = flags.sbatch.iter().map(|option| format!("#SBATCH {option}\n")).collect();
+    let (head, body) = JOB.split_once("# SETTINGS\n").unwrap_or_default();
+    Ok(format!(
+        "{}\n#SBATCH --array=0-{}\n{own}\n{settings}{body}",
+        head.trim_end(),
+        flags.shards - 1
+    ))
+}
+
+fn quoted(words: &[String]) -> Result<String, Failure> {
+    shlex::try_join(words.iter().map(String::as_str)).map_err(|error| refusal(error.to_string()))
+}
+
+fn refusal(why: String) -> Failure {
+    Failure::Input(vec![why])
+}

@@ -1,0 +1,73 @@
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._guests import Row
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+
+class Results:
+    """A database of meetings. Each method takes a table's name, or a query and its parameters."""
+
+    def __init__(self, db: str | PathLike[str] = "tourmeet.db") -> None:
+        self.db = Path(db).expanduser().absolute()
+
+    def __repr__(self) -> str:
+        return f"Results({str(self.db)!r})"
+
+    def rows(self, query: str, *parameters: str) -> list[Row]:
+        columns = self._columns(query, parameters)
+        values = (values for _, values in columns.values())
+        return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+
+    def polars(self, query: str, *parameters: str) -> pl.DataFrame:
+        import polars as pl
+
+        types = {"INTEGER": pl.Int64, "REAL": pl.Float64, "TEXT": pl.String}
+        columns = self._columns(query, parameters).items()
+        return pl.DataFrame(
+            [
+                pl.Series(name, values, types.get(kind), strict=False)
+                for name, (kind, values) in columns
+            ]
+        )
+
+    def pandas(self, query: str, *parameters: str) -> pd.DataFrame:
+        import pandas as pd
+
+        columns = self._columns(query, parameters).items()
+        return pd.DataFrame({name: values for name, (_, values) in columns})
+
+    def _columns(self, query: str, parameters: tuple[str, ...]) -> dict[str, tuple[str, list[Any]]]:
+        sql = f'SELECT * FROM "{query}"' if query.isidentifier() else query
+        columns: dict[str, tuple[str, list[Any]]] = {}
+        for name, declared, values in _native.select(self.db, sql, parameters):
+            while name in columns:
+                name += "_"
+            # A computed column has no declared type, and a union's is its first part's.
+            held = {type(value) for value in values} - {type(None)}
+            fits = held <= {{"INTEGER": int, "REAL": float, "TEXT": str}.get(declared)}
+            columns[name] = (declared if fits else "NULL", values)
+        return columns
+
+    def _plan(self, proposal_id: str, meeting_id: str) -> Row | None:
+        def of(table: str, columns: str) -> list[Row]:
+            query = f"SELECT {columns} FROM {table} WHERE meeting_id = ? AND proposal_id = ?"
+            return self.rows(query, meeting_id, proposal_id)
+
+        found = of("proposals", "number, proposer, total_cost, currency")
+        if not found:
+            return None
+        if choices := of("choices", "issue, option"):
+            return {**found[0], "choices": {row["issue"]: row["option"] for row in choices}}
+        return {**found[0], "stops": of("stops", _STOP)}
+
+
+_STOP = """name, description, start_time, stay_duration, cost, transport_mode, transport_cost,
+           travel_time_from_previous"""

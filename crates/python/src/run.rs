@@ -1,0 +1,162 @@
+//! A plan under way, on threads of its own.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tourmeet_runner::{
+    AgentKind, Caps, Config, Decimal, Meter, Move, Plan, Refusal, RunOptions, RunSummary, SeatId,
+    StopReason, Store, StoreError,
+};
+
+use crate::job::Job;
+use crate::relay::{Relay, Wants};
+use crate::{bad_input, block_on};
+
+/// Python sees Ctrl-C only between waits.
+const LONGEST_WAIT: Duration = Duration::from_millis(50);
+
+#[derive(Deserialize)]
+struct Settings {
+    concurrency: usize,
+    max_cost: Option<Decimal>,
+    max_tokens: Option<u64>,
+    wants: Wants,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Reply {
+    action: String,
+    message: String,
+    query: String,
+    target: String,
+    score: u32,
+    proposal: u32,
+    plan: Value,
+}
+
+#[pyclass(frozen)]
+pub(crate) struct Run {
+    relay: Arc<Relay>,
+    meter: Arc<Meter>,
+    messages: Mutex<mpsc::Receiver<Value>>,
+    thread: JoinHandle<()>,
+}
+
+#[pymethods]
+impl Run {
+    #[new]
+    fn new(job: &Job, settings: &str) -> PyResult<Self> {
+        let settings: Settings = serde_json::from_str(settings).map_err(bad_input)?;
+        if job.plan.has_seat(AgentKind::Human) {
+            return Err(bad_input(
+                "a `human` seat is played at the command line or in the web app",
+            ));
+        }
+        let (mut caps, mut options) = (Caps::default(), RunOptions::default());
+        (caps.cost, caps.tokens) = (settings.max_cost, settings.max_tokens);
+        (options.concurrency, options.meter) = (settings.concurrency, Arc::new(Meter::new(caps)));
+        let config = Config::load(job.config.as_deref()).map_err(bad_input)?;
+        job.plan.check(&config, caps).map_err(bad_input)?;
+        let ((sender, messages), meter) = (mpsc::channel(), options.meter.clone());
+        let relay = Arc::new(Relay::new(settings.wants, sender));
+        let work = hold(job.plan.clone(), job.db.clone(), config, options, relay.clone());
+        let runtime = tokio::runtime::Runtime::new()?;
+        let thread = std::thread::spawn(move || runtime.block_on(work));
+        Ok(Self { relay, meter, messages: Mutex::new(messages), thread })
+    }
+
+    /// A JSON list of what has happened since the last call. None once there can be no more.
+    fn news(&self, py: Python) -> Option<String> {
+        py.detach(|| {
+            let messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_over = self.thread.is_finished();
+            let first = messages.recv_timeout(if is_over { Duration::ZERO } else { LONGEST_WAIT });
+            let news: Vec<Value> = first.into_iter().chain(messages.try_iter()).collect();
+            (!is_over || !news.is_empty()).then(|| Value::from(news).to_string())
+        })
+    }
+
+    /// The calls in flight are still awaited and stored.
+    fn stop(&self) {
+        self.meter.stop(StopReason::Interrupted);
+        self.relay.proceed(true);
+    }
+
+    /// Returns why the move was refused, if it was.
+    fn play(&self, py: Python, seat: u32, cue: &str, reply: &str) -> PyResult<Option<String>> {
+        let reply: Reply = match serde_json::from_str(reply).and_then(serde_json::from_value) {
+            Ok(reply) => reply,
+            Err(error) => return Ok(Some(error.to_string())),
+        };
+        let mut one = Move::default();
+        Reply {
+            action: one.action,
+            message: one.message,
+            query: one.query,
+            target: one.target,
+            score: one.score,
+            proposal: one.proposal,
+            plan: one.plan,
+        } = reply;
+        let Some(door) = self.relay.door() else { return Ok(None) };
+        block_on(py, async {
+            Ok(match door.play(SeatId(seat), cue, &one).await {
+                Err(Refusal::Invalid(problems)) => Some(problems.to_string()),
+                _ => None,
+            })
+        })
+    }
+
+    fn advise(&self, name: &str, message: &str) -> PyResult<()> {
+        match self.relay.door().map(|door| door.leave_advice(name, message)) {
+            Some(Err(Refusal::Invalid(problems))) => Err(bad_input(problems)),
+            _ => Ok(()),
+        }
+    }
+
+    fn proceed(&self) {
+        self.relay.proceed(false);
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+async fn hold(
+    plan: Arc<Plan>,
+    db: PathBuf,
+    config: Config,
+    options: RunOptions,
+    relay: Arc<Relay>,
+) {
+    let held = async {
+        let store = Store::open(&db).await?;
+        let summary = plan.run(&store, config.into(), &options, relay.clone()).await;
+        store.close().await?;
+        Ok::<_, StoreError>(summary)
+    };
+    match held.await {
+        Ok(Ok(summary)) => relay.send("end", ending(summary)),
+        Ok(Err(error)) => relay.send("broken", error.to_string()),
+        Err(error) => relay.send("broken", error.to_string()),
+    }
+}
+
+fn ending(summary: RunSummary) -> Value {
+    let cap = match summary.stopped {
+        Some(StopReason::CostCap) => Some("max_cost"),
+        Some(StopReason::TokenCap) => Some("max_tokens"),
+        _ => None,
+    };
+    let taken = summary.taken.iter().take(3).map(|id| format!("another run has meeting {id}"));
+    json!({"cap": cap, "errors": summary.errors.into_iter().chain(taken).collect::<Value>()})
+}

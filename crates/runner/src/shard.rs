@@ -1,0 +1,105 @@
+//! A fixed part of a plan, for one of many machines.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::str::FromStr;
+
+use rust_decimal::Decimal;
+use serde_json::json;
+use tourmeet_llm::Caps;
+use tourmeet_store::ShardRow;
+
+use crate::plan::{Group, Repeats};
+use crate::{Plan, Problem, Problems, scenario};
+
+/// Written `I/N`, with `I` from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl Shard {
+    pub const MOST: u32 = 10_000;
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let number = |part: &str| part.trim().parse::<u32>().ok();
+        match typed.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
+            Some((index, count @ 1..=Self::MOST)) if index < count => Ok(Self { index, count }),
+            Some((_, count @ 1..=Self::MOST)) => {
+                Err(format!("shards count from 0, so the last is {}/{count}", count - 1))
+            }
+            _ => Err(format!("write I/N, as in 0/3, with N from 1 to {}", Self::MOST)),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl Plan {
+    /// One shard's meetings, and their share of `caps`. Scenarios are dealt round the shards, each
+    /// with all its conditions. If there are fewer scenarios than shards, their repeats are dealt.
+    pub fn shard(self, shard: Shard, mut caps: Caps) -> Result<(Self, Caps), Problems> {
+        let (total, Self { groups, mut experiment, .. }) = (self.count(), self);
+        let repeats = |group| match group {
+            Group::Repeats(repeats) => Ok(repeats),
+            Group::Single(_) => {
+                Err(Problem::of("--shard", "cannot hold `human` or `remote` seats"))
+            }
+        };
+        let all: Vec<Repeats> = groups.into_iter().map(repeats).collect::<Result<_, _>>()?;
+        let plan = scenario::id(&json!([
+            all.iter()
+                .map(|r| json!([r.setup.setup_id, r.seed, r.numbers.len()]))
+                .collect::<Vec<_>>(),
+            experiment.as_ref().map(|experiment| [&experiment.name, &experiment.design]),
+            shard.count,
+        ]));
+        let mut part = Self::of(shard.deal(all));
+        if let Some(experiment) = &mut experiment {
+            let own: BTreeSet<String> = part.meeting_ids().collect();
+            let conditions = experiment.conditions.iter_mut();
+            conditions.for_each(|condition| condition.meetings.retain(|(id, _)| own.contains(id)));
+        }
+        let meetings = part.count();
+        let share = |cap: Decimal| cap / Decimal::from(total.max(1)) * Decimal::from(meetings);
+        caps.cost = caps.cost.map(share);
+        caps.tokens = caps.tokens.map(|cap| share(cap.into()).round().try_into().unwrap_or(cap));
+        part.experiment = experiment;
+        part.shard = Some(ShardRow { plan, shard: shard.index, shards: shard.count, meetings });
+        Ok((part, caps))
+    }
+
+    pub fn is_shard(&self) -> bool {
+        self.shard.is_some()
+    }
+}
+
+impl Shard {
+    fn deal(self, all: Vec<Repeats>) -> Vec<Group> {
+        let mut places = BTreeMap::new();
+        for repeats in &all {
+            let next = places.len() as u64;
+            places.entry(repeats.unit.clone()).or_insert(next);
+        }
+        let (index, count) = (u64::from(self.index), u64::from(self.count));
+        let own = |mut repeats: Repeats| {
+            let (place, length) = (places[&repeats.unit], repeats.numbers.len() as u32);
+            if places.len() as u64 >= count {
+                return (place % count == index).then_some(repeats);
+            }
+            let first = (index + count - place * u64::from(length) % count) % count;
+            repeats.numbers = (first as u32..length).step_by(count as usize);
+            (repeats.numbers.len() > 0).then_some(repeats)
+        };
+        all.into_iter().filter_map(own).map(Group::Repeats).collect()
+    }
+}
