@@ -12,10 +12,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from measuring import ask
 from serving import STUB_MODEL, stub_model
 
 STUDY = """scenarios.generate = 6
@@ -94,8 +95,7 @@ def slurm() -> Iterator[None]:
 
 
 def count(db: str, rows: str) -> int:
-    with closing(sqlite3.connect(f"file:{db}?mode=ro", uri=True, timeout=30)) as connection:
-        return int(connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0])
+    return int(ask(db, f"SELECT count(*) FROM {rows}"))
 
 
 def is_under_way(db: str) -> bool:

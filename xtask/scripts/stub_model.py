@@ -3,8 +3,10 @@
 import argparse
 import asyncio
 import json
+import random
 import resource
 import socket
+from collections import Counter
 from typing import Any
 
 from aiohttp import web
@@ -28,6 +30,7 @@ STOPS = [
     }
     for name in ["Old Temple", "Market", "Museum"]
 ]
+FAULTS = ["rate limit", "5xx", "stall", "cut connection", "bad reply"]
 
 
 def reply(instruction: str, agrees: bool) -> dict[str, Any]:
@@ -42,8 +45,20 @@ def reply(instruction: str, agrees: bool) -> dict[str, Any]:
     return {"summary" if '"summary"' in instruction else "message": WORDS}
 
 
+async def fail(fault: str, request: web.Request) -> web.Response:
+    if fault == "stall":
+        await asyncio.sleep(60)
+    if fault == "cut connection" and request.transport:
+        request.transport.write(b"HTTP/1.1 200 OK\r\ncontent-length: 900\r\n\r\n{")
+        request.transport.close()
+    status = 429 if fault == "rate limit" else 503
+    return web.json_response({"error": {"message": fault}}, status=status)
+
+
 async def main(flags: argparse.Namespace) -> None:
     stats = {"calls": 0, "request_bytes": 0, "reply_bytes": 0}
+    faults: Counter[str] = Counter()
+    dice = random.Random(0)
 
     async def chat(request: web.Request) -> web.Response:
         raw = await request.read()
@@ -53,6 +68,12 @@ async def main(flags: argparse.Namespace) -> None:
         stats["request_bytes"] += len(raw)
         stats["reply_bytes"] += len(content)
         await asyncio.sleep(flags.latency)
+        if dice.random() < flags.faults:
+            fault = dice.choice(FAULTS)
+            faults[fault] += 1
+            if fault != "bad reply":
+                return await fail(fault, request)
+            content = dice.choice(["", "Gladly!", content[:20], '{"action": "dance"}'])
         message = {"role": "assistant", "content": content}
         sent, got = len(raw) // 4, len(content) // 4
         usage = {"prompt_tokens": sent, "completion_tokens": got, "total_tokens": sent + got}
@@ -61,7 +82,7 @@ async def main(flags: argparse.Namespace) -> None:
         return web.json_response(head | {"choices": [choice], "usage": usage})
 
     async def tell(_: web.Request) -> web.Response:
-        return web.json_response(stats)
+        return web.json_response({**stats, "faults": faults})
 
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
@@ -78,5 +99,6 @@ async def main(flags: argparse.Namespace) -> None:
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--port", type=int, default=0)
 parser.add_argument("--latency", type=float, default=0, help="in seconds")
+parser.add_argument("--faults", type=float, default=0, help="the share of requests that fail")
 parser.add_argument("--never-agrees", action="store_true")
 asyncio.run(main(parser.parse_args()))

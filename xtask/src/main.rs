@@ -1,6 +1,7 @@
 //! Checks and measurements for contributors: `cargo xtask TASK`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod fuzz;
 mod negotiation;
 mod ollama;
 mod packages;
@@ -15,6 +16,14 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 
 const PYTHON_SOURCE: &str = "xtask/peers xtask/scripts crates/server/examples crates/python/python";
+const PEERS: [&str; 6] = [
+    "aiohttp",
+    "autogen-agentchat==0.7.5",
+    "autogen-ext[openai]==0.7.5",
+    "langchain-openai==1.8.11",
+    "langgraph==1.3.6",
+    "langgraph-checkpoint-sqlite==3.1.2",
+];
 const USAGE: &str = "usage: cargo xtask TASK
   lint                 rustfmt and clippy, with warnings denied; ruff and mypy; prettier, eslint and tsc
   browser              test the web app in headless Chromium
@@ -22,6 +31,9 @@ const USAGE: &str = "usage: cargo xtask TASK
   dist                 write a release archive, with completions and manual pages
   install-test         try `cargo install`, the archive and the wheel, each in an empty folder
   slurm-test           run an experiment on real Slurm, on loopback
+  bench [PART…]        measure beside AutoGen and LangGraph: cpu, crowd, rules, turns (release)
+  soak                 hold 1,000 meetings against a model that fails one request in five (release)
+  fuzz [PARSER…]       fuzz for ten minutes each: money, time, hours, reply
   schemathesis         send generated requests to every route of the API
   watchers [PROFILE]   200 watchers over 50 meetings, and the cost of a stalled one (release)
   negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
@@ -34,15 +46,19 @@ fn main() -> Result<()> {
     match arguments.split_first().map(|(task, flags)| (task.as_str(), flags)) {
         Some(("lint", [])) => lint(),
         Some(("browser", [])) => web::browser(),
+        Some(("bench", parts)) => python::script("bench", &PEERS, "release", parts),
+        Some(("soak", [])) => python::script("soak", &["aiohttp"], "release", &[]),
+        Some(("fuzz", parsers)) => fuzz::run_each(parsers),
         Some(("python", [])) => packages::test_python(),
         Some(("dist", [])) => packages::archive().map(drop),
         Some(("install-test", [])) => packages::test_installing(),
-        Some(("slurm-test", [])) => python::script("cluster", &["aiohttp"], "dev"),
-        Some(("schemathesis", [])) => python::script("conformance", &["schemathesis"], "dev"),
+        Some(("slurm-test", [])) => python::script("cluster", &["aiohttp"], "dev", &[]),
+        Some(("schemathesis", [])) => python::script("conformance", &["schemathesis"], "dev", &[]),
         Some(("watchers", profile @ ([] | [_]))) => python::script(
             "watchers",
             &["aiohttp"],
             profile.first().map_or("release", String::as_str),
+            &[],
         ),
         Some(("negotiation", count @ ([] | [_]))) => {
             negotiation::run(count.first().map_or("1000", String::as_str))
@@ -57,7 +73,9 @@ fn main() -> Result<()> {
 
 fn lint() -> Result<()> {
     run(&mut cargo("fmt --all --check")).context("fix the layout with `cargo fmt --all`")?;
-    run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))?;
+    run(&mut cargo(
+        "clippy --workspace --all-targets --features tourmeet-fuzz/engine --locked -- -D warnings",
+    ))?;
     let python = python::Python::with("lint", &["ruff", "mypy", "numpy", "aiohttp", "polars"])?;
     for check in [
         "ruff format --check --no-cache crates/python/tests",

@@ -1,10 +1,11 @@
 //! The release archive and the wheel.
 
+use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::python::Python;
 use crate::{build, empty_folder, run, target};
@@ -19,8 +20,7 @@ const COMPLETIONS: [(&str, &str); 4] = [
 /// Returns the folder that it is in.
 pub(crate) fn archive() -> Result<PathBuf> {
     let (program, dist) = (build("release")?, empty_folder(target().join("dist"))?);
-    let (version, system) = (env!("CARGO_PKG_VERSION"), std::env::consts::OS);
-    let name = format!("tourmeet-{version}-{}-{system}", std::env::consts::ARCH);
+    let name = format!("tourmeet-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let folder = dist.join(&name);
     fs::create_dir_all(folder.join("completions"))?;
     fs::copy(&program, folder.join("tourmeet"))?;
@@ -36,29 +36,24 @@ pub(crate) fn archive() -> Result<PathBuf> {
     Ok(dist)
 }
 
-fn wheel(python: &Python, profile: &str, folder: &Path) -> Result<PathBuf> {
-    let mut maturin =
-        python.module("maturin build --locked --manifest-path crates/python/Cargo.toml");
-    run(maturin.args(["--profile", profile]).arg("--out").arg(folder))?;
-    let mut files = fs::read_dir(folder)?.flatten().map(|file| file.path());
-    files
-        .find(|file| file.extension().is_some_and(|end| end == "whl"))
-        .context("no wheel was built")
-}
-
+/// The module comes from the workspace's own build, since maturin would build every dependency again.
 pub(crate) fn test_python() -> Result<()> {
-    let python = Python::with("tests", &["maturin", "pytest", "aiohttp", "pandas", "polars"])?;
-    let wheel = wheel(&python, "dev", &empty_folder(target().join("wheel"))?)?;
+    let library = format!("{DLL_PREFIX}_native{DLL_SUFFIX}");
+    let (library, site) =
+        (build("dev")?.with_file_name(library), empty_folder(target().join("site"))?);
+    run(Command::new("cp").args(["-R", "crates/python/python/tourmeet"]).arg(&site))?;
+    fs::copy(library, site.join("tourmeet/_native.abi3.so"))?;
+    let python = Python::with("tests", &["pytest", "aiohttp", "pandas", "polars"])?;
     run(python
-        .module("pip install --quiet --disable-pip-version-check --force-reinstall")
-        .arg(wheel))?;
-    run(&mut python.module("pytest --quiet -p no:cacheprovider crates/python/tests"))
+        .module("pytest --quiet -p no:cacheprovider crates/python/tests")
+        .env("PYTHONPATH", site))
 }
 
 /// `cargo install` takes what is committed.
 pub(crate) fn test_installing() -> Result<()> {
-    let (dist, python) = (archive()?, Python::with("tests", &["maturin"])?);
-    wheel(&python, "release", &dist)?;
+    let (dist, python) = (archive()?, Python::with("wheel", &["maturin"])?);
+    let maturin = "maturin build --release --locked --manifest-path crates/python/Cargo.toml --out";
+    run(python.module(maturin).arg(&dist))?;
     run(python
         .command()
         .arg("xtask/scripts/installing.py")

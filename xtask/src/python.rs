@@ -37,9 +37,14 @@ impl Python {
     }
 }
 
-/// Gives one of `xtask/scripts` the built program and an empty folder.
-pub(crate) fn script(name: &str, packages: &[&str], profile: &str) -> Result<()> {
+/// Gives one of `xtask/scripts` the built program, an empty folder and `arguments`.
+pub(crate) fn script(
+    name: &str,
+    packages: &[&str],
+    profile: &str,
+    arguments: &[String],
+) -> Result<()> {
     let (program, folder) = (build(profile)?, empty_folder(target().join(name))?);
-    let mut python = Python::with("scripts", packages)?.command();
-    run(python.arg(format!("xtask/scripts/{name}.py")).args([program, folder]))
+    let mut python = Python::with(name, packages)?.command();
+    run(python.arg(format!("xtask/scripts/{name}.py")).args([program, folder]).args(arguments))
 }

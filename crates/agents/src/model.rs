@@ -102,6 +102,7 @@ pub struct Briefing<S> {
     pub ends_on_adoption: bool,
     pub prompts: Arc<Prompts>,
     pub subject: S,
+    pub record: history::Lines,
 }
 
 pub struct ModelSeat<S> {
@@ -110,6 +111,7 @@ pub struct ModelSeat<S> {
     pub settings: ModelSettings,
     pub cast: Cast,
     pub seed: Seed,
+    pub standing: system::Standing,
 }
 
 /// One request to one model.
@@ -156,7 +158,7 @@ impl<S: Subject> ModelSeat<S> {
         }
         let (messages, can_shrink) = context.messages()?;
         let prompt = ChatRequest {
-            system: context.system.as_str().into(),
+            system: context.system.clone(),
             messages,
             fresh_parts: 1,
             schema: self.schema(request, view, model.narrows_schemas()),

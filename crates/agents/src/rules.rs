@@ -4,6 +4,8 @@ pub(crate) mod decision;
 mod demand;
 mod tour;
 
+use std::sync::Arc;
+
 use tourmeet_core::{
     Action, ActionKind, Ballot, Body, BoxFuture, Breach, Cause, Commitment, ExplanationStyle,
     Fault, Metric, Phase, Rating, RatingSource, Reply, Request, Response, Seat, SeatId, Seed,
@@ -45,9 +47,10 @@ trait Bargainer: Send + Sync {
     }
 }
 
+#[derive(Clone)]
 pub struct RuleSeat {
     worth: Worth,
-    bargainer: Box<dyn Bargainer>,
+    bargainer: Arc<dyn Bargainer>,
 }
 
 const NOTHING_WILL_DO: &str =
@@ -55,10 +58,10 @@ const NOTHING_WILL_DO: &str =
 
 impl RuleSeat {
     pub fn new(worth: Worth, style: ExplanationStyle, seed: Seed) -> Self {
-        let bargainer: Box<dyn Bargainer> = match &worth {
-            Worth::Tour(taste) => Box::new(tour::Tourist::new(taste.clone(), style, seed)),
+        let bargainer: Arc<dyn Bargainer> = match &worth {
+            Worth::Tour(taste) => Arc::new(tour::Tourist::new(taste.clone(), style, seed)),
             Worth::Decision(preference) => {
-                Box::new(decision::Negotiator::new(preference.clone(), seed))
+                Arc::new(decision::Negotiator::new(preference.clone(), seed))
             }
         };
         Self { worth, bargainer }
@@ -227,6 +230,10 @@ impl Seat<Offer> for RuleSeat {
         view: &'a View<Offer>,
     ) -> BoxFuture<'a, Response<Offer>> {
         Box::pin(async move { self.reply(request, view).into() })
+    }
+
+    fn is_derivable(&self) -> bool {
+        true
     }
 }
 

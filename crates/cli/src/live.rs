@@ -155,6 +155,10 @@ impl Live {
 }
 
 impl Observer for Live {
+    fn wants_transcripts(&self) -> bool {
+        self.mode.is_chat()
+    }
+
     fn started(&self, record: &Record) {
         if !self.mode.is_chat() {
             return;

@@ -10,10 +10,14 @@ mod terminal;
 
 use std::process::ExitCode;
 
+use tokio::runtime::Runtime;
 use tourmeet_render as render;
 use tourmeet_runner::{Config, Problems, RunError, StoreError};
 
 use args::{Cli, Command, Common};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Why a command did not do its job.
 enum Failure {
@@ -89,19 +93,30 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
     }
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
+/// One thread serves thousands of meetings, at less cost than several that pass them about. Planning
+/// moves aside to further threads. The server's reports cannot.
+fn runtime(command: &Command) -> Result<Runtime, Failure> {
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    if !matches!(command, Command::Serve(_)) {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        builder.worker_threads(1).max_blocking_threads(cores + 2);
+    }
+    let built = builder.enable_all().build();
+    built.map_err(|error| Failure::Outcome(vec![format!("cannot start a thread: {error}")]))
+}
+
+fn main() -> ExitCode {
     let Cli { command, common } = Cli::read();
     if common.verbose {
         terminal::log_to_stderr();
     }
-    let (code, label, messages) =
-        match run(command, &common).await.and_then(|()| terminal::finish()) {
-            Ok(()) => return ExitCode::SUCCESS,
-            Err(Failure::Outcome(errors)) => (1, "error", errors),
-            Err(Failure::Input(errors)) => (2, "error", errors),
-            Err(Failure::Stopped { code, why }) => (code, "stopped", vec![why]),
-        };
+    let outcome = runtime(&command).and_then(|runtime| runtime.block_on(run(command, &common)));
+    let (code, label, messages) = match outcome.and_then(|()| terminal::finish()) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Outcome(errors)) => (1, "error", errors),
+        Err(Failure::Input(errors)) => (2, "error", errors),
+        Err(Failure::Stopped { code, why }) => (code, "stopped", vec![why]),
+    };
     messages.iter().for_each(|message| terminal::tell(label, message));
     ExitCode::from(code)
 }

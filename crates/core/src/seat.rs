@@ -14,6 +14,11 @@ pub trait Seat<P>: Send + Sync {
     /// next is paid for.
     fn respond<'a>(&'a self, request: &'a Request, view: &'a View<P>)
     -> BoxFuture<'a, Response<P>>;
+
+    /// Whether its reply comes at once, costs nothing, and follows from the log alone.
+    fn is_derivable(&self) -> bool {
+        false
+    }
 }
 
 /// What the meeting needs from one seat now.
@@ -164,6 +169,13 @@ impl<P> View<P> {
     /// All that this seat has seen, in transcript order.
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event<P>> {
         self.history.iter().chain(&self.own_ballot).filter(|e| e.body.visible_to(self.viewer))
+    }
+
+    /// The same, each with its place in the whole transcript, if that is settled.
+    pub fn placed_events(&self) -> impl Iterator<Item = (Option<usize>, &Event<P>)> {
+        let places = (0..self.history.len()).map(Some).chain(std::iter::repeat(None));
+        let events = places.zip(self.history.iter().chain(&self.own_ballot));
+        events.filter(|(_, event)| event.body.visible_to(self.viewer))
     }
 
     pub fn name(&self, seat: SeatId) -> &str {

@@ -6,7 +6,8 @@ use sha2::{Digest, Sha256};
 
 /// The SHA-256 of `text`, in hexadecimal.
 pub fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+    let halves = Sha256::digest(text).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    halves.filter_map(|half| char::from_digit(half.into(), 16)).collect()
 }
 
 /// A source of independent seeds. Deriving one for each use keeps random state out of a meeting,
@@ -42,6 +43,7 @@ pub struct Dice(ChaCha8Rng);
 
 impl Dice {
     /// A number in `0..count`, or 0 if that is empty.
+    #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
     }

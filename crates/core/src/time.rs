@@ -20,6 +20,7 @@ impl Time {
     }
 
     /// How long after `earlier` this is; zero if it is not.
+    #[inline]
     pub fn since(self, earlier: Self) -> Minutes {
         Minutes(self.0.saturating_sub(earlier.0))
     }
@@ -38,6 +39,7 @@ impl Time {
 impl Add<Minutes> for Time {
     type Output = Self;
 
+    #[inline]
     fn add(self, minutes: Minutes) -> Self {
         Self(self.0.saturating_add(minutes.0))
     }

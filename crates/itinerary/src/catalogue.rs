@@ -22,6 +22,8 @@ pub struct Catalogue {
     places: Vec<Place>,
     #[serde(skip)]
     by_name: OnceLock<BTreeMap<String, usize>>,
+    #[serde(skip)]
+    by_spelling: OnceLock<BTreeMap<String, Option<usize>>>,
 }
 
 impl PartialEq for Catalogue {
@@ -70,7 +72,7 @@ impl Place {
 
 impl Catalogue {
     pub(crate) fn new(note: String, places: Vec<Place>) -> Self {
-        Self { note, places, by_name: OnceLock::new() }
+        Self { note, places, ..Self::default() }
     }
 
     pub fn places(&self) -> &[Place] {
@@ -85,7 +87,8 @@ impl Catalogue {
     /// Where [`Self::find`]'s place is in [`Self::places`]. "Lunch near the tower" is not the
     /// tower, and "Lunch in Alfama" is not that district.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.named(&names::squash(name)).or_else(|| {
+        // A name as the catalogue spells it is the usual case, and much the quickest to find.
+        self.named_exactly(name).or_else(|| self.named(&names::squash(name))).or_else(|| {
             let words = words(name);
             let (at, place) = self.first_mention(&words)?;
             let follows =
@@ -105,6 +108,11 @@ impl Catalogue {
         let runs =
             (0..words.len()).flat_map(|at| (at + 1..=words.len()).rev().map(move |end| at..end));
         runs.into_iter().find_map(|run| Some((run.start, self.named(&words[run].concat())?)))
+    }
+
+    fn named_exactly(&self, name: &str) -> Option<usize> {
+        let entry = |place: &Place| (place.name.clone(), self.named(&names::squash(&place.name)));
+        *self.by_spelling.get_or_init(|| self.places.iter().map(entry).collect()).get(name)?
     }
 
     fn named(&self, squashed: &str) -> Option<usize> {

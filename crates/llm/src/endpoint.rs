@@ -1,5 +1,6 @@
 //! A server's address and key, and how to treat it.
 
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -66,6 +67,13 @@ pub(crate) struct Endpoint {
     pub has_answered: AtomicBool,
 }
 
+/// Each request in flight is an open file. The usual soft limit of 1,024 is raised as far as the system
+/// allows, and some are kept for everything else.
+static SOCKETS: LazyLock<u32> = LazyLock::new(|| {
+    let files = rlimit::increase_nofile_limit(1 << 17).unwrap_or(1_024) as u32;
+    files - (files / 4).min(256)
+});
+
 pub(crate) type Variables = dyn Fn(&str) -> Option<String> + Send + Sync;
 
 impl Endpoint {
@@ -83,7 +91,8 @@ impl Endpoint {
             format!("cannot be reached: {address_source} is not an address; set it like {usual}")
         })?;
         let (key_source, key) = key(name, provider, &settings, variables)?;
-        let gate = Gate::new(settings.max_concurrency.unwrap_or(provider.concurrency));
+        let gate =
+            Gate::new(settings.max_concurrency.unwrap_or(provider.concurrency).min(*SOCKETS));
         let (name, has_answered) = (name.to_owned(), AtomicBool::new(false));
         Ok(Self {
             name,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use reqwest::header::HeaderMap;
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 use tourmeet_core::BoxFuture;
@@ -123,9 +123,13 @@ impl HttpModel {
 
     async fn send(&self, request: &ChatRequest) -> (Result<Completion, Failure>, Usage) {
         let (endpoint, adapter) = (&*self.endpoint, self.endpoint.provider.adapter);
+        let mut body = Vec::with_capacity(request.estimated_tokens() as usize * 4 + 2_048);
+        serde_json::to_writer(&mut body, &adapter.body(&self.model, request))
+            .expect("a vector has room");
         let post = (self.client.post(endpoint.url(&adapter.chat_path(&self.model))))
             .timeout(endpoint.settings.timeout)
-            .json(&adapter.body(&self.model, request));
+            .header(CONTENT_TYPE, HeaderValue::from_static("application/json"))
+            .body(body);
         match Answer::to(post, endpoint).await {
             Ok(answer) => (
                 answer.read(endpoint, |json| adapter.completion(json)),

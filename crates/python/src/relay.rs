@@ -88,6 +88,10 @@ impl Relay {
 }
 
 impl Observer for Relay {
+    fn wants_transcripts(&self) -> bool {
+        self.wants.events
+    }
+
     fn started(&self, record: &Record) {
         if self.wants.chat {
             self.send("text", tourmeet_render::header(record));
@@ -97,7 +101,8 @@ impl Observer for Relay {
     }
 
     fn opened(&self, _: &Record, door: Door) {
-        self.state().door = Some(door);
+        // With no door open, rule-based seats need not wait for each commit.
+        self.state().door = self.wants.events.then_some(door);
     }
 
     fn cued(&self, record: &Record, cues: Vec<Cue>) {

@@ -13,7 +13,7 @@ from serving import stub_model
 def empty_folder(tmp_path, monkeypatch):
     """With none of the developer's own keys or addresses."""
     monkeypatch.chdir(tmp_path)
-    for name in list(os.environ):
+    for name in os.environ.keys() - {"PYTHONPATH"}:
         monkeypatch.delenv(name)
 
 

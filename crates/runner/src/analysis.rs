@@ -1,13 +1,13 @@
 //! A meeting's log, measured by its participants' profiles.
 
-use tourmeet_core::{Action, AgentKind, Body, Breach, EndReason, SeatId, Seed};
+use tourmeet_core::{Action, AgentKind, Body, Breach, EndReason, SeatId};
 use tourmeet_engine::Need;
 use tourmeet_store::{GroupMeasures, Measures, PersonMeasures};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Worth, gini};
 
 use crate::optimum::yardstick;
-use crate::seating::Frame;
+use crate::seating::{Frame, Profiles};
 use crate::{Event, Record, Scenario, record};
 
 /// The least score that the rubric gives a plan which meets one's main goal.
@@ -28,13 +28,15 @@ pub struct Analysis {
 impl Record {
     /// None if nobody has a profile.
     pub fn analysis(&self) -> Option<Analysis> {
-        Analysis::of(&self.scenario, self.root_seed, &self.events)
+        let afresh = || Analysis::of(&Profiles::new(&self.scenario, self.root_seed), &self.events);
+        self.analysis.clone().or_else(afresh)
     }
 }
 
 impl Analysis {
-    pub(crate) fn of(scenario: &Scenario, seed: Seed, events: &[Event]) -> Option<Self> {
-        let mut frame = scenario.has_profiles().then(|| Frame::new(scenario, seed).ok())??;
+    pub(crate) fn of(profiles: &Profiles, events: &[Event]) -> Option<Self> {
+        let Profiles { scenario, seed, .. } = *profiles;
+        let mut frame = scenario.has_profiles().then(|| Frame::new(profiles).ok())??;
         let drift = drift(&mut frame, scenario, events);
         let result = record::final_plan(events).map(|tabled| &tabled.proposal);
         let proposals: Vec<&Offer> =

@@ -38,6 +38,12 @@ impl Default for RunOptions {
 /// Watches meetings as they run. It sees an event only once that is committed.
 #[allow(unused_variables)]
 pub trait Observer: Send + Sync {
+    /// If not, a running meeting's record keeps only its proposals, results, ratings and the figures of
+    /// its calls, which saves memory.
+    fn wants_transcripts(&self) -> bool {
+        true
+    }
+
     /// The record holds whatever was stored before: nothing, a part, or the whole meeting.
     fn started(&self, record: &Record) {}
 
@@ -59,7 +65,11 @@ pub trait Observer: Send + Sync {
 }
 
 /// Watches nothing.
-impl Observer for () {}
+impl Observer for () {
+    fn wants_transcripts(&self) -> bool {
+        false
+    }
+}
 
 /// What a run came to.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -132,7 +142,7 @@ impl Plan {
             store.begin_shard(shard).await.map_err(RunError::Shard)?;
         }
         if let Some(experiment) = &self.experiment {
-            summary.replaced = store.enrol(experiment).await?;
+            summary.replaced = store.enrol(experiment, |at| self.meetings_under(at)).await?;
         }
         self.charge_stored_calls(store, &options.meter).await?;
         let mut batch = Batch {

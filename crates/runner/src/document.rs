@@ -20,6 +20,8 @@ pub(crate) use fields::{Field, Report, Table};
 use crate::Problem;
 
 const LARGEST_FILE_MB: u64 = 32;
+/// A value takes a hundred times its size in memory, so they are counted before they are parsed.
+const MOST_SEPARATORS: usize = 2_000_000;
 const DEEPEST_NESTING: usize = 32;
 
 #[derive(Debug, Clone)]
@@ -164,6 +166,10 @@ pub(crate) fn tidy(text: &str) -> String {
 pub(crate) fn parse(file: &str, text: &str) -> Result<Node, Problem> {
     let extension =
         Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if text.bytes().filter(|byte| b",[{\n".contains(byte)).count() > MOST_SEPARATORS {
+        let why = format!("has over {MOST_SEPARATORS} lines, commas and brackets; split it");
+        return Err(Problem::of(file, why));
+    }
     let (format, parsed) = match extension.as_str() {
         "toml" => ("TOML", toml::parse(text)),
         "json" => ("JSON", json::parse(text)),

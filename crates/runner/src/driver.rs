@@ -1,11 +1,12 @@
-//! Does the awaiting for the engine: serves its needs, and commits every event before going on.
+//! Does the awaiting for the engine: serves its needs, and commits every event before anything
+//! outside is asked or told.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use tourmeet_core::chat::{ErrorKind, ModelError, PromptTrail};
 use tourmeet_core::{
     Body, BoxFuture, Event, Findings, Journal, Outcome, Proposal, Request, Response, Search, Seat,
@@ -14,7 +15,11 @@ use tourmeet_core::{
 use tourmeet_engine::{Meeting, Need};
 use tourmeet_llm::Meter;
 
+use crate::aside::aside;
 use crate::guests::{Answer, Guests, Knock};
+
+/// How many events rule-based seats may make between commits.
+const MOST_AHEAD: usize = 256;
 
 /// A meeting and all that serves it.
 pub(crate) struct Table<P: Proposal> {
@@ -72,6 +77,21 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     let mut events = Vec::new();
     loop {
         events.extend(meeting.advance(earlier + started.elapsed()));
+        let may_run_ahead = in_flight.is_empty()
+            && setbacks.failure.is_none()
+            && meter.stop_reason().is_none()
+            && guests.is_unattended();
+        if may_run_ahead && derivable(&meeting, &seats, &events).is_some() {
+            aside(|| {
+                while let Some(request) = derivable(&meeting, &seats, &events) {
+                    let seat = &seats[request.seat.index()];
+                    let response = seat.respond(&request, &meeting.view(&request)).now_or_never();
+                    let Some(response) = response else { return };
+                    events.extend(take(&mut meeting, &request, response));
+                    events.extend(meeting.advance(earlier + started.elapsed()));
+                }
+            });
+        }
         // After a failure, the calls under way are still awaited: they are paid for.
         if in_flight.is_empty() {
             events.extend(guests.pass_on_advice(&mut meeting));
@@ -148,6 +168,25 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
             }
         };
     }
+}
+
+/// A request that may be served before `unstored` is committed, since a crash would lose nothing that
+/// resuming does not derive again.
+fn derivable<P: Proposal>(
+    meeting: &Meeting<P>,
+    seats: &[Box<dyn Seat<P>>],
+    unstored: &[Event<P>],
+) -> Option<Request> {
+    let is_input =
+        |event: &Event<P>| matches!(event.body, Body::Called { .. } | Body::Searched { .. });
+    if unstored.len() >= MOST_AHEAD || unstored.iter().any(is_input) {
+        return None;
+    }
+    let requests = meeting.needs().into_iter().map(|need| match need {
+        Need::Reply(request) if seats.get(request.seat.index())?.is_derivable() => Some(request),
+        _ => None,
+    });
+    requests.collect::<Option<Vec<_>>>()?.into_iter().next()
 }
 
 fn after<'a, P: Proposal>(

@@ -61,6 +61,14 @@ impl<P: Proposal> Guests<P> {
         self.knocks.is_some()
     }
 
+    /// Whether nobody outside has the door, or has left anything at it.
+    pub(crate) fn is_unattended(&self) -> bool {
+        let is_done_with = |knocks: &mpsc::Receiver<_>| knocks.is_closed() && knocks.is_empty();
+        self.knocks.as_ref().is_none_or(is_done_with)
+            && self.advice.is_empty()
+            && self.receipts.is_empty()
+    }
+
     /// Takes the requests that are for guests out of `needs`. Returns whether those have changed.
     pub(crate) fn cue(&mut self, needs: &mut Vec<Need>) -> bool {
         let mut cues = Vec::new();

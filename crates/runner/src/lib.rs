@@ -2,6 +2,7 @@
 //! together.
 
 mod analysis;
+mod aside;
 mod batch;
 mod config;
 mod doctor;

@@ -13,10 +13,14 @@ use tourmeet_store::{Condition, Experiment, Fork, ShardRow};
 
 use crate::{Config, Judging, Problem, Problems, Record, Scenario, Study, scenario};
 
+const MOST_MEETINGS: u64 = 10_000_000;
+
 /// Meetings to hold. Whatever a database has of them already is kept.
 pub struct Plan {
     pub(crate) groups: Vec<Group>,
     pub(crate) experiment: Option<Experiment>,
+    /// For each of its conditions: the positions in `groups`, each with its unit.
+    pub(crate) members: Vec<Vec<(usize, String)>>,
     pub(crate) shard: Option<ShardRow>,
 }
 
@@ -32,6 +36,8 @@ pub(crate) struct Repeats {
     pub seed: i64,
     pub numbers: StepBy<Range<u32>>,
     pub rotation: u32,
+    /// Makes its ids unlike those of any other run.
+    pub salt: Option<String>,
 }
 
 /// A scenario, and what all of its repeats share.
@@ -39,16 +45,13 @@ pub(crate) struct Setup {
     pub scenario: Arc<Scenario>,
     pub scenario_id: String,
     pub setup_id: String,
-    pub json: Arc<str>,
 }
 
 impl Setup {
     pub(crate) fn new(scenario: Arc<Scenario>) -> Arc<Self> {
-        let json = serde_json::json!(scenario).to_string().into();
         Arc::new(Self {
             scenario_id: scenario.scenario_id(),
             setup_id: scenario.setup_id(),
-            json,
             scenario,
         })
     }
@@ -121,10 +124,10 @@ impl Group {
     pub(crate) fn meetings(&self) -> impl Iterator<Item = Planned> {
         self.numbers().map(move |repeat| match self {
             Self::Single(planned) => planned.clone(),
-            Self::Repeats(Repeats { setup, seed, rotation, .. }) => Planned {
+            Self::Repeats(Repeats { setup, seed, rotation, salt, .. }) => Planned {
                 rotation: *rotation,
                 judging: None,
-                id: scenario::id(&serde_json::json!([setup.setup_id, seed, repeat])),
+                id: salted(scenario::id(&serde_json::json!([setup.setup_id, seed, repeat])), salt),
                 setup: setup.clone(),
                 seed: *seed,
                 repeat,
@@ -144,58 +147,63 @@ impl Study {
             seed.or(design.map(|d| d.seed)).unwrap_or(0),
             repeat.or(design.map(|d| d.repeat)).unwrap_or(1),
         );
-        let groups_of = |(at, scenario): (usize, &Arc<Scenario>)| -> Vec<Group> {
-            let rotations = if design.is_some_and(|design| design.rotate_seats) {
-                scenario.participants.len()
-            } else {
-                1
+        let (mut groups, mut positions) = (Vec::new(), BTreeMap::new());
+        let mut members_of = Vec::new();
+        for (at, scenario) in self.scenarios.iter().enumerate() {
+            let rotates = design.is_some_and(|design| design.rotate_seats);
+            let member = |rotation: usize| {
+                let setup = Setup::new(rotated(scenario, rotation));
+                let unit = design.map_or(&setup.scenario_id, |design| &design.units[at]).clone();
+                // Two conditions share a meeting if what they differ in has no effect on it.
+                let position = *positions.entry(setup.setup_id.clone()).or_insert_with(|| {
+                    let (unit, numbers, rotation) =
+                        (unit.clone(), (0..count).step_by(1), rotation as u32);
+                    groups.push(Group::Repeats(Repeats {
+                        setup,
+                        unit,
+                        seed,
+                        numbers,
+                        rotation,
+                        salt: None,
+                    }));
+                    groups.len() - 1
+                });
+                (position, unit)
             };
-            let rotated = |rotation: usize| {
-                let mut scenario = Scenario::clone(scenario);
-                scenario.participants.rotate_left(rotation);
-                scenario.solution = Default::default();
-                let setup = Setup::new(scenario.into());
-                Group::Repeats(Repeats {
-                    unit: design.map_or(&setup.scenario_id, |design| &design.units[at]).clone(),
-                    setup,
-                    seed,
-                    numbers: (0..count).step_by(1),
-                    rotation: rotation as u32,
-                })
-            };
-            (0..rotations).map(rotated).collect()
-        };
-        let by_scenario: Vec<Vec<Group>> =
-            self.scenarios.iter().enumerate().map(groups_of).collect();
-        let experiment = design.map(|design| {
-            let conditions = design.conditions.iter().map(|(factors, positions)| {
-                let of_scenario = |at: usize| {
-                    let meetings = by_scenario[at].iter().flat_map(Group::meetings);
-                    meetings.map(move |planned| (planned.id, design.units[at].clone()))
-                };
-                let meetings = positions.clone().flat_map(of_scenario).collect();
-                Condition { factors: factors.clone(), meetings }
-            });
-            Experiment {
-                name: design.name.clone(),
-                title: design.title.clone(),
-                design: scenario::id(&serde_json::json!([
-                    design.source,
-                    BTreeSet::from_iter(&design.units),
-                    seed,
-                    count
-                ])),
-                conditions: conditions.collect(),
-            }
+            let rotations = if rotates { scenario.participants.len() } else { 1 };
+            members_of.push((0..rotations).map(member).collect::<Vec<_>>());
+        }
+        let conditions = || design.into_iter().flat_map(|design| &design.conditions);
+        let experiment = design.map(|design| Experiment {
+            name: design.name.clone(),
+            title: design.title.clone(),
+            design: scenario::id(&serde_json::json!([
+                design.source,
+                BTreeSet::from_iter(&design.units),
+                seed,
+                count
+            ])),
+            conditions: conditions()
+                .map(|(factors, _)| Condition { factors: factors.clone() })
+                .collect(),
         });
-        // Two conditions share a meeting if what they differ in has no effect on it.
-        let mut seen = BTreeSet::new();
-        let groups = by_scenario
-            .into_iter()
-            .flatten()
-            .filter(|group| seen.insert(group.meetings().next().map(|first| first.id)));
-        Plan { groups: groups.collect(), experiment, shard: None }.renewed(Scenario::has_guests)
+        let members = conditions().map(|(_, range)| members_of[range.clone()].concat()).collect();
+        Plan { groups, experiment, members, shard: None }.renewed(Scenario::has_guests)
     }
+}
+
+fn rotated(scenario: &Arc<Scenario>, places: usize) -> Arc<Scenario> {
+    let mut scenario = scenario.clone();
+    if places > 0 {
+        let copy = Arc::make_mut(&mut scenario);
+        copy.participants.rotate_left(places);
+        copy.solution = Default::default();
+    }
+    scenario
+}
+
+fn salted(id: String, salt: &Option<String>) -> String {
+    salt.iter().fold(id, |id, salt| scenario::id(&serde_json::json!([id, salt])))
 }
 
 impl Plan {
@@ -205,7 +213,7 @@ impl Plan {
     }
 
     pub(crate) fn of(groups: Vec<Group>) -> Self {
-        Self { groups, experiment: None, shard: None }
+        Self { groups, experiment: None, members: Vec::new(), shard: None }
     }
 
     /// With ids that no other run has, for meetings that outsiders may change the course of.
@@ -213,27 +221,29 @@ impl Plan {
         self.renewed(|_| true)
     }
 
-    pub(crate) fn renewed(self, is_unique: fn(&Scenario) -> bool) -> Self {
+    pub(crate) fn renewed(mut self, is_unique: fn(&Scenario) -> bool) -> Self {
         static RENEWALS: AtomicU64 = AtomicU64::new(0);
         let count = RENEWALS.fetch_add(1, Ordering::Relaxed);
-        let salt = format!("{:?} {} {count}", SystemTime::now(), std::process::id());
-        let (mut groups, mut experiment, mut ids) = (Vec::new(), self.experiment, BTreeMap::new());
-        for group in self.groups {
-            if !is_unique(group.scenario()) {
-                groups.push(group);
-                continue;
-            }
-            for planned in group.meetings() {
-                let id = scenario::id(&serde_json::json!([planned.id, salt]));
-                ids.insert(planned.id.clone(), id.clone());
-                groups.push(Group::Single(Planned { id, ..planned }));
+        let unique = Some(format!("{:?} {} {count}", SystemTime::now(), std::process::id()));
+        for group in self.groups.iter_mut().filter(|group| is_unique(group.scenario())) {
+            match group {
+                Group::Repeats(repeats) => repeats.salt.clone_from(&unique),
+                Group::Single(planned) => planned.id = salted(planned.id.clone(), &unique),
             }
         }
-        let conditions = experiment.iter_mut().flat_map(|experiment| &mut experiment.conditions);
-        for (id, _) in conditions.flat_map(|condition| &mut condition.meetings) {
-            ids.get(id).into_iter().for_each(|new| id.clone_from(new));
-        }
-        Self { groups, experiment, ..self }
+        self
+    }
+
+    /// The id and the unit of each meeting of the experiment's condition at `position`.
+    pub(crate) fn meetings_under(
+        &self,
+        position: usize,
+    ) -> impl Iterator<Item = (String, String)> + Send {
+        let meetings = self.members[position].iter().flat_map(|(group, unit)| {
+            self.groups[*group].meetings().map(move |planned| (planned.id, unit.clone()))
+        });
+        // Boxed, or the compiler cannot tell that a future which holds it is `Send`.
+        Box::new(meetings) as Box<dyn Iterator<Item = _> + Send>
     }
 
     /// The ids that its meetings have, or will have.
@@ -250,12 +260,13 @@ impl Plan {
     /// If it is an experiment's: the name, and each condition with its number of meetings.
     pub fn experiment(&self) -> Option<(&str, Vec<(String, usize)>)> {
         let Experiment { name, conditions, .. } = self.experiment.as_ref()?;
+        let size = |members: &[(usize, String)]| {
+            members.iter().map(|(group, _)| self.groups[*group].count() as usize).sum()
+        };
+        let conditions = conditions.iter().zip(&self.members);
         Some((
             name,
-            conditions
-                .iter()
-                .map(|condition| (condition.label(), condition.meetings.len()))
-                .collect(),
+            conditions.map(|(condition, members)| (condition.label(), size(members))).collect(),
         ))
     }
 
@@ -264,9 +275,18 @@ impl Plan {
         self.groups.iter().map(|group| u64::from(group.count())).sum()
     }
 
+    pub(crate) fn check_size(&self) -> Result<(), Problems> {
+        let why = format!(
+            "comes to {} meetings, and a plan has at most {MOST_MEETINGS}; lower it",
+            self.count()
+        );
+        if self.count() > MOST_MEETINGS { Err(Problem::of("repeat", why).into()) } else { Ok(()) }
+    }
+
     /// Whether every model and search provider has its key and, under a cost cap, its price. No
     /// request is made.
     pub fn check(&self, config: &Config, caps: Caps) -> Result<(), Problems> {
+        self.check_size()?;
         let scenarios = || self.groups.iter().map(Group::scenario);
         let mut problems = BTreeSet::new();
         for model in self.groups.iter().flat_map(Group::models).collect::<BTreeSet<_>>() {

@@ -40,7 +40,7 @@ impl Tape {
 impl Playback {
     pub(crate) fn new(scenario: &Scenario, seed: Seed) -> Result<Self, String> {
         let tape = Arc::<Tape>::default();
-        let table = seating::seat(scenario, seed, None, &|name| {
+        let table = seating::seat(&seating::Profiles::new(scenario, seed), None, &|name| {
             Ok(Arc::new(Model { name: name.without_server(), tape: tape.clone() }))
         })?;
         Ok(Self { table, tape })

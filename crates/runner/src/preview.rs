@@ -45,9 +45,10 @@ impl Plan {
         store: Option<&Store>,
         config: &Config,
     ) -> Result<Preview, RunError> {
+        self.check_size()?;
         let conditions = self.experiment().map(|(_, conditions)| conditions).unwrap_or_default();
         let mut preview = Preview { conditions, ..Preview::default() };
-        for group in &self.groups {
+        for group in self.groups.iter().filter(|group| group.count() > 0) {
             let (scenario, mut finished) = (group.scenario(), 0);
             if let Some(store) = store {
                 for planned in group.meetings() {

@@ -9,7 +9,7 @@ use tourmeet_engine::Meeting;
 use tourmeet_store::{MeetingRow, Store, StoreError};
 use tourmeet_subject::Offer;
 
-use crate::{Event, Scenario, seating};
+use crate::{Analysis, Event, Scenario, seating};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -19,6 +19,8 @@ pub struct Record {
     /// In the order in which they were committed.
     pub events: Vec<Event>,
     pub(crate) root_seed: Seed,
+    /// Kept from when the meeting ended, if that was in this run.
+    pub(crate) analysis: Option<Analysis>,
 }
 
 /// One model call, with exactly what it sent.
@@ -71,6 +73,7 @@ impl Record {
             scenario: stored.setup,
             events: stored.events,
             root_seed: stored.root_seed,
+            analysis: None,
         })
     }
 

@@ -24,15 +24,14 @@ type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
 
 /// With real models and the web.
 pub(crate) fn live(
-    scenario: &Scenario,
-    seed: Seed,
+    profiles: &Profiles,
     judging: Option<&Judging>,
     config: &Config,
     meter: &Arc<Meter>,
     pace: Duration,
 ) -> Result<Table<Offer>, String> {
-    let mut table =
-        seat(scenario, seed, judging, &|name| config.models.connect(name, meter.clone()))?;
+    let scenario = profiles.scenario;
+    let mut table = seat(profiles, judging, &|name| config.models.connect(name, meter.clone()))?;
     if let Some(provider) = scenario.web_provider().filter(|_| judging.is_none()) {
         let web = config.searches.connect(provider)?;
         let searchers = table.searches.iter_mut().zip(&scenario.participants);
@@ -48,16 +47,17 @@ pub(crate) fn live(
     Ok(table)
 }
 
-/// An engine, and what each seat's profile would do, whoever sits there.
-pub(crate) struct Frame {
-    pub meeting: Meeting<Offer>,
-    pub worths: Arc<Worths>,
-    pub by_rule: Vec<Option<RuleSeat>>,
-    voting: String,
+/// What each seat's profile would do, whoever sits there. It is made once for a meeting, since each
+/// searches for its favourite.
+pub(crate) struct Profiles<'a> {
+    pub scenario: &'a Scenario,
+    pub seed: Seed,
+    worths: Arc<Worths>,
+    by_rule: Vec<Option<RuleSeat>>,
 }
 
-impl Frame {
-    pub(crate) fn new(scenario: &Scenario, seed: Seed) -> Result<Self, String> {
+impl<'a> Profiles<'a> {
+    pub(crate) fn new(scenario: &'a Scenario, seed: Seed) -> Self {
         let worths = Arc::new(scenario.worths());
         let rule_seat = |(person, worth): (&Participant, &Option<Worth>)| {
             Some(RuleSeat::new(
@@ -66,7 +66,31 @@ impl Frame {
                 own_seed(person, seed),
             ))
         };
-        let by_rule: Vec<_> = scenario.participants.iter().zip(&worths.0).map(rule_seat).collect();
+        let by_rule = scenario.participants.iter().zip(&worths.0).map(rule_seat).collect();
+        Self { scenario, seed, worths, by_rule }
+    }
+
+    /// Otherwise each is searched for when it is first needed.
+    pub(crate) fn find_favourites(&self) {
+        let seats = self.by_rule.iter().zip(&self.scenario.participants);
+        for (rules, _) in seats.filter(|(_, person)| person.agent.uses_rules()) {
+            rules.as_ref().map(RuleSeat::best);
+        }
+    }
+}
+
+/// An engine, and the profiles round it.
+pub(crate) struct Frame {
+    pub meeting: Meeting<Offer>,
+    pub worths: Arc<Worths>,
+    pub by_rule: Vec<Option<RuleSeat>>,
+    voting: String,
+}
+
+impl Frame {
+    pub(crate) fn new(profiles: &Profiles) -> Result<Self, String> {
+        let Profiles { scenario, seed, .. } = *profiles;
+        let (worths, by_rule) = (profiles.worths.clone(), profiles.by_rule.clone());
         let mut members = scenario.members();
         for ((member, person), rules) in
             members.iter_mut().zip(&scenario.participants).zip(&by_rule)
@@ -94,31 +118,29 @@ fn own_seed(person: &Participant, seed: Seed) -> Seed {
 
 /// Searches go to the catalogue alone.
 pub(crate) fn seat(
-    scenario: &Scenario,
-    seed: Seed,
+    profiles: &Profiles,
     judging: Option<&Judging>,
     connect: Connect,
 ) -> Result<Table<Offer>, String> {
-    match scenario.matter() {
+    match profiles.scenario.matter() {
         Matter::Tour(constraints) => seat_for(
-            Tour { constraints, arrivals: scenario.arrivals },
-            scenario,
-            seed,
+            Tour { constraints, arrivals: profiles.scenario.arrivals },
+            profiles,
             judging,
             connect,
         ),
-        Matter::Decision(decision) => seat_for(Choice(decision), scenario, seed, judging, connect),
+        Matter::Decision(decision) => seat_for(Choice(decision), profiles, judging, connect),
     }
 }
 
 fn seat_for<S: Subject<Proposal = Offer>>(
     subject: S,
-    scenario: &Scenario,
-    seed: Seed,
+    profiles: &Profiles,
     judging: Option<&Judging>,
     connect: Connect,
 ) -> Result<Table<Offer>, String> {
-    let Frame { meeting, worths, by_rule, voting } = Frame::new(scenario, seed)?;
+    let Profiles { scenario, seed, .. } = *profiles;
+    let Frame { meeting, worths, by_rule, voting } = Frame::new(profiles)?;
     let briefing = briefing(subject, scenario, voting)?;
     let mut seats: Vec<Box<dyn Seat<Offer>>> = Vec::new();
     let personas: Vec<Persona> = scenario.participants.iter().zip(&worths.0).map(told).collect();
@@ -148,6 +170,7 @@ fn seat_for<S: Subject<Proposal = Offer>>(
                 settings,
                 cast: cast(person, connect)?,
                 seed: own_seed(person, seed),
+                standing: Default::default(),
             }))
         };
         let (matter, max_retries) = (scenario.matter(), scenario.protocol.max_retries);
@@ -174,8 +197,9 @@ fn briefing<S>(
         global_goals: scenario.global_goals.clone(),
         voting,
         ends_on_adoption: scenario.protocol.end_on_adoption,
-        prompts: Arc::new(Prompts::new(&scenario.prompts)?),
+        prompts: Prompts::shared(&scenario.prompts)?,
         subject,
+        record: Default::default(),
     }))
 }
 
@@ -192,7 +216,14 @@ pub(crate) fn drafter(
         briefing: Arc<Briefing<S>>,
         (persona, cast, seed, wishes, draft): (Persona, Cast, Seed, Vec<String>, Option<Offer>),
     ) -> Arc<dyn Seat<Offer>> {
-        let seat = ModelSeat { briefing, persona, settings: Default::default(), cast, seed };
+        let seat = ModelSeat {
+            briefing,
+            persona,
+            settings: Default::default(),
+            cast,
+            seed,
+            standing: Default::default(),
+        };
         Arc::new(DraftSeat { seat, wishes, draft })
     }
     let cast = Cast { own, summary: None, invitation: None, step: None };

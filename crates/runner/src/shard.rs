@@ -1,6 +1,6 @@
 //! A fixed part of a plan, for one of many machines.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -47,35 +47,33 @@ impl fmt::Display for Shard {
 impl Plan {
     /// One shard's meetings, and their share of `caps`. Scenarios are dealt round the shards, each
     /// with all its conditions. If there are fewer scenarios than shards, their repeats are dealt.
-    pub fn shard(self, shard: Shard, mut caps: Caps) -> Result<(Self, Caps), Problems> {
-        let (total, Self { groups, mut experiment, .. }) = (self.count(), self);
-        let repeats = |group| match group {
-            Group::Repeats(repeats) => Ok(repeats),
-            Group::Single(_) => {
-                Err(Problem::of("--shard", "cannot hold `human` or `remote` seats"))
+    pub fn shard(mut self, shard: Shard, mut caps: Caps) -> Result<(Self, Caps), Problems> {
+        self.check_size()?;
+        let (total, mut all) = (self.count(), Vec::new());
+        for group in &mut self.groups {
+            match group {
+                Group::Repeats(repeats) if repeats.salt.is_none() => all.push(repeats),
+                _ => {
+                    return Err(
+                        Problem::of("--shard", "cannot hold `human` or `remote` seats").into()
+                    );
+                }
             }
-        };
-        let all: Vec<Repeats> = groups.into_iter().map(repeats).collect::<Result<_, _>>()?;
+        }
         let plan = scenario::id(&json!([
             all.iter()
                 .map(|r| json!([r.setup.setup_id, r.seed, r.numbers.len()]))
                 .collect::<Vec<_>>(),
-            experiment.as_ref().map(|experiment| [&experiment.name, &experiment.design]),
+            self.experiment.as_ref().map(|experiment| [&experiment.name, &experiment.design]),
             shard.count,
         ]));
-        let mut part = Self::of(shard.deal(all));
-        if let Some(experiment) = &mut experiment {
-            let own: BTreeSet<String> = part.meeting_ids().collect();
-            let conditions = experiment.conditions.iter_mut();
-            conditions.for_each(|condition| condition.meetings.retain(|(id, _)| own.contains(id)));
-        }
-        let meetings = part.count();
+        shard.deal(all);
+        let meetings = self.count();
         let share = |cap: Decimal| cap / Decimal::from(total.max(1)) * Decimal::from(meetings);
         caps.cost = caps.cost.map(share);
         caps.tokens = caps.tokens.map(|cap| share(cap.into()).round().try_into().unwrap_or(cap));
-        part.experiment = experiment;
-        part.shard = Some(ShardRow { plan, shard: shard.index, shards: shard.count, meetings });
-        Ok((part, caps))
+        self.shard = Some(ShardRow { plan, shard: shard.index, shards: shard.count, meetings });
+        Ok((self, caps))
     }
 
     pub fn is_shard(&self) -> bool {
@@ -84,22 +82,22 @@ impl Plan {
 }
 
 impl Shard {
-    fn deal(self, all: Vec<Repeats>) -> Vec<Group> {
+    /// Leaves each with the repeats that are this shard's.
+    fn deal(self, all: Vec<&mut Repeats>) {
         let mut places = BTreeMap::new();
         for repeats in &all {
             let next = places.len() as u64;
             places.entry(repeats.unit.clone()).or_insert(next);
         }
         let (index, count) = (u64::from(self.index), u64::from(self.count));
-        let own = |mut repeats: Repeats| {
+        for repeats in all {
             let (place, length) = (places[&repeats.unit], repeats.numbers.len() as u32);
-            if places.len() as u64 >= count {
-                return (place % count == index).then_some(repeats);
+            if (places.len() as u64) < count {
+                let first = (index + count - place * u64::from(length) % count) % count;
+                repeats.numbers = (first as u32..length).step_by(count as usize);
+            } else if place % count != index {
+                repeats.numbers = (0..0).step_by(1);
             }
-            let first = (index + count - place * u64::from(length) % count) % count;
-            repeats.numbers = (first as u32..length).step_by(count as usize);
-            (repeats.numbers.len() > 0).then_some(repeats)
-        };
-        all.into_iter().filter_map(own).map(Group::Repeats).collect()
+        }
     }
 }

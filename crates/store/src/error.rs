@@ -29,6 +29,11 @@ pub(crate) enum Fault {
     Unwritable,
     #[error("the disk is full; free some space and run the same command again")]
     Full,
+    #[error(
+        "cannot be written or read ({0}); the disk or your quota may be full, so free some space and \
+         run the same command again"
+    )]
+    Disk(String),
     #[error("is locked by another program; end its transaction and run the same command again")]
     Locked,
     #[error("another process is running this meeting; wait for it to finish")]
@@ -73,6 +78,9 @@ impl From<sqlx::Error> for Fault {
             Some((1555, _)) => Self::Contended,
             Some((_, 5 | 6)) => Self::Locked,
             Some((_, 8 | 14)) => Self::Unwritable,
+            Some((_, 10)) => {
+                Self::Disk(error.as_database_error().map_or("", |e| e.message()).into())
+            }
             Some((_, 11)) => Self::Damaged(error.to_string()),
             Some((_, 13)) => Self::Full,
             Some((_, 26)) => Self::Foreign,

@@ -1,9 +1,11 @@
 //! Which meetings belong to which experiment.
 
 use serde_json::json;
-use sqlx::Connection;
+use sqlx::{AssertSqlSafe, Connection};
 
 use crate::{Store, StoreError, now};
+
+const ENROLLED_AT_ONCE: usize = 5_000;
 
 #[derive(Debug, Clone)]
 pub struct Experiment {
@@ -18,8 +20,6 @@ pub struct Experiment {
 pub struct Condition {
     /// Each factor's name and value.
     pub factors: Vec<(String, String)>,
-    /// Each one's id, and its scenario's before any factor changed it.
-    pub meetings: Vec<(String, String)>,
 }
 
 impl Condition {
@@ -49,13 +49,22 @@ pub struct ExperimentRow {
 impl Store {
     /// Replaces what was planned before, but for the conditions of other models, so that a study
     /// can be run a model at a time. Returns how many begun meetings have left the experiment.
-    pub async fn enrol(&self, experiment: &Experiment) -> Result<u64, StoreError> {
-        self.try_enrol(experiment).await.map_err(|error| StoreError::new(&self.path, error))
+    /// `meetings` gives, for a condition's position, each meeting's id and unit.
+    #[doc(hidden)]
+    pub async fn enrol<I: Iterator<Item = (String, String)>>(
+        &self,
+        experiment: &Experiment,
+        meetings: impl Fn(usize) -> I,
+    ) -> Result<u64, StoreError> {
+        self.try_enrol(experiment, meetings)
+            .await
+            .map_err(|error| StoreError::new(&self.path, error))
     }
 
-    async fn try_enrol(
+    async fn try_enrol<I: Iterator<Item = (String, String)>>(
         &self,
         Experiment { name, title, design, conditions }: &Experiment,
+        meetings: impl Fn(usize) -> I,
     ) -> Result<u64, sqlx::Error> {
         let mut connection = self.connection.lock().await;
         let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
@@ -63,29 +72,25 @@ impl Store {
                       ON CONFLICT DO UPDATE SET title = excluded.title, planned_at = excluded.planned_at";
         sqlx::query(upsert).bind(name).bind(title).bind(now()).execute(&mut *db).await?;
         let models: Vec<&str> = conditions.iter().map(Condition::model).collect();
-        let replaced: Vec<String> = sqlx::query_scalar(
-            "DELETE FROM experiment_meetings AS e WHERE experiment = ?1 AND coalesce(
+        let replaced = "FROM experiment_meetings AS e WHERE experiment = ?1 AND coalesce(
                  (SELECT value FROM factors WHERE experiment = ?1 AND condition = e.condition AND name = 'model'), ''
-             ) IN (SELECT value FROM json_each(?2)) RETURNING meeting_id",
-        )
-        .bind(name)
-        .bind(json!(models).to_string())
-        .fetch_all(&mut *db)
-        .await?;
+             ) IN (SELECT value FROM json_each(?2))";
+        for what in ["CREATE TEMP TABLE replaced AS SELECT meeting_id", "DELETE"] {
+            let query = sqlx::query(AssertSqlSafe(format!("{what} {replaced}")));
+            query.bind(name).bind(json!(models).to_string()).execute(&mut *db).await?;
+        }
         let unused = "DELETE FROM factors WHERE experiment = ?1 AND condition NOT IN
                       (SELECT condition FROM experiment_meetings WHERE experiment = ?1)";
         sqlx::query(unused).bind(name).execute(&mut *db).await?;
-        for condition in conditions {
-            let label = condition.label();
+        for (position, condition) in conditions.iter().enumerate() {
+            let (label, mut meetings) = (condition.label(), meetings(position).peekable());
             let about = |sql| sqlx::query(sql).bind(name).bind(&label);
-            about(
-                "INSERT OR IGNORE INTO experiment_meetings
-                 SELECT ?, ?, value ->> 0, value ->> 1, ? FROM json_each(?)",
-            )
-            .bind(design)
-            .bind(json!(condition.meetings).to_string())
-            .execute(&mut *db)
-            .await?;
+            while meetings.peek().is_some() {
+                let some = json!(meetings.by_ref().take(ENROLLED_AT_ONCE).collect::<Vec<_>>());
+                let insert = "INSERT OR IGNORE INTO experiment_meetings
+                              SELECT ?, ?, value ->> 0, value ->> 1, ? FROM json_each(?)";
+                about(insert).bind(design).bind(some.to_string()).execute(&mut *db).await?;
+            }
             for (factor, value) in &condition.factors {
                 about("INSERT OR IGNORE INTO factors VALUES (?, ?, ?, ?)")
                     .bind(factor)
@@ -95,10 +100,11 @@ impl Store {
             }
         }
         let gone = sqlx::query_scalar(
-            "SELECT count(*) FROM meetings WHERE meeting_id IN (SELECT value FROM json_each(?2))
+            "SELECT count(*) FROM meetings WHERE meeting_id IN replaced
                AND meeting_id NOT IN (SELECT meeting_id FROM experiment_meetings WHERE experiment = ?1)",
         );
-        let gone = gone.bind(name).bind(json!(replaced).to_string()).fetch_one(&mut *db).await?;
+        let gone = gone.bind(name).fetch_one(&mut *db).await?;
+        sqlx::query("DROP TABLE replaced").execute(&mut *db).await?;
         db.commit().await.map(|()| gone)
     }
 

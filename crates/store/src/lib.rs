@@ -1,5 +1,7 @@
 //! The event log and the analysts' tables, in one SQLite file.
 
+mod claims;
+mod commits;
 mod error;
 mod experiments;
 mod human_ratings;
@@ -9,8 +11,10 @@ mod merge;
 mod open;
 mod owner;
 mod read;
+mod rows;
 mod select;
 mod shards;
+mod statements;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -35,6 +39,7 @@ pub use shards::ShardRow;
 pub struct Store {
     path: Arc<PathBuf>,
     connection: Arc<Mutex<SqliteConnection>>,
+    waiting: Arc<std::sync::Mutex<Vec<commits::Waiting>>>,
     /// None until a meeting is claimed.
     owner: Arc<std::sync::Mutex<Option<owner::Owner>>>,
 }

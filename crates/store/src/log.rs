@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::{Connection, SqliteConnection};
 use tourmeet_core::{AgentKind, Body, BoxFuture, EVENT_FORMAT, Event, Journal, Role, SeatId, Seed};
 use tourmeet_subject::{Matter, Offer};
 
 use crate::error::Fault;
-use crate::owner::Owner;
+use crate::rows::{Rows, row};
 use crate::tables::Tables;
 use crate::{Measures, Store, StoreError, now};
 
@@ -21,7 +20,7 @@ pub struct NewMeeting {
     pub scenario_id: String,
     pub setup_id: String,
     /// The resolved scenario, as JSON.
-    pub setup: Arc<str>,
+    pub setup: String,
     pub title: String,
     pub seed: i64,
     pub repeat: u32,
@@ -29,7 +28,7 @@ pub struct NewMeeting {
     pub root_seed: Seed,
     pub fork: Option<Arc<Fork>>,
     pub version: &'static str,
-    pub prompt_hash: String,
+    pub prompt_hash: &'static str,
     pub participants: Vec<NewParticipant>,
     pub matter: Matter,
 }
@@ -65,160 +64,91 @@ pub struct Fork {
 pub struct MeetingLog {
     store: Store,
     meeting: NewMeeting,
-    length: u32,
+    pub(crate) length: u32,
     /// Stored with the next commit.
     pub measures: Option<Measures>,
 }
 
-impl Store {
-    /// Registers a meeting, or takes up a stored one. None if it is being run already.
-    pub async fn claim(&self, meeting: NewMeeting) -> Result<Option<MeetingLog>, StoreError> {
-        self.try_claim(meeting).await.map_err(|fault| StoreError::new(&self.path, fault))
-    }
-
-    async fn try_claim(&self, meeting: NewMeeting) -> Result<Option<MeetingLog>, Fault> {
-        let mut connection = self.connection.lock().await;
-        let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
-        let stored: Option<(Option<String>, u32)> = sqlx::query_as(
-            "SELECT owner, (SELECT coalesce(max(seq), 0) FROM events WHERE meeting_id = ?1)
-             FROM meetings LEFT JOIN claims USING (meeting_id) WHERE meeting_id = ?1",
-        )
-        .bind(&meeting.meeting_id)
-        .fetch_optional(&mut *db)
-        .await?;
-        let claimant = stored.as_ref().and_then(|(owner, _)| owner.as_deref());
-        let Some(owner) = self.take(&meeting.meeting_id, claimant)? else {
-            return Ok(None);
-        };
-        let length = stored.as_ref().map_or(0, |(.., length)| *length);
-        let mut log = MeetingLog { store: self.clone(), meeting, length, measures: None };
-        if stored.is_none() {
-            log.length = log.register(&mut db).await?;
-        }
-        let id = &log.meeting.meeting_id;
-        sqlx::query("UPDATE meetings SET status = 'running', error = NULL WHERE meeting_id = ? AND status = 'failed'")
-            .bind(id)
-            .execute(&mut *db)
-            .await?;
-        sqlx::query("REPLACE INTO claims VALUES (?, ?)")
-            .bind(id)
-            .bind(owner)
-            .execute(&mut *db)
-            .await?;
-        db.commit().await?;
-        Ok(Some(log))
-    }
-
-    /// This process's name as an owner, unless it or a living `claimant` is running the meeting.
-    fn take(&self, meeting_id: &str, claimant: Option<&str>) -> Result<Option<String>, Fault> {
-        let mut owner = self.owner();
-        let owner = match &mut *owner {
-            Some(owner) => owner,
-            none => none.insert(Owner::new(&self.path).map_err(Fault::NoLock)?),
-        };
-        let is_elsewhere =
-            claimant.is_some_and(|other| other != owner.name && owner.is_alive(other));
-        Ok((!is_elsewhere && owner.running.insert(meeting_id.into())).then(|| owner.name.clone()))
-    }
-}
-
 impl MeetingLog {
+    pub(crate) fn new(store: Store, meeting: NewMeeting) -> Self {
+        Self { store, meeting, length: 0, measures: None }
+    }
+
+    /// Whether nothing has been logged.
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
     /// Lets another process take the meeting up.
     pub async fn release(self) -> Result<(), StoreError> {
-        let query =
-            sqlx::query("DELETE FROM claims WHERE meeting_id = ?").bind(&self.meeting.meeting_id);
-        let deleted = query.execute(&mut *self.store.connection.lock().await).await;
-        deleted.map(drop).map_err(|error| StoreError::new(&self.store.path, error))
+        let mut rows = Rows::default();
+        row!(rows, Release, self.meeting.meeting_id);
+        let released = self.store.commit(rows.into()).await;
+        released.map_err(|fault| StoreError::new(&self.store.path, fault))
     }
 
-    /// Returns the length of the new log.
-    async fn register(&self, db: &mut SqliteConnection) -> Result<u32, Fault> {
+    /// The rows that begin it.
+    pub(crate) fn register(&mut self) -> Result<Rows, Fault> {
+        self.length = 0;
         let (meeting, fork) = (&self.meeting, self.meeting.fork.as_ref());
-        sqlx::query("INSERT OR IGNORE INTO setups VALUES (?, ?)")
-            .bind(&meeting.setup_id)
-            .bind(&*meeting.setup)
-            .execute(&mut *db)
-            .await?;
-        sqlx::query(
-            "INSERT INTO meetings (meeting_id, scenario_id, setup_id, title, seed, repeat, rotation,
-                                   root_seed,
-                                   parent_id, fork_turn, started_at, version, prompt_hash)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        )
-        .bind(&meeting.meeting_id)
-        .bind(&meeting.scenario_id)
-        .bind(&meeting.setup_id)
-        .bind(&meeting.title)
-        .bind(meeting.seed)
-        .bind(meeting.repeat)
-        .bind(meeting.rotation)
-        .bind(meeting.root_seed.0.cast_signed())
-        .bind(fork.map(|fork| &fork.parent_id))
-        .bind(fork.map(|fork| fork.turn))
-        .bind(now())
-        .bind(meeting.version)
-        .bind(&meeting.prompt_hash)
-        .execute(&mut *db)
-        .await?;
-        for (seat, participant) in (1..).zip(&meeting.participants) {
-            sqlx::query(
-                "INSERT INTO participants (meeting_id, seat, name, role, agent, model)
-                 VALUES (?, ?, ?, ?, ?, ?)",
-            )
-            .bind(&meeting.meeting_id)
-            .bind(seat)
-            .bind(&participant.name)
-            .bind(participant.role.name())
-            .bind(participant.agent.name())
-            .bind(&participant.model)
-            .execute(&mut *db)
-            .await?;
+        let inherited = fork.map_or(&[][..], |fork| &fork.events);
+        let mut rows = self.rows(inherited, 0)?;
+        row!(rows, Setup, meeting.setup_id, meeting.setup);
+        row!(
+            rows,
+            Meeting,
+            meeting.meeting_id,
+            meeting.scenario_id,
+            meeting.setup_id,
+            meeting.title,
+            meeting.seed,
+            meeting.repeat,
+            meeting.rotation,
+            meeting.root_seed.0.cast_signed(),
+            fork.map(|fork| &fork.parent_id),
+            fork.map(|fork| fork.turn),
+            now(),
+            meeting.version,
+            meeting.prompt_hash,
+        );
+        for (seat, NewParticipant { name, role, agent, model }) in (1..).zip(&meeting.participants)
+        {
+            row!(
+                rows,
+                Participant,
+                meeting.meeting_id,
+                seat,
+                name,
+                role.name(),
+                agent.name(),
+                model
+            );
         }
-        self.write(db, fork.map_or(&[], |fork| &fork.events), 0).await
+        self.length = inherited.len() as u32;
+        Ok(rows)
     }
 
-    /// Returns the length that the log will have once this is committed.
-    async fn write(
-        &self,
-        db: &mut SqliteConnection,
-        events: &[Event<Offer>],
-        elapsed_ms: i64,
-    ) -> Result<u32, Fault> {
-        let (meeting, at) = (&self.meeting, now());
+    fn rows(&self, events: &[Event<Offer>], elapsed_ms: u64) -> Result<Rows, Fault> {
+        let (id, at, mut tables) = (&self.meeting.meeting_id, now(), Tables::new(&self.meeting));
         for (seq, event) in (self.length + 1..).zip(events) {
-            sqlx::query("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
-                .bind(&meeting.meeting_id)
-                .bind(seq)
-                .bind(event.turn)
-                .bind(event.body.kind())
-                .bind(&at)
-                .bind(elapsed_ms)
-                .bind(EVENT_FORMAT)
-                .bind(serde_json::to_string(event)?)
-                .execute(&mut *db)
-                .await?;
-            Tables { db, meeting, seq, turn: event.turn }.record(&event.body, &at).await?;
+            let (kind, data) = (event.body.kind(), serde_json::to_string(event)?);
+            row!(tables.rows, Event, id, seq, event.turn, kind, at, elapsed_ms, EVENT_FORMAT, data);
+            tables.record(seq, event, &at);
         }
-        Ok(self.length + events.len() as u32)
+        Ok(tables.finish(elapsed_ms))
     }
 
     async fn append(&mut self, events: &[Event<Offer>], elapsed: Duration) -> Result<(), Fault> {
-        let elapsed_ms = elapsed.as_millis() as i64;
-        let mut connection = self.store.connection.lock().await;
-        let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
-        // Ratings come after the end, and are no part of the running time.
-        sqlx::query("UPDATE meetings SET duration_ms = ? WHERE meeting_id = ? AND ended_at ISNULL")
-            .bind(elapsed_ms)
-            .bind(&self.meeting.meeting_id)
-            .execute(&mut *db)
-            .await?;
-        let length = self.write(&mut db, events, elapsed_ms).await?;
-        if let Some(measures) = &self.measures {
-            measures.write(&mut db, &self.meeting).await?;
+        let mut rows = self.rows(events, elapsed.as_millis() as u64)?;
+        self.measures.take().inspect(|measures| measures.write(&mut rows, &self.meeting));
+        let is_paid_for = events.iter().any(|event| matches!(event.body, Body::Called { .. }));
+        let (rows, mut tries) = (Arc::new(rows), if is_paid_for { TRIES_FOR_A_REPLY } else { 1 });
+        loop {
+            match self.store.commit(rows.clone()).await {
+                Err(Fault::Locked) if tries > 1 => tries -= 1,
+                outcome => return outcome.map(|()| self.length += events.len() as u32),
+            }
         }
-        db.commit().await?;
-        (self.length, self.measures) = (length, None);
-        Ok(())
     }
 }
 
@@ -239,13 +169,7 @@ impl Journal<Offer> for MeetingLog {
         elapsed: Duration,
     ) -> BoxFuture<'a, Result<(), StoreError>> {
         Box::pin(async move {
-            let is_paid_for = events.iter().any(|event| matches!(event.body, Body::Called { .. }));
-            let mut appended = self.append(events, elapsed).await;
-            for _ in 1..if is_paid_for { TRIES_FOR_A_REPLY } else { 1 } {
-                if matches!(appended, Err(Fault::Locked)) {
-                    appended = self.append(events, elapsed).await;
-                }
-            }
+            let appended = self.append(events, elapsed).await;
             appended.map_err(|fault| StoreError::new(&self.store.path, fault))
         })
     }

@@ -1,9 +1,9 @@
 //! What a meeting came to, by its participants' profiles.
 
 use serde::Serialize;
-use sqlx::SqliteConnection;
 
 use crate::NewMeeting;
+use crate::rows::{Rows, row};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -57,57 +57,40 @@ impl PersonMeasures {
 }
 
 impl Measures {
-    pub(crate) async fn write(
-        &self,
-        db: &mut SqliteConnection,
-        meeting: &NewMeeting,
-    ) -> Result<(), sqlx::Error> {
+    pub(crate) fn write(&self, rows: &mut Rows, meeting: &NewMeeting) {
         let (id, group) = (&meeting.meeting_id, self.group.clone().unwrap_or_default());
-        sqlx::query("INSERT INTO measures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-            .bind(id)
-            .bind(self.agreed)
-            .bind(self.rounds)
-            .bind(group.welfare)
-            .bind(group.least_utility)
-            .bind(group.gini)
-            .bind(group.most_conceded)
-            .bind(group.best_welfare)
-            .bind(group.welfare_ratio)
-            .bind(group.pareto_optimal)
-            .bind(self.group.as_ref().map(|group| group.exact))
-            .execute(&mut *db)
-            .await?;
+        row!(
+            rows,
+            Measures,
+            id,
+            self.agreed,
+            self.rounds,
+            group.welfare,
+            group.least_utility,
+            group.gini,
+            group.most_conceded,
+            group.best_welfare,
+            group.welfare_ratio,
+            group.pareto_optimal,
+            self.group.as_ref().map(|group| group.exact),
+        );
         for person in &self.people {
-            sqlx::query(
-                "UPDATE participants SET utility = ?, opening_utility = ?, conceded = ?,
-                        reservation = ?, checked_acts = ?, against_profile = ?
-                 WHERE meeting_id = ? AND name = ?",
-            )
-            .bind(person.utility)
-            .bind(person.opening_utility)
-            .bind(person.conceded())
-            .bind(person.reservation)
-            .bind(person.checked_acts)
-            .bind(person.against_profile)
-            .bind(id)
-            .bind(&person.name)
-            .execute(&mut *db)
-            .await?;
+            row!(
+                rows,
+                PersonMeasures,
+                id,
+                person.name,
+                person.utility,
+                person.opening_utility,
+                person.conceded(),
+                person.reservation,
+                person.checked_acts,
+                person.against_profile,
+            );
             for (number, (utility, vetoed)) in (1..).zip(&person.over_time) {
-                sqlx::query("INSERT INTO utilities VALUES (?, ?, ?, ?, ?)")
-                    .bind(id)
-                    .bind(meeting.proposal_id(number))
-                    .bind(&person.name)
-                    .bind(utility)
-                    .bind(vetoed)
-                    .execute(&mut *db)
-                    .await?;
+                row!(rows, Utility, id, meeting.proposal_id(number), person.name, utility, vetoed);
             }
         }
-        let least = sqlx::query(
-            "UPDATE proposals AS p SET lowest_utility = (SELECT min(utility) FROM utilities
-                 WHERE meeting_id = p.meeting_id AND proposal_id = p.proposal_id) WHERE meeting_id = ?",
-        );
-        least.bind(id).execute(db).await.map(drop)
+        row!(rows, LowestUtility, id);
     }
 }

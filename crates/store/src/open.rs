@@ -34,7 +34,12 @@ impl Store {
     pub async fn open_in(path: &Path, mode: Option<JournalMode>) -> Result<Self, StoreError> {
         let connection = connect(path, mode).await.map_err(|fault| StoreError::new(path, fault))?;
         let connection = Arc::new(Mutex::new(connection));
-        Ok(Self { path: Arc::new(path.to_owned()), connection, owner: Arc::default() })
+        Ok(Self {
+            path: Arc::new(path.to_owned()),
+            connection,
+            waiting: Arc::default(),
+            owner: Arc::default(),
+        })
     }
 
     pub async fn open_existing(path: &Path) -> Result<Self, StoreError> {
@@ -61,7 +66,7 @@ async fn connect(path: &Path, mode: Option<JournalMode>) -> Result<SqliteConnect
     let options = SqliteConnectOptions::new().synchronous(SqliteSynchronous::Full);
     let options = options.filename(path).create_if_missing(true).busy_timeout(LOCK_PATIENCE);
     // Rows cross between threads, and a short queue makes them take turns too often.
-    let options = options.row_buffer_size(2048);
+    let options = options.row_buffer_size(2048).statement_cache_capacity(300);
     let mut connection = options.disable_statement_logging().connect().await?;
     let (application, tables): (i64, i64) = sqlx::query_as(
         "SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id",

@@ -32,11 +32,11 @@ impl Owner {
         Ok(owner)
     }
 
-    pub(crate) fn is_alive(&self, name: &str) -> bool {
+    fn is_alive(&self, name: &str) -> bool {
         is_locked(&suffixed(&self.stem, name))
     }
 
-    /// The same, for a process that holds no lock of its own.
+    /// Whether the process that has this name is running.
     pub(crate) fn lives(database: &Path, name: &str) -> bool {
         database.canonicalize().is_ok_and(|path| is_locked(&suffixed(&suffixed(&path, MARK), name)))
     }

@@ -1,33 +1,32 @@
 //! What each event adds to the analysts' tables.
 
-use sqlx::SqliteConnection;
 use tourmeet_core::chat::ModelCall;
-use tourmeet_core::{Action, Body, Commitment, Override, Phase, Rating, SeatId, TaskKind, Term};
+use tourmeet_core::{
+    Action, Body, Commitment, Event, Override, Phase, Rating, SeatId, TaskKind, Term,
+};
 use tourmeet_subject::{Matter, Offer};
 
 use crate::NewMeeting;
+use crate::rows::Rows;
 
-type Written = Result<(), sqlx::Error>;
-
-/// Runs one statement whose first parameter is the meeting's id.
-macro_rules! sql {
-    ($tables:expr, $sql:literal $(, $value:expr)* $(,)?) => {
-        sqlx::query($sql)
-            .bind(&$tables.meeting.meeting_id)
-            $(.bind($value))*
-            .execute(&mut *$tables.db)
-            .await
-            .map(drop)
+/// Adds a row whose first cell is the meeting's id.
+macro_rules! add {
+    ($tables:expr, $statement:ident $(, $value:expr)* $(,)?) => {
+        crate::rows::row!($tables.rows, $statement, $tables.meeting.meeting_id $(, $value)*)
     };
 }
 
 mod proposals;
 
 pub(crate) struct Tables<'a> {
-    pub db: &'a mut SqliteConnection,
-    pub meeting: &'a NewMeeting,
-    pub seq: u32,
-    pub turn: u32,
+    pub rows: Rows,
+    meeting: &'a NewMeeting,
+    /// Of the event at hand.
+    seq: u32,
+    turn: u32,
+    /// What the events so far have changed in `meetings`.
+    turns: Option<u32>,
+    final_proposal: Option<String>,
 }
 
 #[derive(Default)]
@@ -40,12 +39,20 @@ struct ActionRow<'a> {
 }
 
 impl<'a> Tables<'a> {
+    pub(crate) fn new(meeting: &'a NewMeeting) -> Self {
+        Self { rows: Rows::default(), meeting, seq: 0, turn: 0, turns: None, final_proposal: None }
+    }
+
+    pub(crate) fn finish(mut self, elapsed_ms: u64) -> Rows {
+        add!(self, Progress, elapsed_ms, self.turns, self.final_proposal);
+        self.rows
+    }
+
     /// The match is exhaustive, so that a new kind of event forces a choice.
-    pub(crate) async fn record(&mut self, body: &Body<Offer>, at: &str) -> Written {
-        match body {
-            Body::TurnStarted { .. } => {
-                sql!(self, "UPDATE meetings SET turns = ?2 WHERE meeting_id = ?1", self.turn)
-            }
+    pub(crate) fn record(&mut self, seq: u32, event: &Event<Offer>, at: &str) {
+        (self.seq, self.turn) = (seq, event.turn);
+        match &event.body {
+            Body::TurnStarted { .. } => self.turns = Some(self.turn),
             Body::Acted { seat, phase, action, speech, .. } => {
                 let mut row = ActionRow::said(action.kind().name(), None, &speech.message);
                 match action {
@@ -54,23 +61,23 @@ impl<'a> Tables<'a> {
                     _ => {}
                 }
                 if let Some(commitment) = &speech.commitment {
-                    self.commitment(*seat, commitment).await?;
+                    self.commitment(*seat, commitment);
                 }
-                self.action(*seat, *phase, row).await
+                self.action(*seat, *phase, row)
             }
             Body::Answered { seat, asker, phase, speech } => {
                 let row = ActionRow::said("answer", Some(*asker), &speech.message);
-                self.action(*seat, *phase, row).await
+                self.action(*seat, *phase, row)
             }
             Body::Invited { by, chosen, phase, message, fallback: false } => {
-                self.action(*by, *phase, ActionRow::said("invite", Some(*chosen), message)).await
+                self.action(*by, *phase, ActionRow::said("invite", Some(*chosen), message))
             }
-            Body::Rated { seat, rating } => self.rating(*seat, rating).await,
-            Body::Failed { task: TaskKind::Rating, .. } => Ok(()),
+            Body::Rated { seat, rating } => self.rating(*seat, rating),
+            Body::Failed { task: TaskKind::Rating, .. } => {}
             Body::Failed { seat, phase, task, reason } => {
                 let action = match task {
                     TaskKind::Proposal => {
-                        return self.settle_proposal("failed", Some(reason)).await;
+                        return self.settle_proposal("failed", Some(reason));
                     }
                     TaskKind::Answer => Some("answer"),
                     TaskKind::Invitation => Some("invite"),
@@ -78,27 +85,18 @@ impl<'a> Tables<'a> {
                     _ => None,
                 };
                 let row = ActionRow { action, error: Some(reason), ..ActionRow::default() };
-                self.action(*seat, *phase, row).await
+                self.action(*seat, *phase, row)
             }
             Body::Refused { seat, task: TaskKind::Proposal, attempt, fault, .. } => {
-                self.refused_proposal(*seat, *attempt, fault).await
+                self.refused_proposal(*seat, *attempt, fault)
             }
-            Body::VoteOpened { tabled, attempt, .. } => self.proposal(tabled, *attempt).await,
+            Body::VoteOpened { tabled, attempt, .. } => self.proposal(tabled, *attempt),
             Body::VoteClosed { number, adopted, ballots, tally } => {
-                self.result(&self.meeting.proposal_id(*number), *adopted, ballots, tally).await
+                self.result(&self.meeting.proposal_id(*number), *adopted, ballots, tally)
             }
-            Body::Overridden { seat, task, original } => {
-                self.overriding(*seat, *task, original).await
-            }
+            Body::Overridden { seat, task, original } => self.overriding(*seat, *task, original),
             Body::Deadlock { remedy, advice } => {
-                sql!(
-                    self,
-                    "INSERT INTO deadlocks VALUES (?, ?, ?, ?, ?)",
-                    self.seq,
-                    self.turn,
-                    remedy.name(),
-                    &advice.message
-                )
+                add!(self, Deadlock, self.seq, self.turn, remedy.name(), &advice.message)
             }
             Body::Arbitrated { number, by, message } => {
                 if let Some(by) = by {
@@ -106,45 +104,32 @@ impl<'a> Tables<'a> {
                         *by,
                         Phase::Conversation,
                         ActionRow::said("arbitrate", None, message),
-                    )
-                    .await?;
+                    );
                 }
-                self.make_final(&self.meeting.proposal_id(*number)).await
+                self.final_proposal = Some(self.meeting.proposal_id(*number));
             }
-            Body::Called { call } => self.call(call).await,
-            Body::Forked { parent } => self.inherit_sources(parent).await,
-            Body::Halted { reason } => sql!(
-                self,
-                "UPDATE meetings SET status = 'failed', error = ?2 WHERE meeting_id = ?1",
-                reason
-            ),
-            Body::Ended { reason } => {
-                sql!(
-                    self,
-                    "UPDATE meetings SET status = 'finished', end_reason = ?2, ended_at = ?3
-                     WHERE meeting_id = ?1",
-                    reason.name(),
-                    at
-                )
-            }
+            Body::Called { call } => self.call(call),
+            Body::Forked { parent } => add!(self, InheritedSource, parent),
+            Body::Halted { reason } => add!(self, Halt, reason),
+            Body::Ended { reason } => add!(self, End, reason.name(), at),
             Body::Invited { fallback: true, .. }
             | Body::Refused { .. }
             | Body::Advised { .. }
             | Body::LimitReached { .. }
             | Body::Searched { .. }
-            | Body::Noted { .. } => Ok(()),
+            | Body::Noted { .. } => {}
         }
     }
 
-    async fn action(&mut self, seat: SeatId, phase: Phase, row: ActionRow<'_>) -> Written {
+    fn action(&mut self, seat: SeatId, phase: Phase, row: ActionRow<'_>) {
         let status = match (row.error, row.action) {
             (Some(_), _) => "failed",
             (None, Some("propose")) => "pending",
             (None, _) => "ok",
         };
-        sql!(
+        add!(
             self,
-            "INSERT INTO action_log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            Action,
             self.turn,
             self.seq,
             phase.name(),
@@ -158,24 +143,17 @@ impl<'a> Tables<'a> {
         )
     }
 
-    async fn settle_proposal(&mut self, status: &str, error: Option<&str>) -> Written {
-        sql!(
-            self,
-            "UPDATE action_log SET status = ?3, error = ?4
-             WHERE meeting_id = ?1 AND turn = ?2 AND status = 'pending'",
-            self.turn,
-            status,
-            error,
-        )
+    fn settle_proposal(&mut self, status: &str, error: Option<&str>) {
+        add!(self, Settlement, self.turn, status, error,)
     }
 
-    async fn rating(&mut self, seat: SeatId, rating: &Rating) -> Written {
+    fn rating(&mut self, seat: SeatId, rating: &Rating) {
         let (name, source) =
             ((seat != SeatId::JUDGE).then(|| self.meeting.name(seat)), rating.source.name());
         for (metric, score) in &rating.scores {
-            sql!(
+            add!(
                 self,
-                "INSERT INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                Evaluation,
                 self.seq,
                 metric.name(),
                 name,
@@ -183,26 +161,19 @@ impl<'a> Tables<'a> {
                 &rating.reason,
                 source,
                 &rating.model
-            )?;
-            sql!(
-                self,
-                "UPDATE participants SET satisfaction = ?3, rated_by = ?4 WHERE meeting_id = ?1 AND name = ?2",
-                name,
-                score,
-                source
-            )?;
+            );
+            add!(self, Satisfaction, seat.0, score, source);
         }
-        Ok(())
     }
 
-    async fn commitment(&mut self, seat: SeatId, commitment: &Commitment) -> Written {
-        let Matter::Decision(decision) = &self.meeting.matter else { return Ok(()) };
+    fn commitment(&mut self, seat: SeatId, commitment: &Commitment) {
+        let Matter::Decision(decision) = &self.meeting.matter else { return };
         let labels = |terms: &[Term]| {
             terms.iter().map(|term| decision.label(*term)).collect::<Vec<_>>().join("; ")
         };
-        sql!(
+        add!(
             self,
-            "INSERT INTO commitments VALUES (?, ?, ?, ?, ?, ?)",
+            Commitment,
             self.seq,
             self.turn,
             self.meeting.name(seat),
@@ -211,16 +182,11 @@ impl<'a> Tables<'a> {
         )
     }
 
-    async fn overriding(
-        &mut self,
-        seat: SeatId,
-        task: TaskKind,
-        original: &Override<Offer>,
-    ) -> Written {
+    fn overriding(&mut self, seat: SeatId, task: TaskKind, original: &Override<Offer>) {
         let action = original.action.as_ref();
-        sql!(
+        add!(
             self,
-            "INSERT INTO overrides VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            Override,
             self.seq,
             self.turn,
             self.meeting.name(seat),
@@ -232,22 +198,10 @@ impl<'a> Tables<'a> {
         )
     }
 
-    /// A ballot from before a fork was cast by whatever sat in that seat then.
-    async fn inherit_sources(&mut self, parent: &str) -> Written {
-        sql!(
+    fn call(&mut self, call: &ModelCall) {
+        add!(
             self,
-            "UPDATE votes SET source = old.source FROM votes AS old
-             WHERE votes.meeting_id = ?1 AND old.meeting_id = ?2 AND old.voter = votes.voter
-               AND old.proposal_id = replace(votes.proposal_id, ?1, ?2)",
-            parent,
-        )
-    }
-
-    async fn call(&mut self, call: &ModelCall) -> Written {
-        let count = |number: u64| i64::try_from(number).unwrap_or(i64::MAX);
-        sql!(
-            self,
-            "INSERT INTO model_calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            Call,
             self.seq,
             self.turn,
             self.meeting.name(call.seat),
@@ -255,15 +209,15 @@ impl<'a> Tables<'a> {
             &call.purpose,
             call.attempt,
             call.outcome.name(),
-            count(call.usage.input),
-            count(call.usage.cached),
-            count(call.usage.cache_write),
-            count(call.usage.output),
-            count(call.usage.reasoning),
+            call.usage.input,
+            call.usage.cached,
+            call.usage.cache_write,
+            call.usage.output,
+            call.usage.reasoning,
             call.cost.and_then(|cost| f64::try_from(cost).ok()),
-            count(call.latency_ms),
+            call.latency_ms,
             call.prompt.sampling.seed,
-            call.unreported.map(|guess| count(guess.tokens)),
+            call.unreported.map(|guess| guess.tokens),
             call.unreported.and_then(|guess| f64::try_from(guess.cost).ok()),
         )
     }

@@ -1,13 +1,15 @@
 //! The facts of one day in one city, in the form that utilities and planning need.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tourmeet_core::{Currency, Minutes, Money, Time, names};
-use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Place};
+use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Leg, Place};
 
 const USUAL_DAY: Minutes = Minutes(9 * 60);
 /// A visit and the journey to it.
 const USUAL_STOP: u32 = 105;
+/// For a larger catalogue, a table of every journey would cost more than it saves.
+const MOST_TABULATED: usize = 100;
 
 /// What is the same for everyone in a meeting.
 #[derive(Debug)]
@@ -20,6 +22,7 @@ pub struct Ground {
     pub end: Time,
     /// The cost at which a day has no cheapness left.
     pub dear: f64,
+    legs: OnceLock<Vec<Leg>>,
 }
 
 #[derive(Debug)]
@@ -27,6 +30,7 @@ pub struct Site {
     /// The first place of the same kind.
     pub kind: usize,
     pub is_meal: bool,
+    pub stay: Minutes,
     pub open: Vec<(Time, Time)>,
     /// In the home currency; none if it has no exchange rate.
     pub price: Option<f64>,
@@ -59,6 +63,7 @@ impl Ground {
             Site {
                 kind: kind.unwrap_or(index),
                 is_meal: place.tags.iter().any(|tag| tag == "meal"),
+                stay: place.usual_stay(),
                 open: place
                     .hours
                     .as_ref()
@@ -72,7 +77,8 @@ impl Ground {
         let end = constraints.window_end().unwrap_or(start + USUAL_DAY);
         let mean_price =
             sites.iter().filter_map(|s| s.price).sum::<f64>() / sites.len().max(1) as f64;
-        let mut ground = Self { constraints, catalogue, sites, start, end, dear: 0.0 };
+        let mut ground =
+            Self { constraints, catalogue, sites, start, end, dear: 0.0, legs: OnceLock::new() };
         let lavish = 2.0 * mean_price * ground.usual_stops() as f64;
         ground.dear = ground.constraints.budget.map_or(lavish, Money::approximate).max(0.01);
         ground
@@ -80,6 +86,24 @@ impl Ground {
 
     pub fn place(&self, index: usize) -> &Place {
         &self.catalogue.places()[index]
+    }
+
+    #[inline]
+    pub fn leg(&self, from: usize, to: usize) -> Leg {
+        let known = self.legs.get().and_then(|legs| legs.get(from * self.sites.len() + to));
+        known.copied().unwrap_or_else(|| self.work_out_leg(from, to))
+    }
+
+    #[cold]
+    fn work_out_leg(&self, from: usize, to: usize) -> Leg {
+        let between = |from, to| Leg::between(self.place(from).location, self.place(to).location);
+        let count = self.sites.len();
+        if count <= MOST_TABULATED {
+            self.legs.get_or_init(|| {
+                (0..count * count).map(|at| between(at / count, at % count)).collect()
+            });
+        }
+        between(from, to)
     }
 
     pub fn day_length(&self) -> f64 {

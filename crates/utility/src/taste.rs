@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use tourmeet_core::{Minutes, names};
 use tourmeet_itinerary::{Itinerary, Stop};
 
@@ -46,6 +47,7 @@ pub struct Appraisal {
 }
 
 impl Appraisal {
+    #[inline]
     pub fn utility(self) -> f64 {
         self.enjoyment + self.cheapness + self.comfort + self.safety
     }
@@ -64,9 +66,11 @@ impl Taste {
         let has_meals = ground.sites.iter().any(|site| site.is_meal);
         let mut taste = Self { profile, ground, interests, must_see, ideal: 0.0, has_meals };
         let allowed = places.filter(|index| taste.veto_of(*index).is_none());
-        let all =
-            allowed.map(|index| (Some(taste.ground.sites[index].kind), taste.interests[index]));
-        let mut best = diminished(all.collect());
+        let mut all = SmallVec::new();
+        for index in allowed {
+            insert_in_order(&mut all, (taste.ground.sites[index].kind + 1, taste.interests[index]));
+        }
+        let mut best: Vec<f64> = diminished(&all).collect();
         best.sort_by(|a, b| b.total_cmp(a));
         let best = best.iter().take(taste.ground.usual_stops()).map(|interest| interest.max(0.0));
         taste.ideal = best.sum::<f64>().max(CURIOSITY);
@@ -136,17 +140,18 @@ impl Taste {
     fn enjoyment(&self, visits: &[Visit], mentions: impl Fn(usize, &str) -> bool) -> f64 {
         // Rushing through a place gives only part of its interest.
         let seen = |visit: &Visit| {
-            let usual =
-                visit.place.map_or(Minutes(45), |place| self.ground.place(place).usual_stay());
-            (f64::from(visit.stay.0) / f64::from(usual.0)).min(1.0)
+            let usual = visit.place.map_or(Minutes(45), |place| self.ground.sites[place].stay);
+            if visit.stay < usual { f64::from(visit.stay.0) / f64::from(usual.0) } else { 1.0 }
         };
         let worth = |(index, visit): (usize, &Visit)| match visit.place {
-            Some(place) => {
-                (Some(self.ground.sites[place].kind), self.interests[place] * seen(visit))
-            }
-            None => (None, interest(&self.profile, |name| mentions(index, name)) * seen(visit)),
+            Some(place) => (self.ground.sites[place].kind + 1, self.interests[place] * seen(visit)),
+            None => (NO_KIND, interest(&self.profile, |name| mentions(index, name)) * seen(visit)),
         };
-        let total: f64 = diminished(visits.iter().enumerate().map(worth).collect()).iter().sum();
+        let mut worths = SmallVec::<[_; 16]>::new();
+        for visit in visits.iter().enumerate() {
+            insert_in_order(&mut worths, worth(visit));
+        }
+        let total: f64 = diminished(&worths).sum();
         let interest = (total / self.ideal).clamp(0.0, 1.0);
         if self.must_see.is_empty() {
             return interest;
@@ -185,16 +190,31 @@ fn interest(profile: &Profile, applies: impl Fn(&str) -> bool) -> f64 {
     (CURIOSITY + liking).clamp(-1.0, 1.2)
 }
 
+/// A kind of place, from 1, and its interest.
+type Draw = (usize, f64);
+const NO_KIND: usize = 0;
+
+/// By kind, and the greatest first. A day has few stops, so this is quicker than sorting them.
+#[inline]
+fn insert_in_order(draws: &mut SmallVec<[Draw; 16]>, new: Draw) {
+    draws.push(new);
+    let (draws, is_later) = (&mut draws[..], |old: Draw| (old.0, new.1) > (new.0, old.1));
+    let mut at = draws.len() - 1;
+    while at > 0 && is_later(draws[at - 1]) {
+        draws.swap(at, at - 1);
+        at -= 1;
+    }
+}
+
 /// Each interest, lessened for every greater one of the same kind. A dislike never wears off.
-fn diminished(mut interests: Vec<(Option<usize>, f64)>) -> Vec<f64> {
-    interests.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-    let mut previous = (None, 1.0);
-    let lessen = |(kind, interest): (Option<usize>, f64)| {
-        let share = if kind.is_some() && kind == previous.0 { previous.1 * SAME_KIND } else { 1.0 };
+fn diminished(in_order: &[Draw]) -> impl Iterator<Item = f64> {
+    let mut previous = (NO_KIND, 1.0);
+    in_order.iter().map(move |&(kind, interest)| {
+        let share =
+            if kind != NO_KIND && kind == previous.0 { previous.1 * SAME_KIND } else { 1.0 };
         previous = (kind, share);
         interest.min(interest * share)
-    };
-    interests.into_iter().map(lessen).collect()
+    })
 }
 
 /// Whether `name`, or its plural, stands as whole words in a stop's name or description.

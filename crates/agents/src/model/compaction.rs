@@ -109,7 +109,7 @@ impl<S: Subject> ModelSeat<S> {
         let mut used =
             estimated_tokens(&system) + estimated_tokens(&prompts.render("summary.j2", &values)?);
         let first = due.earlier.map_or(0, |earlier| earlier.before_turn);
-        let mut entries = history::entries(&self.briefing.subject, view, first, None);
+        let mut entries = history::entries(&self.briefing, view, first, None);
         entries.retain(|entry| {
             entry.turn < due.before_turn && !(entry.private && self.settings.is_shared())
         });

@@ -17,7 +17,7 @@ const GO_ON: &str = "[Go on.]";
 /// All that could go into one prompt.
 pub(super) struct Context<'a> {
     pub settings: &'a ModelSettings,
-    pub system: String,
+    pub system: Arc<str>,
     instruction: String,
     /// The instruction to use if this turn, which shows the proposal on vote, is not dropped. What
     /// follows a shared record is read afresh in every call, so it repeats no more than it must.
@@ -62,11 +62,11 @@ impl<S: Subject> ModelSeat<S> {
             _ => summary.map_or(0, |summary| summary.before_turn),
         };
         let speaker = Some(request.seat).filter(|_| !settings.is_shared());
-        let mut entries = history::entries(&self.briefing.subject, view, first, speaker);
+        let mut entries = history::entries(&self.briefing, view, first, speaker);
         let (system, mut instruction) =
             (self.system_prompt(view)?, self.instruction(request, view, false)?);
         let mut briefer = None;
-        let mut fixed = [&system, OMISSION, &instruction].map(estimated_tokens).iter().sum();
+        let mut fixed = [&*system, OMISSION, &instruction].map(estimated_tokens).iter().sum();
         let most = settings.room_for_prompt();
         if fixed > most {
             return Err(too_long(fixed, most));

@@ -33,7 +33,7 @@ impl<S: Subject> DraftSeat<S> {
         let brief = format!("\n\n{}", seat.briefing.prompts.render("draft.j2", &values)?);
         let (system, mut messages) = {
             let context = seat.context(request, view, model.name())?;
-            (context.system.as_str().into(), context.messages()?.0)
+            (context.system.clone(), context.messages()?.0)
         };
         let seed = request.seed(seat.seed.derive(DRAFT_PURPOSE, self.wishes.len() as u64));
         if let Some(last) = messages.last_mut() {

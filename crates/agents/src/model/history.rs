@@ -1,13 +1,21 @@
 //! The meeting so far, as one seat's model reads it. An entry never changes once it is written,
 //! so that a provider's cache of the prompt's start stays good.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
 use tourmeet_core::chat::{Author, estimated_tokens};
 use tourmeet_core::{Action, Body, Event, Findings, SeatId, TaskKind, View};
 
-use super::Subject;
+use super::{Briefing, Subject};
+
+/// Each settled event's text, by its place in the transcript and by whether it is the reader's own. It
+/// is written once, for every seat and call.
+#[derive(Default)]
+pub struct Lines(Mutex<BTreeMap<(usize, bool), Option<Line>>>);
+
+type Line = (Author, Arc<str>);
 
 pub(super) struct Entry {
     pub turn: u32,
@@ -25,27 +33,29 @@ pub(super) fn quote(words: &str) -> String {
 
 /// The entries from turn `first` on. What `speaker` did is given as the model's own replies.
 pub(super) fn entries<S: Subject>(
-    subject: &S,
+    briefing: &Briefing<S>,
     view: &View<S::Proposal>,
     first: u32,
     speaker: Option<SeatId>,
 ) -> Vec<Entry> {
-    let entry = |event: &Event<S::Proposal>| {
-        let (author, text) = match speaker.and_then(|me| own_reply(&event.body, me, view)) {
-            Some(reply) => (Author::Assistant, reply.to_string()),
-            None => (Author::User, line(&event.body, subject, view)? + "\n"),
+    let mut lines = briefing.record.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let entry = |(place, event): (Option<usize>, &Event<S::Proposal>)| {
+        let speaker = speaker.filter(|me| event.body.actor() == Some(*me));
+        let write = || match speaker.and_then(|me| own_reply(&event.body, me, view)) {
+            Some(reply) => Some((Author::Assistant, reply.to_string().into())),
+            None => {
+                Some((Author::User, (line(&event.body, &briefing.subject, view)? + "\n").into()))
+            }
+        };
+        let (author, text) = match place {
+            Some(place) => lines.entry((place, speaker.is_some())).or_insert_with(write).clone()?,
+            None => write()?,
         };
         let private =
             matches!(event.body, Body::Searched { .. } | Body::Acted { private: true, .. });
-        Some(Entry {
-            turn: event.turn,
-            author,
-            tokens: estimated_tokens(&text),
-            text: text.into(),
-            private,
-        })
+        Some(Entry { turn: event.turn, author, tokens: estimated_tokens(&text), text, private })
     };
-    view.events().filter(|event| event.turn >= first).filter_map(entry).collect()
+    view.placed_events().filter(|(_, event)| event.turn >= first).filter_map(entry).collect()
 }
 
 /// What this seat did, in the form in which it is asked to reply.

@@ -29,7 +29,7 @@ impl<S: Subject> ModelSeat<S> {
                 "difference": current.map(|current| subject.difference(current, &tabled.proposal)),
             })
         });
-        let mut values = self.standing_values(view);
+        let mut values = json!({});
         values["current_plan"] = json!(current.map(|current| subject.describe(current)));
         values["on_vote"] = json!(on_vote);
         values["ledger"] = json!(subject.ledger(view));
@@ -68,11 +68,11 @@ impl<S: Subject> ModelSeat<S> {
                 "invite.j2"
             }
         };
-        let instruction = self.briefing.prompts.render(template, &values)?;
+        let instruction = self.render(template, &values, view)?;
         if !self.settings.is_shared() {
             return Ok(instruction);
         }
-        let persona = self.introduction("persona.j2", view)?;
+        let persona = self.persona_prompt(view)?;
         Ok(format!("[End of the record.]\n\n{persona}\n\n{instruction}"))
     }
 }

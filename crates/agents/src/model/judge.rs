@@ -47,7 +47,7 @@ impl<S: Subject> JudgeSeat<S> {
         });
         let fixed =
             estimated_tokens(SYSTEM) + estimated_tokens(&prompts.render("judge.j2", &values)?);
-        let mut entries = history::entries(subject, view, 0, None);
+        let mut entries = history::entries(&self.briefing, view, 0, None);
         entries.retain(|entry| !entry.private);
         let kept = latest(&entries, self.settings.room_for_prompt().saturating_sub(fixed));
         let omission =

@@ -1,8 +1,9 @@
 //! The prompt templates.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use minijinja::value::Serde;
+use minijinja::value::{Serde, merge_maps};
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::Value;
 use tourmeet_core::chat::{ErrorKind, ModelError};
@@ -40,6 +41,19 @@ const BUNDLED: &[(&str, &str)] = templates![
 /// Stops a template that loops without end.
 const FUEL: u64 = 1_000_000;
 
+/// In the form that templates read, so that what never changes is converted once.
+pub(super) struct Values(minijinja::Value);
+
+impl Values {
+    pub(super) fn of(values: &Value) -> Self {
+        Self(Serde(values).into())
+    }
+
+    pub(super) fn and(&self, more: &Value) -> Self {
+        Self(merge_maps([self.0.clone(), Self::of(more).0]))
+    }
+}
+
 /// The bundled templates, with any that the user has replaced.
 pub struct Prompts {
     environment: Environment<'static>,
@@ -52,8 +66,21 @@ impl Prompts {
     }
 
     /// Identifies the wording of this release's templates.
-    pub fn bundled_hash() -> String {
-        digest(&BUNDLED.iter().map(|(_, text)| *text).collect::<String>())[..16].to_owned()
+    pub fn bundled_hash() -> &'static str {
+        static HASH: LazyLock<String> =
+            LazyLock::new(|| digest(&BUNDLED.iter().map(|(_, text)| *text).collect::<String>()));
+        &HASH[..16]
+    }
+
+    /// As [`Self::new`], but meetings with the same templates compile them once between them.
+    pub fn shared(own: &BTreeMap<String, String>) -> Result<Arc<Self>, String> {
+        type Compiled = (BTreeMap<String, String>, Arc<Prompts>);
+        static LATEST: Mutex<Option<Compiled>> = Mutex::new(None);
+        let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*latest {
+            Some((texts, prompts)) if texts == own => Ok(prompts.clone()),
+            _ => Ok(latest.insert((own.clone(), Arc::new(Self::new(own)?))).1.clone()),
+        }
     }
 
     /// `own` maps file names to text. The error names the template and the line.
@@ -73,8 +100,11 @@ impl Prompts {
     }
 
     pub(super) fn render(&self, name: &str, values: &Value) -> Result<String, ModelError> {
-        let text =
-            self.environment.get_template(name).and_then(|found| found.render(Serde(values)));
+        self.render_with(name, Values::of(values))
+    }
+
+    pub(super) fn render_with(&self, name: &str, values: Values) -> Result<String, ModelError> {
+        let text = self.environment.get_template(name).and_then(|found| found.render(values.0));
         text.map(|text| text.trim().to_owned()).map_err(|error| {
             ModelError::new(
                 ErrorKind::Unavailable,

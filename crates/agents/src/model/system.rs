@@ -1,9 +1,12 @@
 //! The system prompt: the persona, the goal and the constraints.
 
+use std::sync::{Arc, OnceLock};
+
 use serde_json::{Value, json};
 use tourmeet_core::chat::ModelError;
 use tourmeet_core::{Persona, Role, Unreadable, View, names};
 
+use super::prompts::Values;
 use super::{ModelSeat, Subject};
 
 /// What `{…}` may name in a participant's own `system_prompt`.
@@ -59,8 +62,26 @@ fn fill(template: &str, mut value: impl FnMut(&str) -> String) -> String {
     filled + rest
 }
 
+/// The parts of a seat's prompts that never change, each rendered once.
+#[derive(Default)]
+pub struct Standing {
+    values: OnceLock<Values>,
+    system: OnceLock<Result<Arc<str>, ModelError>>,
+    persona: OnceLock<Result<String, ModelError>>,
+}
+
 impl<S: Subject> ModelSeat<S> {
-    /// The values that every template can use.
+    /// With `values`, and those that every template can use.
+    pub(super) fn render(
+        &self,
+        template: &str,
+        values: &Value,
+        view: &View<S::Proposal>,
+    ) -> Result<String, ModelError> {
+        let standing = self.standing.values.get_or_init(|| Values::of(&self.standing_values(view)));
+        self.briefing.prompts.render_with(template, standing.and(values))
+    }
+
     pub(super) fn standing_values(&self, view: &View<S::Proposal>) -> Value {
         let Persona { personal_goals, speaking_style, .. } = &self.persona;
         let introduce = |member: &tourmeet_core::Member| match member.role {
@@ -84,7 +105,18 @@ impl<S: Subject> ModelSeat<S> {
         values
     }
 
-    pub(super) fn system_prompt(&self, view: &View<S::Proposal>) -> Result<String, ModelError> {
+    pub(super) fn system_prompt(&self, view: &View<S::Proposal>) -> Result<Arc<str>, ModelError> {
+        let render = || self.render_system_prompt(view).map(Arc::from);
+        self.standing.system.get_or_init(render).clone()
+    }
+
+    /// Who this seat is, where that follows a shared record.
+    pub(super) fn persona_prompt(&self, view: &View<S::Proposal>) -> Result<&str, ModelError> {
+        let text = self.standing.persona.get_or_init(|| self.introduction("persona.j2", view));
+        text.as_deref().map_err(ModelError::clone)
+    }
+
+    fn render_system_prompt(&self, view: &View<S::Proposal>) -> Result<String, ModelError> {
         if !self.settings.is_shared() {
             return self.introduction("system.j2", view);
         }
@@ -94,11 +126,7 @@ impl<S: Subject> ModelSeat<S> {
     }
 
     /// Who this seat is: by `template`, or by the participant's own `system_prompt`.
-    pub(super) fn introduction(
-        &self,
-        template: &str,
-        view: &View<S::Proposal>,
-    ) -> Result<String, ModelError> {
+    fn introduction(&self, template: &str, view: &View<S::Proposal>) -> Result<String, ModelError> {
         let values = self.standing_values(view);
         let Some(template) = &self.settings.system_prompt else {
             return self.briefing.prompts.render(template, &values);

@@ -6,8 +6,9 @@ mod reasons;
 mod stance;
 mod words;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use smallvec::SmallVec;
 use tourmeet_core::{Action, Body, ExplanationStyle, SeatId, Seed, Speech};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
@@ -23,7 +24,12 @@ pub(super) struct Tourist {
     seed: Seed,
     /// The best day found for this person alone. It follows from the seed, so it is not state.
     favourite: OnceLock<Favourite>,
+    /// Saves searching again for the plan that it has just announced.
+    latest_offer: Mutex<Option<(Occasion, Itinerary)>>,
 }
+
+/// All that an offer depends on: the turn, the demand, and how much the others have done.
+type Occasion = (u32, f64, usize);
 
 #[derive(Default)]
 struct Favourite {
@@ -39,7 +45,7 @@ pub(super) fn has_options(taste: &Taste) -> bool {
 
 impl Tourist {
     pub(super) fn new(taste: Arc<Taste>, style: ExplanationStyle, seed: Seed) -> Self {
-        Self { taste, style, seed, favourite: OnceLock::new() }
+        Self { taste, style, seed, favourite: OnceLock::new(), latest_offer: Mutex::default() }
     }
 
     fn favourite(&self) -> &Favourite {
@@ -62,7 +68,13 @@ impl Bargainer for Tourist {
     }
 
     fn offer(&self, now: &Moment) -> Offer {
-        Offer::Tour(Stance::new(self, now).offer())
+        let by_others =
+            now.view.events().filter(|event| event.body.actor() != Some(now.request.seat));
+        let occasion = (now.request.turn, now.demand.least, by_others.count());
+        let mut latest = self.latest_offer.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.take_if(|(then, _)| *then != occasion);
+        let (_, plan) = latest.get_or_insert_with(|| (occasion, Stance::new(self, now).offer()));
+        Offer::Tour(plan.clone())
     }
 
     fn present(&self, offer: &Offer, now: &Moment) -> Speech {
@@ -116,7 +128,7 @@ pub fn best_tour(
         utilities.iter().zip(floors).map(|(utility, floor)| (floor - utility).max(0.0)).sum::<f64>()
     };
     let worth = |visits: &[Visit]| {
-        let utilities: Vec<f64> =
+        let utilities: SmallVec<[f64; 16]> =
             tastes.iter().map(|taste| taste.appraise_visits(visits).utility()).collect();
         let short = shortfall(&utilities);
         utilities.iter().sum::<f64>() - 3.0 * short - if short > 0.0 { 0.1 } else { 0.0 }

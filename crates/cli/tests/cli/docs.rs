@@ -44,6 +44,7 @@ fn writer_or_persona(body: &Value) -> Step {
         }
         [_, true, _] => say(person("Ana")),
         [.., true] => say(json!({"economy": 5, "comfort": 5, "risk_aversion": 5})),
+        _ if asks_for("status") => say(json!({"status": "ready"})),
         _ => agreeable(body),
     }
 }

@@ -1,7 +1,9 @@
 //! The database file.
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
+
+use sqlx::{Connection, SqliteConnection};
 
 use crate::mock::{Server, agreeable};
 use crate::workspace::Workspace;
@@ -65,4 +67,55 @@ async fn a_closed_pipe_does_not_stop_a_meeting() {
     drop(child.stdout.take());
     assert!(child.wait().unwrap().success());
     assert_eq!(workspace.sql("SELECT status FROM meetings").await, "finished");
+}
+
+/// Its exit code and its errors, from a shell in which the program is `$0`.
+#[cfg(target_os = "linux")]
+fn in_shell(workspace: &Workspace, script: &str) -> (Option<i32>, String) {
+    let mut shell = Command::new("bash");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_tourmeet")]).current_dir(&workspace.folder);
+    let ran = shell.env_clear().env("PATH", env!("PATH")).output().expect("a shell");
+    (ran.status.code(), String::from_utf8_lossy(&ran.stderr).into())
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_disk_that_takes_no_more_stops_the_run_and_the_same_command_finishes_it() {
+    let (workspace, run) = (Workspace::new(), "demo decision --repeat 30 --quiet");
+    let (code, err) = in_shell(&workspace, &format!(r#"trap '' XFSZ; ulimit -f 900; "$0" {run}"#));
+    assert!(
+        code == Some(1) && err.contains("tourmeet.db") && err.contains("free some space"),
+        "{err}"
+    );
+    assert_eq!(workspace.sql("PRAGMA integrity_check").await, "ok");
+    assert!(workspace.run(run).exits(0).err.contains("already had"));
+    assert_eq!(workspace.sql("SELECT count(*) FROM measures").await, "30");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_read_only_folder_is_left_as_it_is() {
+    let workspace = Workspace::new();
+    workspace.run("demo decision").exits(0);
+    // Root would write there all the same.
+    let script = r#"cp tourmeet.db before; chmod -R a-w .
+        ((UID)) || as_a_user="setpriv --bounding-set=-dac_override"
+        $as_a_user "$0" demo; $as_a_user "$0" demo --db new.db; chmod u+w .; cmp before tourmeet.db"#;
+    let (code, err) = in_shell(&workspace, script);
+    assert!(code == Some(0) && err.matches("is writable").count() == 2, "{err}");
+}
+
+#[tokio::test]
+async fn a_reader_stops_nothing_and_a_writer_is_named_as_the_cause() {
+    let workspace = Workspace::new();
+    workspace.run("demo decision").exits(0);
+    let path = workspace.folder.path().join("tourmeet.db");
+    let mut other = SqliteConnection::connect(path.to_str().unwrap()).await.unwrap();
+    sqlx::raw_sql("BEGIN; SELECT count(*) FROM events").execute(&mut other).await.unwrap();
+    workspace.run("demo decision --repeat 3").exits(0);
+    sqlx::raw_sql("COMMIT; BEGIN IMMEDIATE").execute(&mut other).await.unwrap();
+    assert!(workspace.run("demo").exits(1).err.contains("locked by another program"));
+    assert_eq!(workspace.run("list --json").exits(0).json().len(), 3);
+    other.close().await.unwrap();
+    workspace.run("demo").exits(0);
 }

@@ -122,6 +122,13 @@ impl ModelCall {
         }
     }
 
+    /// With no prompt and no reply.
+    pub fn without_text(&self) -> Self {
+        let (model, purpose) = (self.model.clone(), self.purpose.clone());
+        let (prompt, reply, reasoning) = Default::default();
+        Self { model, purpose, prompt, reply, reasoning, ..*self }
+    }
+
     /// Marks a complete reply as one that could not be used.
     pub fn refuse(&mut self) {
         if self.outcome == CallOutcome::Ok {

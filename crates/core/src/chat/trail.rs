@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Author, ChatRequest, Message, ModelCall, Sampling};
 use crate::SeatId;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct StoredPrompt {
     #[serde(flatten)]
     pub sampling: Sampling,

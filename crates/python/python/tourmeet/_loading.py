@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypedDict, TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _native
 from ._errors import InputError

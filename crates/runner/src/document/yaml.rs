@@ -6,6 +6,8 @@ use super::{DEEPEST_NESTING, Entry, Malformed, Node, Spot, Value};
 
 /// How many values anchors and aliases may copy in all. Nested ones multiply.
 const MOST_COPIED: usize = 200_000;
+/// A text counts as one more for every so many bytes.
+const TEXT_OF_A_VALUE: usize = 200;
 
 pub(super) fn parse(text: &str) -> Result<Node, Malformed> {
     let mut builder =
@@ -35,7 +37,8 @@ fn measure(node: &Node) -> (usize, usize) {
     let children: Vec<&Node> = match &node.value {
         Value::List(items) => items.iter().collect(),
         Value::Map(entries) => entries.iter().map(|entry| &entry.node).collect(),
-        _ => Vec::new(),
+        Value::Text(text) => return (1 + text.len() / TEXT_OF_A_VALUE, 0),
+        Value::Null => Vec::new(),
     };
     children.into_iter().map(measure).fold((1, 0), |(n, depth), (m, d)| (n + m, depth.max(d + 1)))
 }

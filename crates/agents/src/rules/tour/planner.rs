@@ -1,5 +1,6 @@
 //! Local search over days made from the catalogue.
 
+use smallvec::SmallVec;
 use tourmeet_core::{Dice, Minutes, Money, Seed, Time};
 use tourmeet_itinerary::{Itinerary, Leg, Stop};
 use tourmeet_utility::{Ground, Taste, Visit};
@@ -96,19 +97,25 @@ impl<'a> Planner<'a> {
         let likely = self.options.iter().filter(|place| leads.contains(place));
         let likely: Vec<usize> = likely.chain(self.options.iter().take(12)).copied().collect();
         // Of two days worth the same, the one with less idling and travel is better.
-        let rate = |route: &Route| {
-            let visits = self.schedule(route)?;
+        let mut visits = Vec::new();
+        let mut rate = |route: &Route| {
+            self.set_clock(route, &mut visits)?;
             let lost = visits.iter().map(|visit| visit.travel.0).sum::<u32>()
                 + visits[0].start.since(self.ground.start).0;
             Some(worth(&visits) - 0.02 * f64::from(lost) / self.ground.day_length())
         };
         let mut here = (rate(&start).unwrap_or(f64::MIN), start);
-        let mut best = here.clone();
+        let (mut best, mut next) = (here.clone(), Route::new());
         for step in 0..steps {
-            let next = self.neighbour(&here.1, &likely, &mut dice);
+            next.clone_from(&here.1);
+            self.disturb(&mut next, &likely, &mut dice);
+            if next == here.1 {
+                continue;
+            }
             let tolerance = TOLERANCE * f64::from(steps - step) / f64::from(steps);
             if let Some(rating) = rate(&next).filter(|rating| *rating >= here.0 - tolerance) {
-                here = (rating, next);
+                here.0 = rating;
+                std::mem::swap(&mut here.1, &mut next);
                 if here.0 > best.0 {
                     best = here.clone();
                 }
@@ -118,28 +125,37 @@ impl<'a> Planner<'a> {
     }
 
     /// Takes out up to two stops, then puts in up to two: new places, or the same ones elsewhere.
-    fn neighbour(&self, route: &Route, likely: &[usize], dice: &mut Dice) -> Route {
-        let mut next = route.clone();
-        let mut removed = Vec::new();
+    fn disturb(&self, next: &mut Route, likely: &[usize], dice: &mut Dice) {
+        let mut removed = SmallVec::<[usize; 2]>::new();
         for _ in 0..[0, 1, 1, 1, 2][dice.below(5)].min(next.len()) {
             removed.push(next.remove(dice.below(next.len())));
         }
         for _ in 0..[0, 1, 1, 1, 2][dice.below(5)] {
-            let pool = [&removed, likely, &self.options][dice.below(3)];
+            let pool = [&removed[..], likely, &self.options][dice.below(3)];
             if let Some(place) = dice.pick(pool).filter(|place| !next.contains(place)) {
                 next.insert(dice.below(next.len() + 1), *place);
             }
         }
-        next
     }
 
-    /// Sets the clock, or finds that the route breaks the hours, the window or the budget.
     fn schedule(&self, route: &[usize]) -> Option<Vec<Visit>> {
         let mut visits = Vec::with_capacity(route.len());
+        self.set_clock(route, &mut visits).map(|()| visits)
+    }
+
+    /// Fills `visits`, or finds that the route breaks the hours, the window or the budget.
+    fn set_clock(&self, route: &[usize], visits: &mut Vec<Visit>) -> Option<()> {
+        // Most routes that fail are simply too long, which is quick to see.
+        let length =
+            |index: usize| self.ground.sites[route[index]].stay.0 + self.leg(route, index).time.0;
+        if self.ground.start + Minutes((0..route.len()).map(length).sum()) > self.ground.end {
+            return None;
+        }
+        visits.clear();
         let (mut now, mut hungry_from, mut spent) = (self.ground.start, Time(0), 0.0);
         for (index, place) in route.iter().copied().enumerate() {
             let (site, leg) = (&self.ground.sites[place], self.leg(route, index));
-            let (stay, travel) = (self.ground.place(place).usual_stay(), leg.time);
+            let (stay, travel) = (site.stay, leg.time);
             let ready = now + travel;
             let start = self.first_chance(place, ready, stay)?;
             let cost = site.price? + if leg.on_foot { 0.0 } else { site.fare? };
@@ -155,28 +171,35 @@ impl<'a> Planner<'a> {
             }
             visits.push(Visit { place: Some(place), start, stay, travel, cost });
         }
-        (!visits.is_empty()).then_some(visits)
+        (!visits.is_empty()).then_some(())
     }
 
+    #[inline]
     fn first_chance(&self, place: usize, ready: Time, stay: Minutes) -> Option<Time> {
         let site = &self.ground.sites[place];
         let any_time = [(Time(0), Time(u32::MAX))];
         let times = if site.is_meal { &MEAL_TIMES[..] } else { &any_time };
-        let chances = site.open.iter().flat_map(|(opens, closes)| {
-            times.iter().filter_map(move |(earliest, latest)| {
+        let mut first = None;
+        for (opens, closes) in &site.open {
+            for (earliest, latest) in times {
                 let start = ready.max(*opens).max(*earliest);
-                (start <= *latest && start + stay <= *closes).then_some(start)
-            })
-        });
-        chances.min()
+                if start <= *latest
+                    && start + stay <= *closes
+                    && first.is_none_or(|first| start < first)
+                {
+                    first = Some(start);
+                }
+            }
+        }
+        first
     }
 
     /// The group meets at the first stop.
+    #[inline]
     fn leg(&self, route: &[usize], index: usize) -> Leg {
-        let location = |index: usize| self.ground.place(route[index]).location;
         match index {
             0 => Leg { on_foot: true, time: Minutes(0) },
-            _ => Leg::between(location(index - 1), location(index)),
+            _ => self.ground.leg(route[index - 1], route[index]),
         }
     }
 

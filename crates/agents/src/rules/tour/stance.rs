@@ -1,5 +1,6 @@
 //! Where a seat stands at one moment: what it would accept, and what it would offer.
 
+use smallvec::SmallVec;
 use tourmeet_core::{ExplanationStyle, SeatId, Seed, View};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
@@ -76,7 +77,7 @@ impl<'a> Stance<'a> {
         let mut leads: Vec<usize> = (0..ground.sites.len()).filter(wanted).collect();
         let venture = self.venture();
         leads.extend(venture);
-        let tried: Vec<Vec<Option<usize>>> =
+        let tried: Vec<_> =
             self.view.proposals().map(|o| places(&ground.visits(o.proposal.tour()))).collect();
         let weights: f64 = beliefs.iter().map(|belief| belief.weight).sum::<f64>().max(1e-9);
         let worth = |visits: &[Visit]| {
@@ -119,8 +120,8 @@ impl<'a> Stance<'a> {
 }
 
 /// The places of a day, whatever their order.
-fn places(visits: &[Visit]) -> Vec<Option<usize>> {
-    let mut places: Vec<Option<usize>> = visits.iter().map(|visit| visit.place).collect();
+fn places(visits: &[Visit]) -> SmallVec<[Option<usize>; 16]> {
+    let mut places: SmallVec<_> = visits.iter().map(|visit| visit.place).collect();
     places.sort_unstable();
     places
 }

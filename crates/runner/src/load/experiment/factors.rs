@@ -2,7 +2,7 @@
 
 use tourmeet_core::names;
 
-use super::child;
+use super::pool::child;
 use crate::document::{Field, Node, Table, Value};
 use crate::load::Context;
 

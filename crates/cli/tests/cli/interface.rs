@@ -1,0 +1,53 @@
+//! What programs are written against. A line that leaves one of these snapshots is a break.
+
+use std::collections::BTreeSet;
+
+use crate::served::Served;
+use crate::workspace::Workspace;
+
+#[test]
+fn the_commands_and_their_flags() {
+    let workspace = Workspace::new();
+    let help = workspace.run("--help").exits(0).out;
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|l| !l.is_empty());
+    let commands =
+        listed.filter(|line| !line.starts_with("   ")).filter_map(|l| l.split_whitespace().next());
+    let usage = |command| {
+        let help = workspace.run(&format!("{command} -h")).exits(0).out;
+        let heads = help.lines().filter(|line| {
+            line.starts_with("Usage") || line.starts_with("  -") || line.starts_with("      --")
+        });
+        let heads: BTreeSet<&str> =
+            heads.filter_map(|line| line.trim().split("  ").next()).collect();
+        let flat = help.split_whitespace().collect::<Vec<_>>().join(" ");
+        let choices =
+            flat.split("[possible values: ").skip(1).filter_map(|rest| rest.split(']').next());
+        heads
+            .into_iter()
+            .chain(choices)
+            .map(|line| format!("{command}: {line}\n"))
+            .collect::<String>()
+    };
+    insta::assert_snapshot!(commands.filter(|name| *name != "help").map(usage).collect::<String>());
+}
+
+#[tokio::test]
+async fn the_openapi_document() {
+    let workspace = Workspace::new();
+    let document = Served::start(&workspace, "").get("openapi.json").await;
+    let parts = [&document["paths"], &document["components"]["schemas"]];
+    let entries = parts.into_iter().flat_map(|part| part.as_object().unwrap());
+    insta::assert_snapshot!(
+        entries.map(|(name, entry)| format!("{name} {entry}\n")).collect::<String>()
+    );
+}
+
+#[tokio::test]
+async fn the_tables_and_their_columns() {
+    let workspace = Workspace::new();
+    workspace.run("demo decision").exits(0);
+    let columns = "SELECT t.name, group_concat(trim(c.name || ' ' || c.type), ', ' ORDER BY cid)
+                   FROM sqlite_schema t, pragma_table_info(t.name) c
+                   WHERE t.name != '_sqlx_migrations' GROUP BY 1";
+    insta::assert_snapshot!(workspace.sql(columns).await);
+}

@@ -1,0 +1,82 @@
+//! Taking the sole right to write a meeting's log.
+
+use sqlx::Connection;
+
+use crate::error::Fault;
+use crate::owner::Owner;
+use crate::rows::{Rows, row};
+use crate::{MeetingLog, NewMeeting, Store, StoreError};
+
+/// A statement of many rows keeps a journal of its own, which would go to a file. Pages that are written
+/// again and again are copied out of the write-ahead log less often.
+const FOR_WRITING: &str =
+    "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -16384";
+
+impl Store {
+    /// Registers a meeting, or takes up a stored one. None if it is being run already. If it
+    /// `seems_new`, it can share its commit with others.
+    #[doc(hidden)]
+    pub async fn claim(
+        &self,
+        meeting: NewMeeting,
+        seems_new: bool,
+    ) -> Result<Option<MeetingLog>, StoreError> {
+        self.try_claim(meeting, seems_new).await.map_err(|fault| StoreError::new(&self.path, fault))
+    }
+
+    async fn try_claim(
+        &self,
+        meeting: NewMeeting,
+        seems_new: bool,
+    ) -> Result<Option<MeetingLog>, Fault> {
+        self.become_owner().await?;
+        let id = meeting.meeting_id.clone();
+        let taken = self
+            .owner()
+            .as_mut()
+            .and_then(|owner| owner.running.insert(id.clone()).then(|| owner.name.clone()));
+        let Some(owner) = taken else { return Ok(None) };
+        let mut log = MeetingLog::new(self.clone(), meeting);
+        if seems_new {
+            let mut rows = log.register()?;
+            row!(rows, Claim, id, owner);
+            match self.commit(rows.into()).await {
+                Err(Fault::Contended) => {}
+                registered => return registered.map(|()| Some(log)),
+            }
+        }
+        let mut connection = self.connection.lock().await;
+        let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
+        let stored = sqlx::query_as::<_, (Option<String>, u32)>(
+            "SELECT owner, (SELECT coalesce(max(seq), 0) FROM events WHERE meeting_id = ?1)
+             FROM meetings LEFT JOIN claims USING (meeting_id) WHERE meeting_id = ?1",
+        );
+        let mut rows = Rows::default();
+        match stored.bind(&id).fetch_optional(&mut *db).await? {
+            None => rows = log.register()?,
+            Some((Some(other), _)) if other != owner && Owner::lives(&self.path, &other) => {
+                return Ok(None);
+            }
+            Some((_, length)) => log.length = length,
+        }
+        row!(rows, Claim, id, owner);
+        row!(rows, Reopen, id);
+        Rows::write(&[&rows], &mut db).await?;
+        db.commit().await?;
+        Ok(Some(log))
+    }
+
+    async fn become_owner(&self) -> Result<(), Fault> {
+        if self.owner().is_some() {
+            return Ok(());
+        }
+        let mut connection = self.connection.lock().await;
+        if self.owner().is_none() {
+            sqlx::raw_sql(FOR_WRITING).execute(&mut *connection).await?;
+            let db = connection.begin_with("BEGIN IMMEDIATE").await?;
+            *self.owner() = Some(Owner::new(&self.path).map_err(Fault::NoLock)?);
+            db.rollback().await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+"""Measures the program and its peers against one stub model, and prints the ratios."""
+
+import os
+import statistics
+import sys
+from pathlib import Path
+
+from measuring import TRIO, Cost, ask, measure
+from serving import Stub, stub_model
+
+PEERS = Path(__file__).absolute().parents[1] / "peers/meetings.py"
+PROGRAM, DB = sys.argv[1], "tourmeet.db"
+NO_TRACING = {"AUTOGEN_DISABLE_RUNTIME_TRACING": "true", "OTEL_SDK_DISABLED": "true"}
+
+
+def clear() -> None:
+    for file in Path().glob("*.db*"):
+        file.unlink()
+
+
+def ours(flags: str, stub: Stub | None = None) -> Cost:
+    clear()
+    variables = {"VLLM_BASE_URL": stub.url} if stub else {}
+    return measure([PROGRAM, "run", *flags.split()], variables)
+
+
+def trios(count: int, stub: Stub, flags: str = "") -> Cost:
+    return ours(f"trio.toml --model vllm/m --repeat {count} --concurrency {count} {flags}", stub)
+
+
+def disk_mb() -> float:
+    return Path(DB).stat().st_size / 2**20
+
+
+def once(name: str) -> tuple[float, ...]:
+    with stub_model("--never-agrees") as stub:
+        if name == "tourmeet":
+            cost = trios(50, stub)
+            assert ask(DB, "SELECT count(*) FROM model_calls") == stub.stats()["calls"]
+            assert ask(DB, "SELECT sum(turns) FROM meetings") == 50 * 30
+        else:
+            clear()
+            cost = measure([sys.executable, str(PEERS), name, stub.url, "50", "30"], NO_TRACING)
+            cost.cpu_seconds = float(cost.output.split()[-1])
+        served = stub.stats()
+    calls = served["calls"]
+    sent, got = served["request_bytes"] / calls, served["reply_bytes"] / calls
+    return calls, sent, got, cost.peak_mb, 1000 * cost.cpu_seconds / calls
+
+
+def cpu() -> None:
+    names = ["tourmeet", "autogen", "langgraph"]
+    rounds = [[once(name) for name in names] for _ in range(3)]
+    print(
+        "| Program | Calls | Bytes sent | Bytes of reply | Peak MB | CPU ms a call | Times ours |"
+    )
+    medians = [list(map(statistics.median, zip(*runs))) for runs in zip(*rounds)]
+    for name, (*rest, ms) in zip(names, medians):
+        figures = " | ".join(f"{figure:.0f}" for figure in rest)
+        print(f"| {name} | {figures} | {ms:.3f} | {ms / medians[0][-1]:.1f} |")
+
+
+def crowd() -> None:
+    with stub_model("--never-agrees", "--latency=2") as stub:
+        cost = trios(2000, stub)
+    longest = "SELECT 2 * count(*) FROM model_calls GROUP BY meeting_id ORDER BY 1 DESC"
+    waiting = ask(DB, longest)
+    over = f"{cost.seconds / waiting - 1:.1%} over the longest meeting's {waiting} s of waiting"
+    print(f"2,000 meetings at once: {cost.seconds:.1f} s, {over}; {cost.peak_mb:.0f} MB")
+
+
+def rules() -> None:
+    Path("tours.toml").write_text("scenarios.generate = 50")
+    print("| Rule-based tours | Turns each | Seconds | A second | Disk MB | Peak MB |")
+    sizes = []
+    for repeat in [20, 200]:
+        cost, count = ours(f"tours.toml --repeat {repeat}"), 50 * repeat
+        assert ask(DB, "SELECT count(*) FROM measures") == count
+        turns, rate = ask(DB, "SELECT avg(turns) FROM meetings"), count / cost.seconds
+        figures = f"{cost.seconds:.1f} | {rate:.0f} | {disk_mb():.0f} | {cost.peak_mb:.0f}"
+        print(f"| {count} | {turns:.1f} | {figures} |")
+        sizes.append((cost.seconds, disk_mb(), cost.peak_mb))
+    time, disk, memory = (large / small for small, large in zip(*sizes))
+    print(f"Ten times the meetings: time ×{time:.1f}, disk ×{disk:.1f}, memory ×{memory:.1f}")
+
+
+def turns() -> None:
+    sizes = []
+    with stub_model("--never-agrees") as stub:
+        for limit in [30, 300]:
+            trios(50, stub, f"--set settings.max_turns={limit}")
+            calls = ask(DB, "SELECT count(*) FROM model_calls")
+            print(f"50 meetings of {limit} turns: {calls} calls, {disk_mb():.1f} MB")
+            sizes.append(disk_mb())
+    print(f"Ten times the turns: disk ×{sizes[1] / sizes[0]:.1f}")
+
+
+PARTS = {part.__name__: part for part in [cpu, crowd, rules, turns]}
+os.chdir(sys.argv[2])
+Path("trio.toml").write_text(TRIO)
+for part in sys.argv[3:] or PARTS:
+    PARTS[part]()
+    print(flush=True)
+clear()
