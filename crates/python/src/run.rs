@@ -13,9 +13,9 @@ use tourmeet_runner::{
     StopReason, Store, StoreError,
 };
 
+use crate::bad_input;
 use crate::job::Job;
 use crate::relay::{Relay, Wants};
-use crate::{bad_input, block_on};
 
 /// Python sees Ctrl-C only between waits.
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
@@ -40,11 +40,24 @@ struct Reply {
     plan: Value,
 }
 
+impl Reply {
+    fn read(json: &str) -> serde_json::Result<Move> {
+        // By way of a value, so that an error names no line of text that the user never wrote.
+        let (reply, mut one): (Self, _) =
+            (serde_json::from_value(serde_json::from_str(json)?)?, Move::default());
+        [one.action, one.message, one.query, one.target] =
+            [reply.action, reply.message, reply.query, reply.target];
+        (one.score, one.proposal, one.plan) = (reply.score, reply.proposal, reply.plan);
+        Ok(one)
+    }
+}
+
 #[pyclass(frozen)]
 pub(crate) struct Run {
     relay: Arc<Relay>,
     meter: Arc<Meter>,
     messages: Mutex<mpsc::Receiver<Value>>,
+    runtime: tokio::runtime::Handle,
     thread: JoinHandle<()>,
 }
 
@@ -67,8 +80,9 @@ impl Run {
         let relay = Arc::new(Relay::new(settings.wants, sender));
         let work = hold(job.plan.clone(), job.db.clone(), config, options, relay.clone());
         let runtime = tokio::runtime::Runtime::new()?;
+        let handle = runtime.handle().clone();
         let thread = std::thread::spawn(move || runtime.block_on(work));
-        Ok(Self { relay, meter, messages: Mutex::new(messages), thread })
+        Ok(Self { relay, meter, messages: Mutex::new(messages), runtime: handle, thread })
     }
 
     /// A JSON list of what has happened since the last call. None once there can be no more.
@@ -88,29 +102,19 @@ impl Run {
         self.relay.proceed(true);
     }
 
-    /// Returns why the move was refused, if it was.
-    fn play(&self, py: Python, seat: u32, cue: &str, reply: &str) -> PyResult<Option<String>> {
-        let reply: Reply = match serde_json::from_str(reply).and_then(serde_json::from_value) {
-            Ok(reply) => reply,
-            Err(error) => return Ok(Some(error.to_string())),
-        };
-        let mut one = Move::default();
-        Reply {
-            action: one.action,
-            message: one.message,
-            query: one.query,
-            target: one.target,
-            score: one.score,
-            proposal: one.proposal,
-            plan: one.plan,
-        } = reply;
-        let Some(door) = self.relay.door() else { return Ok(None) };
-        block_on(py, async {
-            Ok(match door.play(SeatId(seat), cue, &one).await {
-                Err(Refusal::Invalid(problems)) => Some(problems.to_string()),
-                _ => None,
-            })
-        })
+    /// The news then says why it was refused, if it was. Waiting here would keep an adviser from
+    /// being asked about the turn that the move leads to.
+    fn play(&self, seat: u32, cue: String, reply: &str) {
+        let (relay, reply) = (self.relay.clone(), Reply::read(reply));
+        self.runtime.spawn(async move {
+            let refusal = match (reply, relay.door()) {
+                (Ok(one), Some(door)) => {
+                    door.play(SeatId(seat), &cue, &one).await.err().map(|why| why.to_string())
+                }
+                (reply, _) => reply.err().map(|why| why.to_string()),
+            };
+            relay.send("played", (seat, refusal));
+        });
     }
 
     fn advise(&self, name: &str, message: &str) -> PyResult<()> {

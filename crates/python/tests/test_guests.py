@@ -10,8 +10,9 @@ class Easygoing:
         self.cues.append(cue)
         if self.moves:
             return self.moves.pop(0)
-        liked = ["accept", "satisfied", "answer", "rate", "pass"]
-        return {"action": next(one for one in liked if one in cue.actions), "score": 8}
+        liked = ["accept", "satisfied", "answer", "rate"]
+        moves = [{"action": one, "score": 8} for one in liked if one in cue.actions]
+        return moves[0] if moves else propose("Time Out Market")
 
 
 def propose(*names, **keys):

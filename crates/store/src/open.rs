@@ -81,7 +81,8 @@ async fn connect(path: &Path, mode: Option<JournalMode>) -> Result<SqliteConnect
     if tables == 0 || applied(&mut connection).await? != latest {
         // One transaction, so that of two processes that find a new file only one sets it up.
         let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
-        migrator.run(&mut *transaction).await?;
+        // `run` would keep this future from being sent to another thread.
+        migrator.run_direct(None, &mut *transaction, false).await?;
         transaction.commit().await?;
     }
     if let Some(mode) = mode.or((tables == 0).then_some(JournalMode::Wal)) {

@@ -74,7 +74,7 @@ class Running:
         self._played: set[tuple[int, str]] = set()
         self._refusals: dict[int, str | None] = {}
         self._failure: Error | None = None
-        self._is_stopping = False
+        self._is_stopping = self._is_playing = False
 
     def step(self) -> list[Row | str] | None:
         """New events and lines of chat, after a short wait at most. None at the end."""
@@ -83,7 +83,7 @@ class Running:
                 raise self._failure
             return None
         told = [one for kind, content in json.loads(news) for one in self._take(kind, content)]
-        if self._cues and not self._is_stopping:
+        if self._cues and not (self._is_stopping or self._is_playing):
             self._play(self._cues[0])
         return told
 
@@ -106,6 +106,9 @@ class Running:
                 return [content]
             case "cues":
                 self._cues = content
+            case "played":
+                seat, refusal = content
+                self._refusals[seat], self._is_playing = refusal, False
             case "consult" if not self._is_stopping:
                 self._consult(content)
             case "retrying":
@@ -139,9 +142,7 @@ class Running:
         refusal = self._refusals.get(seat)
         # A refused plan brings a new cue. Any other refusal is the seat's own bug.
         if (seat, cue_id) in self._played:
-            if refusal:
-                raise InputError(f"{cue['name']}, in turn {cue['turn']}: {refusal}")
-            return
+            raise InputError(f"{cue['name']}, in turn {cue['turn']}: {refusal}")
         opened = sum(event["kind"] == "vote_opened" for event in self._events)
         proposal = self._plan(opened) if cue["phase"] == "voting" else None
         asked = Cue(
@@ -155,4 +156,5 @@ class Running:
             raise InputError(f"{cue['name']}: act() must return a dict, with an `action`")
         self._played.add((seat, cue_id))
         given = {key: value for key, value in move.items() if value is not None}
-        self._refusals[seat] = self._run.play(seat, cue_id, to_json(given))
+        self._run.play(seat, cue_id, to_json(given))
+        self._is_playing = True
