@@ -61,12 +61,15 @@ def cpu() -> None:
 
 
 def crowd() -> None:
-    with stub_model("--never-agrees", "--latency=2") as stub:
-        cost = trios(2000, stub)
-    longest = "SELECT 2 * count(*) FROM model_calls GROUP BY meeting_id ORDER BY 1 DESC"
-    waiting = ask(DB, longest)
-    over = f"{cost.seconds / waiting - 1:.1%} over the longest meeting's {waiting} s of waiting"
-    print(f"2,000 meetings at once: {cost.seconds:.1f} s, {over}; {cost.peak_mb:.0f} MB")
+    print("| 2,000 meetings at once | Waiting, s | Took, s | Over by | Peak MB |")
+    for name, flags in [("That agree", []), ("Of 30 turns", ["--never-agrees"])]:
+        with stub_model("--latency=2", *flags) as stub:
+            cost = trios(2000, stub)
+        waiting = ask(
+            DB, "SELECT 2 * count(*) FROM model_calls GROUP BY meeting_id ORDER BY 1 DESC"
+        )
+        over = cost.seconds / waiting - 1
+        print(f"| {name} | {waiting} | {cost.seconds:.1f} | {over:.1%} | {cost.peak_mb:.0f} |")
 
 
 def rules() -> None:

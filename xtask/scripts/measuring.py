@@ -1,7 +1,6 @@
 """What a command costs, and what it leaves in a database."""
 
 import os
-import resource
 import sqlite3
 import subprocess
 import time
@@ -20,6 +19,8 @@ participants = [
     { name = "Cy", personality = "Curious and direct", preferences = "Free parks" },
 ]
 """
+# Linux's own: 1,024 open files, which a process may raise to 4,096.
+DEFAULT_LIMITS = ["/usr/bin/prlimit", "--nofile=1024:4096"]
 
 
 @dataclass
@@ -31,16 +32,11 @@ class Cost:
     output: bytes
 
 
-def with_default_limits() -> None:
-    """Linux's own: 1,024 open files, which a process may raise to 4,096."""
-    resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 4096))
-
-
 def measure(command: list[str], variables: dict[str, str], may_exit: int = 0) -> Cost:
     with Path("output").open("w+b") as output:
         started = time.perf_counter()
         child = subprocess.Popen(
-            command, stdout=output, stderr=output, env=variables, preexec_fn=with_default_limits
+            DEFAULT_LIMITS + command, stdout=output, stderr=output, env=variables
         )
         _, status, used = os.wait4(child.pid, 0)
         seconds, code = time.perf_counter() - started, os.waitstatus_to_exitcode(status)

@@ -84,7 +84,7 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
         Command::Export(flags) => commands::export(&flags, common).await,
         Command::Serve(flags) => commands::serve(&flags, config()?, common).await,
         Command::Merge { shards } => commands::merge(&shards, common).await,
-        Command::Slurm(flags) => commands::slurm(&flags, &config()?, common),
+        Command::Slurm(flags) => commands::slurm(&flags, &config()?, common).await,
         Command::Completions { shell } => commands::completions(shell),
         Command::Man { folder } => commands::man(&folder),
         Command::List => commands::list(common).await,

@@ -25,6 +25,7 @@ pub struct Event<P> {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Body<P> {
     /// With `fallback`, `by` failed to choose and the longest wait decided.
     Invited {

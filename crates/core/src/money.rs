@@ -96,7 +96,10 @@ fn read_end(
             (Token::Digits(_), Some(_)) => return Err(format!("has two numbers; {HOW}")),
             (Token::Word(word @ ("k" | "万" | "万円")), Some(small)) if sign.is_empty() => {
                 let scale = if word == "k" { 1_000 } else { 10_000 };
-                amount = Some(small * Decimal::from(scale));
+                // Read again, so that it is held to the same limit as if it were written out.
+                let large = small * Decimal::from(scale);
+                read_amount(&large.trunc().to_string())?;
+                amount = Some(large);
                 sign.push_str(word.trim_start_matches(['k', '万']));
             }
             (Token::Word(word), _) => sign.push_str(word),

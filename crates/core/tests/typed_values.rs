@@ -147,3 +147,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn what_fuzzing_has_found() {
+    check("money", "1003333317.000K", "USD", "error too large");
+    check("money", "100000000万円", "USD", "error too large");
+    check("money", "999999999k", "USD", "999999999000 USD");
+}

@@ -68,12 +68,7 @@ impl<P: Proposal> Meeting<P> {
                 // One that is stopped may be in the middle of a turn or a vote.
                 (self.open, self.vote) = Default::default();
             }
-            Body::Called { .. }
-            | Body::Advised { .. }
-            | Body::Overridden { .. }
-            | Body::Noted { .. }
-            | Body::Forked { .. }
-            | Body::Halted { .. } => {}
+            _ => {}
         }
         self.remember(event);
     }

@@ -180,6 +180,14 @@ impl Reader {
         };
         if place.name.is_empty() {
             self.report("name", "is missing; every place needs one");
+        } else if names::squash(&place.name).is_empty() {
+            self.report(
+                "name",
+                format!(
+                    "\"{}\" has no letter in it; remove the row",
+                    names::shorten(&place.name, 20)
+                ),
+            );
         }
         for name in place.names().filter(|name| !name.is_empty()) {
             let first = *self.used_names.entry(names::squash(name)).or_insert(line);

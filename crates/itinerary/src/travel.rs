@@ -25,7 +25,7 @@ pub struct Point {
 
 impl Point {
     /// The great-circle distance, to 10 m, so that no result hangs on a platform's last digit.
-    pub fn km_to(self, other: Self) -> f64 {
+    pub(crate) fn km_to(self, other: Self) -> f64 {
         let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
         let narrowing = self.latitude.to_radians().cos() * other.latitude.to_radians().cos();
         let chord = haversine(other.latitude - self.latitude)

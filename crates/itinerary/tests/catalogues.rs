@@ -34,7 +34,8 @@ fn a_spreadsheet_export_reads_like_the_clean_file() {
 
 #[test]
 fn every_bad_cell_is_reported_with_its_line() {
-    let csv = "# Mine\nname,hours,prise,lat,lon,stay\nA,9-5,,95,0,\n\na,,,1,,a while\nB,,,,,,x\n";
+    let csv =
+        "# Mine\nname,hours,prise,lat,lon,stay\nA,9-5,,95,0,\n\na,,,1,,a while\nB,,,,,,x\n```\n";
     let problems = Catalogue::from_csv(csv, Currency::USD).unwrap_err();
     let lines = problems.iter().map(|p| format!("{} {}: {}", p.line, p.column, p.message));
     insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));

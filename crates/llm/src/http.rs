@@ -126,6 +126,8 @@ impl HttpModel {
         let mut body = Vec::with_capacity(request.estimated_tokens() as usize * 4 + 2_048);
         serde_json::to_writer(&mut body, &adapter.body(&self.model, request))
             .expect("a vector has room");
+        // It is held for as long as the server thinks.
+        body.shrink_to_fit();
         let post = (self.client.post(endpoint.url(&adapter.chat_path(&self.model))))
             .timeout(endpoint.settings.timeout)
             .header(CONTENT_TYPE, HeaderValue::from_static("application/json"))

@@ -77,7 +77,14 @@ impl Relay {
         events.iter().filter_map(|event| chat.tell(event)).for_each(|text| self.send("text", text));
     }
 
-    fn wait_for_advice(&self, turn: Value) {
+    /// Waits for the advisers, if the event begins a turn of conversation.
+    fn consult_after(&self, record: &Record, event: &Event) {
+        let (true, Body::TurnStarted { seat, phase: Phase::Conversation, .. }) =
+            (self.wants.advice, &event.body)
+        else {
+            return;
+        };
+        let turn = json!({"turn": event.turn, "speaker": record.scenario.name(*seat)});
         let (pause, resumed) = mpsc::channel();
         let mut state = self.state();
         state.pause = (!state.is_stopping).then_some(pause);
@@ -100,9 +107,10 @@ impl Observer for Relay {
         record.events.iter().for_each(|event| self.pass_on(record, event));
     }
 
-    fn opened(&self, _: &Record, door: Door) {
+    fn opened(&self, record: &Record, door: Door) {
         // With no door open, rule-based seats need not wait for each commit.
         self.state().door = self.wants.events.then_some(door);
+        record.events.last().inspect(|event| self.consult_after(record, event));
     }
 
     fn cued(&self, record: &Record, cues: Vec<Cue>) {
@@ -111,13 +119,7 @@ impl Observer for Relay {
 
     fn event(&self, record: &Record, event: &Event) {
         self.pass_on(record, event);
-        if let Body::TurnStarted { seat, phase: Phase::Conversation, .. } = event.body
-            && self.wants.advice
-        {
-            self.wait_for_advice(
-                json!({"turn": event.turn, "speaker": record.scenario.name(seat)}),
-            );
-        }
+        self.consult_after(record, event);
     }
 
     fn retrying(&self, _: &Record, error: &str, wait: Duration) {

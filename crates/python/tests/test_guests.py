@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 import tourmeet
 
@@ -78,7 +80,13 @@ def test_advice_reaches_the_very_next_prompt(model, pair):
 
 
 def test_a_guests_own_exception_comes_through():
-    meeting = tourmeet.demo(advisers=[Guide(lambda turn: 1 / 0)])
+    guide = Guide(lambda turn: 1 / 0)
+    meeting = tourmeet.demo(advisers=iter([guide]))
     with pytest.raises(ZeroDivisionError):
         meeting.run()
     assert meeting.metrics["status"] == "running"
+    guide.words = lambda turn: next(iter([]))
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        asyncio.run(meeting.run_cli())
+    guide.words = lambda turn: "Mind the rain."
+    assert [row["turn"] for row in meeting.run().results.rows("advice")][:2] == [1, 4]

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -65,6 +66,25 @@ def test_ctrl_c_stores_the_call_in_flight_and_the_next_run_carries_on(model, pai
     assert model.stats()["calls"] == 5
 
 
+@pytest.mark.parametrize("model", [["--latency=0.5"]], indirect=True)
+def test_a_script_that_leaves_the_events_open_still_stores_its_call(model, pair):
+    script = f"""import asyncio, tourmeet
+async def main():
+    async for event in tourmeet.build_meeting(**{pair}).events():
+        await asyncio.sleep(0.3)
+        break
+asyncio.run(main())"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert len(tourmeet.Results().rows("model_calls")) == model.stats()["calls"]
+
+
+def test_ctrl_c_ends_a_long_query():
+    results = tourmeet.demo("decision").run().results
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        results.rows("WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n")
+
+
 def test_a_cap_raises_and_a_higher_one_carries_on(model, pair):
     meeting = tourmeet.build_meeting(**pair, max_tokens=1)
     with pytest.raises(tourmeet.CapReached):
@@ -116,7 +136,13 @@ def test_an_experiment_gives_frames_and_a_query_cannot_write():
     assert people["utility"].to_list() == results.pandas("participants")["utility"].tolist()
     mixed = "SELECT 1 AS n UNION ALL SELECT 2.5 UNION ALL SELECT length(?)"
     assert results.polars(mixed, "abc")["n"].to_list() == [1, 2.5, 3]
-    for query in ["DELETE FROM votes", "ballots"]:
+    assert len(results.rows("SELECT * FROM meeting_metrics WHERE steps > ?", 1)) == 8
+    for query in [
+        "PRAGMA query_only = OFF; DELETE FROM votes",
+        "ballots",
+        "SELECT ?",
+        "SELECT 1\0",
+    ]:
         with pytest.raises(tourmeet.DatabaseError):
             results.rows(query)
 

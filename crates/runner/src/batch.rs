@@ -98,7 +98,7 @@ pub enum RunError {
     Unready(#[from] Problems),
     #[error(transparent)]
     Store(#[from] StoreError),
-    /// The database is not this shard's.
+    /// The database is another shard's, or this plan is not the shard that it holds.
     #[error(transparent)]
     Shard(StoreError),
 }
@@ -138,9 +138,7 @@ impl Plan {
     ) -> Result<RunSummary, RunError> {
         self.check(&config, options.meter.caps())?;
         let mut summary = RunSummary::default();
-        if let Some(shard) = &self.shard {
-            store.begin_shard(shard).await.map_err(RunError::Shard)?;
-        }
+        self.admit_to(store).await.map_err(RunError::Shard)?;
         if let Some(experiment) = &self.experiment {
             summary.replaced = store.enrol(experiment, |at| self.meetings_under(at)).await?;
         }

@@ -74,7 +74,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     let started = Instant::now();
     let mut in_flight = FuturesUnordered::<BoxFuture<Input<P>>>::new();
     let (mut busy_turns, mut setbacks) = (BTreeSet::new(), Setbacks::default());
-    let mut events = Vec::new();
+    let (mut events, mut is_opening) = (Vec::new(), true);
     loop {
         events.extend(meeting.advance(earlier + started.elapsed()));
         let may_run_ahead = in_flight.is_empty()
@@ -108,8 +108,8 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
         }
         guests.answer_now();
         // Whoever knocked on seeing those events comes before the next reply is asked for.
-        let early =
-            (!events.is_empty() && in_flight.is_empty()).then(|| guests.waiting()).flatten();
+        let is_news = std::mem::take(&mut is_opening) || !events.is_empty();
+        let early = (is_news && in_flight.is_empty()).then(|| guests.waiting()).flatten();
         needs.retain(|_| early.is_none());
         for need in needs.into_iter().filter(|need| busy_turns.insert(need.turn())) {
             if let Need::Reply(request) = &need {

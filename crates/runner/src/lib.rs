@@ -38,13 +38,10 @@ mod study;
 pub use analysis::Analysis;
 pub use batch::{Observer, RunError, RunOptions, RunSummary};
 pub use config::Config;
-pub use doctor::Checkup;
 pub use door::{Cue, Door, Refusal};
 pub use estimate::Estimate;
-pub use generate::{Author, Conflict, Kind, Order, read_generated, write_generated};
 pub use inquiry::Judging;
 pub use moves::Move;
-pub use perspective::Perspective;
 pub use plan::Plan;
 pub use preview::{FirstPrompt, Preview};
 pub use problem::{Problem, Problems};
@@ -58,8 +55,7 @@ pub use study::{Example, LoadOptions, Study};
 pub use tourmeet_core::chat::{ChatRequest, Usage};
 pub use tourmeet_core::{
     Action, AgentKind, Ballot, Body, Breach, Currency, EndReason, Findings, Money, Note, Persona,
-    Phase, Proposal, Rating, RatingSource, Role, SeatId, Tabled, TaskKind, TranscriptOrder,
-    Violation, names,
+    Phase, Proposal, Rating, RatingSource, Role, SeatId, Tabled, TaskKind, Violation,
 };
 pub use tourmeet_decision::{Decision, Outcome};
 pub use tourmeet_itinerary::{Constraints, Itinerary, Stop};
@@ -69,12 +65,24 @@ pub use tourmeet_store::{
     PersonMeasures, Status, Store, StoreError,
 };
 pub use tourmeet_subject::{Matter, Offer};
-pub use tourmeet_utility::{MOST_STEPS, Optimum, Solution};
+
+pub use generate::Conflict;
+pub use tourmeet_utility::{Optimum, Solution};
+// For the front ends in this workspace alone.
+#[doc(hidden)]
+pub use {
+    doctor::Checkup,
+    generate::{Author, Kind, Order, read_generated, write_generated},
+    perspective::Perspective,
+    tourmeet_core::{TranscriptOrder, names},
+    tourmeet_utility::MOST_STEPS,
+};
 
 /// An event of a meeting.
 pub type Event = tourmeet_core::Event<Offer>;
 
 /// The file name and text of each bundled prompt template.
+#[doc(hidden)]
 pub fn prompt_templates() -> &'static [(&'static str, &'static str)] {
     tourmeet_agents::Prompts::bundled()
 }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use rust_decimal::Decimal;
 use serde_json::json;
 use tourmeet_llm::Caps;
-use tourmeet_store::ShardRow;
+use tourmeet_store::{ShardRow, Store, StoreError};
 
 use crate::plan::{Group, Repeats};
 use crate::{Plan, Problem, Problems, scenario};
@@ -74,6 +74,21 @@ impl Plan {
         caps.tokens = caps.tokens.map(|cap| share(cap.into()).round().try_into().unwrap_or(cap));
         self.shard = Some(ShardRow { plan, shard: shard.index, shards: shard.count, meetings });
         Ok((self, caps))
+    }
+
+    pub(crate) async fn admit_to(&self, store: &Store) -> Result<(), StoreError> {
+        match (&self.shard, self.groups.first()) {
+            (Some(shard), _) => store.begin_shard(shard).await,
+            (None, Some(Group::Repeats(_))) => store.refuse_if_partial().await,
+            // Resuming, judging and forking are about meetings that it holds.
+            (None, _) => Ok(()),
+        }
+    }
+
+    /// Fails if this is a shard, and `store` holds what it could not be merged with.
+    pub async fn check_merge(&self, store: &Store) -> Result<(), StoreError> {
+        let Some(shard) = &self.shard else { return Ok(()) };
+        store.refuse_if_taken(&shard.plan, self.experiment.as_ref().map(|one| &*one.name)).await
     }
 
     pub fn is_shard(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::{MeetingLog, NewMeeting, Store, StoreError};
 /// A statement of many rows keeps a journal of its own, which would go to a file. Pages that are written
 /// again and again are copied out of the write-ahead log less often.
 const FOR_WRITING: &str =
-    "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -16384";
+    "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -8192";
 
 impl Store {
     /// Registers a meeting, or takes up a stored one. None if it is being run already. If it
@@ -42,7 +42,7 @@ impl Store {
             row!(rows, Claim, id, owner);
             match self.commit(rows.into()).await {
                 Err(Fault::Contended) => {}
-                registered => return registered.map(|()| Some(log)),
+                registered => return registered.map(|()| Some(log.claimed())),
             }
         }
         let mut connection = self.connection.lock().await;
@@ -63,7 +63,7 @@ impl Store {
         row!(rows, Reopen, id);
         Rows::write(&[&rows], &mut db).await?;
         db.commit().await?;
-        Ok(Some(log))
+        Ok(Some(log.claimed()))
     }
 
     async fn become_owner(&self) -> Result<(), Fault> {

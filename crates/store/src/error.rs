@@ -50,6 +50,10 @@ pub(crate) enum Fault {
     Damaged(String),
     #[error("holds other meetings than those of shard {0}; give each shard a --db of its own")]
     NotThisShard(String),
+    #[error(
+        "holds only some shards of a plan, and nothing else may join them; give --shard, or another --db"
+    )]
+    Partial,
     #[error("is no shard; `merge` takes the files that `run --shard` writes")]
     NoShard,
     #[error(
@@ -57,7 +61,7 @@ pub(crate) enum Fault {
          number of shards"
     )]
     OtherPlan(String),
-    #[error("already holds another plan; merge into a new file with --db")]
+    #[error("already holds another plan; name a new file with --db")]
     HoldsOtherPlan,
     #[error("is the file to merge into; name another with --db")]
     MergesItself,
@@ -66,6 +70,8 @@ pub(crate) enum Fault {
          merge into a new file with --db"
     )]
     Diverged(String, String),
+    #[error("the query {0}")]
+    Query(String),
     #[error("{0}")]
     Other(sqlx::Error),
 }

@@ -10,6 +10,7 @@ mod measures;
 mod merge;
 mod open;
 mod owner;
+mod query;
 mod read;
 mod rows;
 mod select;

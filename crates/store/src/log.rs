@@ -74,6 +74,12 @@ impl MeetingLog {
         Self { store, meeting, length: 0, measures: None }
     }
 
+    /// Lets go of what only registering needs.
+    pub(crate) fn claimed(mut self) -> Self {
+        self.meeting.setup = String::new();
+        self
+    }
+
     /// Whether nothing has been logged.
     pub fn is_empty(&self) -> bool {
         self.length == 0

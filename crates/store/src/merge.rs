@@ -95,8 +95,11 @@ async fn copy(connection: &mut SqliteConnection, shard: &Path) -> Result<Merged,
     let mut db = connection.begin().await?;
     let begin = "PRAGMA defer_foreign_keys = ON; DELETE FROM main.shards WHERE 0";
     sqlx::raw_sql(begin).execute(&mut *db).await?;
+    // The experiment may have been run here before the first merge, or planned anew since.
     let clash = "SELECT 1 FROM main.experiments JOIN shard.experiments USING (experiment)
-                 WHERE NOT EXISTS (SELECT 1 FROM main.shards)";
+                 WHERE NOT EXISTS (SELECT 1 FROM main.shards) OR EXISTS (
+                     SELECT 1 FROM main.experiment_meetings WHERE experiment = main.experiments.experiment
+                        AND design != (SELECT design FROM shard.experiment_meetings))";
     if sqlx::query(clash).fetch_optional(&mut *db).await?.is_some() {
         return Err(Fault::HoldsOtherPlan);
     }

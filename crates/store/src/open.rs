@@ -50,6 +50,7 @@ impl Store {
     }
 
     /// Folds the write-ahead log into the file, so that the file alone can be copied.
+    #[doc(hidden)]
     pub async fn checkpoint(&self) -> Result<(), StoreError> {
         self.select("PRAGMA wal_checkpoint(PASSIVE)", &[]).await.map(drop)
     }

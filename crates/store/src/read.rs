@@ -90,6 +90,7 @@ impl Store {
 
     /// A page of those whose title, id, people or models hold `text`, newest first, and the number
     /// of them in all. An empty `experiment` is any or none.
+    #[doc(hidden)]
     pub async fn search(
         &self,
         text: &str,
@@ -115,6 +116,7 @@ impl Store {
     }
 
     /// The length of a meeting's log, and whether some process is running it now.
+    #[doc(hidden)]
     pub async fn pulse(&self, meeting_id: &str) -> Result<(usize, bool), StoreError> {
         let query = sqlx::query_as(
             "SELECT coalesce(max(seq), 0), (SELECT owner FROM claims WHERE meeting_id = ?1)
@@ -133,6 +135,7 @@ impl Store {
     }
 
     /// The dollars and tokens of a meeting's calls so far.
+    #[doc(hidden)]
     pub async fn spent(
         &self,
         meeting_id: &str,
@@ -152,6 +155,7 @@ impl Store {
     }
 
     /// The meeting whose id starts with `prefix`, if there is just one.
+    #[doc(hidden)]
     pub async fn load<S: DeserializeOwned, P: DeserializeOwned>(
         &self,
         prefix: &str,

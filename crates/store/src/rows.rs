@@ -50,15 +50,8 @@ async fn write_together(
 ) -> Result<(), sqlx::Error> {
     let one = format!("({}?)", "?,".repeat(rows[0].len() - 1));
     let values = format!("VALUES {}", vec![&*one; rows.len()].join(","));
-    let mut query = sqlx::query(AssertSqlSafe(statement.sql().replace("ROWS", &values)));
-    for cell in rows.iter().copied().flatten() {
-        query = match cell {
-            Cell::Null => query.bind(None::<i64>),
-            Cell::Whole(number) => query.bind(number),
-            Cell::Real(number) => query.bind(number),
-            Cell::Text(text) => query.bind(text),
-        };
-    }
+    let query = sqlx::query(AssertSqlSafe(statement.sql().replace("ROWS", &values)));
+    let query = rows.iter().copied().flatten().fold(query, |query, cell| cell.bind_to(query));
     query.execute(db).await.map(drop)
 }
 

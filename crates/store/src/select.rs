@@ -1,7 +1,10 @@
 //! Any query, as columns, for the analytics.
 
 use futures_util::TryStreamExt;
-use sqlx::{AssertSqlSafe, Column as _, Executor, Row, SqlSafeStr, Statement, TypeInfo, ValueRef};
+use sqlx::{
+    AssertSqlSafe, Column as _, Executor, Row, SqlSafeStr, SqliteConnection, Statement, TypeInfo,
+    ValueRef,
+};
 
 use crate::{Store, StoreError};
 
@@ -23,33 +26,53 @@ pub struct Column {
 
 impl Store {
     /// `sql` is the caller's own; whatever a user gave goes in `parameters`.
+    #[doc(hidden)]
     pub async fn select(&self, sql: &str, parameters: &[&str]) -> Result<Vec<Column>, StoreError> {
-        self.try_select(sql, parameters).await.map_err(|error| StoreError::new(&self.path, error))
+        let parameters: Vec<Cell> =
+            parameters.iter().map(|text| Cell::Text((*text).into())).collect();
+        let columns = columns(&mut *self.connection.lock().await, sql, &parameters).await;
+        columns.map_err(|error| StoreError::new(&self.path, error))
     }
+}
 
-    async fn try_select(&self, sql: &str, parameters: &[&str]) -> Result<Vec<Column>, sqlx::Error> {
-        let mut connection = self.connection.lock().await;
-        let statement = connection.prepare(AssertSqlSafe(sql).into_sql_str()).await?;
-        let column = |of: &sqlx::sqlite::SqliteColumn| Column {
-            name: of.name().into(),
-            declared: of.type_info().name().into(),
-            cells: Vec::new(),
-        };
-        let mut columns: Vec<Column> = statement.columns().iter().map(column).collect();
-        let query =
-            parameters.iter().fold(statement.query(), |query, parameter| query.bind(*parameter));
-        let mut rows = query.fetch(&mut *connection);
-        while let Some(row) = rows.try_next().await? {
-            for (at, column) in columns.iter_mut().enumerate() {
-                let value = row.try_get_raw(at)?;
-                column.cells.push(match value.type_info().name() {
-                    _ if value.is_null() => Cell::Null,
-                    "INTEGER" => Cell::Whole(row.try_get_unchecked(at)?),
-                    "REAL" => Cell::Real(row.try_get_unchecked(at)?),
-                    _ => Cell::Text(row.try_get_unchecked(at)?),
-                });
-            }
+impl Cell {
+    pub(crate) fn bind_to<'q>(&self, query: SqliteQuery<'q>) -> SqliteQuery<'q> {
+        match self {
+            Self::Null => query.bind(None::<i64>),
+            Self::Whole(number) => query.bind(number),
+            Self::Real(number) => query.bind(number),
+            Self::Text(text) => query.bind(text),
         }
-        Ok(columns)
     }
+}
+
+type SqliteQuery<'q> = sqlx::query::Query<'q, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>;
+
+pub(crate) async fn columns(
+    connection: &mut SqliteConnection,
+    sql: &str,
+    parameters: &[Cell],
+) -> Result<Vec<Column>, sqlx::Error> {
+    let statement = connection.prepare(AssertSqlSafe(sql).into_sql_str()).await?;
+    let column = |of: &sqlx::sqlite::SqliteColumn| Column {
+        name: of.name().into(),
+        declared: of.type_info().name().into(),
+        cells: Vec::new(),
+    };
+    let mut columns: Vec<Column> = statement.columns().iter().map(column).collect();
+    let query =
+        parameters.iter().fold(statement.query(), |query, parameter| parameter.bind_to(query));
+    let mut rows = query.fetch(&mut *connection);
+    while let Some(row) = rows.try_next().await? {
+        for (at, column) in columns.iter_mut().enumerate() {
+            let value = row.try_get_raw(at)?;
+            column.cells.push(match value.type_info().name() {
+                _ if value.is_null() => Cell::Null,
+                "INTEGER" => Cell::Whole(row.try_get_unchecked(at)?),
+                "REAL" => Cell::Real(row.try_get_unchecked(at)?),
+                _ => Cell::Text(row.try_get_unchecked(at)?),
+            });
+        }
+    }
+    Ok(columns)
 }

@@ -16,6 +16,7 @@ pub struct ShardRow {
 
 impl Store {
     /// Refuses a file that holds anything else, so that no two tasks write to one.
+    #[doc(hidden)]
     pub async fn begin_shard(&self, shard: &ShardRow) -> Result<(), StoreError> {
         self.try_begin_shard(shard).await.map_err(|fault| StoreError::new(&self.path, fault))
     }
@@ -33,6 +34,29 @@ impl Store {
             return Err(Fault::NotThisShard(format!("{}/{} of this plan", row.shard, row.shards)));
         }
         Ok(db.commit().await?)
+    }
+
+    /// Other meetings in a shard would be merged as if they were its own.
+    #[doc(hidden)]
+    pub async fn refuse_if_partial(&self) -> Result<(), StoreError> {
+        let is_whole = self.missing_shards().await?.is_empty();
+        is_whole.then_some(()).ok_or_else(|| StoreError::new(&self.path, Fault::Partial))
+    }
+
+    /// Whether shards of `plan`, which may be an experiment's, could be merged into it.
+    #[doc(hidden)]
+    pub async fn refuse_if_taken(
+        &self,
+        plan: &str,
+        experiment: Option<&str>,
+    ) -> Result<(), StoreError> {
+        let is_taken = match self.shards().await?.first() {
+            Some(held) => held.plan != plan,
+            None => {
+                self.experiments().await?.iter().any(|row| Some(&*row.experiment) == experiment)
+            }
+        };
+        if is_taken { Err(StoreError::new(&self.path, Fault::HoldsOtherPlan)) } else { Ok(()) }
     }
 
     pub(crate) async fn shards(&self) -> Result<Vec<ShardRow>, StoreError> {

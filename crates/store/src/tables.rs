@@ -48,7 +48,6 @@ impl<'a> Tables<'a> {
         self.rows
     }
 
-    /// The match is exhaustive, so that a new kind of event forces a choice.
     pub(crate) fn record(&mut self, seq: u32, event: &Event<Offer>, at: &str) {
         (self.seq, self.turn) = (seq, event.turn);
         match &event.body {
@@ -112,12 +111,7 @@ impl<'a> Tables<'a> {
             Body::Forked { parent } => add!(self, InheritedSource, parent),
             Body::Halted { reason } => add!(self, Halt, reason),
             Body::Ended { reason } => add!(self, End, reason.name(), at),
-            Body::Invited { fallback: true, .. }
-            | Body::Refused { .. }
-            | Body::Advised { .. }
-            | Body::LimitReached { .. }
-            | Body::Searched { .. }
-            | Body::Noted { .. } => {}
+            _ => {}
         }
     }
 

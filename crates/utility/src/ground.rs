@@ -111,7 +111,7 @@ impl Ground {
     }
 
     /// How many stops fill the day.
-    pub fn usual_stops(&self) -> usize {
+    pub(crate) fn usual_stops(&self) -> usize {
         (self.end.since(self.start).0 / USUAL_STOP).max(1) as usize
     }
 

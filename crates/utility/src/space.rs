@@ -45,7 +45,7 @@ impl Space {
         self.loads.len()
     }
 
-    pub fn cells_of(&self, issue: usize) -> Range<usize> {
+    pub(crate) fn cells_of(&self, issue: usize) -> Range<usize> {
         self.starts[issue]..self.starts[issue + 1]
     }
 

@@ -1,7 +1,7 @@
 //! The meeting so far, as one seat's model reads it. An entry never changes once it is written,
 //! so that a provider's cache of the prompt's start stays good.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use super::{Briefing, Subject};
 /// Each settled event's text, by its place in the transcript and by whether it is the reader's own. It
 /// is written once, for every seat and call.
 #[derive(Default)]
-pub struct Lines(Mutex<BTreeMap<(usize, bool), Option<Line>>>);
+pub struct Lines(Mutex<Vec<[OnceCell<Option<Line>>; 2]>>);
 
 type Line = (Author, Arc<str>);
 
@@ -48,7 +48,12 @@ pub(super) fn entries<S: Subject>(
             }
         };
         let (author, text) = match place {
-            Some(place) => lines.entry((place, speaker.is_some())).or_insert_with(write).clone()?,
+            Some(place) => {
+                if lines.len() <= place {
+                    lines.resize_with(place + 1, Default::default);
+                }
+                lines[place][usize::from(speaker.is_some())].get_or_init(write).clone()?
+            }
             None => write()?,
         };
         let private =

@@ -34,9 +34,10 @@ pub(crate) struct SlurmFlags {
 }
 
 fn directive(typed: &str) -> Result<String, &'static str> {
-    let is_one =
-        typed.starts_with('-') && !typed.contains(|c: char| c.is_control() || is_obeyed(c));
-    is_one
+    let is_named =
+        typed.starts_with('-') && typed.split('=').next().is_some_and(|name| !name.contains(' '));
+    let is_plain = !typed.contains(|c: char| c == '"' || c.is_control() || is_obeyed(c));
+    (is_named && is_plain)
         .then(|| typed.into())
-        .ok_or("write one line that starts with a dash, like --time=8:00:00")
+        .ok_or("write one option that starts with a dash, like --time=8:00:00")
 }

@@ -41,7 +41,7 @@ fn text(report: &Report) -> String {
     let mut parts = vec![style(render::wrap(&report.title, "")).bold().to_string()];
     parts.extend(report.caveats().iter().map(|caveat| render::wrap(caveat, "")));
     for part in report.tables() {
-        parts.push(render::section(&part.title, &part.header, &part.rows));
+        parts.push(render::section(part.title, &part.header, &part.rows));
         let note = || style(render::wrap(part.note, " ")).dim().to_string();
         parts.extend((!part.note.is_empty()).then(note));
     }

@@ -1,7 +1,7 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tourmeet_runner::names::count;
-use tourmeet_runner::{Config, JournalMode, Study};
+use tourmeet_runner::{Config, JournalMode, Store, Study};
 
 use crate::args::{Common, PlanFlags, SlurmFlags};
 use crate::output::Output;
@@ -9,20 +9,33 @@ use crate::{Failure, terminal};
 
 const JOB: &str = include_str!("slurm/job.sh");
 
-pub(crate) fn slurm(flags: &SlurmFlags, config: &Config, common: &Common) -> Result<(), Failure> {
+pub(crate) async fn slurm(
+    flags: &SlurmFlags,
+    config: &Config,
+    common: &Common,
+) -> Result<(), Failure> {
     // A login node may have neither the keys nor the model server.
     let study = Study::load(&flags.file, &flags.plan.changes.options(true), config)?;
     super::tell_notices(study.notices());
     let plan = study.plan(flags.plan.seed, flags.plan.repeat);
     let meetings = plan.count();
     let last = format!("{}/{}", flags.shards - 1, flags.shards).parse().map_err(refusal)?;
-    if plan.shard(last, flags.caps.get())?.0.count() == 0 {
+    let (last, _) = plan.shard(last, flags.caps.get())?;
+    if last.count() == 0 {
         let why =
             format!("--shards: is too many for {}; ask for fewer", count(meetings, "meeting"));
         return Err(refusal(why));
     }
     if let Some(hook) = flags.hook.as_ref().filter(|hook| !hook.is_file()) {
         return Err(refusal(format!("{}: there is no such file for --hook", hook.display())));
+    }
+    // Or that would come out only once the tasks had been paid for.
+    for path in
+        [common.db.clone(), parts(&common.db).join("0.db")].iter().filter(|path| path.exists())
+    {
+        let store = Store::open_existing(path).await?;
+        let fits = last.check_merge(&store).await;
+        store.close().await.and(fits)?;
     }
     let script = script(flags, config, common)?;
     Output::to(flags.output.as_deref(), common)?.line(script.trim_end())?;
@@ -32,6 +45,13 @@ pub(crate) fn slurm(flags: &SlurmFlags, config: &Config, common: &Common) -> Res
         terminal::tell("wrote", &format!("{path}, for {meetings} in {tasks}. Next: sbatch {path}"));
     }
     Ok(())
+}
+
+/// The folder of the shards that are merged into `db`.
+fn parts(db: &Path) -> PathBuf {
+    let mut name = db.with_extension("").into_os_string();
+    name.push("-shards");
+    name.into()
 }
 
 fn script(flags: &SlurmFlags, config: &Config, common: &Common) -> Result<String, Failure> {
@@ -59,7 +79,7 @@ fn script(flags: &SlurmFlags, config: &Config, common: &Common) -> Result<String
     let run: Vec<String> = [whole(&flags.file)?].into_iter().chain(options).chain(sets).collect();
     let hook = flags.hook.as_deref().map(whole).transpose()?.unwrap_or_default();
     let settings = format!(
-        "folder={}\nprogram={}\nrun=({})\nshards={}\ndb={}\nhook={}\nmerge_options=({})\n\
+        "folder={}\nprogram={}\nrun=({})\nshards={}\ndb={}\nparts={}\nhook={}\nmerge_options=({})\n\
          # A write-ahead log is unsafe on a network file system, and a task may move between nodes.\n\
          journal_mode={}\n",
         quoted(&[whole(&folder)?])?,
@@ -67,11 +87,18 @@ fn script(flags: &SlurmFlags, config: &Config, common: &Common) -> Result<String
         quoted(&run)?,
         flags.shards,
         quoted(&[whole(&common.db)?])?,
+        quoted(&[whole(&parts(&common.db))?])?,
         quoted(&[hook])?,
         quoted(&flags.merge_sbatch)?,
         common.journal_mode.unwrap_or(JournalMode::Delete),
     );
-    let own: String = flags.sbatch.iter().map(|option| format!("#SBATCH {option}\n")).collect();
+    let directive = |option: &String| match option.split_once('=') {
+        Some((name, value)) if value.contains([' ', '#', '\'']) => {
+            format!("#SBATCH {name}=\"{value}\"\n")
+        }
+        _ => format!("#SBATCH {option}\n"),
+    };
+    let own: String = flags.sbatch.iter().map(directive).collect();
     let (head, body) = JOB.split_once("# SETTINGS\n").unwrap_or_default();
     Ok(format!(
         "{}\n#SBATCH --array=0-{}\n{own}\n{settings}{body}",

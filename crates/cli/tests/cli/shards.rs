@@ -54,6 +54,8 @@ async fn merged_shards_report_as_one_process_does_and_a_second_merge_adds_nothin
     assert_eq!(workspace.sql("PRAGMA foreign_key_check").await, "");
     assert!(workspace.run("run e.toml").exits(0).err.contains("nothing was left to run"));
     workspace.run(&format!("replay {}", workspace.id().await)).exits(0);
+    workspace.run("run e.toml --seed 4 --repeat 1").exits(0);
+    assert!(workspace.run("merge shard-0-of-3.db").exits(2).err.contains("another plan"));
 }
 
 #[test]
@@ -109,6 +111,7 @@ fn files_of_other_plans_are_refused_before_anything_is_written() {
         "merge a.db --db plain.db",
         "run e.toml --shard 1/2 --db a.db",
         "run e.toml --shard 0/2 --db plain.db",
+        "run e.toml --seed 5 --db a.db",
         "run e.toml --shard 2/2",
         "run e.toml --shard half",
     ];

@@ -24,14 +24,15 @@ fn task(workspace: &Workspace, number: u32) -> Command {
 
 #[tokio::test]
 async fn tasks_run_the_hook_and_their_shards_and_queue_one_merge_with_every_word_as_text() {
-    let workspace = Workspace::new().file("a hook.sh", "echo $PORT >> ports");
+    let workspace =
+        Workspace::new().file("a hook.sh", "echo $PORT >> ports; task=generate program=vllm");
     workspace.run("init decision").exits(0);
     let title = "It's `touch x` $(touch x) \"now\" * \\";
     let mut write = workspace.command("slurm decision.toml --shards 2 --repeat 3 -o job.sh");
     write.args(["--hook=a hook.sh", "--db=$HOME's.db", &format!("--set=title={title}")]);
-    write.args(["--sbatch", "--gres=gpu:1", "--merge-sbatch=--partition=cpu", "--max-cost=2.5"]);
+    write.args(["--sbatch", "--comment=a b", "--merge-sbatch=--partition=cpu", "--max-cost=2.5"]);
     assert!(write.output().unwrap().status.success());
-    assert!(workspace.read("job.sh").contains("#SBATCH --array=0-1\n#SBATCH --gres=gpu:1\n"));
+    assert!(workspace.read("job.sh").contains("#SBATCH --array=0-1\n#SBATCH --comment=\"a b\"\n"));
     assert!((0..2).all(|number| task(&workspace, number).status().unwrap().success()));
     assert_eq!(workspace.read("ports"), "20007\n20008\n");
     let queued = workspace.read("queued");
@@ -47,7 +48,7 @@ async fn tasks_run_the_hook_and_their_shards_and_queue_one_merge_with_every_word
 
 #[tokio::test]
 async fn a_signal_lets_the_call_be_stored_and_only_the_time_limit_requeues() {
-    for (name, controlled) in [("USR1", "requeue 7_0\n"), ("TERM", "")] {
+    for (name, code, controlled) in [("USR1", 130, "requeue 7_0\n"), ("TERM", 143, "")] {
         let server =
             Server::scripted([Step::After(Duration::from_secs(1), act("propose").into())]).await;
         let workspace = server.workspace().file("controlled", "");
@@ -55,7 +56,7 @@ async fn a_signal_lets_the_call_be_stored_and_only_the_time_limit_requeues() {
         let mut running = task(&workspace, 0).spawn().unwrap();
         until_asked(&server, 1).await;
         signal(&running, name);
-        assert_eq!(running.wait().unwrap().code(), Some(143));
+        assert_eq!(running.wait().unwrap().code(), Some(code));
         assert_eq!(workspace.read("controlled"), controlled);
         assert!(task(&workspace, 0).status().unwrap().success());
         assert_eq!(server.requests().await.len(), 5);
@@ -66,7 +67,9 @@ async fn a_signal_lets_the_call_be_stored_and_only_the_time_limit_requeues() {
 fn a_script_that_could_not_work_is_not_written() {
     let workspace = Workspace::new();
     workspace.run("init decision").exits(0);
+    workspace.run("run decision.toml --shard 0/2 --db taken.db").exits(0);
     for (flags, said) in [
+        ("--shards 1 --db taken.db", "already holds another plan"),
         ("--shards 2", "too many for 1 meeting"),
         ("--shards 1 --hook none.sh", "no such file"),
         ("--shards 1 --sbatch gpu", "starts with a dash"),

@@ -75,7 +75,7 @@ def run_experiment(
     options = {"model": model, "seed": seed, "repeat": repeat, "set": set, "config": config}
     job = _job({"file": Path(path).expanduser()}, options, results)
     settings = {
-        "concurrency": whole("concurrency", concurrency, 1, 65_535),
+        "concurrency": whole("concurrency", concurrency, 1, 65_535) or 8,
         "wants": {"events": False, "chat": False, "advice": False},
     }
     if job.remotes:
@@ -103,7 +103,7 @@ def _meeting(
     seats = options.get("seats") or {}
     if strangers := seats.keys() - job.remotes:
         raise InputError(f"seats: {min(strangers)!r} is not among the `remote` seats {job.remotes}")
-    meeting = Meeting(job, results, seats, options.get("advisers") or ())
+    meeting = Meeting(job, results, seats, tuple(options.get("advisers") or ()))
     meeting.max_cost, meeting.max_tokens = options.get("max_cost"), options.get("max_tokens")
     return meeting
 

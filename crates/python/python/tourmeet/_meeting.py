@@ -89,7 +89,7 @@ class Meeting:
             raise InputError(f"seats: has nothing to play {', '.join(vacant)}, who is `remote`")
         # A loop over the events may have been left without closing them.
         if self._running:
-            self._running.finish()
+            self._running.make_way()
         wants = {"events": True, "chat": show, "advice": bool(self._advisers)}
         self._running = Running(
             self._job,

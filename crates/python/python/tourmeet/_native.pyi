@@ -24,5 +24,5 @@ class Run:
     def proceed(self) -> None: ...
 
 def select(
-    db: PathLike[str], sql: str, parameters: Sequence[str]
+    db: PathLike[str], sql: str, parameters: Sequence[str | float | None]
 ) -> list[tuple[str, str, list[Any]]]: ...

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
 
+Value = str | float | None
+
 
 class Results:
     """A database of meetings. Each method takes a table's name, or a query and its parameters."""
@@ -21,12 +23,12 @@ class Results:
     def __repr__(self) -> str:
         return f"Results({str(self.db)!r})"
 
-    def rows(self, query: str, *parameters: str) -> list[Row]:
+    def rows(self, query: str, *parameters: Value) -> list[Row]:
         columns = self._columns(query, parameters)
         values = (values for _, values in columns.values())
         return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
-    def polars(self, query: str, *parameters: str) -> pl.DataFrame:
+    def polars(self, query: str, *parameters: Value) -> pl.DataFrame:
         import polars as pl
 
         types = {"INTEGER": pl.Int64, "REAL": pl.Float64, "TEXT": pl.String}
@@ -38,13 +40,15 @@ class Results:
             ]
         )
 
-    def pandas(self, query: str, *parameters: str) -> pd.DataFrame:
+    def pandas(self, query: str, *parameters: Value) -> pd.DataFrame:
         import pandas as pd
 
         columns = self._columns(query, parameters).items()
         return pd.DataFrame({name: values for name, (_, values) in columns})
 
-    def _columns(self, query: str, parameters: tuple[str, ...]) -> dict[str, tuple[str, list[Any]]]:
+    def _columns(
+        self, query: str, parameters: tuple[Value, ...]
+    ) -> dict[str, tuple[str, list[Any]]]:
         sql = f'SELECT * FROM "{query}"' if query.isidentifier() else query
         columns: dict[str, tuple[str, list[Any]]] = {}
         for name, declared, values in _native.select(self.db, sql, parameters):

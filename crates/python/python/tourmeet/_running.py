@@ -1,8 +1,10 @@
 """Takes the news of a native run, and plays its guests."""
 
+import atexit
 import json
 import logging
 import math
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, time
 from decimal import Decimal
@@ -73,19 +75,33 @@ class Running:
         self._cues: list[Row] = []
         self._played: set[tuple[int, str]] = set()
         self._refusals: dict[int, str | None] = {}
-        self._failure: Error | None = None
-        self._is_stopping = self._is_playing = False
+        self._failure: Error | None = MeetingFailed("the run broke off; run it again")
+        self._is_stopping = self._is_playing = self._is_replaced = False
+        _under_way.add(self)
 
     def step(self) -> list[Row | str] | None:
         """New events and lines of chat, after a short wait at most. None at the end."""
         if (news := self._run.news()) is None:
+            _under_way.discard(self)
+            if self._is_replaced:
+                self._is_replaced = False
+                raise MeetingFailed("a later run of the same Meeting has taken over")
             if self._failure and not self._is_stopping:
                 raise self._failure
             return None
-        told = [one for kind, content in json.loads(news) for one in self._take(kind, content)]
-        if self._cues and not (self._is_stopping or self._is_playing):
-            self._play(self._cues[0])
+        try:
+            told = [one for kind, content in json.loads(news) for one in self._take(kind, content)]
+            if self._cues and not (self._is_stopping or self._is_playing):
+                self._play(self._cues[0])
+        except StopIteration as error:
+            # It cannot be passed through a future, which would never be done.
+            raise RuntimeError("a seat or an adviser raised StopIteration") from error
         return told
+
+    def make_way(self) -> None:
+        was_wanted = self in _under_way and not self._is_stopping
+        self.finish()
+        self._is_replaced = was_wanted
 
     def stop(self) -> None:
         self._is_stopping = True
@@ -96,6 +112,7 @@ class Running:
         self.stop()
         while self._run.news() is not None:
             pass
+        _under_way.discard(self)
 
     def _take(self, kind: str, content: Any) -> Iterable[Row | str]:
         match kind:
@@ -121,6 +138,8 @@ class Running:
                 self._failure = CapReached(f"{content['cap']} is reached; raise it to carry on")
             case "end" if content["errors"]:
                 self._failure = MeetingFailed("\n".join(content["errors"]))
+            case "end":
+                self._failure = None
         return []
 
     def _current_plan(self) -> Row | None:
@@ -132,7 +151,10 @@ class Running:
     def _consult(self, about: Row) -> None:
         turn = Turn(**about, current_plan=self._current_plan(), events=list(self._events))
         for adviser in self._advisers:
-            if words := adviser.advise(turn):
+            words = adviser.advise(turn)
+            if not isinstance(words, str | None):
+                raise InputError(f"{adviser.name}: advise() must return text or None")
+            if words:
                 self._run.advise(adviser.name, words)
         self._run.proceed()
 
@@ -158,3 +180,15 @@ class Running:
         given = {key: value for key, value in move.items() if value is not None}
         self._run.play(seat, cue_id, to_json(given))
         self._is_playing = True
+
+
+_under_way: set[Running] = set()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_under_way.clear)
+
+
+@atexit.register
+def _store_calls_in_flight() -> None:
+    """An event loop that ends does not wait for a generator that was left open."""
+    for running in list(_under_way):
+        running.finish()

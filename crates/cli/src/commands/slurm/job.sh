@@ -10,7 +10,6 @@
 set -eo pipefail
 task=${SLURM_ARRAY_TASK_ID:?submit this script with sbatch}
 cd "$folder"
-parts=${db%.db}-shards
 mkdir -p "$parts"
 
 # The first task to start queues the merge, which waits for the whole array.
@@ -33,11 +32,17 @@ wait_for() {
   done
 }
 
-# SIGTERM is pre-emption, which Slurm requeues, or scancel. SIGUSR1 warns of the time limit.
-runner='' out_of_time=''
-stop() { if [[ $runner ]]; then kill -TERM "$runner" 2>/dev/null || true; else exit 143; fi; }
-trap stop TERM
-trap 'out_of_time=1; stop' USR1
+# From here on, names are long so that the hook's own do not replace them.
+tourmeet_run=("$program" run "${run[@]}" --quiet "--shard=$task/$shards" "--db=$parts/$task.db"
+  "--journal-mode=$journal_mode")
+tourmeet_pid='' tourmeet_out_of_time=''
+tourmeet_signal() {
+  if [[ $tourmeet_pid ]]; then kill "-$1" "$tourmeet_pid" 2>/dev/null || true; else exit 143; fi
+}
+# SIGTERM is pre-emption, which Slurm requeues, or scancel.
+trap 'tourmeet_signal TERM' TERM
+# SIGUSR1 warns of the time limit. A first SIGINT waits for the calls in flight, and a second does not.
+trap 'tourmeet_out_of_time=1; tourmeet_signal INT; (sleep 100; tourmeet_signal INT) &>/dev/null &' USR1
 trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
 
 if [[ $hook ]]; then
@@ -45,14 +50,13 @@ if [[ $hook ]]; then
   source "$hook"
 fi
 
-"$program" run "${run[@]}" --quiet --shard="$task/$shards" --db="$parts/$task.db" \
-  --journal-mode="$journal_mode" &
-runner=$!
+"${tourmeet_run[@]}" &
+tourmeet_pid=$!
 # A signal ends the wait early, while the calls in flight are still being stored.
-while kill -0 "$runner" 2>/dev/null; do wait "$runner" || true; done
-wait "$runner" && status=0 || status=$?
+while kill -0 "$tourmeet_pid" 2>/dev/null; do wait "$tourmeet_pid" || true; done
+wait "$tourmeet_pid" && status=0 || status=$?
 
-if [[ $out_of_time && $status == 143 ]]; then
-  scontrol requeue "${SLURM_ARRAY_JOB_ID}_$task"
+if [[ $tourmeet_out_of_time && $status == 130 ]]; then
+  scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
 fi
 exit "$status"
