@@ -58,7 +58,9 @@ def main(program: str, source: Path) -> None:
         meetings = copy_meetings(source, target, times)
         ours = [program, "report", "--format=html", f"--db={target}"]
         measure("`report`", meetings, ours)
-        measure("pandas", meetings, [sys.executable, __file__, str(target)])
+        # On the larger file it would take 7 GB.
+        if times == 20:
+            measure("pandas", meetings, [sys.executable, __file__, str(target)])
         target.unlink()
 
 

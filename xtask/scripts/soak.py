@@ -8,7 +8,7 @@ from measuring import TRIO, ask, measure
 from serving import stub_model
 
 # With few retries some meetings fail, and have to be resumed.
-CONFIG = "endpoints.vllm = { timeout = 3, retry_wait = 0.01, max_retries = 2 }"
+CONFIG = "endpoints.vllm = { timeout = 1, retry_wait = 0.01, max_retries = 2 }"
 FLAGS = "run trio.toml --model vllm/m --repeat 1000 --concurrency 100 --config config.toml"
 DB = "tourmeet.db"
 
