@@ -45,7 +45,7 @@ def main(dist: Path, target: Path, home: Path) -> None:
     # The target folder only saves building the dependencies again.
     install = ["install", "--locked", "--git", Path.cwd().as_uri(), "tourmeet-cli"]
     places = [f"--root={home}", f"--target-dir={target}"]
-    subprocess.run([os.environ["CARGO"], *install, *places], cwd=home, check=True)
+    subprocess.run([os.environ.get("CARGO", "cargo"), *install, *places], cwd=home, check=True)
     works("cargo install", home / "bin/tourmeet")
 
 
