@@ -42,9 +42,9 @@ def main(dist: Path, target: Path, home: Path) -> None:
     subprocess.run([home / "venv/bin/pip", "install", "-q", "--no-index", wheel], check=True)
     holds_the_demo("The wheel", [str(home / "venv/bin/python"), "-c", DEMO])
 
-    # The target folder only saves building the dependencies again.
+    # Not the checkout's own target folder, whose build cargo would take as it is.
     install = ["install", "--locked", "--git", Path.cwd().as_uri(), "tourmeet-cli"]
-    places = [f"--root={home}", f"--target-dir={target}"]
+    places = [f"--root={home}", f"--target-dir={target / 'install'}"]
     subprocess.run([os.environ.get("CARGO", "cargo"), *install, *places], cwd=home, check=True)
     works("cargo install", home / "bin/tourmeet")
 
