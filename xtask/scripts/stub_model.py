@@ -5,11 +5,11 @@ import asyncio
 import json
 import random
 import resource
-import socket
 from collections import Counter
-from typing import Any
+from typing import Any, cast
 
-from aiohttp import web
+import httptools
+import uvloop
 
 WORDS = (
     "I would begin with the old temple while it is still quiet, and then follow the river down to "
@@ -45,55 +45,70 @@ def reply(instruction: str, agrees: bool) -> dict[str, Any]:
     return {"summary" if '"summary"' in instruction else "message": WORDS}
 
 
-async def fail(fault: str, request: web.Request) -> web.Response:
-    if fault == "stall":
-        await asyncio.sleep(60)
-    if fault == "cut connection" and request.transport:
-        request.transport.write(b"HTTP/1.1 200 OK\r\ncontent-length: 900\r\n\r\n{")
-        request.transport.close()
-    status = 429 if fault == "rate limit" else 503
-    return web.json_response({"error": {"message": fault}}, status=status)
+def completion(content: str, request_bytes: int) -> dict[str, Any]:
+    sent, got = request_bytes // 4, len(content) // 4
+    usage = {"prompt_tokens": sent, "completion_tokens": got, "total_tokens": sent + got}
+    message = {"role": "assistant", "content": content}
+    choice = {"index": 0, "finish_reason": "stop", "message": message}
+    head = {"id": "stub", "object": "chat.completion", "created": 0, "model": "stub"}
+    return head | {"choices": [choice], "usage": usage}
 
 
-async def main(flags: argparse.Namespace) -> None:
-    stats = {"calls": 0, "request_bytes": 0, "reply_bytes": 0}
-    faults: Counter[str] = Counter()
-    dice = random.Random(0)
+class Connection(asyncio.Protocol):
+    """With no web framework, whose CPU would be taken from what is being measured."""
 
-    async def chat(request: web.Request) -> web.Response:
-        raw = await request.read()
-        instruction = json.loads(raw)["messages"][-1]["content"]
-        content = json.dumps(reply(instruction, not flags.never_agrees))
-        stats["calls"] += 1
-        stats["request_bytes"] += len(raw)
-        stats["reply_bytes"] += len(content)
-        await asyncio.sleep(flags.latency)
-        if dice.random() < flags.faults:
-            fault = dice.choice(FAULTS)
-            faults[fault] += 1
-            if fault != "bad reply":
-                return await fail(fault, request)
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self.parser = httptools.HttpRequestParser(self)
+        self.body = b""
+
+    def data_received(self, data: bytes) -> None:
+        self.parser.feed_data(data)
+
+    def on_body(self, part: bytes) -> None:
+        self.body += part
+
+    def on_message_complete(self) -> None:
+        raw, self.body = self.body, b""
+        if self.parser.get_method() == b"GET":
+            return self.answer(200, {**stats, "faults": faults})
+        content = json.dumps(
+            reply(json.loads(raw)["messages"][-1]["content"], not flags.never_agrees)
+        )
+        stats.update(calls=1, request_bytes=len(raw), reply_bytes=len(content))
+        asyncio.get_running_loop().call_later(flags.latency, self.complete, content, len(raw))
+
+    def complete(self, content: str, request_bytes: int) -> None:
+        if dice.random() >= flags.faults:
+            return self.answer(200, completion(content, request_bytes))
+        fault = dice.choice(FAULTS)
+        faults[fault] += 1
+        if fault == "bad reply":
             content = dice.choice(["", "Gladly!", content[:20], '{"action": "dance"}'])
-        message = {"role": "assistant", "content": content}
-        sent, got = len(raw) // 4, len(content) // 4
-        usage = {"prompt_tokens": sent, "completion_tokens": got, "total_tokens": sent + got}
-        choice = {"index": 0, "finish_reason": "stop", "message": message}
-        head = {"id": "stub", "object": "chat.completion", "created": 0, "model": "stub"}
-        return web.json_response(head | {"choices": [choice], "usage": usage})
+            self.answer(200, completion(content, request_bytes))
+        elif fault == "cut connection":
+            self.send(b"HTTP/1.1 200 OK\r\ncontent-length: 900\r\n\r\n{")
+            self.transport.close()
+        elif fault != "stall":
+            self.answer(429 if fault == "rate limit" else 503, {"error": {"message": fault}})
 
-    async def tell(_: web.Request) -> web.Response:
-        return web.json_response({**stats, "faults": faults})
+    def answer(self, status: int, body: object) -> None:
+        text = json.dumps(body).encode()
+        head = b"HTTP/1.1 %d \r\ncontent-type: application/json\r\ncontent-length: %d\r\n\r\n"
+        self.send(head % (status, len(text)) + text)
 
+    def send(self, data: bytes) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(data)
+
+
+async def main() -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
-    app = web.Application(client_max_size=16 << 20)
-    app.add_routes([web.post("/v1/chat/completions", chat), web.get("/v1/stats", tell)])
-    runner = web.AppRunner(app, access_log=None)
-    await runner.setup()
-    listener = socket.create_server(("127.0.0.1", flags.port))
-    await web.SockSite(runner, listener, backlog=4096).start()
-    print(f"http://127.0.0.1:{listener.getsockname()[1]}/v1", flush=True)
-    await asyncio.Event().wait()
+    loop = asyncio.get_running_loop()
+    server = await loop.create_server(Connection, "127.0.0.1", flags.port, backlog=4096)
+    print(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1", flush=True)
+    await server.serve_forever()
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -101,4 +116,7 @@ parser.add_argument("--port", type=int, default=0)
 parser.add_argument("--latency", type=float, default=0, help="in seconds")
 parser.add_argument("--faults", type=float, default=0, help="the share of requests that fail")
 parser.add_argument("--never-agrees", action="store_true")
-asyncio.run(main(parser.parse_args()))
+flags, dice = parser.parse_args(), random.Random(0)
+stats = Counter(calls=0, request_bytes=0, reply_bytes=0)
+faults: Counter[str] = Counter()
+uvloop.run(main())

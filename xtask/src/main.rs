@@ -16,8 +16,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 
 const PYTHON_SOURCE: &str = "xtask/peers xtask/scripts crates/server/examples crates/python/python";
-const PEERS: [&str; 6] = [
-    "aiohttp",
+const STUB: &[&str] = &["httptools", "uvloop"];
+const PEERS: &[&str] = &[
     "autogen-agentchat==0.7.5",
     "autogen-ext[openai]==0.7.5",
     "langchain-openai==1.8.11",
@@ -46,13 +46,15 @@ fn main() -> Result<()> {
     match arguments.split_first().map(|(task, flags)| (task.as_str(), flags)) {
         Some(("lint", [])) => lint(),
         Some(("browser", [])) => web::browser(),
-        Some(("bench", parts)) => python::script("bench", &PEERS, "release", parts),
-        Some(("soak", [])) => python::script("soak", &["aiohttp"], "release", &[]),
+        Some(("bench", parts)) => {
+            python::script("bench", &[STUB, PEERS].concat(), "release", parts)
+        }
+        Some(("soak", [])) => python::script("soak", STUB, "release", &[]),
         Some(("fuzz", parsers)) => fuzz::run_each(parsers),
         Some(("python", [])) => packages::test_python(),
         Some(("dist", [])) => packages::archive().map(drop),
         Some(("install-test", [])) => packages::test_installing(),
-        Some(("slurm-test", [])) => python::script("cluster", &["aiohttp"], "dev", &[]),
+        Some(("slurm-test", [])) => python::script("cluster", STUB, "dev", &[]),
         Some(("schemathesis", [])) => python::script("conformance", &["schemathesis"], "dev", &[]),
         Some(("watchers", profile @ ([] | [_]))) => python::script(
             "watchers",
@@ -76,7 +78,10 @@ fn lint() -> Result<()> {
     run(&mut cargo(
         "clippy --workspace --all-targets --features tourmeet-fuzz/engine --locked -- -D warnings",
     ))?;
-    let python = python::Python::with("lint", &["ruff", "mypy", "numpy", "aiohttp", "polars"])?;
+    let python = python::Python::with(
+        "lint",
+        &["ruff", "mypy", "numpy", "aiohttp", "httptools", "uvloop", "polars"],
+    )?;
     for check in [
         "ruff format --check --no-cache crates/python/tests",
         "ruff check --no-cache crates/python/tests",

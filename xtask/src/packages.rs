@@ -43,8 +43,10 @@ pub(crate) fn test_python() -> Result<()> {
         (build("dev")?.with_file_name(library), empty_folder(target().join("site"))?);
     run(Command::new("cp").args(["-R", "crates/python/python/tourmeet"]).arg(&site))?;
     fs::copy(library, site.join("tourmeet/_native.abi3.so"))?;
-    let python =
-        Python::with("tests", &["pytest", "pytest-timeout", "aiohttp", "pandas", "polars"])?;
+    let python = Python::with(
+        "tests",
+        &["pytest", "pytest-timeout", "httptools", "uvloop", "pandas", "polars"],
+    )?;
     run(python
         .module("pytest --quiet --timeout=120 -p no:cacheprovider crates/python/tests")
         .env("PYTHONPATH", site))
