@@ -56,7 +56,7 @@ async fn a_fork_shares_the_past_records_its_parent_and_keeps_who_cast_each_vote(
     assert_eq!(workspace.sql(&sources).await, "1|rules\n4|rules\n7|model");
     let bodies = server.bodies().await;
     assert!(
-        bodies[0].to_string().contains("Alfama is out for me")
+        bodies[0].to_string().contains("is out for me, like any hilly stop")
             && bodies.iter().any(|b| b.to_string().contains("Meek"))
     );
 

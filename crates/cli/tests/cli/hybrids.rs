@@ -103,7 +103,8 @@ async fn a_hybrid_seat_never_promises_to_accept_its_veto() {
 async fn on_a_tour_a_model_that_agrees_to_anything_is_held_to_its_profile() {
     let server = Server::scripted([]).await;
     let workspace = server.workspace();
-    let flags = "--model ollama/m --set participants.Bruno.agent=hybrid --set participants.0.agent=rules --set participants.2.agent=rules";
+    let flags = "--model ollama/m --set participants.Bruno.agent=hybrid --set participants.0.agent=rules --set participants.2.agent=rules
+                 --set participants.Bruno.profile.threshold=0.98";
     assert_eq!(
         workspace.run(&format!("demo {flags} --json")).exits(0).json()[0]["end_reason"],
         "consensus"

@@ -8,10 +8,10 @@ use tourmeet_utility::{Ground, Taste, Visit};
 /// Places in the order of visiting, by their position in the catalogue.
 pub(super) type Route = Vec<usize>;
 
-const FAVOURITE_STEPS: u32 = 2_500;
-const OFFER_STEPS: u32 = 1_500;
+const FAVOURITE_STEPS: u32 = 300;
+const OFFER_STEPS: u32 = 150;
 /// How much worse a step may be at first; it shrinks to nothing.
-const TOLERANCE: f64 = 0.06;
+const TOLERANCE: f64 = 0.025;
 const LONGEST_WAIT: Minutes = Minutes(45);
 const BETWEEN_MEALS: Minutes = Minutes(4 * 60);
 /// When a meal may begin.
@@ -31,9 +31,7 @@ impl<'a> Planner<'a> {
         let ground = &*taste.ground;
         let budget = ground.constraints.budget.map_or(f64::INFINITY, Money::approximate);
         let mut planner = Self { taste, ground, budget, options: Vec::new() };
-        let usable = |place: &usize| {
-            taste.veto_of(*place).is_none() && planner.schedule(&[*place]).is_some()
-        };
+        let usable = |place: &usize| taste.veto_of(*place).is_none() && planner.is_valid(&[*place]);
         let mut options: Vec<usize> = (0..ground.sites.len()).filter(usable).collect();
         options.sort_by(|a, b| taste.interest(*b).total_cmp(&taste.interest(*a)));
         planner.options = options;
@@ -54,7 +52,7 @@ impl<'a> Planner<'a> {
     pub(super) fn usable(&self, mut route: Route) -> Route {
         let mut seen = std::collections::BTreeSet::new();
         route.retain(|place| self.options.contains(place) && seen.insert(*place));
-        while route.len() > 1 && self.schedule(&route).is_none() {
+        while route.len() > 1 && !self.is_valid(&route) {
             route.pop();
         }
         if route.is_empty() { self.options[..1].to_vec() } else { route }
@@ -99,9 +97,10 @@ impl<'a> Planner<'a> {
         // Of two days worth the same, the one with less idling and travel is better.
         let mut visits = Vec::new();
         let mut rate = |route: &Route| {
-            self.set_clock(route, &mut visits)?;
+            visits.clear();
+            self.set_clock(route, |visit| visits.push(visit))?;
             let lost = visits.iter().map(|visit| visit.travel.0).sum::<u32>()
-                + visits[0].start.since(self.ground.start).0;
+                + visits.first()?.start.since(self.ground.start).0;
             Some(worth(&visits) - 0.02 * f64::from(lost) / self.ground.day_length())
         };
         let mut here = (rate(&start).unwrap_or(f64::MIN), start);
@@ -124,34 +123,56 @@ impl<'a> Planner<'a> {
         best.1
     }
 
-    /// Takes out up to two stops, then puts in up to two: new places, or the same ones elsewhere.
-    fn disturb(&self, next: &mut Route, likely: &[usize], dice: &mut Dice) {
-        let mut removed = SmallVec::<[usize; 2]>::new();
-        for _ in 0..[0, 1, 1, 1, 2][dice.below(5)].min(next.len()) {
-            removed.push(next.remove(dice.below(next.len())));
+    /// Takes out a stop or two, then tries a few places in the time that this leaves.
+    fn disturb(&self, route: &mut Route, likely: &[usize], dice: &mut Dice) {
+        for _ in 0..[1, 1, 2][dice.below(3)].min(route.len()) {
+            route.remove(dice.below(route.len()));
         }
-        for _ in 0..[0, 1, 1, 1, 2][dice.below(5)] {
-            let pool = [&removed[..], likely, &self.options][dice.below(3)];
-            if let Some(place) = dice.pick(pool).filter(|place| !next.contains(place)) {
-                next.insert(dice.below(next.len() + 1), *place);
+        for _ in 0..1 + dice.below(4) {
+            let pool = [likely, likely, &self.options][dice.below(3)];
+            if let Some(place) = dice.pick(pool).filter(|place| !route.contains(place)) {
+                self.fit_in(*place, route);
             }
         }
     }
 
-    fn schedule(&self, route: &[usize]) -> Option<Vec<Visit>> {
-        let mut visits = Vec::with_capacity(route.len());
-        self.set_clock(route, &mut visits).map(|()| visits)
+    /// Puts `place` where it adds least travel and leaves the day valid, if there is such a gap.
+    fn fit_in(&self, place: usize, route: &mut Route) {
+        let travel = |from: usize, to: usize| self.ground.leg(from, to).time.0;
+        let stays = route.iter().chain([&place]).map(|place| self.ground.sites[*place].stay.0);
+        let busy: u32 = stays.chain(route.windows(2).map(|leg| travel(leg[0], leg[1]))).sum();
+        let Some(spare) = self.ground.end.since(self.ground.start).0.checked_sub(busy) else {
+            return;
+        };
+        let mut gaps = SmallVec::<[(u32, usize); 16]>::new();
+        for at in 0..=route.len() {
+            let detour = match (route[..at].last(), route.get(at)) {
+                (Some(&from), Some(&to)) => {
+                    (travel(from, place) + travel(place, to)).saturating_sub(travel(from, to))
+                }
+                (Some(&from), None) => travel(from, place),
+                (None, to) => to.map_or(0, |to| travel(place, *to)),
+            };
+            if detour <= spare {
+                gaps.push((detour, at));
+            }
+        }
+        while let Some(nearest) = (0..gaps.len()).min_by_key(|index| gaps[*index]) {
+            let (_, at) = gaps.swap_remove(nearest);
+            route.insert(at, place);
+            if self.is_valid(route) {
+                return;
+            }
+            route.remove(at);
+        }
     }
 
-    /// Fills `visits`, or finds that the route breaks the hours, the window or the budget.
-    fn set_clock(&self, route: &[usize], visits: &mut Vec<Visit>) -> Option<()> {
-        // Most routes that fail are simply too long, which is quick to see.
-        let length =
-            |index: usize| self.ground.sites[route[index]].stay.0 + self.leg(route, index).time.0;
-        if self.ground.start + Minutes((0..route.len()).map(length).sum()) > self.ground.end {
-            return None;
-        }
-        visits.clear();
+    fn is_valid(&self, route: &[usize]) -> bool {
+        self.set_clock(route, drop).is_some()
+    }
+
+    /// Gives each visit in turn, or finds that the route breaks the hours, the window or the budget.
+    fn set_clock(&self, route: &[usize], mut give: impl FnMut(Visit)) -> Option<()> {
         let (mut now, mut hungry_from, mut spent) = (self.ground.start, Time(0), 0.0);
         for (index, place) in route.iter().copied().enumerate() {
             let (site, leg) = (&self.ground.sites[place], self.leg(route, index));
@@ -169,9 +190,9 @@ impl<'a> Planner<'a> {
             if site.is_meal {
                 hungry_from = now + BETWEEN_MEALS;
             }
-            visits.push(Visit { place: Some(place), start, stay, travel, cost });
+            give(Visit { place: Some(place), start, stay, travel, cost });
         }
-        (!visits.is_empty()).then_some(())
+        Some(())
     }
 
     #[inline]
@@ -218,8 +239,8 @@ impl<'a> Planner<'a> {
                 travel_time_from_previous: visit.travel,
             }
         };
-        Itinerary {
-            stops: self.schedule(route).into_iter().flatten().enumerate().map(stop).collect(),
-        }
+        let mut visits = Vec::new();
+        let visits = self.set_clock(route, |visit| visits.push(visit)).map(|()| visits);
+        Itinerary { stops: visits.into_iter().flatten().enumerate().map(stop).collect() }
     }
 }

@@ -103,7 +103,10 @@ impl Stance<'_> {
             (false, true) => "Here is another try.".into(),
             (false, false) => format!(
                 "{} {core}.",
-                self.either(["Here is a compromise that keeps", "Let me try again, holding on to"])
+                self.either([
+                    "Here is a compromise that keeps",
+                    "Here is a middle way, holding on to"
+                ])
             ),
         };
         add(&mut speech, &opening);
