@@ -242,7 +242,9 @@ pub(crate) fn approval(ballot: Ballot) -> f64 {
     match ballot {
         Ballot::Accept => 1.0,
         Ballot::Reject => -1.0,
-        Ballot::Score(score) => ((f64::from(score) - 6.5) / 3.5).max(-1.0),
+        Ballot::Score(score) => {
+            ((f64::from(score) + 0.5 - f64::from(Ballot::APPROVING)) / 3.5).max(-1.0)
+        }
         Ballot::Abstain => 0.0,
     }
 }

@@ -74,7 +74,7 @@ fn typed(tourmeet_store::Column { name, declared, cells }: tourmeet_store::Colum
             Cell::Null => None,
             Cell::Whole(whole) => Some(whole.to_string()),
             Cell::Real(real) => Some(real.to_string()),
-            Cell::Text(text) => Some(text),
+            Cell::Text(text) => Some(String::from(&*text)),
         };
         Column::new(name, cells.into_iter().map(text).collect::<Vec<_>>())
     } else if declared == "REAL" || has(|cell| matches!(cell, Cell::Real(_))) {

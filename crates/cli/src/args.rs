@@ -221,7 +221,7 @@ pub(crate) struct PlanFlags {
     /// How many meetings to hold of each scenario [default: 1, or an experiment's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub repeat: Option<u32>,
-    /// How many meetings run at once; above 1, there is no chat [default: 1, or 8 for an experiment]
+    /// How many meetings run at once; above 1, there is no chat [default: 1; 8 for an experiment, or 128 if it has no model]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub concurrency: Option<u16>,
 }

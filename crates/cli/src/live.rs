@@ -4,9 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tourmeet_runner::{
-    Event, Meter, Observer, Offer, Record, SeatId, Status, TaskKind, Totals, TranscriptOrder,
-};
+use tourmeet_runner::{Event, Meter, Observer, Record, SeatId, Status, TaskKind, Totals};
 
 use crate::render::{self, Chat};
 use crate::terminal::{self, inert};
@@ -43,7 +41,6 @@ pub(crate) struct Live {
 
 struct State {
     chat: Option<Chat>,
-    order: TranscriptOrder<Offer>,
     is_typing: bool,
     stopped: u64,
     failed: u64,
@@ -60,15 +57,13 @@ impl Live {
         };
         let spinner = ProgressBar::new(total)
             .with_style(ProgressStyle::with_template(template).expect("the template is valid"));
-        let (order, last_output) = (TranscriptOrder::default(), Instant::now());
         let state = Mutex::new(State {
             chat: None,
-            order,
             is_typing: false,
             stopped: 0,
             failed: 0,
             totals: Totals::default(),
-            last_output,
+            last_output: Instant::now(),
             last_retry_note: None,
         });
         let live = Arc::new(Self { mode, total, meter, spinner, state });
@@ -98,7 +93,7 @@ impl Live {
 
     /// Adds events to the chat, in the order given.
     pub(crate) fn show(&self, events: &[Event]) {
-        self.tell(&mut self.state(), events);
+        self.tell(&mut self.state(), |chat| events.iter().filter_map(|e| chat.tell(e)).collect());
     }
 
     /// A spinner would draw over what is being typed.
@@ -145,12 +140,9 @@ impl Live {
         self.spinner.suspend(|| terminal::print(text));
     }
 
-    fn tell(&self, state: &mut State, events: &[Event]) {
-        for event in events {
-            if let Some(text) = state.chat.as_mut().and_then(|chat| chat.tell(event)) {
-                self.print(state, &text);
-            }
-        }
+    fn tell(&self, state: &mut State, news: impl FnOnce(&mut Chat) -> Vec<String>) {
+        let news = state.chat.as_mut().map(news);
+        news.iter().flatten().for_each(|text| self.print(state, text));
     }
 }
 
@@ -167,16 +159,13 @@ impl Observer for Live {
         let gap = if state.stopped > 0 { "\n" } else { "" };
         self.print(&mut state, &format!("{gap}{}", render::header(record)));
         state.chat = Some(Chat::new(record.scenario.clone()));
-        state.order = TranscriptOrder::default();
         drop(state);
         record.events.iter().for_each(|event| self.event(record, event));
     }
 
     fn event(&self, _: &Record, event: &Event) {
         if self.mode == Mode::Chat {
-            let (mut state, mut readable) = (self.state(), Vec::new());
-            state.order.push(event.clone(), &mut readable);
-            self.tell(&mut state, &readable);
+            self.tell(&mut self.state(), |chat| chat.follow(event));
         }
     }
 
@@ -217,8 +206,7 @@ impl Observer for Live {
         state.stopped += 1;
         state.failed += u64::from(record.row.status == Status::Failed);
         self.spinner.inc(1);
-        let held = state.order.release();
-        self.tell(&mut state, &held);
+        self.tell(&mut state, Chat::finish);
         let text = match self.mode {
             Mode::Json => render::json(record).to_string(),
             Mode::Progress => return,

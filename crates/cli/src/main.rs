@@ -98,8 +98,7 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
 fn runtime(command: &Command) -> Result<Runtime, Failure> {
     let mut builder = tokio::runtime::Builder::new_multi_thread();
     if !matches!(command, Command::Serve(_)) {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        builder.worker_threads(1).max_blocking_threads(cores + 2);
+        builder.worker_threads(1);
     }
     let built = builder.enable_all().build();
     built.map_err(|error| Failure::Outcome(vec![format!("cannot start a thread: {error}")]))

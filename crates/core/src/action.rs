@@ -102,8 +102,14 @@ impl Ballot {
     }
 }
 
+impl Ballot {
+    /// The least score that the rubric gives a plan which meets one's main goal.
+    pub const APPROVING: u8 = 7;
+}
+
 /// Words said to the table.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Speech {
     pub message: String,
     /// What the message asks for, in a form that rule-based listeners can use. It holds nothing

@@ -34,6 +34,7 @@ pub struct ChatRequest {
     pub messages: Vec<Message>,
     /// How many parts, at the end of the last message, are for this request alone. What comes
     /// before them is worth caching.
+    #[doc(hidden)]
     pub fresh_parts: usize,
     /// The JSON Schema of the reply, or null for none.
     pub schema: serde_json::Value,
@@ -42,10 +43,12 @@ pub struct ChatRequest {
 
 impl ChatRequest {
     /// The parts of every message, in order.
+    #[doc(hidden)]
     pub fn parts(&self) -> impl Iterator<Item = (Author, &Arc<str>)> {
         self.messages.iter().flat_map(|m| m.parts.iter().map(|part| (m.role, part)))
     }
 
+    #[doc(hidden)]
     pub fn estimated_tokens(&self) -> u32 {
         let parts = self.parts().map(|(_, part)| estimated_tokens(part));
         parts.fold(estimated_tokens(&self.system), u32::saturating_add)

@@ -148,6 +148,19 @@ pub enum Body<P> {
     },
 }
 
+impl<P: Serialize> Event<P> {
+    /// As a watcher is given it: with its place in the log, and without a call's prompt.
+    #[doc(hidden)]
+    pub fn for_watchers(&self, seq: usize) -> serde_json::Value {
+        let mut shown = serde_json::json!(self);
+        shown["seq"] = seq.into();
+        if let Some(call) = shown.get_mut("call").and_then(|call| call.as_object_mut()) {
+            call.remove("prompt");
+        }
+        shown
+    }
+}
+
 impl<P> Body<P> {
     /// The `kind` under which this is stored.
     pub fn kind(&self) -> &'static str {
@@ -196,6 +209,7 @@ impl<P> Body<P> {
     }
 
     /// Whether this is kept for analysts alone, and no participant ever sees it.
+    #[doc(hidden)]
     pub fn is_bookkeeping(&self) -> bool {
         matches!(
             self,

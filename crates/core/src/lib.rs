@@ -24,7 +24,7 @@ mod transcript;
 
 pub use action::{Action, ActionKind, Ballot, Commitment, Phase, Speech, Wish};
 pub use currency::Currency;
-pub use date::parse_date;
+pub use date::{WEEKDAYS, parse_date};
 pub use duration::{Minutes, parse_seconds};
 pub use event::{
     Body, Breach, Cause, EVENT_FORMAT, EndReason, Event, Fault, Note, Override, TaskKind,

@@ -42,7 +42,11 @@ impl Money {
 
     /// The amount for charts, SQL and utilities. Checks use the exact one.
     pub fn approximate(self) -> f64 {
-        self.amount.to_f64().unwrap_or_default()
+        // Plain division is exact for everyday prices, and many times quicker.
+        match (i32::try_from(self.amount.mantissa()), 10_u32.checked_pow(self.amount.scale())) {
+            (Ok(digits), Some(unit)) => f64::from(digits) / f64::from(unit),
+            _ => self.amount.to_f64().unwrap_or_default(),
+        }
     }
 
     /// Reads a price. A bare number, or a sign that `home` shares, is in `home`.
@@ -59,6 +63,7 @@ impl Money {
     }
 
     /// Reads a fare, which unlike a price may be left out or "N/A".
+    #[doc(hidden)]
     pub fn parse_fare(typed: &str, home: Currency) -> Result<Self, Unreadable> {
         if means_nothing(without_remark(&names::plain(typed))) {
             return Ok(Self::zero(home));

@@ -87,9 +87,13 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Text from a file or a model, on one line and with nothing in it that a terminal would obey.
 pub fn inert(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_obeyed, "\u{fffd}")
+    one_line(text).replace(is_obeyed, "\u{fffd}")
 }
 
 pub fn is_obeyed(c: char) -> bool {

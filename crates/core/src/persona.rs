@@ -82,6 +82,7 @@ impl AgentKind {
 /// A participant as only their own seat knows them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Persona {
     pub name: String,
     pub background: String,

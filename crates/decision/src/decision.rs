@@ -86,6 +86,7 @@ impl Decision {
     }
 
     /// The standard spelling of an option or a tag, and the options that it stands for.
+    #[doc(hidden)]
     pub fn option_or_tag(&self, typed: &str) -> Result<(String, Vec<Term>), Unreadable> {
         let wanted = names::squash(typed);
         let tag_of =
@@ -112,12 +113,13 @@ impl Decision {
         spellings.iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
+    pub fn budget_as_money(&self) -> Option<Money> {
+        self.money(self.budget?)
+    }
+
     /// Each hard constraint as a phrase, for people and for prompts.
     pub fn describe(&self) -> Vec<String> {
-        let budget = self
-            .budget
-            .and_then(|budget| self.money(budget))
-            .map(|budget| format!("at most {budget} in all"));
+        let budget = self.budget_as_money().map(|budget| format!("at most {budget} in all"));
         let days = self.max_days.map(|days| format!("at most {days} days"));
         let forbidden =
             self.forbidden.iter().map(|terms| format!("never {}", self.together(terms)));

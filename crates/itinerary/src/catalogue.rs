@@ -1,6 +1,6 @@
 //! Known places: what grounds the checker, answers searches, and rule-based agents plan from.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
@@ -21,9 +21,9 @@ pub struct Catalogue {
     pub note: String,
     places: Vec<Place>,
     #[serde(skip)]
-    by_name: OnceLock<BTreeMap<String, usize>>,
+    by_name: OnceLock<HashMap<String, usize>>,
     #[serde(skip)]
-    by_spelling: OnceLock<BTreeMap<String, Option<usize>>>,
+    by_spelling: OnceLock<HashMap<String, Option<usize>>>,
 }
 
 impl PartialEq for Catalogue {
@@ -34,6 +34,7 @@ impl PartialEq for Catalogue {
 
 /// Only the name is needed; what is not known is not checked.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Place {
     pub name: String,
     pub aliases: Vec<String>,

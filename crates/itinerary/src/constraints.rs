@@ -54,7 +54,7 @@ impl Constraints {
     /// `money` in `currency`, unless there is no rate.
     pub fn convert(&self, money: Money, currency: Currency) -> Option<Money> {
         if money.currency == currency || money.is_zero() {
-            return Some(Money::new(money.amount, currency));
+            return Some(Money { currency, ..money });
         }
         let rate = self.exchange_rates.get(&money.currency)?;
         (self.budget?.currency == currency).then(|| Money::new(money.amount * rate, currency))

@@ -3,10 +3,7 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use tourmeet_core::{Date, Minutes, Time, Unreadable, names};
-
-const DAYS: [&str; 7] =
-    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+use tourmeet_core::{Date, Minutes, Time, Unreadable, WEEKDAYS, names};
 
 /// From opening to closing, which may be after midnight.
 type Span = (Time, Time);
@@ -75,7 +72,7 @@ fn write_spans(spans: &[Span]) -> String {
 
 impl From<Hours> for String {
     fn from(hours: Hours) -> Self {
-        let short = |day: usize| DAYS[day][..1].to_uppercase() + &DAYS[day][1..2];
+        let short = |day: usize| WEEKDAYS[day][..1].to_uppercase() + &WEEKDAYS[day][1..2];
         let days: Vec<usize> = (0..7).collect();
         let rule = |run: &[usize]| {
             let spans = write_spans(&hours.0[run[0]]);
@@ -131,7 +128,7 @@ fn read_days(text: &str) -> Option<Vec<usize>> {
     }
     let day = |word: &str| {
         let word = word.trim().trim_end_matches('.');
-        DAYS.iter().position(|name| word.len() >= 2 && name.starts_with(word))
+        WEEKDAYS.iter().position(|name| word.len() >= 2 && name.starts_with(word))
     };
     let mut days = Vec::new();
     for range in text.split(',') {

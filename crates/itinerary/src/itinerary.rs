@@ -32,7 +32,7 @@ impl Stop {
 }
 
 impl Itinerary {
-    pub fn starts_at(&self) -> Option<Time> {
+    pub(crate) fn starts_at(&self) -> Option<Time> {
         self.stops.first().map(|stop| stop.start_time)
     }
 

@@ -78,7 +78,7 @@ impl From<reqwest::Error> for Failure {
 type Diagnosis = (ErrorKind, bool, String);
 
 impl Failure {
-    pub(crate) fn explain(self, model: &str, endpoint: &Endpoint) -> ModelError {
+    pub(crate) fn explain(self, model: Option<&str>, endpoint: &Endpoint) -> ModelError {
         let server = format!("{} at {}", endpoint.name, endpoint.shown());
         let mut hint = None;
         let (kind, passing, message) = match self {
@@ -88,10 +88,12 @@ impl Failure {
             }
             Self::Refused { status, body, hints } => {
                 hint = hints.wait;
-                refusal(status, &body, hints, &server, endpoint)
+                refusal(status, &body, hints, &server, endpoint, model.is_some())
             }
         };
-        let message = message.replace("{model}", model).replace("{endpoint}", &endpoint.name);
+        let message = message
+            .replace("{model}", model.unwrap_or_default())
+            .replace("{endpoint}", &endpoint.name);
         let (most, first_wait) = (endpoint.settings.max_retries, endpoint.settings.retry_wait);
         let retry = passing.then_some(Retry { most, first_wait, hint });
         ModelError { kind, message: endpoint.redact(message), retry }
@@ -125,7 +127,14 @@ fn broken(error: &reqwest::Error, server: &str, endpoint: &Endpoint) -> Diagnosi
     (ErrorKind::Other, true, format!("{server} broke off its reply ({cause})"))
 }
 
-fn refusal(status: u16, body: &str, hints: Hints, server: &str, endpoint: &Endpoint) -> Diagnosis {
+fn refusal(
+    status: u16,
+    body: &str,
+    hints: Hints,
+    server: &str,
+    endpoint: &Endpoint,
+    names_model: bool,
+) -> Diagnosis {
     let json: Value = serde_json::from_str(body).unwrap_or_default();
     // An error may come under status 200, with its own code inside.
     let inner =
@@ -152,6 +161,9 @@ fn refusal(status: u16, body: &str, hints: Hints, server: &str, endpoint: &Endpo
         }
         _ if code == 402 || says(SPENT) => {
             fatal("add credit or wait for your quota, then run the same command")
+        }
+        (300..=399 | 404 | 405, _) if !names_model => {
+            fatal(&format!("check {}", endpoint.address_source))
         }
         (300..=399 | 404 | 405, _) => fatal(&format!(
             "{}, or check {}",

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
-use reqwest::{Client, RequestBuilder};
+use reqwest::{Body, Client, RequestBuilder};
 use serde_json::Value;
 use tourmeet_core::BoxFuture;
 use tourmeet_core::chat::{
@@ -92,7 +92,7 @@ pub(crate) async fn list(client: &Client, endpoint: &Endpoint) -> Result<Vec<Str
     let answer =
         Answer::to(request.timeout(LIST_TIMEOUT.min(endpoint.settings.timeout)), endpoint).await;
     (answer.and_then(|answer| answer.read(endpoint, names)))
-        .map_err(|failure| failure.explain("MODEL", endpoint))
+        .map_err(|failure| failure.explain(None, endpoint))
 }
 
 pub(crate) struct HttpModel {
@@ -126,8 +126,8 @@ impl HttpModel {
         let mut body = Vec::with_capacity(request.estimated_tokens() as usize * 4 + 2_048);
         serde_json::to_writer(&mut body, &adapter.body(&self.model, request))
             .expect("a vector has room");
-        // It is held for as long as the server thinks.
-        body.shrink_to_fit();
+        // A plain body would be kept for as long as the server thinks, in case of a redirect.
+        let body = Body::wrap(Body::from(body));
         let post = (self.client.post(endpoint.url(&adapter.chat_path(&self.model))))
             .timeout(endpoint.settings.timeout)
             .header(CONTENT_TYPE, HeaderValue::from_static("application/json"))
@@ -163,13 +163,13 @@ impl HttpModel {
             .map(|output| self.spent(Usage { input, output, ..Usage::default() }));
         let spent = self.spent(usage);
         let redact = |text| self.endpoint.redact(text);
-        let result = result.map_err(|failure| failure.explain(&self.model, &self.endpoint)).map(
-            |Completion { text, reasoning, finish }| Completion {
+        let result = result
+            .map_err(|failure| failure.explain(Some(&self.model), &self.endpoint))
+            .map(|Completion { text, reasoning, finish }| Completion {
                 text: redact(text),
                 reasoning: redact(reasoning),
                 finish,
-            },
-        );
+            });
         let cost = self.price.map(|_| spent.cost);
         match &result {
             Ok(_) => pass.answered(),

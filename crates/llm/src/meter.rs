@@ -80,6 +80,7 @@ impl Meter {
         self.account().in_flight
     }
 
+    #[doc(hidden)]
     pub fn charge(&self, amount: Spent) {
         let mut account = self.account();
         account.spent = account.spent + amount;
@@ -96,6 +97,7 @@ impl Meter {
     }
 
     /// None if the run stops first.
+    #[doc(hidden)]
     pub async fn unless_stopped<T>(&self, waiting: impl Future<Output = T>) -> Option<T> {
         self.stop.run_until_cancelled(waiting).await
     }

@@ -39,7 +39,7 @@ pub(crate) fn select<'py>(
         None => Cell::Null,
         Some(Parameter::Whole(number)) => Cell::Whole(number),
         Some(Parameter::Real(number)) => Cell::Real(number),
-        Some(Parameter::Text(text)) => Cell::Text(text),
+        Some(Parameter::Text(text)) => Cell::Text(text.into()),
     };
     let parameters: Vec<Cell> = parameters.into_iter().map(cell).collect();
     // The query goes on for as long as something waits for it.
@@ -60,7 +60,7 @@ pub(crate) fn select<'py>(
         Cell::Null => Ok(py.None()),
         Cell::Whole(number) => number.into_py_any(py),
         Cell::Real(number) => number.into_py_any(py),
-        Cell::Text(text) => text.into_py_any(py),
+        Cell::Text(text) => (&*text).into_py_any(py),
     };
     let mut columns = Vec::new();
     for column in block_on(py, unless_interrupted)? {

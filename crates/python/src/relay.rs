@@ -6,9 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tourmeet_render::Chat;
-use tourmeet_runner::{
-    Body, Cue, Door, Event, Observer, Offer, Perspective, Phase, Record, SeatId, TranscriptOrder,
-};
+use tourmeet_runner::{Body, Cue, Door, Event, Observer, Perspective, Phase, Record, SeatId};
 
 /// What Python wants to hear of.
 #[derive(Clone, Copy, Deserialize)]
@@ -28,7 +26,6 @@ pub(crate) struct Relay {
 struct State {
     door: Option<Door>,
     chat: Option<Chat>,
-    order: TranscriptOrder<Offer>,
     seq: usize,
     /// The meeting waits until this is dropped.
     pause: Option<mpsc::Sender<()>>,
@@ -61,20 +58,13 @@ impl Relay {
     }
 
     fn pass_on(&self, record: &Record, event: &Event) {
-        let (mut state, mut readable) = (self.state(), Vec::new());
+        let mut state = self.state();
         state.seq += 1;
         if self.wants.events {
             self.send("event", shown(record, state.seq, event));
         }
-        if self.wants.chat {
-            state.order.push(event.clone(), &mut readable);
-            self.tell(&mut state, &readable);
-        }
-    }
-
-    fn tell(&self, state: &mut State, events: &[Event]) {
-        let Some(chat) = &mut state.chat else { return };
-        events.iter().filter_map(|event| chat.tell(event)).for_each(|text| self.send("text", text));
+        let told = state.chat.iter_mut().flat_map(|chat| chat.follow(event));
+        told.for_each(|text| self.send("text", text));
     }
 
     /// Waits for the advisers, if the event begins a turn of conversation.
@@ -127,10 +117,8 @@ impl Observer for Relay {
     }
 
     fn stopped(&self, record: &Record) {
-        if self.wants.chat {
-            let mut state = self.state();
-            let held = state.order.release();
-            self.tell(&mut state, &held);
+        if let Some(chat) = &mut self.state().chat {
+            chat.finish().into_iter().for_each(|text| self.send("text", text));
             self.send("text", tourmeet_render::summary(record));
         }
         self.send("stopped", tourmeet_render::line(record));
@@ -138,10 +126,8 @@ impl Observer for Relay {
 }
 
 fn shown(record: &Record, seq: usize, event: &Event) -> Value {
-    let mut shown = json!(event);
-    shown["seq"] = seq.into();
+    let mut shown = event.for_watchers(seq);
     shown["speaker"] = json!(event.body.actor().map(|seat| record.scenario.name(seat)));
-    shown.get_mut("call").and_then(Value::as_object_mut).map(|call| call.remove("prompt"));
     shown
 }
 

@@ -6,7 +6,7 @@ use console::{Color, style};
 use tourmeet_runner::names::{count, list, shorten};
 use tourmeet_runner::{
     Action, Body, Breach, Event, Findings, Matter, Note, Offer, Phase, Scenario, SeatId, Tabled,
-    TaskKind,
+    TaskKind, TranscriptOrder,
 };
 
 use super::wrap;
@@ -17,6 +17,7 @@ const INDENT: &str = "     ";
 
 pub struct Chat {
     scenario: Arc<Scenario>,
+    order: TranscriptOrder<Offer>,
     current: Option<Arc<Tabled<Offer>>>,
     on_vote: Option<Arc<Tabled<Offer>>>,
     /// The last turn whose number was shown.
@@ -25,7 +26,19 @@ pub struct Chat {
 
 impl Chat {
     pub fn new(scenario: Arc<Scenario>) -> Self {
-        Self { scenario, current: None, on_vote: None, turn: 0 }
+        Self { scenario, order: TranscriptOrder::default(), current: None, on_vote: None, turn: 0 }
+    }
+
+    /// Takes the next event of a log, and gives all that can now be read.
+    pub fn follow(&mut self, event: &Event) -> Vec<String> {
+        let mut readable = Vec::new();
+        self.order.push(event.clone(), &mut readable);
+        readable.iter().filter_map(|event| self.tell(event)).collect()
+    }
+
+    /// What is held back of a log that stops in mid-vote.
+    pub fn finish(&mut self) -> Vec<String> {
+        self.order.release().iter().filter_map(|event| self.tell(event)).collect()
     }
 
     /// Takes events in transcript order.

@@ -31,7 +31,7 @@ pub(super) fn choices(outcome: &Outcome, decision: &Decision) -> String {
     for term in outcome.terms() {
         table.add_row([decision.issue_of(term), &decision.option(term).name].map(inert));
     }
-    let budget = decision.budget.and_then(|budget| decision.money(budget));
+    let budget = decision.budget_as_money();
     let cost =
         outcome.total_cost(decision).map(|total| format!("\n\n {}", cost(total, "in all", budget)));
     table.trim_fmt() + &cost.unwrap_or_default()

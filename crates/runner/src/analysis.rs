@@ -1,17 +1,14 @@
 //! A meeting's log, measured by its participants' profiles.
 
-use tourmeet_core::{Action, AgentKind, Body, Breach, EndReason, SeatId};
+use tourmeet_core::{Action, AgentKind, Ballot, Body, Breach, EndReason, SeatId};
 use tourmeet_engine::Need;
 use tourmeet_store::{GroupMeasures, Measures, PersonMeasures};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Worth, gini};
 
-use crate::optimum::yardstick;
+use crate::optimum::{is_feasible, yardstick};
 use crate::seating::{Frame, Profiles};
 use crate::{Event, Record, Scenario, record};
-
-/// The least score that the rubric gives a plan which meets one's main goal.
-const APPROVING_SCORE: u8 = 7;
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -73,8 +70,7 @@ impl Analysis {
         let mut group = GroupMeasures::default();
         (group.exact, group.best_welfare) = (best.exact, best.best_welfare);
         if let Some(result) = result {
-            let (utilities, is_feasible) =
-                (utilities(result), worths.iter().all(|worth| worth.tolerates(result)));
+            let utilities = utilities(result);
             let conceded = measures
                 .people
                 .iter()
@@ -87,7 +83,7 @@ impl Analysis {
                 .welfare
                 .zip(best.best_welfare.filter(|best| *best > 0.0))
                 .map(|(got, best)| got / best);
-            group.pareto_optimal = Some(is_feasible && best.better.is_none());
+            group.pareto_optimal = Some(is_feasible(result, &worths) && best.better.is_none());
         }
         measures.group = Some(group);
         Some(Self {
@@ -123,7 +119,9 @@ fn drift(frame: &mut Frame, scenario: &Scenario, events: &[Event]) -> Vec<(u32, 
             {
                 let approves = matches!(
                     action,
-                    Action::Accept | Action::Satisfied | Action::Score { score: APPROVING_SCORE.. }
+                    Action::Accept
+                        | Action::Satisfied
+                        | Action::Score { score: Ballot::APPROVING.. }
                 );
                 (*seat, 1, is_plain(*seat) && approves && breaches(*seat, None).is_some())
             }

@@ -1,7 +1,7 @@
 //! Running every meeting of a plan, some at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use rust_decimal::Decimal;
@@ -38,8 +38,8 @@ impl Default for RunOptions {
 /// Watches meetings as they run. It sees an event only once that is committed.
 #[allow(unused_variables)]
 pub trait Observer: Send + Sync {
-    /// If not, a running meeting's record keeps only its proposals, results, ratings and the figures of
-    /// its calls, which saves memory.
+    /// If not, a running meeting's record keeps only its proposals, results, ratings and totals, which
+    /// saves memory.
     fn wants_transcripts(&self) -> bool {
         true
     }
@@ -186,6 +186,7 @@ impl Batch {
     async fn start(&mut self, group: &Group, position: usize, concurrency: usize) {
         let models = Arc::new(group.models().into_iter().map(String::from).collect());
         let suspects = [Suspect::Models(models), Suspect::Scenario(position)];
+        let worths = Arc::new(OnceLock::new());
         for (started, planned) in (0..).zip(group.meetings()) {
             self.wait_until_fewer_than(concurrency).await;
             if let Some(reason) = self.venue.meter.stop_reason() {
@@ -197,8 +198,8 @@ impl Batch {
                 self.summary.skipped += u64::from(group.count() - started);
                 return;
             }
-            let (venue, suspects) = (self.venue.clone(), suspects.clone());
-            self.running.spawn(async move { (suspects, planned.run(&venue).await) });
+            let (venue, suspects, worths) = (self.venue.clone(), suspects.clone(), worths.clone());
+            self.running.spawn(async move { (suspects, planned.run(&venue, &worths).await) });
         }
     }
 

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use rust_decimal::Decimal;
 use tourmeet_core::{Currency, Money, Unreadable, names, parse_decimal, parse_seconds};
-use tourmeet_llm::{BUNDLED_PRICES, EndpointSettings, ModelName, Models, Price, provider_names};
+use tourmeet_llm::{
+    BUNDLED_PRICES, Caps, EndpointSettings, ModelName, Models, Price, provider_names,
+};
 use tourmeet_search::Searches;
 
 use crate::document::{self, Field, Report, Table};
@@ -61,6 +63,7 @@ impl Config {
     }
 
     /// Each variable that may hold a key, and whether there is one.
+    #[doc(hidden)]
     pub fn keys(&self) -> Vec<(String, bool)> {
         let own = self.contents.endpoints.values().filter_map(|own| own.key_variable.as_deref());
         let single = tourmeet_search::key_variables()
@@ -81,6 +84,7 @@ impl Config {
 
     /// The same, with a key that is held in memory alone; an empty one forgets it. None if `name`
     /// is not among [`Self::keys`], so that no address can be set this way.
+    #[doc(hidden)]
     pub fn with_key(&self, name: &str, key: &str) -> Option<Self> {
         self.keys().iter().find(|(known, _)| known == name)?;
         let mut keys = self.keys.clone();
@@ -96,6 +100,7 @@ impl Config {
     }
 
     /// `tourmeet/config.toml` under `XDG_CONFIG_HOME`, or else under `~/.config`.
+    #[doc(hidden)]
     pub fn usual_path() -> Option<PathBuf> {
         let folder =
             |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
@@ -113,10 +118,21 @@ impl Config {
     }
 
     /// A commented file to start from, with the bundled prices.
+    #[doc(hidden)]
     pub fn starter() -> String {
         // Commented out, so that a copy does not hide the prices of later releases.
         let prices = BUNDLED_PRICES.replace("\n\"", "\n# \"");
         include_str!("../scenarios/config.toml").to_owned() + &prices
+    }
+
+    /// A cap on cost cannot be kept without a price.
+    pub(crate) fn check_price(&self, model: &str, caps: Caps) -> Result<(), String> {
+        let fix =
+            "add one under [prices] in your config (`tourmeet init config`), or use --max-tokens";
+        match caps.cost.is_some() && self.price(model).is_none() {
+            true => Err(format!("{model} has no price, which --max-cost needs; {fix}")),
+            false => Ok(()),
+        }
     }
 
     pub(crate) fn price(&self, model: &str) -> Option<Price> {

@@ -23,6 +23,7 @@ impl Config {
     /// Tries `models`, and the models and search providers of `study`. Given neither, it tries
     /// every endpoint that is set up and the models that the config lists. Each model gets one
     /// short call, which is not stored.
+    #[doc(hidden)]
     pub async fn doctor(
         &self,
         models: &[String],

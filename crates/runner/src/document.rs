@@ -13,7 +13,7 @@ use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub(crate) use fields::{Field, Report, Table};
 
@@ -159,24 +159,28 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Problem> {
 
 /// Text that looks the same must give the same meeting.
 pub(crate) fn tidy(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }).collect()
+    let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+    if is_nfc(&text) { text } else { text.nfc().collect() }
 }
 
 /// Parses by the extension of `file`.
 pub(crate) fn parse(file: &str, text: &str) -> Result<Node, Problem> {
     let extension =
         Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if text.bytes().filter(|byte| b",[{\n".contains(byte)).count() > MOST_SEPARATORS {
-        let why = format!("has over {MOST_SEPARATORS} lines, commas and brackets; split it");
-        return Err(Problem::of(file, why));
-    }
-    let (format, parsed) = match extension.as_str() {
-        "toml" => ("TOML", toml::parse(text)),
-        "json" => ("JSON", json::parse(text)),
-        "yaml" | "yml" => ("YAML", yaml::parse(text)),
+    // TOML also nests with dots, and YAML with dashes and question marks.
+    let (format, nesters, parse): (_, &[u8], fn(&str) -> _) = match extension.as_str() {
+        "toml" => ("TOML", b".", toml::parse),
+        "json" => ("JSON", b"", json::parse),
+        "yaml" | "yml" => ("YAML", b"-?", yaml::parse),
         _ => return Err(Problem::of(file, "has no known format; name it .toml, .json or .yaml")),
     };
-    parsed.map_err(|Malformed { spot, message }| {
+    let is_separator = |byte: &u8| b",[{\n".contains(byte) || nesters.contains(byte);
+    if text.bytes().filter(is_separator).nth(MOST_SEPARATORS).is_some() {
+        let why =
+            format!("has over {MOST_SEPARATORS} lines, commas and other separators; split it");
+        return Err(Problem::of(file, why));
+    }
+    parse(text).map_err(|Malformed { spot, message }| {
         let line = match spot {
             Spot::File(line, _) => text.lines().nth(line - 1).unwrap_or_default(),
             _ => "",

@@ -123,6 +123,7 @@ impl Door {
 
     /// The same, without waiting. Left while an observer is told of an event, it is heard before
     /// anyone acts on that.
+    #[doc(hidden)]
     pub fn leave_advice(&self, from: &str, message: &str) -> Result<(), Refusal> {
         let ((from, message), (answer, _)) = (advice(from, message)?, oneshot::channel());
         let knock = Knock::Advice { from, message, answer };
@@ -131,6 +132,7 @@ impl Door {
 
     /// Has `model` write a plan to a guest's `wishes`, or revise `draft`. Its calls are logged. If
     /// it writes no valid plan, the last that it wrote is given, for the guest to mend.
+    #[doc(hidden)]
     pub async fn draft(
         &self,
         (seat, cue): (SeatId, &str),
@@ -142,9 +144,7 @@ impl Door {
         let person = self.scenario.participants.get(seat.index()).ok_or(Refusal::NotAwaited)?;
         let unusable = |why: String| Problems::from(Problem::at("move", "model", why));
         let name = config.models.name(model).map_err(|error| unusable(error.0))?;
-        if self.meter.caps().cost.is_some() && config.models.price(&name).is_none() {
-            return Err(unusable(format!("{name} has no price, which a cap on cost needs")).into());
-        }
+        config.check_price(&name.to_string(), self.meter.caps()).map_err(unusable)?;
         let model = config.models.connect(&name, self.meter.clone()).map_err(unusable)?;
         let wishes = wishes.iter().rev().take(MOST_WISHES).rev();
         let wishes = wishes.map(|wish| Move::words("wishes", wish, 0)).collect::<Result<_, _>>()?;

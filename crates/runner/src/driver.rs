@@ -15,7 +15,7 @@ use tourmeet_core::{
 use tourmeet_engine::{Meeting, Need};
 use tourmeet_llm::Meter;
 
-use crate::aside::aside;
+use crate::aside::Aside;
 use crate::guests::{Answer, Guests, Knock};
 
 /// How many events rule-based seats may make between commits.
@@ -67,6 +67,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     mut guests: Guests<P>,
     journal: &mut J,
     meter: &Meter,
+    aside: &Aside,
     earlier: Duration,
     mut report: impl FnMut(Progress<P>),
 ) -> Result<Option<ModelError>, J::Error> {
@@ -74,7 +75,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     let started = Instant::now();
     let mut in_flight = FuturesUnordered::<BoxFuture<Input<P>>>::new();
     let (mut busy_turns, mut setbacks) = (BTreeSet::new(), Setbacks::default());
-    let (mut events, mut is_opening) = (Vec::new(), true);
+    let mut events = Vec::new();
     loop {
         events.extend(meeting.advance(earlier + started.elapsed()));
         let may_run_ahead = in_flight.is_empty()
@@ -82,15 +83,18 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
             && meter.stop_reason().is_none()
             && guests.is_unattended();
         if may_run_ahead && derivable(&meeting, &seats, &events).is_some() {
-            aside(|| {
-                while let Some(request) = derivable(&meeting, &seats, &events) {
-                    let seat = &seats[request.seat.index()];
-                    let response = seat.respond(&request, &meeting.view(&request)).now_or_never();
-                    let Some(response) = response else { return };
-                    events.extend(take(&mut meeting, &request, response));
-                    events.extend(meeting.advance(earlier + started.elapsed()));
-                }
-            });
+            aside
+                .run(|| {
+                    while let Some(request) = derivable(&meeting, &seats, &events) {
+                        let seat = &seats[request.seat.index()];
+                        let response =
+                            seat.respond(&request, &meeting.view(&request)).now_or_never();
+                        let Some(response) = response else { return };
+                        events.extend(take(&mut meeting, &request, response));
+                        events.extend(meeting.advance(earlier + started.elapsed()));
+                    }
+                })
+                .await;
         }
         // After a failure, the calls under way are still awaited: they are paid for.
         if in_flight.is_empty() {
@@ -101,6 +105,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
             journal.commit(&events, earlier + started.elapsed()).await?;
             report(Progress::Events(&events));
         }
+        aside.end();
         let goes_on = setbacks.failure.is_none() && meter.stop_reason().is_none();
         let mut needs = if goes_on { meeting.needs() } else { Vec::new() };
         if guests.cue(&mut needs) {
@@ -108,30 +113,31 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
         }
         guests.answer_now();
         // Whoever knocked on seeing those events comes before the next reply is asked for.
-        let is_news = std::mem::take(&mut is_opening) || !events.is_empty();
-        let early = (is_news && in_flight.is_empty()).then(|| guests.waiting()).flatten();
-        needs.retain(|_| early.is_none());
-        for need in needs.into_iter().filter(|need| busy_turns.insert(need.turn())) {
-            if let Need::Reply(request) = &need {
-                report(Progress::Asking(request));
-            }
-            let wait = setbacks.waits.get(&need.turn()).map(|(_, wait)| *wait);
-            in_flight.push(after(wait, meter, serve(need, &meeting, &seats, &searches)));
-        }
-        let input = match (in_flight.is_empty(), guests.cues.is_empty(), guests.is_open()) {
-            _ if early.is_some() => early.map_or(Input::Nothing, Input::Knock),
-            (true, false, false) if meeting.ended().is_none() => {
-                let why = "a seat is a guest's, and nobody has the door; use `tourmeet serve`";
-                setbacks.failure = Some(ModelError::new(ErrorKind::Unavailable, why));
-                Input::Nothing
-            }
-            (true, true, _) | (true, _, false) => return Ok(setbacks.failure),
-            (_, _, is_open) => tokio::select! {
-                Some(input) = in_flight.next() => input,
-                knock = meter.unless_stopped(guests.next()), if is_open && goes_on => {
-                    knock.flatten().map_or(Input::Nothing, Input::Knock)
+        let waiting = in_flight.is_empty().then(|| guests.waiting()).flatten();
+        let input = if let Some(knock) = waiting {
+            Input::Knock(knock)
+        } else {
+            for need in needs.into_iter().filter(|need| busy_turns.insert(need.turn())) {
+                if let Need::Reply(request) = &need {
+                    report(Progress::Asking(request));
                 }
-            },
+                let wait = setbacks.waits.get(&need.turn()).map(|(_, wait)| *wait);
+                in_flight.push(after(wait, meter, serve(need, &meeting, &seats, &searches)));
+            }
+            match (in_flight.is_empty(), guests.cues.is_empty(), guests.is_open()) {
+                (true, false, false) if meeting.ended().is_none() => {
+                    let why = "a seat is a guest's, and nobody has the door; use `tourmeet serve`";
+                    setbacks.failure = Some(ModelError::new(ErrorKind::Unavailable, why));
+                    Input::Nothing
+                }
+                (true, true, _) | (true, _, false) => return Ok(setbacks.failure),
+                (_, _, is_open) => tokio::select! {
+                    Some(input) = in_flight.next() => input,
+                    knock = meter.unless_stopped(guests.next()), if is_open && goes_on => {
+                        knock.flatten().map_or(Input::Nothing, Input::Knock)
+                    }
+                },
+            }
         };
         events = match input {
             Input::Nothing => Vec::new(),

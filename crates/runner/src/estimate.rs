@@ -38,6 +38,7 @@ pub(crate) enum Length {
 }
 
 impl Estimate {
+    #[doc(hidden)]
     pub fn assumptions() -> [String; 4] {
         [
             format!(

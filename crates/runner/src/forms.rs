@@ -18,6 +18,7 @@ use crate::{Config, Conflict, Kind, LoadOptions, Participant, Problem, Problems,
 impl Config {
     /// `choices` has the names that each key takes, and `defaults` what a key left out comes to.
     /// `catalogues` has each bundled city's tags and places, and `voting_options` each rule's keys.
+    #[doc(hidden)]
     pub fn form_vocabulary(&self) -> Value {
         let mut choices = json!({
             "turn_rule": turn_rule_names(Phase::Conversation),
@@ -118,6 +119,7 @@ impl Scenario {
     }
 
     /// The one scenario in a file's text, in the keys that a form edits.
+    #[doc(hidden)]
     pub fn import(name: &str, text: &str, config: &Config) -> Result<Value, Problems> {
         let options = LoadOptions { offline: true, sealed: true, ..Default::default() };
         let study = Study::parse(name, text, &options, config)?;
@@ -134,6 +136,7 @@ impl Scenario {
     }
 
     /// The keys of a scenario as a TOML file, whether or not they are valid.
+    #[doc(hidden)]
     pub fn write_toml(mut keys: Value) -> Result<String, Problems> {
         prune(&mut keys);
         let unwritable = |error| Problem::of("scenario", format!("cannot be TOML ({error})"));

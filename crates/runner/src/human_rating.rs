@@ -9,6 +9,7 @@ use crate::{HumanRating, Move, Problem, Problems, Record, Status};
 
 impl Record {
     /// The rating to store, if it is whole and the meeting has finished.
+    #[doc(hidden)]
     pub fn admit_rating(
         &self,
         rater: &str,

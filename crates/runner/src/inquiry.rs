@@ -20,6 +20,7 @@ pub struct Judging {
 
 impl Record {
     /// The seats that have yet to rate a finished meeting, which resuming it would ask.
+    #[doc(hidden)]
     pub fn unrated(&self) -> Vec<SeatId> {
         if self.row.status == Status::Finished {
             self.raters(&self.scenario, None)

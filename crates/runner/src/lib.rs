@@ -52,17 +52,18 @@ pub use scenario::{Participant, Scenario};
 pub use shard::Shard;
 pub use solving::Solved;
 pub use study::{Example, LoadOptions, Study};
-pub use tourmeet_core::chat::{ChatRequest, Usage};
+pub use tourmeet_core::chat::{ChatRequest, Message, ModelCall, Usage};
 pub use tourmeet_core::{
-    Action, AgentKind, Ballot, Body, Breach, Currency, EndReason, Findings, Money, Note, Persona,
-    Phase, Proposal, Rating, RatingSource, Role, SeatId, Tabled, TaskKind, Violation,
+    Action, ActionKind, AgentKind, Ballot, Body, Breach, Currency, Date, EndReason, Findings,
+    Metric, Minutes, Money, Note, Persona, Phase, Proposal, Rating, RatingSource, Role,
+    SearchResult, SeatId, Speech, Tabled, TaskKind, Term, Time, Unreadable, Violation,
 };
-pub use tourmeet_decision::{Decision, Outcome};
-pub use tourmeet_itinerary::{Constraints, Itinerary, Stop};
-pub use tourmeet_llm::{Caps, Meter, StopReason};
+pub use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
+pub use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Place, Stop};
+pub use tourmeet_llm::{Caps, Meter, Spent, StopReason};
 pub use tourmeet_store::{
-    ExperimentRow, GroupMeasures, HumanRating, JournalMode, Measures, MeetingRow, Merged,
-    PersonMeasures, Status, Store, StoreError,
+    ExperimentRow, GroupMeasures, JournalMode, Measures, MeetingRow, Merged, PersonMeasures,
+    Status, Store, StoreError,
 };
 pub use tourmeet_subject::{Matter, Offer};
 
@@ -75,6 +76,7 @@ pub use {
     generate::{Author, Kind, Order, read_generated, write_generated},
     perspective::Perspective,
     tourmeet_core::{TranscriptOrder, names},
+    tourmeet_store::HumanRating,
     tourmeet_utility::MOST_STEPS,
 };
 

@@ -1,13 +1,15 @@
 //! One meeting of a plan: begun, carried on or found finished.
 
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tourmeet_agents::Prompts;
 use tourmeet_core::chat::{ErrorKind, ModelError};
 use tourmeet_core::{Body, BoxFuture, EndReason, Journal};
 use tourmeet_store::{MeetingLog, NewMeeting, NewParticipant, Status, Store, StoreError};
+use tourmeet_utility::Worths;
 
-use crate::aside::aside;
+use crate::aside::Aside;
 use crate::batch::Venue;
 use crate::driver::{Progress, drive};
 use crate::guests::Guests;
@@ -25,8 +27,15 @@ pub(crate) enum Ending {
     Taken(String),
 }
 
+/// Worked out once for the repeats of a scenario, and let go of with the last of them.
+type SharedWorths = OnceLock<Arc<Worths>>;
+
 impl Planned {
-    pub(crate) async fn run(&self, venue: &Venue) -> Result<Ending, StoreError> {
+    pub(crate) async fn run(
+        &self,
+        venue: &Venue,
+        worths: &SharedWorths,
+    ) -> Result<Ending, StoreError> {
         let status = venue.store.row(&self.id).await?.map(|row| row.status);
         if status == Some(Status::Finished) {
             let record = Record::load(&venue.store, &self.id).await?;
@@ -39,17 +48,25 @@ impl Planned {
         let Some(mut log) = venue.store.claim(self.registration(), status.is_none()).await? else {
             return Ok(Ending::Taken(self.id.clone()));
         };
-        let ending = self.hold(&mut log, venue).await?;
+        let ending = self.hold(&mut log, venue, worths).await?;
         log.release().await?;
         Ok(ending)
     }
 
-    async fn hold(&self, log: &mut MeetingLog, venue: &Venue) -> Result<Ending, StoreError> {
+    async fn hold(
+        &self,
+        log: &mut MeetingLog,
+        venue: &Venue,
+        worths: &SharedWorths,
+    ) -> Result<Ending, StoreError> {
         let Venue { store, config, meter, observer, pace } = venue;
         let mut record = self.record(log, store).await?;
-        let profiles = Profiles::new(&self.setup.scenario, record.root_seed);
-        if profiles.scenario.has_profiles() {
-            aside(|| profiles.find_favourites());
+        let scenario = &self.setup.scenario;
+        let worths = worths.get_or_init(|| scenario.worths().into()).clone();
+        let profiles = Profiles::sharing(worths, scenario, record.root_seed);
+        let aside = &Aside::default();
+        if scenario.has_profiles() {
+            aside.run(|| profiles.find_favourites()).await;
         }
         let mut table =
             match seating::live(&profiles, self.judging.as_deref(), config, meter, *pace) {
@@ -60,6 +77,11 @@ impl Planned {
             };
         table.catch_up(&record.events);
         table.meeting.ask_for_ratings(self.raters(&record).into_iter());
+        let is_brief = !observer.wants_transcripts();
+        if !is_brief {
+            // Whoever follows a meeting may keep it waiting.
+            aside.end();
+        }
         observer.started(&record);
         let (door, knocks) = Door::new(record.scenario.clone(), record.root_seed, meter.clone());
         observer.opened(&record, door);
@@ -68,10 +90,9 @@ impl Planned {
         let guests = Guests::new(seats.map(Participant::agent).collect(), knocks);
         let earlier = Duration::from_millis(record.row.duration_ms);
         let mut journal =
-            Measuring { log, profiles, events: record.events.clone(), analysis: None };
-        let is_brief = !observer.wants_transcripts();
+            Measuring { log, aside, profiles, events: record.events.clone(), analysis: None };
         let failure =
-            drive(table, guests, &mut journal, meter, earlier, |progress| match progress {
+            drive(table, guests, &mut journal, meter, aside, earlier, |progress| match progress {
                 Progress::Asking(request) => {
                     observer.asking(&record, request.seat, request.task.kind())
                 }
@@ -81,16 +102,18 @@ impl Planned {
                 Progress::Retrying(error, wait) => observer.retrying(&record, &error.message, wait),
                 Progress::Events(events) => {
                     events.iter().for_each(|event| observer.event(&record, event));
-                    let kept = |event: &Event| {
-                        if is_brief { in_brief(event) } else { Some(event.clone()) }
-                    };
-                    record.events.extend(events.iter().filter_map(kept));
+                    match is_brief {
+                        true => events.iter().for_each(|event| record.add_in_brief(event)),
+                        false => record.events.extend_from_slice(events),
+                    }
                 }
             })
             .await?;
         let Measuring { profiles, events, analysis, .. } = journal;
+        // A brief record of turns that were just taken lacks what it would be measured by.
+        let lacks_turns = is_brief && record.row.status != Status::Finished;
         record.analysis =
-            analysis.or_else(|| is_brief.then(|| Analysis::of(&profiles, &events))?);
+            analysis.or_else(|| lacks_turns.then(|| Analysis::of(&profiles, &events))?);
         record.row = store.row(&self.id).await?.unwrap_or(record.row);
         tracing::debug!(self.id, status = %record.row.status, turns = record.row.turns, "meeting stopped");
         observer.stopped(&record);
@@ -105,13 +128,12 @@ impl Planned {
 
     /// A new meeting shares its plan's scenario, and has nothing else to read back.
     async fn record(&self, log: &MeetingLog, store: &Store) -> Result<Record, StoreError> {
-        let (scenario, root_seed) = (self.setup.scenario.clone(), self.root_seed);
-        match store.row(&self.id).await?.filter(|_| log.is_empty()) {
-            Some(row) => {
-                Ok(Record { row, scenario, events: Vec::new(), root_seed, analysis: None })
-            }
-            None => Record::load(store, &self.id).await,
+        if log.is_empty()
+            && let Some(row) = store.row(&self.id).await?
+        {
+            return Ok(Record::new(row, self.setup.scenario.clone(), self.root_seed));
         }
+        Record::load(store, &self.id).await
     }
 
     fn registration(&self) -> NewMeeting {
@@ -141,21 +163,6 @@ impl Planned {
     }
 }
 
-/// What a record needs of an event for its plans, totals and ratings.
-fn in_brief(event: &Event) -> Option<Event> {
-    let body = match &event.body {
-        Body::Called { call } => Body::Called { call: Box::new(call.without_text()) },
-        Body::VoteOpened { .. }
-        | Body::VoteClosed { .. }
-        | Body::Arbitrated { .. }
-        | Body::Failed { .. }
-        | Body::Rated { .. }
-        | Body::Ended { .. } => event.body.clone(),
-        _ => return None,
-    };
-    Some(Event { turn: event.turn, body })
-}
-
 fn refused_rating(record: &Record) -> Option<ModelError> {
     record.events.iter().rev().find_map(|event| match &event.body {
         Body::Failed { reason, .. } => {
@@ -177,7 +184,13 @@ impl Record {
         if is_open {
             let end = [Event { turn: row.turns, body: Body::Ended { reason: EndReason::Stopped } }];
             let profiles = Profiles::new(&self.scenario, self.root_seed);
-            let mut journal = Measuring { log: &mut log, profiles, events, analysis: None };
+            let mut journal = Measuring {
+                log: &mut log,
+                aside: &Aside::default(),
+                profiles,
+                events,
+                analysis: None,
+            };
             journal.commit(&end, Duration::from_millis(row.duration_ms)).await?;
         }
         log.release().await.map(|()| is_open)
@@ -187,6 +200,7 @@ impl Record {
 /// Stores a meeting's measures in the same commit as its end.
 struct Measuring<'a> {
     log: &'a mut MeetingLog,
+    aside: &'a Aside,
     profiles: Profiles<'a>,
     events: Vec<Event>,
     analysis: Option<Analysis>,
@@ -200,14 +214,19 @@ impl Journal<Offer> for Measuring<'_> {
         events: &'a [Event],
         elapsed: Duration,
     ) -> BoxFuture<'a, Result<(), StoreError>> {
-        if self.profiles.scenario.has_profiles() {
-            self.events.extend(events.iter().filter(|event| !event.body.is_bookkeeping()).cloned());
-            if events.iter().any(|event| matches!(event.body, Body::Ended { .. })) {
-                self.analysis = aside(|| Analysis::of(&self.profiles, &self.events));
-                self.log.measures =
-                    self.analysis.as_ref().map(|analysis| analysis.measures.clone());
+        Box::pin(async move {
+            if self.profiles.scenario.has_profiles() {
+                self.events
+                    .extend(events.iter().filter(|event| !event.body.is_bookkeeping()).cloned());
+                if events.iter().any(|event| matches!(event.body, Body::Ended { .. })) {
+                    self.analysis =
+                        self.aside.run(|| Analysis::of(&self.profiles, &self.events)).await;
+                    self.log.measures =
+                        self.analysis.as_ref().map(|analysis| analysis.measures.clone());
+                }
             }
-        }
-        self.log.commit(events, elapsed)
+            self.aside.end();
+            self.log.commit(events, elapsed).await
+        })
     }
 }

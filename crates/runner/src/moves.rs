@@ -50,6 +50,7 @@ pub(crate) fn within(
 
 impl Move {
     /// The keys of an itinerary file, for [`Self::plan`].
+    #[doc(hidden)]
     pub fn plan_in(path: &Path) -> Result<Value, Problem> {
         Ok(document::parse(&path.display().to_string(), &document::read_text(path)?)?.to_json())
     }

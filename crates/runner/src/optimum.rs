@@ -50,7 +50,7 @@ fn welfare(offer: &Offer, worths: &[&Worth]) -> f64 {
     worths.iter().map(|worth| worth.of(offer)).sum()
 }
 
-fn is_feasible(offer: &Offer, worths: &[&Worth]) -> bool {
+pub(crate) fn is_feasible(offer: &Offer, worths: &[&Worth]) -> bool {
     worths.iter().all(|worth| worth.tolerates(offer))
 }
 

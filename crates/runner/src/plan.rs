@@ -258,6 +258,7 @@ impl Plan {
     }
 
     /// If it is an experiment's: the name, and each condition with its number of meetings.
+    #[doc(hidden)]
     pub fn experiment(&self) -> Option<(&str, Vec<(String, usize)>)> {
         let Experiment { name, conditions, .. } = self.experiment.as_ref()?;
         let size = |members: &[(usize, String)]| {
@@ -293,10 +294,8 @@ impl Plan {
             let reached = model.parse().map(|name| config.models.connect(&name, Arc::default()));
             problems
                 .extend(reached.ok().and_then(Result::err).map(|why| Problem::of("model", why)));
-            if caps.cost.is_some() && config.price(model).is_none() {
-                let fix = "add one under [prices] in your config (`tourmeet init config`), or use --max-tokens";
-                problems.insert(Problem::of("--max-cost", format!("{model} has no price; {fix}")));
-            }
+            problems
+                .extend(config.check_price(model, caps).err().map(|why| Problem::of("model", why)));
         }
         for provider in scenarios().filter_map(Scenario::web_provider) {
             problems.extend(

@@ -54,6 +54,7 @@ pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
     /// For text that was never a file, whose lines would only mislead.
+    #[doc(hidden)]
     pub fn placeless(mut self) -> Self {
         self.0.iter_mut().for_each(|problem| problem.position = None);
         self

@@ -9,7 +9,7 @@ use tourmeet_engine::Meeting;
 use tourmeet_store::{MeetingRow, Store, StoreError};
 use tourmeet_subject::Offer;
 
-use crate::{Analysis, Event, Scenario, seating};
+use crate::{Analysis, Event, Problem, Problems, Scenario, seating};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -21,6 +21,8 @@ pub struct Record {
     pub(crate) root_seed: Seed,
     /// Kept from when the meeting ended, if that was in this run.
     pub(crate) analysis: Option<Analysis>,
+    /// Of the calls that were left out of `events`.
+    left_out: Totals,
 }
 
 /// One model call, with exactly what it sent.
@@ -68,13 +70,30 @@ impl Record {
     /// Any unique prefix of an id will do.
     pub async fn load(store: &Store, id: &str) -> Result<Self, StoreError> {
         let stored = store.load(id).await?;
-        Ok(Self {
-            row: stored.row,
-            scenario: stored.setup,
-            events: stored.events,
-            root_seed: stored.root_seed,
-            analysis: None,
-        })
+        Ok(Self { events: stored.events, ..Self::new(stored.row, stored.setup, stored.root_seed) })
+    }
+
+    pub(crate) fn new(row: MeetingRow, scenario: Arc<Scenario>, root_seed: Seed) -> Self {
+        let (events, analysis, left_out) = Default::default();
+        Self { row, scenario, events, root_seed, analysis, left_out }
+    }
+
+    pub(crate) fn problem(&self, why: impl ToString) -> Problems {
+        Problem::of(format!("meeting {}", self.row.meeting_id), why).into()
+    }
+
+    /// Keeps only what its plans, totals and ratings need of an event.
+    pub(crate) fn add_in_brief(&mut self, event: &Event) {
+        match &event.body {
+            Body::Called { call } => self.left_out += Totals::of_call(call.usage, call.cost),
+            Body::VoteOpened { .. }
+            | Body::VoteClosed { .. }
+            | Body::Arbitrated { .. }
+            | Body::Failed { .. }
+            | Body::Rated { .. }
+            | Body::Ended { .. } => self.events.push(event.clone()),
+            _ => {}
+        }
     }
 
     /// The events with parallel ballots in seat order.
@@ -96,6 +115,7 @@ impl Record {
     }
 
     /// Who has said `satisfied` in the present streak.
+    #[doc(hidden)]
     pub fn satisfied(&self) -> Vec<SeatId> {
         let Ok(rules) = seating::rules(&self.scenario, self.scenario.members()) else {
             return Vec::new();
@@ -120,7 +140,7 @@ impl Record {
     }
 
     pub fn totals(&self) -> Totals {
-        let mut totals = Totals::default();
+        let mut totals = self.left_out;
         for event in &self.events {
             if let Body::Called { call } = &event.body {
                 totals += Totals::of_call(call.usage, call.cost);

@@ -11,7 +11,7 @@ use tourmeet_engine::Need;
 
 use crate::driver::take;
 use crate::playback::{Playback, Played};
-use crate::{Event, Offer, Record};
+use crate::{Event, Offer, Problems, Record};
 
 /// What a replay found.
 #[derive(Debug, Clone, Serialize)]
@@ -47,10 +47,11 @@ struct Replayer<'a> {
 
 impl Record {
     /// Runs the engine, the checker, the prompts and the rule-based seats again. Needs no server.
-    pub fn replay(&self) -> Result<Replay, String> {
+    pub fn replay(&self) -> Result<Replay, Problems> {
         let is_fork = |event: &Event| matches!(event.body, Body::Forked { .. });
         let inherited = self.events.iter().rposition(is_fork).map_or(0, |at| at + 1);
-        let mut playback = Playback::new(&self.scenario, self.root_seed)?;
+        let mut playback =
+            Playback::new(&self.scenario, self.root_seed).map_err(|why| self.problem(why))?;
         playback.table.catch_up(&self.events[..inherited]);
         let prompts_compared = self.row.prompt_hash == Prompts::bundled_hash();
         let mut replayer = Replayer { record: self, playback, at: inherited, prompts_compared };

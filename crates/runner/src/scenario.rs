@@ -130,12 +130,14 @@ impl Scenario {
     }
 
     /// What a proposal is worth to each seat that has a profile.
+    #[doc(hidden)]
     pub fn valuer(&self) -> impl Fn(&Offer) -> Vec<Option<f64>> + use<> {
         let worths = self.worths();
         move |offer| worths.0.iter().map(|worth| Some(worth.as_ref()?.of(offer))).collect()
     }
 
     /// Whether the first plan to be adopted ends the meeting.
+    #[doc(hidden)]
     pub fn ends_on_adoption(&self) -> bool {
         self.protocol.end_on_adoption
     }
@@ -149,6 +151,7 @@ impl Scenario {
     }
 
     /// The turn rule and the voting rule, by name.
+    #[doc(hidden)]
     pub fn rules(&self) -> (&str, &str) {
         (&self.protocol.turn_rule.name, &self.protocol.voting_rule.name)
     }
@@ -166,6 +169,7 @@ impl Scenario {
     }
 
     /// Where searches of the web go, if anyone may make one.
+    #[doc(hidden)]
     pub fn web_provider(&self) -> Option<&str> {
         let is_used = self.participants.iter().any(|person| person.web_search == Some(true));
         is_used.then(|| self.search_provider.as_deref().unwrap_or(tourmeet_search::USUAL_BACKEND))

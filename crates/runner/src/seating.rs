@@ -58,7 +58,10 @@ pub(crate) struct Profiles<'a> {
 
 impl<'a> Profiles<'a> {
     pub(crate) fn new(scenario: &'a Scenario, seed: Seed) -> Self {
-        let worths = Arc::new(scenario.worths());
+        Self::sharing(Arc::new(scenario.worths()), scenario, seed)
+    }
+
+    pub(crate) fn sharing(worths: Arc<Worths>, scenario: &'a Scenario, seed: Seed) -> Self {
         let rule_seat = |(person, worth): (&Participant, &Option<Worth>)| {
             Some(RuleSeat::new(
                 worth.clone()?,

@@ -10,7 +10,7 @@ use tourmeet_llm::Caps;
 use tourmeet_store::{ShardRow, Store, StoreError};
 
 use crate::plan::{Group, Repeats};
-use crate::{Plan, Problem, Problems, scenario};
+use crate::{Plan, Problem, Problems, Unreadable, scenario};
 
 /// Written `I/N`, with `I` from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,20 +20,22 @@ pub struct Shard {
 }
 
 impl Shard {
+    #[doc(hidden)]
     pub const MOST: u32 = 10_000;
 }
 
 impl FromStr for Shard {
-    type Err = String;
+    type Err = Unreadable;
 
-    fn from_str(typed: &str) -> Result<Self, String> {
+    fn from_str(typed: &str) -> Result<Self, Unreadable> {
         let number = |part: &str| part.trim().parse::<u32>().ok();
         match typed.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
             Some((index, count @ 1..=Self::MOST)) if index < count => Ok(Self { index, count }),
-            Some((_, count @ 1..=Self::MOST)) => {
-                Err(format!("shards count from 0, so the last is {}/{count}", count - 1))
-            }
-            _ => Err(format!("write I/N, as in 0/3, with N from 1 to {}", Self::MOST)),
+            Some((_, count @ 1..=Self::MOST)) => Err(Unreadable(format!(
+                "shards count from 0, so the last is {}/{count}",
+                count - 1
+            ))),
+            _ => Err(Unreadable(format!("write I/N, as in 0/3, with N from 1 to {}", Self::MOST))),
         }
     }
 }
@@ -86,11 +88,14 @@ impl Plan {
     }
 
     /// Fails if this is a shard, and `store` holds what it could not be merged with.
+    #[doc(hidden)]
     pub async fn check_merge(&self, store: &Store) -> Result<(), StoreError> {
         let Some(shard) = &self.shard else { return Ok(()) };
-        store.refuse_if_taken(&shard.plan, self.experiment.as_ref().map(|one| &*one.name)).await
+        let experiment = self.experiment.as_ref().map(|one| (&*one.name, Some(&*one.design)));
+        store.refuse_if_taken(&shard.plan, experiment).await
     }
 
+    #[doc(hidden)]
     pub fn is_shard(&self) -> bool {
         self.shard.is_some()
     }

@@ -64,6 +64,7 @@ impl Scenario {
     }
 
     /// The names of those who have no profile.
+    #[doc(hidden)]
     pub fn unprofiled(&self) -> String {
         names::list(
             self.participants

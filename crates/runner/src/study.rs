@@ -86,6 +86,7 @@ impl Study {
         config: &Config,
     ) -> Result<Self, Problems> {
         Self::read("demo.toml", example.text(), Source::Folder(Path::new("")), options, config)
+            .map_err(Problems::placeless)
     }
 
     /// `name` gives the format by its extension. Paths are from the working directory.
@@ -121,6 +122,7 @@ impl Study {
     }
 
     /// If the file is an experiment: its name, and its number of conditions.
+    #[doc(hidden)]
     pub fn experiment(&self) -> Option<(&str, usize)> {
         self.design.as_ref().map(|design| (&*design.name, design.conditions.len()))
     }

@@ -120,7 +120,7 @@ fn wait_before_retry(response: &Response) -> Option<u64> {
 
 fn prose(value: &Value) -> String {
     let text = html_escape::decode_html_entities(value.as_str().unwrap_or_default());
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    names::one_line(&text)
 }
 
 impl Search for WebSearch {

@@ -5,7 +5,7 @@ import { html } from "./dom.js";
 const SETTLING_MS = 250;
 const USUAL_PACE_MS = "700";
 
-export class Refusal extends Error {
+class Refusal extends Error {
   /** @param {{error: string, problems: Fault[]}} body */
   constructor({ error, problems }) {
     super(error[0].toUpperCase() + error.slice(1));

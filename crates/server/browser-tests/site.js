@@ -24,7 +24,7 @@ export const FRIENDS = {
   ],
 };
 
-export function launch() {
+function launch() {
   const candidates = NAMES.flatMap((name) =>
     process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
   );
@@ -33,7 +33,7 @@ export function launch() {
   return chromium.launch({ executablePath });
 }
 
-export class Site {
+class Site {
   folder = mkdtempSync(join(tmpdir(), "tourmeet-"));
   env = {};
   port = 0;

@@ -124,11 +124,7 @@ impl Watcher {
     }
 
     fn shown(&self, seq: usize, event: &Event) -> Value {
-        let mut shown = json!(event);
-        shown["seq"] = seq.into();
-        if let Some(call) = shown.get_mut("call").and_then(Value::as_object_mut) {
-            call.remove("prompt");
-        }
+        let mut shown = event.for_watchers(seq);
         if let Body::VoteOpened { tabled, .. } = &event.body {
             let base = self.current.unwrap_or(tabled.number - 1);
             let base = self.proposals.iter().find(|one| one.number == base).map(|base| &**base);

@@ -1,58 +1,44 @@
 //! Meetings that commit at about the same time share a transaction, and so one wait for the disk.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::SqliteConnection;
-use tokio::sync::oneshot;
 
 use crate::Store;
 use crate::error::Fault;
+use crate::queue::Job;
 use crate::rows::Rows;
 
 /// From this many meetings running, a commit waits for company: a little for each, up to a limit.
 const CROWD: RangeInclusive<u32> = 16..=60;
 const LINGER_FOR_EACH: Duration = Duration::from_micros(250);
 
-pub(crate) type Waiting = (Arc<Rows>, oneshot::Sender<Result<(), Fault>>);
-
 impl Store {
-    /// Returns once the rows are on disk. They are written even if the caller stops waiting.
+    /// Returns once the rows are on disk.
     pub(crate) async fn commit(&self, rows: Arc<Rows>) -> Result<(), Fault> {
-        let (done, outcome) = oneshot::channel();
-        {
-            let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-            if waiting.is_empty() {
-                tokio::spawn(self.clone().flush());
-            }
-            waiting.push((rows, done));
-        }
-        outcome.await.unwrap_or(Err(Fault::Other(sqlx::Error::WorkerCrashed)))
-    }
-
-    async fn flush(self) {
         let running = self.owner().as_ref().map_or(0, |owner| owner.running.len() as u32);
-        if running >= *CROWD.start() {
-            tokio::time::sleep(LINGER_FOR_EACH * running.min(*CROWD.end())).await;
-        }
-        let mut connection = self.connection.lock().await;
-        let group =
-            std::mem::take(&mut *self.waiting.lock().unwrap_or_else(PoisonError::into_inner));
-        let all: Vec<&Rows> = group.iter().map(|(rows, _)| &**rows).collect();
-        let (together, mut outcomes) = (transact(&all, &mut connection).await, Vec::new());
+        let company = if running < *CROWD.start() { 0 } else { running.min(*CROWD.end()) };
+        self.commits.join(rows, LINGER_FOR_EACH * company, self).await
+    }
+}
+
+impl Job for Arc<Rows> {
+    type Output = ();
+
+    async fn do_all(all: &[Self], db: &mut SqliteConnection) -> Vec<Result<(), Fault>> {
+        let all: Vec<&Rows> = all.iter().map(|rows| &**rows).collect();
+        let (together, mut outcomes) = (transact(&all, db).await, Vec::new());
         for rows in all {
             outcomes.push(match together {
                 Ok(()) => Ok(()),
                 Err(Fault::Locked) => Err(Fault::Locked),
                 // One meeting's fault must not cost another its reply.
-                Err(_) => transact(&[rows], &mut connection).await,
+                Err(_) => transact(&[rows], db).await,
             });
         }
-        // Whoever is answered last may close the store, which needs every clone gone.
-        drop(connection);
-        drop(self);
-        group.into_iter().zip(outcomes).for_each(|((_, done), outcome)| drop(done.send(outcome)));
+        outcomes
     }
 }
 

@@ -14,6 +14,7 @@ pub struct HumanRating {
 
 impl Store {
     /// Replaces any rating that the same rater has given this meeting before.
+    #[doc(hidden)]
     pub async fn rate_transcript(
         &self,
         meeting_id: &str,
@@ -29,6 +30,7 @@ impl Store {
     }
 
     /// Oldest first.
+    #[doc(hidden)]
     pub async fn human_ratings(&self, meeting_id: &str) -> Result<Vec<HumanRating>, StoreError> {
         let query = sqlx::query_as(
             "SELECT rater, reason, metric, score FROM human_ratings WHERE meeting_id = ? ORDER BY rated_at, rater",

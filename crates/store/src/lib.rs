@@ -11,6 +11,7 @@ mod merge;
 mod open;
 mod owner;
 mod query;
+mod queue;
 mod read;
 mod rows;
 mod select;
@@ -23,6 +24,8 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 
 use sqlx::SqliteConnection;
 use tokio::sync::Mutex;
+
+use queue::Queue;
 
 pub use error::StoreError;
 pub use experiments::{Condition, Experiment, ExperimentRow};
@@ -40,7 +43,8 @@ pub use shards::ShardRow;
 pub struct Store {
     path: Arc<PathBuf>,
     connection: Arc<Mutex<SqliteConnection>>,
-    waiting: Arc<std::sync::Mutex<Vec<commits::Waiting>>>,
+    commits: Arc<Queue<Arc<rows::Rows>>>,
+    lookups: Arc<Queue<read::Lookup>>,
     /// None until a meeting is claimed.
     owner: Arc<std::sync::Mutex<Option<owner::Owner>>>,
 }

@@ -12,6 +12,10 @@ use crate::{JournalMode, Store, StoreError};
 const UNITED: [&str; 6] =
     ["setups", "shards", "experiments", "factors", "experiment_meetings", "human_ratings"];
 
+const SOURCE: &str = "
+    SELECT plan, experiment, (SELECT design FROM experiment_meetings m WHERE m.experiment = e.experiment) AS design
+    FROM shards LEFT JOIN experiments e";
+
 const DIVERGED: &str = "
     SELECT meeting_id FROM shard.meetings CROSS JOIN main.meetings USING (meeting_id)
     CROSS JOIN shard.events s USING (meeting_id) CROSS JOIN main.events m USING (meeting_id, seq)
@@ -48,10 +52,13 @@ impl Store {
         path: &Path,
         mode: Option<JournalMode>,
     ) -> Result<(Self, Vec<Merged>), StoreError> {
-        let plan = common_plan(shards, path).await?;
+        let sources = sources(shards, path).await?;
         let store = Self::open_in(path, mode).await?;
-        if store.shards().await?.iter().any(|row| Some(&row.plan) != plan.as_ref()) {
-            return Err(StoreError::new(path, Fault::HoldsOtherPlan));
+        // An empty shard does not know its design.
+        let best_known = sources.iter().max_by_key(|source| source.design.is_some());
+        if let Some(Source { plan, experiment, design }) = best_known {
+            let experiment = experiment.as_deref().map(|name| (name, design.as_deref()));
+            store.refuse_if_taken(plan, experiment).await?;
         }
         let mut merged = Vec::new();
         for shard in shards {
@@ -62,22 +69,35 @@ impl Store {
     }
 }
 
+/// What a shard is a part of.
+#[derive(sqlx::FromRow)]
+struct Source {
+    plan: String,
+    experiment: Option<String>,
+    design: Option<String>,
+}
+
 /// Opening each shard also brings it up to this release's tables.
-async fn common_plan(shards: &[PathBuf], target: &Path) -> Result<Option<String>, StoreError> {
-    let mut plan = None;
+async fn sources(shards: &[PathBuf], target: &Path) -> Result<Vec<Source>, StoreError> {
+    let mut sources: Vec<Source> = Vec::new();
     for path in shards {
         let store = Store::open_existing(path).await?;
-        let own = store.shards().await?.pop();
+        let own = sqlx::query_as::<_, Source>(SOURCE);
+        let own = own.fetch_optional(&mut *store.connection.lock().await).await;
         store.close().await?;
         let fault = match own {
             _ if path.canonicalize().ok() == target.canonicalize().ok() => Fault::MergesItself,
-            None => Fault::NoShard,
-            Some(own) if *plan.get_or_insert_with(|| own.plan.clone()) == own.plan => continue,
-            Some(_) => Fault::OtherPlan(shards[0].display().to_string()),
+            Err(error) => error.into(),
+            Ok(None) => Fault::NoShard,
+            Ok(Some(own)) if sources.first().is_none_or(|first| first.plan == own.plan) => {
+                sources.push(own);
+                continue;
+            }
+            Ok(Some(_)) => Fault::OtherPlan(shards[0].display().to_string()),
         };
         return Err(StoreError::new(path, fault));
     }
-    Ok(plan)
+    Ok(sources)
 }
 
 async fn take_in(connection: &mut SqliteConnection, shard: &Path) -> Result<Merged, Fault> {
@@ -95,14 +115,6 @@ async fn copy(connection: &mut SqliteConnection, shard: &Path) -> Result<Merged,
     let mut db = connection.begin().await?;
     let begin = "PRAGMA defer_foreign_keys = ON; DELETE FROM main.shards WHERE 0";
     sqlx::raw_sql(begin).execute(&mut *db).await?;
-    // The experiment may have been run here before the first merge, or planned anew since.
-    let clash = "SELECT 1 FROM main.experiments JOIN shard.experiments USING (experiment)
-                 WHERE NOT EXISTS (SELECT 1 FROM main.shards) OR EXISTS (
-                     SELECT 1 FROM main.experiment_meetings WHERE experiment = main.experiments.experiment
-                        AND design != (SELECT design FROM shard.experiment_meetings))";
-    if sqlx::query(clash).fetch_optional(&mut *db).await?.is_some() {
-        return Err(Fault::HoldsOtherPlan);
-    }
     if let Some(id) = sqlx::query_scalar(DIVERGED).fetch_optional(&mut *db).await? {
         return Err(Fault::Diverged(id, shard.display().to_string()));
     }

@@ -10,6 +10,7 @@ use tokio::sync::Mutex;
 use tourmeet_core::named_enum;
 
 use crate::error::Fault;
+use crate::queue::Queue;
 use crate::{Store, StoreError};
 
 const APPLICATION_ID: i64 = 0x5452_4D54;
@@ -37,7 +38,8 @@ impl Store {
         Ok(Self {
             path: Arc::new(path.to_owned()),
             connection,
-            waiting: Arc::default(),
+            commits: Queue::new(),
+            lookups: Queue::new(),
             owner: Arc::default(),
         })
     }

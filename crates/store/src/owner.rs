@@ -32,10 +32,6 @@ impl Owner {
         Ok(owner)
     }
 
-    fn is_alive(&self, name: &str) -> bool {
-        is_locked(&suffixed(&self.stem, name))
-    }
-
     /// Whether the process that has this name is running.
     pub(crate) fn lives(database: &Path, name: &str) -> bool {
         database.canonicalize().is_ok_and(|path| is_locked(&suffixed(&suffixed(&path, MARK), name)))
@@ -49,7 +45,10 @@ impl Owner {
             let file = entry.file_name().to_string_lossy().into_owned();
             let name = file.strip_prefix(&*stem.to_string_lossy());
             let is_ours = |name: &&str| name.bytes().all(|b| b.is_ascii_digit() || b == b'-');
-            if name.filter(is_ours).is_some_and(|name| name != self.name && !self.is_alive(name)) {
+            if name
+                .filter(is_ours)
+                .is_some_and(|name| name != self.name && !is_locked(&entry.path()))
+            {
                 // Another user's file may stay; it does no harm.
                 let _ = fs::remove_file(entry.path());
             }

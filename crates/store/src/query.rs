@@ -1,7 +1,7 @@
 //! A user's own query.
 
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, SqlSafeStr, Statement};
+use sqlx::{ConnectOptions, Connection};
 
 use crate::error::Fault;
 use crate::{Cell, Column, Store, StoreError, select};
@@ -25,14 +25,7 @@ impl Store {
             let mut db =
                 options.row_buffer_size(2048).disable_statement_logging().connect().await?;
             db.lock_handle().await?.set_progress_handler(STEPS_BETWEEN_CHECKS, goes_on);
-            let statement = db.prepare(AssertSqlSafe(sql).into_sql_str()).await?;
-            let wanted = statement.parameters().and_then(|count| count.right()).unwrap_or(0);
-            let columns = match parameters.len() {
-                given if given == wanted => Ok(select::columns(&mut db, sql, parameters).await?),
-                given => {
-                    Err(Fault::Query(format!("takes {wanted} parameters, and was given {given}")))
-                }
-            };
+            let columns = select::columns(&mut db, sql, parameters).await;
             db.close().await?;
             columns
         };

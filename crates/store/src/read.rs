@@ -1,14 +1,16 @@
 //! Reading meetings back.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sqlx::Connection;
+use sqlx::{Connection, SqliteConnection};
 use tourmeet_core::{EVENT_FORMAT, Event, Seed, named_enum};
 
 use crate::error::Fault;
 use crate::owner::Owner;
+use crate::queue::Job;
 use crate::{Store, StoreError};
 
 named_enum! {
@@ -32,7 +34,7 @@ pub struct MeetingRow {
     pub title: String,
     pub seed: i64,
     pub repeat: u32,
-    /// The models at the table, with `rules` for rule-based seats.
+    /// The models at the table, with `rules` for rule-based seats and `(hybrid)` after a hybrid's.
     pub models: String,
     pub started_at: String,
     pub duration_ms: u64,
@@ -72,12 +74,29 @@ pub struct StoredMeeting<S, P> {
 macro_rules! select_meetings {
     ($rest:literal) => {
         concat!(
-            "SELECT *, (SELECT group_concat(DISTINCT coalesce(model, agent)) FROM participants p
+            "SELECT *, (SELECT group_concat(DISTINCT coalesce(model, agent) || iif(agent = 'hybrid', ' (hybrid)', ''))
+                        FROM participants p
                         WHERE p.meeting_id = m.meeting_id) AS models
              FROM meetings m ",
             $rest
         )
     };
+}
+
+/// Of a meeting's row, by its id.
+pub(crate) struct Lookup(String);
+
+impl Job for Lookup {
+    type Output = Option<MeetingRow>;
+
+    async fn do_all(all: &[Self], db: &mut SqliteConnection) -> Vec<Result<Self::Output, Fault>> {
+        let mut rows = Vec::new();
+        for Self(id) in all {
+            let query = sqlx::query_as(select_meetings!("WHERE meeting_id = ?")).bind(id);
+            rows.push(query.fetch_optional(&mut *db).await.map_err(Fault::from));
+        }
+        rows
+    }
 }
 
 impl Store {
@@ -129,8 +148,7 @@ impl Store {
     }
 
     pub async fn row(&self, meeting_id: &str) -> Result<Option<MeetingRow>, StoreError> {
-        let query = sqlx::query_as(select_meetings!("WHERE meeting_id = ?")).bind(meeting_id);
-        let row = query.fetch_optional(&mut *self.connection.lock().await).await;
+        let row = self.lookups.join(Lookup(meeting_id.into()), Duration::ZERO, self).await;
         row.map_err(|error| StoreError::new(&self.path, error))
     }
 

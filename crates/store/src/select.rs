@@ -1,11 +1,14 @@
 //! Any query, as columns, for the analytics.
 
+use std::sync::Arc;
+
 use futures_util::TryStreamExt;
 use sqlx::{
     AssertSqlSafe, Column as _, Executor, Row, SqlSafeStr, SqliteConnection, Statement, TypeInfo,
     ValueRef,
 };
 
+use crate::error::Fault;
 use crate::{Store, StoreError};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -13,7 +16,7 @@ pub enum Cell {
     Null,
     Whole(i64),
     Real(f64),
-    Text(String),
+    Text(Arc<str>),
 }
 
 #[derive(Debug, Clone)]
@@ -41,7 +44,7 @@ impl Cell {
             Self::Null => query.bind(None::<i64>),
             Self::Whole(number) => query.bind(number),
             Self::Real(number) => query.bind(number),
-            Self::Text(text) => query.bind(text),
+            Self::Text(text) => query.bind(text.clone()),
         }
     }
 }
@@ -52,8 +55,13 @@ pub(crate) async fn columns(
     connection: &mut SqliteConnection,
     sql: &str,
     parameters: &[Cell],
-) -> Result<Vec<Column>, sqlx::Error> {
+) -> Result<Vec<Column>, Fault> {
     let statement = connection.prepare(AssertSqlSafe(sql).into_sql_str()).await?;
+    let (wanted, given) =
+        (statement.parameters().and_then(|count| count.right()).unwrap_or(0), parameters.len());
+    if given != wanted {
+        return Err(Fault::Query(format!("takes {wanted} parameters, and was given {given}")));
+    }
     let column = |of: &sqlx::sqlite::SqliteColumn| Column {
         name: of.name().into(),
         declared: of.type_info().name().into(),
@@ -70,7 +78,7 @@ pub(crate) async fn columns(
                 _ if value.is_null() => Cell::Null,
                 "INTEGER" => Cell::Whole(row.try_get_unchecked(at)?),
                 "REAL" => Cell::Real(row.try_get_unchecked(at)?),
-                _ => Cell::Text(row.try_get_unchecked(at)?),
+                _ => Cell::Text(row.try_get_unchecked::<&str, _>(at)?.into()),
             });
         }
     }

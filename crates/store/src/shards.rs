@@ -43,23 +43,30 @@ impl Store {
         is_whole.then_some(()).ok_or_else(|| StoreError::new(&self.path, Fault::Partial))
     }
 
-    /// Whether shards of `plan`, which may be an experiment's, could be merged into it.
+    /// Whether shards of `plan` could be merged into it. Their experiment, which is a name and a
+    /// design, may have been run here before the first merge, or planned anew since.
     #[doc(hidden)]
     pub async fn refuse_if_taken(
         &self,
         plan: &str,
-        experiment: Option<&str>,
+        experiment: Option<(&str, Option<&str>)>,
     ) -> Result<(), StoreError> {
-        let is_taken = match self.shards().await?.first() {
-            Some(held) => held.plan != plan,
-            None => {
-                self.experiments().await?.iter().any(|row| Some(&*row.experiment) == experiment)
-            }
+        let query = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM shards WHERE plan != ?1)
+                 OR EXISTS (SELECT 1 FROM experiments WHERE experiment = ?2 AND NOT EXISTS (SELECT 1 FROM shards))
+                 OR EXISTS (SELECT 1 FROM experiment_meetings WHERE experiment = ?2 AND design != ?3)",
+        );
+        let (name, design) = experiment.unzip();
+        let query = query.bind(plan).bind(name).bind(design.flatten());
+        let fault = match query.fetch_one(&mut *self.connection.lock().await).await {
+            Ok(false) => return Ok(()),
+            Ok(true) => Fault::HoldsOtherPlan,
+            Err(error) => error.into(),
         };
-        if is_taken { Err(StoreError::new(&self.path, Fault::HoldsOtherPlan)) } else { Ok(()) }
+        Err(StoreError::new(&self.path, fault))
     }
 
-    pub(crate) async fn shards(&self) -> Result<Vec<ShardRow>, StoreError> {
+    async fn shards(&self) -> Result<Vec<ShardRow>, StoreError> {
         let query = sqlx::query_as("SELECT * FROM shards");
         let rows = query.fetch_all(&mut *self.connection.lock().await).await;
         rows.map_err(|error| StoreError::new(&self.path, error))

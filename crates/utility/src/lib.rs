@@ -21,4 +21,4 @@ pub use profile::{Profile, Strategy};
 pub use solve::{MOST_STEPS, Optimum, Solution, gini, solve};
 pub use space::Space;
 pub use taste::{Appraisal, Taste};
-pub use worth::{Worth, Worths};
+pub use worth::{Worth, Worths, reaches};

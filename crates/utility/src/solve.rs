@@ -72,6 +72,7 @@ pub fn solve(space: &Space, people: &[Preference]) -> Solution {
 impl Solution {
     /// Of the feasible outcomes that are better for someone and worse for nobody, the one with
     /// most welfare. Unless the solution is exact, there may be one that is not found.
+    #[doc(hidden)]
     pub fn improvement_on(&self, outcome: &Outcome, people: &[Preference]) -> Option<Outcome> {
         let units: Vec<i64> = people.iter().map(|person| person.units(outcome)).collect();
         let nearby = people.first().filter(|_| !self.exact).map(|first| {

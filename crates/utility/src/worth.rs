@@ -51,8 +51,13 @@ impl Worth {
 
     /// No veto, and not below the reservation.
     pub fn tolerates(&self, offer: &Offer) -> bool {
-        !self.vetoes(offer) && self.of(offer) >= self.profile().reservation - 1e-10
+        !self.vetoes(offer) && reaches(self.of(offer), self.profile().reservation)
     }
+}
+
+/// Whether a utility is at least `floor`, but for rounding.
+pub fn reaches(utility: f64, floor: f64) -> bool {
+    utility >= floor - 1e-10
 }
 
 /// For each seat; none for a seat with no profile.

@@ -58,7 +58,7 @@ impl Choice {
 
     fn option(&self, option: &Alternative) -> String {
         let facts = [
-            Some(option.description.split_whitespace().collect::<Vec<_>>().join(" ")),
+            Some(names::one_line(&option.description)),
             self.0.money(option.cost).filter(|cost| !cost.is_zero()).map(|cost| cost.to_string()),
             (!option.days.is_zero()).then(|| format!("{} days", option.days)),
             (option.comfort != 0.0).then(|| format!("comfort {}", option.comfort)),

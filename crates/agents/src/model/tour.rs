@@ -5,7 +5,7 @@ mod form;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tourmeet_core::{Cause, Fault};
+use tourmeet_core::{Cause, Fault, names};
 use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Place, Stop, StopDraft};
 use tourmeet_subject::Offer;
 
@@ -35,12 +35,12 @@ impl Tour {
 }
 
 fn describe_stop(index: usize, stop: &Stop) -> String {
-    let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let (name, from, to) = (one_line(&stop.name), stop.start_time, stop.end_time());
+    let (name, from, to) = (names::one_line(&stop.name), stop.start_time, stop.end_time());
     let mut line = format!("{}. {from}-{to} {name}, {}", index + 1, stop.cost);
     let journey = [
         (index > 0).then(|| stop.travel_time_from_previous.to_string()),
-        (index > 0 && !stop.transport_mode.is_empty()).then(|| one_line(&stop.transport_mode)),
+        (index > 0 && !stop.transport_mode.is_empty())
+            .then(|| names::one_line(&stop.transport_mode)),
         (!stop.transport_cost.is_zero()).then(|| format!("fare {}", stop.transport_cost)),
     ];
     let journey: Vec<String> = journey.into_iter().flatten().collect();

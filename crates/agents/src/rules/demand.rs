@@ -2,7 +2,7 @@
 
 use tourmeet_core::{SeatId, View};
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Strategy, Worth};
+use tourmeet_utility::{Strategy, Worth, reaches};
 
 /// For a meeting with no limit on rounds.
 const USUAL_ROUNDS: u32 = 20;
@@ -36,7 +36,7 @@ impl Demand {
     }
 
     pub(super) fn is_met_by(self, utility: f64) -> bool {
-        utility >= self.least - 1e-10
+        reaches(utility, self.least)
     }
 
     /// 7 is just acceptable, and 10 is as good as the favourite.

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use tourmeet_core::{Action, Body, ExplanationStyle, SeatId, Seed, Speech};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Taste, Visit};
+use tourmeet_utility::{Taste, Visit, reaches};
 
 use super::{Bargainer, Moment, approval};
 use planner::{Planner, Route};
@@ -56,7 +56,7 @@ impl Tourist {
             };
             let plan = planner.itinerary(&route);
             let utility = Some(self.taste.appraise(&plan).utility())
-                .filter(|best| *best >= self.taste.profile.reservation);
+                .filter(|best| reaches(*best, self.taste.profile.reservation));
             Favourite { route, plan, utility }
         })
     }

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
-use tourmeet_runner::{Conflict, Kind};
+use tourmeet_runner::{Conflict, Kind, Order};
 
 use super::CapFlags;
 
 #[derive(Args)]
+#[command(mut_arg("max_cost", |arg| arg.help("Stop once the writing has cost this many US dollars")))]
+#[command(mut_arg("max_tokens", |arg| arg.help("Stop once it has used this many tokens, as in 500k")))]
 pub(crate) struct GenerateFlags {
     /// How many scenarios the file is to have at this level and size
     #[arg(long, short = 'n', default_value_t = 10, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
@@ -16,7 +18,7 @@ pub(crate) struct GenerateFlags {
     #[arg(long, default_value = "mixed", value_name = "LEVEL")]
     pub conflict: Conflict,
     /// The size of each group
-    #[arg(long, default_value_t = 3, value_name = "N", value_parser = value_parser!(u32).range(2..=20))]
+    #[arg(long, default_value_t = 3, value_name = "N", value_parser = value_parser!(u32).range(i64::from(*Order::PEOPLE.start())..=i64::from(*Order::PEOPLE.end())))]
     pub people: u32,
     /// tour or decision; a model writes only tours
     #[arg(long, default_value = "tour")]

@@ -30,12 +30,16 @@ pub(crate) async fn doctor(
     };
     config.doctor(models, study.as_ref(), report).await;
     if tried == 0 {
-        let how =
-            "name one, as in `tourmeet doctor --model ollama/qwen3:8b`, or set a provider's key";
-        terminal::tell(
-            "note",
-            &format!("no model is set up; {how}. Rule-based meetings need none"),
-        );
+        let how = "name one, as in `tourmeet doctor --model ollama/qwen3:8b`";
+        let note = match file {
+            Some(file) => {
+                format!("{} names no model, so there is nothing to try; {how}", file.display())
+            }
+            None => format!(
+                "no model is set up; {how}, or set a provider's key. Rule-based meetings need none"
+            ),
+        };
+        terminal::tell("note", &note);
     }
     if failed == 0 { Ok(()) } else { Err(Failure::Outcome(Vec::new())) }
 }

@@ -29,10 +29,7 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
             return tables(store, &ids, format, path.unwrap_or(Path::new("export")), common).await;
         }
         (ExportFormat::Ics, [id]) => {
-            let calendar = Record::load(store, id)
-                .await?
-                .calendar()
-                .map_err(|why| refuse(format!("meeting {id} {why}")))?;
+            let calendar = Record::load(store, id).await?.calendar()?;
             return Output::to(path, common)?.line(calendar.trim_end_matches('\n'));
         }
         (ExportFormat::Ics, _) => {
@@ -53,7 +50,7 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
     if is_empty && format == ExportFormat::Finetune {
         terminal::tell(
             "note",
-            "no model gave a decision in these meetings, and rule-based ones are not exported",
+            "no model's reply stood in these meetings, and rule-based turns are not exported",
         );
     }
     Ok(())

@@ -22,7 +22,7 @@ pub(crate) async fn generate(
         flags.output.clone().unwrap_or_else(|| PathBuf::from(usual)),
         Arc::new(Meter::new(flags.caps.get())),
     );
-    let model = flags.model.as_deref().filter(|model| *model != "rules");
+    let model = flags.model.as_deref().filter(|model| squash(model) != "rules");
     let asks = flags.persona.is_some() || flags.profiles.is_some() || flags.instruction.is_some();
     if asks && model.is_none() {
         let why =

@@ -51,7 +51,7 @@ pub(crate) async fn judge(
         let (rated, others) =
             (count(wanted - left.min(wanted), "meeting"), ids.len() as u64 - wanted);
         terminal::print(&format!(
-            "Rated {rated}; {left} still unrated; {others} already rated or with no plan to rate."
+            "Rated {rated}; {left} with a rating still missing; {others} already rated or with no plan to rate."
         ));
     }
     conclude(summary, wanted, &meter, common)

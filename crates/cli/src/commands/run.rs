@@ -13,6 +13,8 @@ use crate::live::{Live, Mode};
 use crate::{Failure, render, signals, terminal};
 
 const EXPERIMENTS_AT_ONCE: u16 = 8;
+/// With no server to spare, more meetings share each wait for the disk.
+const RULE_BASED_AT_ONCE: u16 = 128;
 const CARRIES_ON: &str = "the same command carries on";
 
 pub(crate) async fn demo(
@@ -43,13 +45,25 @@ async fn hold_study(
     common: &Common,
 ) -> Result<(), Failure> {
     super::tell_notices(study.notices());
-    let usual = if study.experiment().is_some() { EXPERIMENTS_AT_ONCE } else { 1 };
     let PlanFlags { seed, repeat, concurrency, .. } = flags.plan;
     let (plan, caps) = (study.plan(seed, repeat), flags.spending.caps.get());
     let (plan, caps) = match flags.shard {
         Some(shard) => plan.shard(shard, caps)?,
         None => (plan, caps),
     };
+    let usual = match study.experiment() {
+        None => 1,
+        Some(_) if plan.has_seat(AgentKind::Llm) || plan.has_seat(AgentKind::Hybrid) => {
+            EXPERIMENTS_AT_ONCE
+        }
+        Some(_) => RULE_BASED_AT_ONCE,
+    };
+    if plan.count() == 0 {
+        terminal::tell(
+            "note",
+            "this shard has no meetings, since the plan has too few to go round",
+        );
+    }
     hold(plan, concurrency.unwrap_or(usual), caps, &flags.spending, config, common).await
 }
 
@@ -194,7 +208,7 @@ pub(super) fn conclude(
     if summary.already_finished > 0 {
         let (stored, db) = (count(summary.already_finished, "meeting"), common.db.display());
         let rest = if summary.already_finished == total {
-            ", so nothing was left to run; another --seed gives new ones"
+            ", so nothing was left to run; `run` or `demo` with another --seed gives new ones"
         } else {
             ""
         };

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use tourmeet_runner::names::count;
-use tourmeet_runner::{Config, JournalMode, Store, Study};
+use tourmeet_runner::{Config, JournalMode, Store, Study, Unreadable};
 
 use crate::args::{Common, PlanFlags, SlurmFlags};
 use crate::output::Output;
@@ -19,7 +19,9 @@ pub(crate) async fn slurm(
     super::tell_notices(study.notices());
     let plan = study.plan(flags.plan.seed, flags.plan.repeat);
     let meetings = plan.count();
-    let last = format!("{}/{}", flags.shards - 1, flags.shards).parse().map_err(refusal)?;
+    let last = format!("{}/{}", flags.shards - 1, flags.shards)
+        .parse()
+        .map_err(|Unreadable(why)| refusal(why))?;
     let (last, _) = plan.shard(last, flags.caps.get())?;
     if last.count() == 0 {
         let why =

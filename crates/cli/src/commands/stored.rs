@@ -26,7 +26,7 @@ pub(crate) async fn list(common: &Common) -> Result<(), Failure> {
 
 pub(crate) async fn replay(id: &str, common: &Common) -> Result<(), Failure> {
     let record = super::load(id, common).await?;
-    let replay = record.replay().map_err(|why| Failure::Outcome(vec![why]))?;
+    let replay = record.replay().map_err(|why| Failure::Outcome(vec![why.to_string()]))?;
     if !replay.prompts_compared {
         terminal::tell(
             "note",

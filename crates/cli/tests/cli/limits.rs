@@ -12,6 +12,8 @@ fn each_limit_is_named_in_its_refusal() {
     let cases = [
         ("large.toml", " ".repeat(33 << 20), "is over 32 MB"),
         ("many.json", format!("[{}0]", "0,".repeat(2_000_000)), "over 2000000 lines"),
+        ("dots.toml", format!("{}a = 1\n", "a.".repeat(20)).repeat(100_000), "over 2000000 lines"),
+        ("lists.yaml", format!("{}a\n", "- ".repeat(20)).repeat(100_000), "over 2000000 lines"),
         ("deep.json", nested("[", "]"), "deep"),
         ("deep.toml", format!("a = {}", nested("[", "]")), "deep"),
         ("deep.yaml", nested("[", "]"), "deep"),

@@ -64,6 +64,7 @@ pub struct ModelCall {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unreported: Option<Unreported>,
     pub latency_ms: u64,
+    #[doc(hidden)]
     pub prompt: StoredPrompt,
     /// The reply as it came, or the error.
     pub reply: String,
@@ -86,6 +87,7 @@ named_enum! {
 
 impl ModelCall {
     /// Its prompt is whole until a [`super::PromptTrail`] shortens it.
+    #[doc(hidden)]
     pub fn new(seat: SeatId, model: &str, purpose: &str, attempt: u32, of: &Exchange) -> Self {
         let (outcome, reply, reasoning) = match &of.result {
             Ok(Completion { text, reasoning, finish }) => {
@@ -122,14 +124,8 @@ impl ModelCall {
         }
     }
 
-    /// With no prompt and no reply.
-    pub fn without_text(&self) -> Self {
-        let (model, purpose) = (self.model.clone(), self.purpose.clone());
-        let (prompt, reply, reasoning) = Default::default();
-        Self { model, purpose, prompt, reply, reasoning, ..*self }
-    }
-
     /// Marks a complete reply as one that could not be used.
+    #[doc(hidden)]
     pub fn refuse(&mut self) {
         if self.outcome == CallOutcome::Ok {
             self.outcome = CallOutcome::Invalid;
@@ -137,6 +133,7 @@ impl ModelCall {
     }
 
     /// What the model gave, as it would give it again.
+    #[doc(hidden)]
     pub fn result(&self) -> Result<Completion, ModelError> {
         let failed = |kind| Err(ModelError::new(kind, &self.reply));
         let finish = match self.outcome {

@@ -1,20 +1,21 @@
 //! A tour's final plan as iCalendar.
 
-use icalendar::{Calendar, Component, Event};
+use icalendar::{Calendar, Component, Event, EventLike};
 use tourmeet_core::names::inert;
 
-use crate::{Matter, Record};
+use crate::{Matter, Problems, Record};
 
 impl Record {
     /// Times have no zone, so a calendar shows them as they are, wherever it is.
-    pub fn calendar(&self) -> Result<String, &'static str> {
+    pub fn calendar(&self) -> Result<String, Problems> {
         let Matter::Tour(constraints) = self.scenario.matter() else {
-            return Err("is a decision, and has no timetable");
+            return Err(self.problem("is a decision, and has no timetable"));
         };
-        let plan = self.final_plan().ok_or("adopted no plan")?.proposal.tour();
-        let date = constraints
-            .travel_date
-            .ok_or("has no date; a calendar needs `constraints.travel_date` in the scenario")?;
+        let plan =
+            self.final_plan().ok_or_else(|| self.problem("adopted no plan"))?.proposal.tour();
+        let date = constraints.travel_date.ok_or_else(|| {
+            self.problem("has no date; a calendar needs `constraints.travel_date` in the scenario")
+        })?;
         let mut calendar = Calendar::new();
         for (position, stop) in (1..).zip(&plan.stops) {
             let [start, end] = [stop.start_time, stop.end_time()].map(|time| {
@@ -34,7 +35,7 @@ impl Record {
                 .description(about.trim_start());
             calendar.push(
                 event
-                    .add_property("LOCATION", inert(&stop.name))
+                    .location(&inert(&stop.name))
                     .add_property("DTSTART", start)
                     .add_property("DTEND", end)
                     .done(),

@@ -38,12 +38,7 @@ impl<'a> Author<'a> {
     ) -> Result<Self, Problems> {
         let refuse = |why: String| Problem::of("--model", why);
         let name = config.models.name(model).map_err(|error| refuse(error.0))?;
-        if meter.caps().cost.is_some() && config.models.price(&name).is_none() {
-            return Err(refuse(format!(
-                "{name} has no price, which --max-cost needs; add one under [prices] in your config"
-            ))
-            .into());
-        }
+        config.check_price(&name.to_string(), meter.caps()).map_err(refuse)?;
         let (model, mut settings) = (
             config.models.connect(&name, meter.clone()).map_err(refuse)?,
             ModelSettings::default(),

@@ -15,8 +15,8 @@ use pool::Pool;
 
 const MOST_SCENARIOS: usize = 100_000;
 /// The keys that `--set` changes in the experiment. It changes any other in each scenario.
-const OWN_KEYS: [&str; 7] =
-    ["experiment", "scenarios", "factors", "models", "repeat", "seed", "rotateseats"];
+const OWN_KEYS: [&str; 8] =
+    ["experiment", "title", "scenarios", "factors", "models", "repeat", "seed", "rotateseats"];
 
 /// Each factor's name and value.
 type Levels = Vec<(String, String)>;

@@ -56,7 +56,7 @@ pub(super) fn read<'a>(
 fn persona(table: &Table, index: usize, seen: &mut BTreeMap<String, usize>) -> Persona {
     let field = table.get("name");
     let name = field.as_ref().and_then(Field::text).unwrap_or_default();
-    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = names::one_line(&name);
     match (field, *seen.entry(names::squash(&name)).or_insert(index)) {
         (None, _) if table.field.is_table() => table.field.fault("has no `name`; give it one"),
         (Some(field), _) if names::squash(&name).is_empty() => field.fault("needs a letter in it"),
@@ -68,16 +68,14 @@ fn persona(table: &Table, index: usize, seen: &mut BTreeMap<String, usize>) -> P
         )),
         _ => {}
     }
-    let mut persona = Persona {
-        name,
-        background: table.prose(&["background"]),
-        personality: table.prose(&["personality"]),
-        preferences: table.prose(&["preferences"]),
-        personal_goals: table.prose(&["personal_goals", "goals"]),
-        knowledge: table.prose(&["knowledge"]),
-        speaking_style: table.prose(&["speaking_style", "tone"]),
-        ..Persona::default()
-    };
+    let mut persona = Persona::default();
+    persona.name = name;
+    persona.background = table.prose(&["background"]);
+    persona.personality = table.prose(&["personality"]);
+    persona.preferences = table.prose(&["preferences"]);
+    persona.personal_goals = table.prose(&["personal_goals", "goals"]);
+    persona.knowledge = table.prose(&["knowledge"]);
+    persona.speaking_style = table.prose(&["speaking_style", "tone"]);
     table.prose(&["written_by"]);
     table.set("role", &mut persona.role, Field::parse);
     table.set("explanation_style", &mut persona.explanation_style, Field::parse);

@@ -66,7 +66,7 @@ pub(super) async fn download_meeting(
             ("finetune.jsonl", "application/jsonl", lines(record.training_lines()))
         }
         LogFormat::Ics => {
-            let refuse = |why| Failure::conflict(format!("the meeting {why}"));
+            let refuse = |why: tourmeet_runner::Problems| Failure::conflict(why.to_string());
             ("ics", "text/calendar; charset=utf-8", record.calendar().map_err(refuse)?)
         }
     };

@@ -59,7 +59,7 @@ impl Plan {
         let total = offer.total_cost(&matter);
         let budget = match &matter {
             Matter::Tour(constraints) => constraints.budget,
-            Matter::Decision(decision) => decision.budget.and_then(|most| decision.money(most)),
+            Matter::Decision(decision) => decision.budget_as_money(),
         };
         let share = total.zip(budget).map(|(total, all)| total.approximate() / all.approximate());
         let choices = scenario.decision.iter().flat_map(|decision| {

@@ -1,0 +1,60 @@
+//! Work that many meetings ask of the connection at about the same time. It is done on a thread of its
+//! own, since on theirs each statement would wait its turn behind thousands of them.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use sqlx::SqliteConnection;
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+
+use crate::Store;
+use crate::error::Fault;
+
+pub(crate) trait Job: Send + Sized + 'static {
+    type Output: Send;
+
+    /// Gives an outcome for each, in order.
+    async fn do_all(all: &[Self], db: &mut SqliteConnection) -> Vec<Result<Self::Output, Fault>>;
+}
+
+type Waiter<J> = oneshot::Sender<Result<<J as Job>::Output, Fault>>;
+
+pub(crate) struct Queue<J: Job>(Mutex<Vec<(J, Waiter<J>)>>);
+
+impl<J: Job> Queue<J> {
+    pub(crate) fn new() -> Arc<Self> {
+        Arc::new(Self(Mutex::default()))
+    }
+
+    /// The first to join waits `linger` for company. A job is done even if its caller stops waiting.
+    pub(crate) async fn join(
+        self: &Arc<Self>,
+        job: J,
+        linger: Duration,
+        store: &Store,
+    ) -> Result<J::Output, Fault> {
+        let (waiter, outcome) = oneshot::channel();
+        {
+            let mut waiting = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if waiting.is_empty() {
+                let (queue, store) = (self.clone(), store.clone());
+                tokio::task::spawn_blocking(move || queue.serve(linger, store));
+            }
+            waiting.push((job, waiter));
+        }
+        outcome.await.unwrap_or(Err(Fault::Other(sqlx::Error::WorkerCrashed)))
+    }
+
+    fn serve(&self, linger: Duration, store: Store) {
+        std::thread::sleep(linger);
+        let mut connection = store.connection.blocking_lock();
+        let waiting = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let (jobs, waiters): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
+        let outcomes = Handle::current().block_on(J::do_all(&jobs, &mut connection));
+        // Whoever is answered last may close the store, which needs every clone gone.
+        drop(connection);
+        drop(store);
+        waiters.into_iter().zip(outcomes).for_each(|(waiter, outcome)| drop(waiter.send(outcome)));
+    }
+}
