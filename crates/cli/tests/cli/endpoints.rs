@@ -86,4 +86,6 @@ async fn doctor_tries_what_is_set_up_and_says_what_to_fix() {
         (&out[..out.find("JSON in ").unwrap()], &out[out.find(" ms;").unwrap()..]);
     insta::assert_snapshot!(format!("{before}JSON in N{after}"));
     assert!(Workspace::new().run("doctor").exits(0).err.contains("no model is set up"));
+    let astray = Workspace::new().variable("VLLM_BASE_URL", &format!("{}/wrong", server.0.uri()));
+    assert!(astray.run("doctor").exits(1).out.trim_end().ends_with("; check VLLM_BASE_URL"));
 }

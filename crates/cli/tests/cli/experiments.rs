@@ -23,8 +23,9 @@ async fn every_scenario_is_held_under_every_condition_in_every_seat_order_once()
     let square = "SELECT DISTINCT count(*) FROM participants JOIN meetings USING (meeting_id) GROUP BY scenario_id, name, seat";
     assert_eq!(workspace.sql(square).await, "2", "once for each voting rule");
     let events = workspace.sql("SELECT count(*) FROM events").await;
-    workspace.run("run small.toml").exits(0);
+    workspace.run("run small.toml --set title=Renamed").exits(0);
     assert_eq!(workspace.sql("SELECT count(*) FROM events").await, events);
+    assert_eq!(workspace.sql("SELECT title FROM experiments").await, "Renamed");
 }
 
 #[test]

@@ -78,7 +78,7 @@ async fn a_model_drafts_a_persona_and_profiles_that_the_rules_can_play() {
 fn a_request_of_another_kind_or_city_adds_to_the_file() {
     let workspace = Workspace::new();
     for (flags, said) in
-        [("", "2 scenarios"), ("--kind decision", "4 scenarios"), ("", "0 of them")]
+        [("", "2 scenarios"), ("--kind decision", "4 scenarios"), ("--model Rules", "0 of them")]
     {
         assert!(workspace.run(&format!("generate -n 2 {flags}")).exits(0).out.contains(said));
     }
