@@ -50,7 +50,7 @@ def once(name: str) -> tuple[float, ...]:
 
 def cpu() -> None:
     names = ["tourmeet", "autogen", "langgraph"]
-    rounds = [[once(name) for name in names] for _ in range(3)]
+    rounds = [[once(name) for name in names] for _ in range(5)]
     print(
         "| Program | Calls | Bytes sent | Bytes of reply | Peak MB | CPU ms a call | Times ours |"
     )

@@ -60,7 +60,8 @@ async fn play(
         let Table { door, scenario, cue } = tables.wait_for(is_cued).await.ok()?.clone()?;
         let cue = cue?;
         live.make_way(true);
-        terminal::print(&typed::prompt(&cue, &scenario));
+        let prompt = typed::prompt(&cue, &scenario);
+        terminal::later(move || terminal::print(&prompt));
         loop {
             let line = lines.recv().await?.map_err(|error| vec![error.to_string()]);
             let faults = match line.and_then(|line| typed::read(&line, &cue, &scenario)) {
@@ -70,7 +71,9 @@ async fn play(
                     _ => break,
                 },
             };
-            faults.iter().for_each(|fault| terminal::tell("not taken", fault));
+            terminal::later(move || {
+                faults.iter().for_each(|fault| terminal::tell("not taken", fault))
+            });
         }
         live.make_way(false);
         let is_over =

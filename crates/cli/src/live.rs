@@ -79,7 +79,7 @@ impl Live {
     }
 
     pub(crate) fn finish(&self) {
-        self.spinner.finish_and_clear();
+        self.draw(ProgressBar::finish_and_clear);
     }
 
     /// Of the meetings that have stopped.
@@ -88,7 +88,8 @@ impl Live {
     }
 
     pub(crate) fn note(&self, label: &str, message: &str) {
-        self.spinner.suspend(|| terminal::tell(label, message));
+        let (label, message) = (label.to_owned(), message.to_owned());
+        self.draw(move |spinner| spinner.suspend(|| terminal::tell(&label, &message)));
     }
 
     /// Adds events to the chat, in the order given.
@@ -100,11 +101,17 @@ impl Live {
     pub(crate) fn make_way(&self, is_typing: bool) {
         let mut state = self.state();
         if std::mem::replace(&mut state.is_typing, is_typing) != is_typing {
-            self.spinner.finish_and_clear();
+            self.finish();
         }
         if !is_typing {
-            self.spinner.reset();
+            self.draw(ProgressBar::reset);
         }
+    }
+
+    /// The spinner is locked while anything is printed, so it too is left for later.
+    fn draw(&self, change: impl FnOnce(&ProgressBar) + Send + 'static) {
+        let spinner = self.spinner.clone();
+        terminal::later(move || change(&spinner));
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -116,7 +123,7 @@ impl Live {
         if state.is_typing {
             return;
         }
-        self.spinner.tick();
+        self.draw(ProgressBar::tick);
         if !self.mode.is_chat() && self.total > 1 {
             let (spent, done) = (self.meter.spent(), state.stopped - state.failed);
             let cost = if spent.cost.is_zero() {
@@ -124,25 +131,30 @@ impl Live {
             } else {
                 format!(", {}", render::dollars(spent.cost))
             };
-            self.spinner.set_message(format!(
+            let message = format!(
                 "{done} of {} done, {} failed, {} tokens{cost}",
                 self.total, state.failed, spent.tokens
-            ));
+            );
+            self.draw(|spinner| spinner.set_message(message));
         }
-        if self.spinner.is_hidden() && state.last_output.elapsed() >= HEARTBEAT {
+        if state.last_output.elapsed() >= HEARTBEAT {
             state.last_output = Instant::now();
-            terminal::tell("waiting", &self.spinner.message());
+            self.draw(|spinner| {
+                if spinner.is_hidden() {
+                    terminal::tell("waiting", &spinner.message());
+                }
+            });
         }
     }
 
-    fn print(&self, state: &mut State, text: &str) {
+    fn print(&self, state: &mut State, text: String) {
         state.last_output = Instant::now();
-        self.spinner.suspend(|| terminal::print(text));
+        self.draw(move |spinner| spinner.suspend(|| terminal::print(&text)));
     }
 
     fn tell(&self, state: &mut State, news: impl FnOnce(&mut Chat) -> Vec<String>) {
         let news = state.chat.as_mut().map(news);
-        news.iter().flatten().for_each(|text| self.print(state, text));
+        news.into_iter().flatten().for_each(|text| self.print(state, text));
     }
 }
 
@@ -157,7 +169,7 @@ impl Observer for Live {
         }
         let mut state = self.state();
         let gap = if state.stopped > 0 { "\n" } else { "" };
-        self.print(&mut state, &format!("{gap}{}", render::header(record)));
+        self.print(&mut state, format!("{gap}{}", render::header(record)));
         state.chat = Some(Chat::new(record.scenario.clone()));
         drop(state);
         record.events.iter().for_each(|event| self.event(record, event));
@@ -184,8 +196,10 @@ impl Observer for Live {
                 format!("{} of {} meetings done; {message}", self.state().stopped, self.total);
         }
         if self.mode.is_chat() || self.total == 1 {
-            self.spinner.reset_elapsed();
-            self.spinner.set_message(message);
+            self.draw(|spinner| {
+                spinner.reset_elapsed();
+                spinner.set_message(message);
+            });
         }
     }
 
@@ -205,7 +219,7 @@ impl Observer for Live {
         state.totals += record.totals();
         state.stopped += 1;
         state.failed += u64::from(record.row.status == Status::Failed);
-        self.spinner.inc(1);
+        self.draw(|spinner| spinner.inc(1));
         self.tell(&mut state, Chat::finish);
         let text = match self.mode {
             Mode::Json => render::json(record).to_string(),
@@ -213,6 +227,6 @@ impl Observer for Live {
             Mode::Lines => render::line(record),
             Mode::Chat | Mode::Seated => render::summary(record),
         };
-        self.print(&mut state, &text);
+        self.print(&mut state, text);
     }
 }

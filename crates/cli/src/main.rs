@@ -109,7 +109,11 @@ fn main() -> ExitCode {
     if common.verbose {
         terminal::log_to_stderr();
     }
-    let outcome = runtime(&command).and_then(|runtime| runtime.block_on(run(command, &common)));
+    let outcome = runtime(&command).and_then(|runtime| {
+        let outcome = runtime.block_on(run(command, &common));
+        runtime.block_on(terminal::caught_up());
+        outcome
+    });
     let (code, label, messages) = match outcome.and_then(|()| terminal::finish()) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Outcome(errors)) => (1, "error", errors),

@@ -9,6 +9,7 @@ const INTERRUPTED: u8 = 130;
 const TERMINATED: u8 = 143;
 /// Schedulers usually allow 30 s between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_secs(20);
+const LAST_WORDS: Duration = Duration::from_secs(1);
 
 static EXIT_CODE: OnceLock<u8> = OnceLock::new();
 
@@ -39,6 +40,7 @@ pub(crate) fn watch(
             () = tokio::time::sleep(GRACE), if code == TERMINATED => {}
         }
         note("stopped", "carrying on will make the calls in flight again");
+        let _ = tokio::time::timeout(LAST_WORDS, crate::terminal::caught_up()).await;
         std::process::exit(code.into());
     });
 }

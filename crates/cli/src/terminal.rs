@@ -1,7 +1,7 @@
 //! Standard output and standard error.
 
 use std::io::{ErrorKind, Write};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock, mpsc};
 
 use console::style;
 pub(crate) use tourmeet_runner::names::inert;
@@ -17,6 +17,24 @@ pub(crate) fn print(text: &str) {
     if let Err(error) = writeln!(std::io::stdout().lock(), "{text}") {
         WRITE_ERROR.get_or_init(|| error);
     }
+}
+
+/// Does `output` in its turn, on another thread. A reader that pauses, such as a pager, must not
+/// keep replies from being stored or Ctrl-C from being heard.
+pub(crate) fn later(output: impl FnOnce() + Send + 'static) {
+    static QUEUE: LazyLock<mpsc::Sender<Box<dyn FnOnce() + Send>>> = LazyLock::new(|| {
+        let (queue, outputs) = mpsc::channel::<Box<dyn FnOnce() + Send>>();
+        std::thread::spawn(|| outputs.into_iter().for_each(|output| output()));
+        queue
+    });
+    let _ = QUEUE.send(Box::new(output));
+}
+
+/// Waits for all that was left for [`later`].
+pub(crate) async fn caught_up() {
+    let (done, is_done) = tokio::sync::oneshot::channel::<()>();
+    later(|| drop(done));
+    let _ = is_done.await;
 }
 
 /// Fails if results were lost for any reason but a closed pipe.
@@ -38,6 +56,20 @@ pub(crate) fn tell(label: &str, message: &str) {
 /// Our own crates only: an HTTP library's log may hold an address with a key in it.
 pub(crate) fn log_to_stderr() {
     let ours = Targets::new().with_target("tourmeet", LevelFilter::DEBUG);
-    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+    let lines = tracing_subscriber::fmt::layer().with_writer(|| Log);
     tracing_subscriber::registry().with(lines).with(ours).init();
+}
+
+struct Log;
+
+impl Write for Log {
+    fn write(&mut self, line: &[u8]) -> std::io::Result<usize> {
+        let bytes = line.to_vec();
+        later(move || drop(std::io::stderr().write_all(&bytes)));
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
 }

@@ -20,6 +20,10 @@ pub struct Catalogue {
     /// Where the data came from, as the file says above its header.
     pub note: String,
     places: Vec<Place>,
+    /// Its file's unknown headings, if one of them may have been meant for the hours or the price.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub unread: Vec<String>,
     #[serde(skip)]
     by_name: OnceLock<HashMap<String, usize>>,
     #[serde(skip)]
@@ -72,8 +76,8 @@ impl Place {
 }
 
 impl Catalogue {
-    pub(crate) fn new(note: String, places: Vec<Place>) -> Self {
-        Self { note, places, ..Self::default() }
+    pub(crate) fn new(note: String, places: Vec<Place>, unread: Vec<String>) -> Self {
+        Self { note, places, unread, ..Self::default() }
     }
 
     pub fn places(&self) -> &[Place] {

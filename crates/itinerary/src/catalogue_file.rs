@@ -1,5 +1,7 @@
 //! Reading a catalogue from CSV.
 
+mod table;
+
 use std::collections::BTreeMap;
 
 use csv::StringRecord;
@@ -7,6 +9,7 @@ use rust_decimal::prelude::ToPrimitive;
 use tourmeet_core::{Currency, Money, Unreadable, names, parse_decimal};
 
 use crate::{Catalogue, Place, Point};
+use table::Table;
 
 const MOST_PLACES: usize = 5_000;
 
@@ -23,13 +26,16 @@ const COLUMNS: &[&[&str]] = &[
     &["tags"],
     &["latitude", "lat"],
     &["longitude", "lon", "lng", "long"],
-    &["hours", "opening_hours"],
-    &["price", "cost"],
+    &["hours", "opening_hours", "opening_times"],
+    &["price", "cost", "entry_fee", "admission"],
     &["currency"],
     &["stay", "stay_duration", "usual_stay", "duration"],
     &["fare"],
     &["description"],
 ];
+
+/// The columns that plans are checked against.
+const CHECKED: [&str; 2] = ["hours", "price"];
 
 /// Something wrong in a catalogue file.
 #[derive(Debug, Clone, PartialEq)]
@@ -55,16 +61,8 @@ impl Catalogue {
         let problem = |line, message: &str| {
             vec![CatalogueProblem { line, column: String::new(), message: message.into() }]
         };
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let Some(Table { note, header_line, delimiter, body }) = find_table(&text) else {
-            return Err(problem(1, "has no header row; add one with at least a `name` column"));
-        };
-        let mut rows = records(body, delimiter).map(|record| {
-            let offset = record.position().map_or(0, |position| position.byte() as usize);
-            let blank_lines = body[offset..].bytes().take_while(|byte| *byte == b'\n').count();
-            let line = record.position().map_or(1, |position| position.line() as usize);
-            (header_line + line + blank_lines - 1, record)
-        });
+        let table = Table::find(text).map_err(|(line, why)| problem(line, &why))?;
+        let (header_line, mut rows) = (table.header_line, table.rows());
         let header = rows.next().map(|(_, header)| header).unwrap_or_default();
         let mut reader = Reader::new(&header, header_line, home);
         let mut places = Vec::new();
@@ -77,44 +75,15 @@ impl Catalogue {
         if places.is_empty() {
             return Err(problem(header_line, "has no places; add a row for each"));
         }
-        if reader.problems.is_empty() { Ok(Self::new(note, places)) } else { Err(reader.problems) }
-    }
-}
-
-struct Table<'a> {
-    note: String,
-    header_line: usize,
-    delimiter: u8,
-    /// From the header on.
-    body: &'a str,
-}
-
-/// The header is the first line with a `name` cell, and shows which delimiter the file uses.
-fn find_table(text: &str) -> Option<Table<'_>> {
-    let mut note = Vec::new();
-    let mut start = 0;
-    for (index, line) in text.split_inclusive('\n').enumerate().take(20) {
-        let is_header = |delimiter: &u8| {
-            records(line, *delimiter).any(|row| row.iter().any(|cell| column(cell) == Some("name")))
-        };
-        if let Some(delimiter) = b",;\t".iter().copied().find(is_header) {
-            let (note, body) = (note.join(" "), &text[start..]);
-            return Some(Table { note, header_line: index + 1, delimiter, body });
+        if !reader.problems.is_empty() {
+            return Err(reader.problems);
         }
-        let words = line.trim_matches(|c: char| c.is_whitespace() || "#,;\"".contains(c));
-        if line.trim_start_matches([' ', '"']).starts_with('#') {
-            note.push(words);
-        }
-        start += line.len();
+        let is_wanting = CHECKED.iter().any(|name| !reader.positions.contains_key(name));
+        let unread =
+            header.iter().filter(|heading| !heading.is_empty() && column(heading).is_none());
+        let unread = unread.filter(|_| is_wanting).map(String::from).collect();
+        Ok(Self::new(table.note.clone(), places, unread))
     }
-    None
-}
-
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-    // Reading flexible rows from valid UTF-8 in memory has no way to fail.
-    builder.from_reader(text.as_bytes()).into_records().flatten()
 }
 
 fn column(heading: &str) -> Option<&'static str> {

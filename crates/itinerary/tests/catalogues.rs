@@ -30,6 +30,24 @@ fn a_spreadsheet_export_reads_like_the_clean_file() {
                  7,50 €;-9,21;38,69;Tower;Monument, History;nice\r\n\r\n";
     let read = |text| Catalogue::from_csv(text, Currency::USD).unwrap();
     assert_eq!(read(saved), read(clean));
+    let typed = "Place\n \"name\", \"tags\", lat, lon, price\n\"Tower\", \"monument, history\" , 38.69, -9.21, \"7.50 EUR\"";
+    assert_eq!(read(typed), read(clean));
+    let quoted = read("name,description\nTower,\"Tall, \"\"old\"\",\nand grey\"\nWall,9\" thick\n");
+    let descriptions = quoted.places().iter().map(|place| &*place.description);
+    assert!(descriptions.eq(["Tall, \"old\",\nand grey", "9\" thick"]));
+}
+
+#[test]
+fn a_file_that_would_lose_rows_or_is_too_wide_is_refused_at_its_line() {
+    for (csv, line, said) in [
+        ("Title\nname,description\nA,Fine\nB,\"Big\nC,Green\n".into(), 4, "not closed"),
+        ("name,description\nB,\"Big\nC,\"Green, wide\"\n".into(), 2, "not closed"),
+        (format!("name{}\nA", ",x".repeat(200)), 1, "over 200 columns"),
+        (format!("name\nA{}", ",".repeat(2_000_000)), 1, "over 2000000 cells"),
+    ] {
+        let problem = Catalogue::from_csv(&csv, Currency::USD).unwrap_err().remove(0);
+        assert!(problem.line == line && problem.message.contains(said), "{problem:?}");
+    }
 }
 
 #[test]

@@ -46,8 +46,11 @@ pub(crate) trait Adapter: Sync {
 
 /// The system prompt, then the conversation.
 fn plain_messages(request: &ChatRequest) -> Value {
-    let system = json!({"role": "system", "content": request.system});
-    let said = request.messages.iter().map(|m| json!({"role": m.role, "content": m.content()}));
+    // Not `json!`, which would copy the text again.
+    let message =
+        |role: &str, content| Value::from_iter([("role", role.into()), ("content", content)]);
+    let system = message("system", String::from(&*request.system));
+    let said = request.messages.iter().map(|m| message(m.role.name(), m.content()));
     std::iter::once(system).chain(said).collect()
 }
 

@@ -121,9 +121,13 @@ impl HttpModel {
         Spent { cost: self.price.unwrap_or_default().of(usage), tokens: usage.total() }
     }
 
-    async fn send(&self, request: &ChatRequest) -> (Result<Completion, Failure>, Usage) {
+    async fn send(
+        &self,
+        request: &ChatRequest,
+        tokens: u64,
+    ) -> (Result<Completion, Failure>, Usage) {
         let (endpoint, adapter) = (&*self.endpoint, self.endpoint.provider.adapter);
-        let mut body = Vec::with_capacity(request.estimated_tokens() as usize * 4 + 2_048);
+        let mut body = Vec::with_capacity(tokens as usize * 4 + 2_048);
         serde_json::to_writer(&mut body, &adapter.body(&self.model, request))
             .expect("a vector has room");
         // A plain body would be kept for as long as the server thinks, in case of a redirect.
@@ -151,7 +155,7 @@ impl HttpModel {
         };
         let Some(_hold) = self.meter.hold(most).await else { return Exchange::unsent(request) };
         let started = Instant::now();
-        let (result, usage) = self.send(&request).await;
+        let (result, usage) = self.send(&request, input).await;
         let latency_ms = started.elapsed().as_millis() as u64;
         let guessed_output = match &result {
             Ok(reply) => Some(estimated_tokens(&reply.text).into()),

@@ -23,7 +23,11 @@ pub fn scenario(scenario: &Scenario) -> String {
     let people: Vec<String> = scenario.participants.iter().map(introduce).collect();
     let constraints = scenario.matter().describe().join("; ");
     let places = scenario.constraints.places.as_ref().map(|catalogue| {
-        format!("Catalogue of {} places. {}", catalogue.places().len(), catalogue.note)
+        format!(
+            "Catalogue of {}. {}",
+            tourmeet_runner::names::count(catalogue.places().len(), "place"),
+            catalogue.note
+        )
     });
     let details = [
         scenario.global_goals.clone(),

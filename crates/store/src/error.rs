@@ -25,7 +25,9 @@ pub(crate) enum Fault {
     Foreign,
     #[error("was written by a newer release of tourmeet; upgrade to open it")]
     Newer,
-    #[error("cannot be opened for writing; check that its folder exists and is writable")]
+    #[error(
+        "cannot be opened; check that its folder exists and is writable, which even reading needs, or copy it to one that is"
+    )]
     Unwritable,
     #[error("the disk is full; free some space and run the same command again")]
     Full,

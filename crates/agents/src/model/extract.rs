@@ -11,8 +11,10 @@ pub(super) type Object = Map<String, Value>;
 /// The text after any `<think>` block, whose opening tag some chat templates swallow.
 pub(super) fn without_reasoning(text: &str) -> &str {
     let text = text.trim();
+    // The tag may be within a reply's own words.
+    let is_json = || text.starts_with('{') && serde_json::from_str::<Value>(text).is_ok();
     match text.rsplit_once("</think>") {
-        _ if text.starts_with('{') && serde_json::from_str::<Value>(text).is_ok() => text,
+        Some(_) if is_json() => text,
         Some((_, answer)) => answer.trim(),
         None if text.starts_with("<think>") => "",
         None => text,
@@ -21,8 +23,12 @@ pub(super) fn without_reasoning(text: &str) -> &str {
 
 /// The value of `key`, in whatever letter case.
 pub(super) fn field<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
-    let loosely = || object.iter().find(|(name, _)| names::squash(name) == names::squash(key));
-    object.get(key).or_else(|| loosely().map(|(_, value)| value))
+    object.get(key).or_else(|| {
+        let key = names::squash(key);
+        object
+            .get(&key)
+            .or_else(|| Some(object.iter().find(|(name, _)| names::squash(name) == key)?.1))
+    })
 }
 
 /// A field as text; empty if it is missing or null.
@@ -86,13 +92,14 @@ impl<'de> de::Visitor<'de> for Unambiguous {
 
     fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some((key, value)) = map.next_entry::<String, Value>()? {
-            if self.0.insert(names::squash(&key), value.clone()).is_some_and(|first| first != value)
-            {
+            let name = names::squash(&key);
+            if self.0.get(&name).is_some_and(|first| *first != value) {
                 return Err(de::Error::custom(format!(
                     "\"{}\" comes twice",
                     names::shorten(&key, 40)
                 )));
             }
+            self.0.insert(name, value);
         }
         Ok(self)
     }

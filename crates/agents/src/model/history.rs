@@ -15,7 +15,8 @@ use super::{Briefing, Subject};
 #[derive(Default)]
 pub struct Lines(Mutex<Vec<[OnceCell<Option<Line>>; 2]>>);
 
-type Line = (Author, Arc<str>);
+/// With its tokens.
+type Line = (Author, u32, Arc<str>);
 
 pub(super) struct Entry {
     pub turn: u32,
@@ -28,7 +29,7 @@ pub(super) struct Entry {
 
 /// As a JSON string, so that nobody's words can pass for a marker or for another speaker's line.
 pub(super) fn quote(words: &str) -> String {
-    Value::from(words).to_string()
+    serde_json::to_string(words).expect("text is valid JSON")
 }
 
 /// The entries from turn `first` on. What `speaker` did is given as the model's own replies.
@@ -41,13 +42,14 @@ pub(super) fn entries<S: Subject>(
     let mut lines = briefing.record.0.lock().unwrap_or_else(PoisonError::into_inner);
     let entry = |(place, event): (Option<usize>, &Event<S::Proposal>)| {
         let speaker = speaker.filter(|me| event.body.actor() == Some(*me));
-        let write = || match speaker.and_then(|me| own_reply(&event.body, me, view)) {
-            Some(reply) => Some((Author::Assistant, reply.to_string().into())),
-            None => {
-                Some((Author::User, (line(&event.body, &briefing.subject, view)? + "\n").into()))
-            }
+        let write = || {
+            let (author, text) = match speaker.and_then(|me| own_reply(&event.body, me, view)) {
+                Some(reply) => (Author::Assistant, reply.to_string()),
+                None => (Author::User, line(&event.body, &briefing.subject, view)? + "\n"),
+            };
+            Some((author, estimated_tokens(&text), text.into()))
         };
-        let (author, text) = match place {
+        let (author, tokens, text) = match place {
             Some(place) => {
                 if lines.len() <= place {
                     lines.resize_with(place + 1, Default::default);
@@ -58,7 +60,7 @@ pub(super) fn entries<S: Subject>(
         };
         let private =
             matches!(event.body, Body::Searched { .. } | Body::Acted { private: true, .. });
-        Some(Entry { turn: event.turn, author, tokens: estimated_tokens(&text), text, private })
+        Some(Entry { turn: event.turn, author, tokens, text, private })
     };
     view.placed_events().filter(|(_, event)| event.turn >= first).filter_map(entry).collect()
 }

@@ -30,8 +30,8 @@ impl<S: Subject> ModelSeat<S> {
             })
         });
         let mut values = json!({});
-        values["current_plan"] = json!(current.map(|current| subject.describe(current)));
-        values["on_vote"] = json!(on_vote);
+        values["current_plan"] = current.map(|current| subject.describe(current)).into();
+        values["on_vote"] = on_vote.into();
         values["ledger"] = json!(subject.ledger(view));
         values["others"] = named(&view.others().collect::<Vec<_>>());
         values["unsatisfied"] = named(&view.unsatisfied);

@@ -14,9 +14,14 @@ const MOST_CHOICES: usize = 200;
 
 /// Closed, with every property required, which is the form that all providers take.
 pub(super) fn object(properties: Vec<(&str, Value)>) -> Value {
-    let required: Vec<&str> = properties.iter().map(|(name, _)| *name).collect();
-    let properties: Value = properties.into_iter().collect();
-    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+    let required = properties.iter().map(|(name, _)| *name).collect();
+    // Not `json!`, which would copy every level again.
+    Value::from_iter([
+        ("type", "object".into()),
+        ("properties", Value::from_iter(properties)),
+        ("required", required),
+        ("additionalProperties", false.into()),
+    ])
 }
 
 pub(super) fn text(most: u32, narrowed: bool) -> Value {
@@ -27,7 +32,7 @@ pub(super) fn text(most: u32, narrowed: bool) -> Value {
 }
 
 pub(super) fn one_of<T: Into<Value>>(choices: impl IntoIterator<Item = T>) -> Value {
-    json!({"type": "string", "enum": choices.into_iter().collect::<Value>()})
+    Value::from_iter([("type", "string".into()), ("enum", Value::from_iter(choices))])
 }
 
 pub(super) fn score() -> Value {

@@ -167,6 +167,7 @@ pub(super) async fn carry_out(
     live.finish();
     let summary = summary?;
     store.close().await?;
+    terminal::caught_up().await;
     if plan.count() > 1 && live.totals().usage.total() > 0 {
         terminal::tell("in all", &render::spending(live.totals()));
     }

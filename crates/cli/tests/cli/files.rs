@@ -143,3 +143,14 @@ fn files_past_a_limit_are_refused() {
         assert!(err.contains(limit), "{err}");
     }
 }
+
+#[test]
+fn a_catalogues_unknown_columns_are_named_if_it_lacks_hours_or_prices() {
+    let notes = |header: &str| {
+        let scenario = "places = 'p.csv'\nparticipants = [{ name = 'Ana' }, { name = 'Ben' }]";
+        let workspace = Workspace::new().file("s.toml", scenario);
+        workspace.file("p.csv", format!("{header}\nMuseum")).run("check s.toml").exits(0).err
+    };
+    assert!(notes("name,hours,Eintritt").contains("ignores \"Eintritt\""));
+    assert!(!notes("name,Opening times,Entry fee,Visited").contains("ignores"));
+}

@@ -20,6 +20,7 @@ async fn it_opens_whole_and_its_unfinished_meetings_carry_on() {
         let id = meeting["meeting_id"].as_str().unwrap();
         workspace.run(&format!("show {id}")).exits(0);
         workspace.run(&format!("show {id} --prompts")).exits(0);
+        workspace.run(&format!("replay {id}")).exits(0);
         if meeting["status"] != "finished" {
             let resumed = workspace.run(&format!("resume {id} --json")).exits(0);
             assert_eq!(resumed.json()[0]["end_reason"], "consensus");

@@ -2,6 +2,7 @@
 
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use sqlx::{Connection, SqliteConnection};
 
@@ -67,6 +68,23 @@ async fn a_closed_pipe_does_not_stop_a_meeting() {
     drop(child.stdout.take());
     assert!(child.wait().unwrap().success());
     assert_eq!(workspace.sql("SELECT status FROM meetings").await, "finished");
+}
+
+#[tokio::test]
+async fn a_reader_that_pauses_does_not_hold_up_the_meetings() {
+    let workspace = Workspace::new();
+    workspace.run("demo decision").exits(0);
+    let mut run = workspace.command("demo decision --repeat 60");
+    let child = run.stdout(Stdio::piped()).spawn().unwrap();
+    let finished = async {
+        while workspace.sql("SELECT count(*) FROM measures").await != "60" {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    };
+    let finished = tokio::time::timeout(Duration::from_secs(120), finished).await;
+    let output = child.wait_with_output().unwrap();
+    assert!(finished.is_ok() && output.status.success());
+    assert!(output.stdout.len() > 2 << 16, "more than a pipe holds");
 }
 
 /// Its exit code and its errors, from a shell in which the program is `$0`.

@@ -36,7 +36,9 @@ impl StoredPrompt {
             Author::User => Piece::User(part.clone()),
             Author::Assistant => Piece::Assistant(part.clone()),
         }));
-        pieces.push(Piece::Schema(request.schema.to_string().into()));
+        pieces.push(Piece::Schema(
+            serde_json::to_string(&request.schema).expect("it is JSON").into(),
+        ));
         Self { sampling: request.sampling, pieces }
     }
 

@@ -54,8 +54,9 @@ impl Adapter for OpenAi {
             body["prompt_cache_options"] = json!({"mode": "explicit"});
         }
         if !request.schema.is_null() {
-            let schema = json!({"name": "reply", "strict": true, "schema": request.schema});
-            body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+            body["response_format"] =
+                json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true}});
+            body["response_format"]["json_schema"]["schema"] = request.schema.clone();
         }
         // Sends prompts that start alike to the same cache.
         set(

@@ -149,5 +149,14 @@ fn read_catalogue(
             });
         }
     };
-    Catalogue::from_csv(&csv, home).map_err(report).ok()
+    let catalogue = Catalogue::from_csv(&csv, home).map_err(report).ok()?;
+    if !catalogue.unread.is_empty() {
+        let headings =
+            catalogue.unread.iter().map(|heading| format!("\"{}\"", names::shorten(heading, 40)));
+        field.notice(format!(
+            "ignores {} in the catalogue; name a column `hours` or `price` to have plans checked against it",
+            names::list(headings.take(10))
+        ));
+    }
+    Some(catalogue)
 }

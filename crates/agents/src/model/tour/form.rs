@@ -63,7 +63,7 @@ impl<'a> Form<'a> {
     }
 
     pub(super) fn schema(&self) -> Value {
-        let mut stops = json!({"type": "array", "items": self.any_stop()});
+        let mut stops = Value::from_iter([("type", "array".into()), ("items", self.any_stop())]);
         if self.asking.narrowed {
             (stops["minItems"], stops["maxItems"]) = (1.into(), self.most_stops().into());
             if let Some(share) = &self.share {
