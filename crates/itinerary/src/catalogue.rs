@@ -1,6 +1,5 @@
 //! Known places: what grounds the checker, answers searches, and rule-based agents plan from.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +14,9 @@ const MOST_WORDS: usize = 24;
 const NEARBY: &[&str] =
     &["near", "nearby", "beside", "by", "next", "close", "opposite", "outside", "overlooking"];
 
+#[expect(clippy::disallowed_types, reason = "it is only looked up, so its order never shows")]
+type Index<T> = OnceLock<std::collections::HashMap<String, T>>;
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Catalogue {
     /// Where the data came from, as the file says above its header.
@@ -25,9 +27,9 @@ pub struct Catalogue {
     #[serde(skip)]
     pub unread: Vec<String>,
     #[serde(skip)]
-    by_name: OnceLock<HashMap<String, usize>>,
+    by_name: Index<usize>,
     #[serde(skip)]
-    by_spelling: OnceLock<HashMap<String, Option<usize>>>,
+    by_spelling: Index<Option<usize>>,
 }
 
 impl PartialEq for Catalogue {

@@ -107,7 +107,7 @@ fn named_items<'a>(
 }
 
 fn name(field: &Field, typed: Option<&str>) -> String {
-    let name = names::one_line(&typed.unwrap_or_default());
+    let name = names::one_line(typed.unwrap_or_default());
     if name.is_empty() || name.chars().count() > LONGEST_NAME {
         field.fault(format!("needs a `name` of at most {LONGEST_NAME} characters"));
     }

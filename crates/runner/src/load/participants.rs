@@ -56,7 +56,7 @@ pub(super) fn read<'a>(
 fn persona(table: &Table, index: usize, seen: &mut BTreeMap<String, usize>) -> Persona {
     let field = table.get("name");
     let name = field.as_ref().and_then(Field::text).unwrap_or_default();
-    let name = names::one_line(&name);
+    let name = names::one_line(name);
     match (field, *seen.entry(names::squash(&name)).or_insert(index)) {
         (None, _) if table.field.is_table() => table.field.fault("has no `name`; give it one"),
         (Some(field), _) if names::squash(&name).is_empty() => field.fault("needs a letter in it"),
