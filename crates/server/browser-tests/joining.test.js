@@ -44,7 +44,7 @@ test("a double click casts one vote", async (t) => {
   const { site, page, sees } = await visit(t);
   await page.goto(await site.hold({ ...FRIENDS, settings: { voting_rule: "unanimous" } }));
   await goAlong(page, /Your vote on proposal 1/);
-  const accept = page.getByRole("button", { name: "Accept" });
+  const accept = page.getByRole("button", { name: "Accept", exact: true });
   await accept.click({ trial: true });
   await accept.evaluate((button) => {
     const again = () => document.querySelector(".cue button")?.click();
