@@ -60,18 +60,24 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         self.parser = httptools.HttpRequestParser(self)
-        self.body = b""
+        self.path = self.body = b""
 
     def data_received(self, data: bytes) -> None:
         self.parser.feed_data(data)
+
+    def on_url(self, part: bytes) -> None:
+        self.path += part
 
     def on_body(self, part: bytes) -> None:
         self.body += part
 
     def on_message_complete(self) -> None:
-        raw, self.body = self.body, b""
-        if self.parser.get_method() == b"GET":
+        path, raw = self.path, self.body
+        self.path = self.body = b""
+        if path == b"/v1/stats":
             return self.answer(200, {**stats, "faults": faults})
+        if path != b"/v1/chat/completions":
+            return self.answer(404, {"error": {"message": "no such route"}})
         content = json.dumps(
             reply(json.loads(raw)["messages"][-1]["content"], not flags.never_agrees)
         )
