@@ -6,6 +6,7 @@ use serde::Serialize;
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 
 use crate::error::Fault;
+use crate::shards::refuse_if_taken;
 use crate::{JournalMode, Store, StoreError};
 
 /// Their rows are only ever added to. Every other table of a meeting is derived from its log.
@@ -55,14 +56,12 @@ impl Store {
         let sources = sources(shards, path).await?;
         let store = Self::open_in(path, mode).await?;
         // An empty shard does not know its design.
-        let best_known = sources.iter().max_by_key(|source| source.design.is_some());
-        if let Some(Source { plan, experiment, design }) = best_known {
-            let experiment = experiment.as_deref().map(|name| (name, design.as_deref()));
-            store.refuse_if_taken(plan, experiment).await?;
-        }
+        let Some(source) = sources.iter().max_by_key(|source| source.design.is_some()) else {
+            return Ok((store, Vec::new()));
+        };
         let mut merged = Vec::new();
         for shard in shards {
-            let taken = take_in(&mut *store.connection.lock().await, shard).await;
+            let taken = take_in(&mut *store.connection.lock().await, shard, source).await;
             merged.push(taken.map_err(|fault| StoreError::new(path, fault))?);
         }
         Ok((store, merged))
@@ -100,21 +99,31 @@ async fn sources(shards: &[PathBuf], target: &Path) -> Result<Vec<Source>, Store
     Ok(sources)
 }
 
-async fn take_in(connection: &mut SqliteConnection, shard: &Path) -> Result<Merged, Fault> {
+async fn take_in(
+    connection: &mut SqliteConnection,
+    shard: &Path,
+    source: &Source,
+) -> Result<Merged, Fault> {
     // Absolute, so that no name is read as a URI.
     let file = std::path::absolute(shard).map_err(|_| Fault::Missing)?;
     let attach = sqlx::query("ATTACH ? AS shard").bind(file.to_string_lossy());
     attach.execute(&mut *connection).await?;
-    let merged = copy(connection, shard).await?;
+    let merged = copy(connection, shard, source).await?;
     sqlx::raw_sql("DROP TABLE newer; DETACH shard").execute(connection).await?;
     Ok(merged)
 }
 
-async fn copy(connection: &mut SqliteConnection, shard: &Path) -> Result<Merged, Fault> {
+async fn copy(
+    connection: &mut SqliteConnection,
+    shard: &Path,
+    source: &Source,
+) -> Result<Merged, Fault> {
     // Not IMMEDIATE, which would lock a running task out of its shard. The first write locks ours.
     let mut db = connection.begin().await?;
     let begin = "PRAGMA defer_foreign_keys = ON; DELETE FROM main.shards WHERE 0";
     sqlx::raw_sql(begin).execute(&mut *db).await?;
+    let experiment = source.experiment.as_deref().map(|name| (name, source.design.as_deref()));
+    refuse_if_taken(&mut db, &source.plan, experiment).await?;
     if let Some(id) = sqlx::query_scalar(DIVERGED).fetch_optional(&mut *db).await? {
         return Err(Fault::Diverged(id, shard.display().to_string()));
     }

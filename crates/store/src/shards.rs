@@ -1,6 +1,6 @@
 //! Which parts of a plan a database holds.
 
-use sqlx::Connection;
+use sqlx::{Connection, SqliteConnection};
 
 use crate::error::Fault;
 use crate::{Store, StoreError};
@@ -43,27 +43,15 @@ impl Store {
         is_whole.then_some(()).ok_or_else(|| StoreError::new(&self.path, Fault::Partial))
     }
 
-    /// Whether shards of `plan` could be merged into it. Their experiment, which is a name and a
-    /// design, may have been run here before the first merge, or planned anew since.
+    /// Whether shards of `plan` could be merged into it. An experiment is a name and a design.
     #[doc(hidden)]
     pub async fn refuse_if_taken(
         &self,
         plan: &str,
         experiment: Option<(&str, Option<&str>)>,
     ) -> Result<(), StoreError> {
-        let query = sqlx::query_scalar(
-            "SELECT EXISTS (SELECT 1 FROM shards WHERE plan != ?1)
-                 OR EXISTS (SELECT 1 FROM experiments WHERE experiment = ?2 AND NOT EXISTS (SELECT 1 FROM shards))
-                 OR EXISTS (SELECT 1 FROM experiment_meetings WHERE experiment = ?2 AND design != ?3)",
-        );
-        let (name, design) = experiment.unzip();
-        let query = query.bind(plan).bind(name).bind(design.flatten());
-        let fault = match query.fetch_one(&mut *self.connection.lock().await).await {
-            Ok(false) => return Ok(()),
-            Ok(true) => Fault::HoldsOtherPlan,
-            Err(error) => error.into(),
-        };
-        Err(StoreError::new(&self.path, fault))
+        let checked = refuse_if_taken(&mut *self.connection.lock().await, plan, experiment).await;
+        checked.map_err(|fault| StoreError::new(&self.path, fault))
     }
 
     async fn shards(&self) -> Result<Vec<ShardRow>, StoreError> {
@@ -78,4 +66,21 @@ impl Store {
         let all = 0..held.first().map_or(0, |row| row.shards);
         Ok(all.filter(|shard| held.binary_search_by_key(shard, |row| row.shard).is_err()).collect())
     }
+}
+
+/// The shards' experiment may have been run here before the first merge, or planned anew since.
+pub(crate) async fn refuse_if_taken(
+    db: &mut SqliteConnection,
+    plan: &str,
+    experiment: Option<(&str, Option<&str>)>,
+) -> Result<(), Fault> {
+    let query = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT 1 FROM main.shards WHERE plan != ?1)
+             OR EXISTS (SELECT 1 FROM main.experiments WHERE experiment = ?2
+                           AND NOT EXISTS (SELECT 1 FROM main.shards))
+             OR EXISTS (SELECT 1 FROM main.experiment_meetings WHERE experiment = ?2 AND design != ?3)",
+    );
+    let (name, design) = experiment.unzip();
+    let is_taken = query.bind(plan).bind(name).bind(design.flatten()).fetch_one(db).await?;
+    if is_taken { Err(Fault::HoldsOtherPlan) } else { Ok(()) }
 }
