@@ -43,6 +43,7 @@ fn a_file_that_would_lose_rows_or_is_too_wide_is_refused_at_its_line() {
         ("Title\nname,description\nA,Fine\nB,\"Big\nC,Green\n".into(), 4, "not closed"),
         ("name,description\nB,\"Big\nC,\"Green, wide\"\n".into(), 2, "not closed"),
         (format!("name{}\nA", ",x".repeat(200)), 1, "over 200 columns"),
+        (format!("name,\"two\nlines\"{}\nA", ",x".repeat(200)), 1, "over 200 columns"),
         (format!("name\nA{}", ",".repeat(2_000_000)), 1, "over 2000000 cells"),
     ] {
         let problem = Catalogue::from_csv(&csv, Currency::USD).unwrap_err().remove(0);

@@ -29,9 +29,6 @@ impl Table {
         let top: Vec<&str> = text.split_inclusive('\n').take(LINES_ABOVE).collect();
         let no_header = || (1, "has no header row; add one with at least a `name` column".into());
         let (at, delimiter) = header(&top).ok_or_else(no_header)?;
-        if records(top[at], delimiter).any(|header| header.len() > MOST_COLUMNS) {
-            return Err((at + 1, format!("has over {MOST_COLUMNS} columns; keep fewer")));
-        }
         let notes =
             top[..at].iter().filter(|line| line.trim_start_matches([' ', '"']).starts_with('#'));
         let notes =
@@ -39,6 +36,9 @@ impl Table {
         let unclosed = |line| (at + line, "opens a quote that is not closed; close it".into());
         let body =
             tidy_quotes(&text[top[..at].concat().len()..], delimiter.into()).map_err(unclosed)?;
+        if records(&body, delimiter).next().is_some_and(|header| header.len() > MOST_COLUMNS) {
+            return Err((at + 1, format!("has over {MOST_COLUMNS} columns; keep fewer")));
+        }
         Ok(Self { note: notes.collect::<Vec<_>>().join(" "), header_line: at + 1, delimiter, body })
     }
 
