@@ -22,7 +22,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(50);
 
 #[derive(Deserialize)]
 struct Settings {
-    concurrency: usize,
+    concurrency: Option<u16>,
     max_cost: Option<Decimal>,
     max_tokens: Option<u64>,
     wants: Wants,
@@ -73,7 +73,8 @@ impl Run {
         }
         let (mut caps, mut options) = (Caps::default(), RunOptions::default());
         (caps.cost, caps.tokens) = (settings.max_cost, settings.max_tokens);
-        (options.concurrency, options.meter) = (settings.concurrency, Arc::new(Meter::new(caps)));
+        options.concurrency = settings.concurrency.unwrap_or(job.plan.usual_concurrency()).into();
+        options.meter = Arc::new(Meter::new(caps));
         let config = Config::load(job.config.as_deref()).map_err(bad_input)?;
         job.plan.check(&config, caps).map_err(bad_input)?;
         let ((sender, messages), meter) = (mpsc::channel(), options.meter.clone());

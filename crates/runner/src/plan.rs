@@ -257,6 +257,13 @@ impl Plan {
         people.any(|person| person.agent == kind)
     }
 
+    /// How many meetings of an experiment to hold at once, if nobody says. With no server to spare,
+    /// more of them share each wait for the disk.
+    #[doc(hidden)]
+    pub fn usual_concurrency(&self) -> u16 {
+        if self.has_seat(AgentKind::Llm) || self.has_seat(AgentKind::Hybrid) { 8 } else { 128 }
+    }
+
     /// If it is an experiment's: the name, and each condition with its number of meetings.
     #[doc(hidden)]
     pub fn experiment(&self) -> Option<(&str, Vec<(String, usize)>)> {

@@ -12,9 +12,6 @@ use crate::human::Seated;
 use crate::live::{Live, Mode};
 use crate::{Failure, render, signals, terminal};
 
-const EXPERIMENTS_AT_ONCE: u16 = 8;
-/// With no server to spare, more meetings share each wait for the disk.
-const RULE_BASED_AT_ONCE: u16 = 128;
 const CARRIES_ON: &str = "the same command carries on";
 
 pub(crate) async fn demo(
@@ -51,13 +48,7 @@ async fn hold_study(
         Some(shard) => plan.shard(shard, caps)?,
         None => (plan, caps),
     };
-    let usual = match study.experiment() {
-        None => 1,
-        Some(_) if plan.has_seat(AgentKind::Llm) || plan.has_seat(AgentKind::Hybrid) => {
-            EXPERIMENTS_AT_ONCE
-        }
-        Some(_) => RULE_BASED_AT_ONCE,
-    };
+    let usual = if study.experiment().is_some() { plan.usual_concurrency() } else { 1 };
     if plan.count() == 0 {
         terminal::tell(
             "note",

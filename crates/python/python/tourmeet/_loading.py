@@ -64,7 +64,7 @@ def run_experiment(
     seed: int | None = None,
     repeat: int | None = None,
     set: Mapping[str, Any] | None = None,
-    concurrency: int = 8,
+    concurrency: int | None = None,
     max_cost: float | None = None,
     max_tokens: int | None = None,
     db: FilePath = "tourmeet.db",
@@ -75,7 +75,7 @@ def run_experiment(
     options = {"model": model, "seed": seed, "repeat": repeat, "set": set, "config": config}
     job = _job({"file": Path(path).expanduser()}, options, results)
     settings = {
-        "concurrency": whole("concurrency", concurrency, 1, 65_535) or 8,
+        "concurrency": whole("concurrency", concurrency, 1, 65_535),
         "wants": {"events": False, "chat": False, "advice": False},
     }
     if job.remotes:
