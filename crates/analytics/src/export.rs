@@ -44,6 +44,21 @@ impl Grain {
         Ok(selection::experiment(store, Some(typed)).await?.unzip().0.unwrap_or_default())
     }
 
+    /// The ids of the meetings to export: those `named`, or else an experiment's, or else all.
+    pub async fn meetings(
+        store: &Store,
+        named: Vec<String>,
+        experiment: Option<&str>,
+    ) -> Result<Vec<String>> {
+        Ok(match experiment {
+            _ if !named.is_empty() => named,
+            Some(typed) => {
+                store.meeting_ids(Some(&Self::experiment(store, typed).await?), false).await?
+            }
+            None => store.meeting_ids(None, false).await?,
+        })
+    }
+
     /// The rows of `GRAINS[at]` for the meetings whose ids are in a JSON list.
     pub async fn read(store: &Store, at: usize, ids: &str) -> Result<Self> {
         let source = match GRAINS[at] {

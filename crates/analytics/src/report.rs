@@ -82,7 +82,7 @@ impl Report {
             read(queries::PEOPLE).await?,
             read(queries::PROPOSALS).await?,
         );
-        let (ratings, support) = (read(queries::RATINGS).await?, read(queries::SUPPORT).await?);
+        let (ratings, support) = (read(queries::RATINGS).await?, read(&queries::support()).await?);
         let (context, utility) = (read(queries::CONTEXT).await?, read(queries::UTILITY).await?);
         let human_ratings = read(queries::HUMAN_RATINGS).await?;
         let tally = |(kind, rows): (&str, &str)| {

@@ -85,6 +85,9 @@ pub enum Ballot {
 }
 
 impl Ballot {
+    /// The least score that the rubric gives a plan which meets one's main goal.
+    pub const APPROVING: u8 = 7;
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Accept => "accept",
@@ -100,11 +103,6 @@ impl Ballot {
             _ => None,
         }
     }
-}
-
-impl Ballot {
-    /// The least score that the rubric gives a plan which meets one's main goal.
-    pub const APPROVING: u8 = 7;
 }
 
 /// Words said to the table.

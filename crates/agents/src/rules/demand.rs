@@ -1,6 +1,6 @@
 //! The least that a seat accepts at one moment. It never rises, so a commitment is always kept.
 
-use tourmeet_core::{SeatId, View};
+use tourmeet_core::{Ballot, SeatId, View};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Strategy, Worth, reaches};
 
@@ -39,12 +39,13 @@ impl Demand {
         reaches(utility, self.least)
     }
 
-    /// 7 is just acceptable, and 10 is as good as the favourite.
+    /// The least approving score is just acceptable, and 10 is as good as the favourite.
     pub(super) fn score(self, utility: f64) -> u8 {
+        let just = f64::from(Ballot::APPROVING);
         let score = match self.is_met_by(utility) {
             true if self.best - utility < 1e-9 => 10.0,
-            true => 7.0 + 3.0 * (utility - self.least) / (self.best - self.least),
-            false => (7.0 * (utility / self.least).powi(2)).clamp(2.0, 6.0),
+            true => just + (10.0 - just) * (utility - self.least) / (self.best - self.least),
+            false => (just * (utility / self.least).powi(2)).clamp(2.0, just - 1.0),
         };
         score.round().clamp(1.0, 10.0) as u8
     }

@@ -80,10 +80,14 @@ pub(super) const TALLIES: [(&str, &str); 7] = [
     ("violations", "SELECT condition, code AS value, 1 AS times FROM done CROSS JOIN violations USING (meeting_id)"),
 ];
 
-pub(super) const SUPPORT: &str = "
-    SELECT condition, voter, proposer, sum(times * (vote = 'accept' OR coalesce(score, 0) >= 7)) AS approvals,
-           sum(times) AS ballots
-    FROM ballots WHERE proposer NOTNULL GROUP BY 1, 2, 3";
+pub(super) fn support() -> String {
+    format!(
+        "SELECT condition, voter, proposer, sum(times * (vote = 'accept' OR coalesce(score, 0) >= {})) AS approvals,
+                sum(times) AS ballots
+         FROM ballots WHERE proposer NOTNULL GROUP BY 1, 2, 3",
+        tourmeet_core::Ballot::APPROVING
+    )
+}
 
 pub(super) const CONTEXT: &str = "
     SELECT condition, turn AS at, avg(input_tokens) AS mean, count(DISTINCT meeting) AS meetings

@@ -61,13 +61,7 @@ async fn chosen(store: &Store, flags: &ExportFlags) -> Result<Vec<String>, Failu
     for id in &flags.ids {
         ids.push(Record::load(store, id).await?.row.meeting_id);
     }
-    Ok(match &flags.experiment {
-        Some(typed) => {
-            store.meeting_ids(Some(&Grain::experiment(store, typed).await?), false).await?
-        }
-        None if ids.is_empty() => store.meeting_ids(None, false).await?,
-        None => ids,
-    })
+    Ok(Grain::meetings(store, ids, flags.experiment.as_deref()).await?)
 }
 
 async fn tables(

@@ -82,18 +82,12 @@ pub(super) async fn download_table(
 ) -> Result<Response> {
     let at = GRAINS.iter().position(|name| *name == *table);
     let at = at.ok_or_else(|| Failure::unknown("table", &table))?;
-    let meeting = match &wanted.meeting {
-        Some(id) => Some(app.record(id).await?.row.meeting_id),
-        None => None,
+    let named = match &wanted.meeting {
+        Some(id) => vec![app.record(id).await?.row.meeting_id],
+        None => Vec::new(),
     };
     let written = app.apart(async move |store| {
-        let ids = match (meeting, wanted.experiment) {
-            (Some(id), _) => vec![id],
-            (_, Some(name)) => {
-                store.meeting_ids(Some(&Grain::experiment(store, &name).await?), false).await?
-            }
-            _ => store.meeting_ids(None, false).await?,
-        };
+        let ids = Grain::meetings(store, named, wanted.experiment.as_deref()).await?;
         let (grain, mut bytes) =
             (Grain::read(store, at, &json!(ids).to_string()).await?, Vec::new());
         let (extension, kind) = match wanted.format.unwrap_or_default() {
