@@ -2,12 +2,11 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::args::Common;
 use crate::{Failure, terminal};
 
 pub(crate) struct Output<'a>(Option<(&'a Path, File)>);
@@ -21,11 +20,22 @@ pub(crate) fn format_of<F: ValueEnum>(path: Option<&Path>) -> Option<F> {
     F::from_str(path?.extension()?.to_str()?, true).ok()
 }
 
+fn is_database(path: &Path) -> bool {
+    let mut start = [0; 16];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"SQLite format 3\0"
+}
+
 impl<'a> Output<'a> {
-    pub(crate) fn to(path: Option<&'a Path>, common: &Common) -> Result<Self, Failure> {
+    /// `sources` are the files that the command reads.
+    pub(crate) fn to(path: Option<&'a Path>, sources: &[&Path]) -> Result<Self, Failure> {
         let Some(path) = path else { return Ok(Self(None)) };
-        if path.canonicalize().is_ok_and(|path| Some(path) == common.db.canonicalize().ok()) {
-            return Err(unwritable(path, "it is the database; name another with --output"));
+        let is_at = |source: &&Path| source.canonicalize().ok() == path.canonicalize().ok();
+        if path.is_file() && sources.iter().any(is_at) {
+            return Err(unwritable(path, "this command reads it; name another with --output"));
+        }
+        if path.is_file() && is_database(path) {
+            return Err(unwritable(path, "it is a database; name another with --output"));
         }
         Ok(Self(Some((path, File::create(path).map_err(|error| unwritable(path, error))?))))
     }

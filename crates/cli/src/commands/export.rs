@@ -30,7 +30,7 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
         }
         (ExportFormat::Ics, [id]) => {
             let calendar = Record::load(store, id).await?.calendar()?;
-            return Output::to(path, common)?.line(calendar.trim_end_matches('\n'));
+            return Output::to(path, &[&common.db])?.line(calendar.trim_end_matches('\n'));
         }
         (ExportFormat::Ics, _) => {
             return Err(refuse(
@@ -41,7 +41,7 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
         (ExportFormat::Finetune, _) => Record::training_lines,
         (ExportFormat::Markdown, _) => Record::markdown,
     };
-    let (mut output, mut is_empty) = (Output::to(path, common)?, true);
+    let (mut output, mut is_empty) = (Output::to(path, &[&common.db])?, true);
     for id in &ids {
         let lines = lines(&Record::load(store, id).await?);
         is_empty &= lines.is_empty();

@@ -40,7 +40,9 @@ pub(crate) async fn slurm(
         store.close().await.and(fits)?;
     }
     let script = script(flags, config, common)?;
-    Output::to(flags.output.as_deref(), common)?.line(script.trim_end())?;
+    let sources = [Some(&*common.db), Some(&flags.file), flags.hook.as_deref(), config.path()];
+    let sources: Vec<&Path> = sources.into_iter().flatten().collect();
+    Output::to(flags.output.as_deref(), &sources)?.line(script.trim_end())?;
     if let Some(path) = &flags.output {
         let (path, meetings, tasks) =
             (path.display(), count(meetings, "meeting"), count(flags.shards, "task"));

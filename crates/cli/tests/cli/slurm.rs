@@ -72,6 +72,8 @@ fn a_script_that_could_not_work_is_not_written() {
         ("--shards 1 --db taken.db", "already holds another plan"),
         ("--shards 2", "too many for 1 meeting"),
         ("--shards 1 --hook none.sh", "no such file"),
+        ("--shards 1 -o decision.toml", "this command reads it"),
+        ("--shards 1 -o taken.db", "it is a database"),
         ("--shards 1 --sbatch gpu", "starts with a dash"),
     ] {
         assert!(workspace.run(&format!("slurm decision.toml {flags}")).exits(2).err.contains(said));
