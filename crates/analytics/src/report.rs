@@ -22,6 +22,8 @@ const MIXED_RATERS: &str =
     "Satisfaction mixes a judge's ratings with other raters'; choose one with --rated-by.";
 const MIXED_DESIGNS: &str = "The models were run from different files, flags or seeds, so they may \
     differ in more than their factors.";
+const SHARED_MEETINGS: &str = "Some conditions share meetings, because what they differ in has no \
+    effect on them. Equal figures there are not a finding.";
 const MISSING_SHARDS: &str = "Some shards of the plan are not in this file, and are not counted; `tourmeet merge` names them.";
 
 #[derive(Debug, Clone, Serialize)]
@@ -110,10 +112,11 @@ impl Report {
         let raters: BTreeSet<&str> =
             conditions.iter().flat_map(|c| c.counted("rated_by")).map(|by| &*by.value).collect();
         let is_judged = raters.iter().any(|rater| rater.starts_with("judge"));
-        let designs = Frame::read(store, queries::DESIGNS, &[]).await?.sum("designs")?;
+        let design = Frame::read(store, queries::DESIGNS, &[]).await?;
         let warnings = [
             (is_judged && raters.len() > 1, MIXED_RATERS),
-            (designs > 1, MIXED_DESIGNS),
+            (design.sum("designs")? > 1, MIXED_DESIGNS),
+            (design.sum("shared")? > 0, SHARED_MEETINGS),
             (!store.missing_shards().await?.is_empty(), MISSING_SHARDS),
         ];
         Ok(Self {

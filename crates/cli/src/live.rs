@@ -56,6 +56,7 @@ impl Live {
             false => "{spinner} {wide_msg:.dim} {elapsed:.dim}",
         };
         let spinner = ProgressBar::new(total)
+            .with_message("writing to the database")
             .with_style(ProgressStyle::with_template(template).expect("the template is valid"));
         let state = Mutex::new(State {
             chat: None,

@@ -8,7 +8,7 @@ use rust_decimal::prelude::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use crate::number::{BadAmount, Token, means_nothing, parse_grouped, tokens, without_remark};
-use crate::{Unreadable, names};
+use crate::{Unreadable, names, parse_decimal};
 
 const LONGEST_DAYS: u32 = 30;
 const UNITS: &[(&str, u32)] = &[
@@ -36,6 +36,10 @@ impl FromStr for Minutes {
     type Err = Unreadable;
 
     fn from_str(typed: &str) -> Result<Self, Unreadable> {
+        if parse_decimal(typed).is_ok_and(|bare| !bare.is_integer() && bare.is_sign_positive()) {
+            let why = "is ambiguous: it may be hours or minutes; add h or min";
+            return Err(Unreadable::new(typed, why));
+        }
         Ok(Self(read(typed, 60)?.div_ceil(60)))
     }
 }

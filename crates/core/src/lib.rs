@@ -32,7 +32,7 @@ pub use event::{
 pub use jiff::civil::Date;
 pub use journal::Journal;
 pub use money::Money;
-pub use number::{parse_decimal, parse_flag};
+pub use number::{parse_decimal, parse_flag, refuse_ambiguous_comma};
 pub use officials::{Advice, Arbiter, Mediator, Remedy};
 pub use persona::{AgentKind, ExplanationStyle, Member, Persona, Role, SeatId, find_member};
 pub use proposal::{Proposal, Tabled, Term, Violation};

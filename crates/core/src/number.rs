@@ -27,6 +27,29 @@ pub fn parse_decimal(typed: &str) -> Result<Decimal, Unreadable> {
         .ok_or_else(|| Unreadable::new(typed, "is not a number; write one like 0.5"))
 }
 
+/// For places where a comma is as likely to mark decimals as thousands.
+pub fn refuse_ambiguous_comma(typed: &str) -> Result<&str, Unreadable> {
+    for token in tokens(&names::plain(typed)) {
+        if let Token::Digits(digits) = token
+            && let Some((whole, fraction)) = digits.split_once(',')
+            && could_be_thousands(whole, fraction)
+        {
+            let why = format!(
+                "is ambiguous: the comma may mark thousands or decimals; write {whole}{fraction} or {digits}0"
+            );
+            return Err(Unreadable::new(typed, why));
+        }
+    }
+    Ok(typed)
+}
+
+fn could_be_thousands(before: &str, after: &str) -> bool {
+    after.len() == 3
+        && (1..=3).contains(&before.len())
+        && !before.starts_with('0')
+        && before.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 #[derive(Debug, PartialEq)]
 pub(crate) enum BadAmount {
     /// `1.500` is 1500 to some readers and 1.5 to others.
@@ -60,14 +83,10 @@ pub(crate) fn parse_grouped(digits: &str) -> Result<Decimal, BadAmount> {
 fn decimal_mark(digits: &str) -> Result<Option<usize>, BadAmount> {
     let Some(at) = digits.rfind(['.', ',']) else { return Ok(None) };
     let (before, mark, after) = (&digits[..at], &digits[at..=at], &digits[at + 1..]);
-    let could_be_thousands = after.len() == 3
-        && (1..=3).contains(&before.len())
-        && !before.starts_with('0')
-        && before.bytes().all(|byte| byte.is_ascii_digit());
     match mark {
         _ if before.contains(mark) => Ok(None),
-        "," if could_be_thousands => Ok(None),
-        "." if could_be_thousands => Err(BadAmount::Ambiguous),
+        "," if could_be_thousands(before, after) => Ok(None),
+        "." if could_be_thousands(before, after) => Err(BadAmount::Ambiguous),
         _ => Ok(Some(at)),
     }
 }

@@ -109,6 +109,8 @@ fn times_durations_and_dates_of_the_same_kinds() {
         ("duration", "90分", "90"),
         ("duration", "10 min (walk)", "10"),
         ("duration", "N/A", "error"),
+        ("duration", "1.5", "error hours or minutes"),
+        ("duration", "90.0", "90"),
         ("duration", "-5", "error"),
         ("duration", "09:00-10:30", "error"),
         ("duration", "10 min 20", "error"),

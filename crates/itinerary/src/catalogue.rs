@@ -22,10 +22,10 @@ pub struct Catalogue {
     /// Where the data came from, as the file says above its header.
     pub note: String,
     places: Vec<Place>,
-    /// Its file's unknown headings, if one of them may have been meant for the hours or the price.
+    /// About its file's unknown headings, if they may have been meant for known ones.
     #[doc(hidden)]
     #[serde(skip)]
-    pub unread: Vec<String>,
+    pub notices: Vec<String>,
     #[serde(skip)]
     by_name: Index<usize>,
     #[serde(skip)]
@@ -78,8 +78,8 @@ impl Place {
 }
 
 impl Catalogue {
-    pub(crate) fn new(note: String, places: Vec<Place>, unread: Vec<String>) -> Self {
-        Self { note, places, unread, ..Self::default() }
+    pub(crate) fn new(note: String, places: Vec<Place>, notices: Vec<String>) -> Self {
+        Self { note, places, notices, ..Self::default() }
     }
 
     pub fn places(&self) -> &[Place] {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 use rust_decimal::prelude::ToPrimitive;
-use tourmeet_core::{Currency, Money, Unreadable, names, parse_decimal};
+use tourmeet_core::{Currency, Money, Unreadable, names, parse_decimal, refuse_ambiguous_comma};
 
 use crate::{Catalogue, Place, Point};
 use table::Table;
@@ -64,7 +64,7 @@ impl Catalogue {
         let table = Table::find(text).map_err(|(line, why)| problem(line, &why))?;
         let (header_line, mut rows) = (table.header_line, table.rows());
         let header = rows.next().map(|(_, header)| header).unwrap_or_default();
-        let mut reader = Reader::new(&header, header_line, home);
+        let mut reader = Reader::new(&header, &table, home);
         let mut places = Vec::new();
         for (line, row) in rows.filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
             if places.len() == MOST_PLACES {
@@ -78,11 +78,7 @@ impl Catalogue {
         if !reader.problems.is_empty() {
             return Err(reader.problems);
         }
-        let is_wanting = CHECKED.iter().any(|name| !reader.positions.contains_key(name));
-        let unread =
-            header.iter().filter(|heading| !heading.is_empty() && column(heading).is_none());
-        let unread = unread.filter(|_| is_wanting).map(String::from).collect();
-        Ok(Self::new(table.note.clone(), places, unread))
+        Ok(Self::new(table.note.clone(), places, reader.notices))
     }
 }
 
@@ -101,29 +97,56 @@ struct Reader {
     line: usize,
     /// The line on which each name or alias was first used.
     used_names: BTreeMap<String, usize>,
+    has_decimal_commas: bool,
     problems: Vec<CatalogueProblem>,
+    notices: Vec<String>,
 }
 
 impl Reader {
-    fn new(header: &StringRecord, line: usize, home: Currency) -> Self {
-        let (positions, used_names) = (BTreeMap::new(), BTreeMap::new());
-        let mut reader =
-            Self { positions, width: header.len(), home, line, used_names, problems: Vec::new() };
+    fn new(header: &StringRecord, table: &Table, home: Currency) -> Self {
+        let mut reader = Self {
+            positions: BTreeMap::new(),
+            width: header.len(),
+            home,
+            line: table.header_line,
+            used_names: BTreeMap::new(),
+            has_decimal_commas: table.has_decimal_commas(),
+            problems: Vec::new(),
+            notices: Vec::new(),
+        };
         for (position, heading) in header.iter().enumerate() {
-            if column(heading).is_some_and(|name| reader.positions.insert(name, position).is_some())
+            if let Some(name) = column(heading)
+                && reader.positions.insert(name, position).is_some()
             {
-                reader.report(heading, "is given twice; keep one such column");
+                reader.report(heading, format!("is a second `{name}` column; keep one"));
             }
         }
-        // A column of the user's own is fine, but not one that looks like a misspelling.
-        for heading in header.iter().filter(|heading| column(heading).is_none()) {
-            let absent =
-                COLUMNS.iter().map(|all| all[0]).filter(|c| !reader.positions.contains_key(c));
-            if let Some(meant) = names::nearest(heading, absent) {
-                reader.report(heading, format!("is not a known column; did you mean `{meant}`?"));
-            }
-        }
+        reader.consider_unknown(header);
         reader
+    }
+
+    /// A column of the user's own is fine, unless plans would go unchecked for a misspelling.
+    fn consider_unknown(&mut self, header: &StringRecord) {
+        let absent = COLUMNS.iter().map(|all| all[0]).filter(|c| !self.positions.contains_key(c));
+        let (absent, mut others): (Vec<_>, _) = (absent.collect(), Vec::new());
+        for heading in header.iter().filter(|it| !it.is_empty() && column(it).is_none()) {
+            let shown = format!("\"{}\"", names::shorten(heading, 40));
+            match names::nearest(heading, absent.iter().copied()) {
+                Some(meant) if CHECKED.contains(&meant) => {
+                    self.report(heading, format!("is not a known column; did you mean `{meant}`?"))
+                }
+                Some(meant) => self
+                    .notices
+                    .push(format!("ignores {shown} in the catalogue; did you mean `{meant}`?")),
+                None => others.push(shown),
+            }
+        }
+        if !others.is_empty() && CHECKED.iter().any(|name| absent.contains(name)) {
+            self.notices.push(format!(
+                "ignores {} in the catalogue; name a column `hours` or `price` to have plans checked against it",
+                names::list(others.iter().take(10))
+            ));
+        }
     }
 
     fn place(&mut self, line: usize, row: &StringRecord) -> Place {
@@ -142,9 +165,9 @@ impl Reader {
             tags: listed(&self.cell(row, "tags").to_lowercase(), &['|', ',', ';']),
             location: self.location(row),
             hours: self.read(row, "hours", str::parse),
-            price: self.read(row, "price", |typed| Money::parse(typed, home)),
+            price: self.money(row, "price", |typed| Money::parse(typed, home)),
             stay: self.read(row, "stay", str::parse),
-            fare: self.read(row, "fare", |typed| Money::parse_fare(typed, home)),
+            fare: self.money(row, "fare", |typed| Money::parse_fare(typed, home)),
             description: self.cell(row, "description").to_owned(),
         };
         if place.name.is_empty() {
@@ -165,6 +188,18 @@ impl Reader {
             }
         }
         place
+    }
+
+    fn money(
+        &mut self,
+        row: &StringRecord,
+        column: &str,
+        parse: impl FnOnce(&str) -> Result<Money, Unreadable>,
+    ) -> Option<Money> {
+        let is_wary = self.has_decimal_commas;
+        self.read(row, column, |typed| {
+            parse(if is_wary { refuse_ambiguous_comma(typed)? } else { typed })
+        })
     }
 
     fn location(&mut self, row: &StringRecord) -> Option<Point> {

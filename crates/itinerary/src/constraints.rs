@@ -28,6 +28,13 @@ impl Constraints {
     /// When a day starts if nothing says otherwise.
     const USUAL_START: Time = Time::at(9, 0);
 
+    /// What bears on a meeting. A catalogue's note does not, so editing it changes no id or seed.
+    #[doc(hidden)]
+    pub fn without_note(&self) -> Self {
+        let bare = |all: &Catalogue| Catalogue::new(String::new(), all.places().into(), Vec::new());
+        Self { places: self.places.as_deref().map(bare).map(Arc::new), ..self.clone() }
+    }
+
     /// When plans begin.
     pub fn day_start(&self) -> Time {
         self.time_window_start.unwrap_or(Self::USUAL_START)

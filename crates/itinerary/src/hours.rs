@@ -97,22 +97,26 @@ impl FromStr for Hours {
     type Err = Unreadable;
 
     fn from_str(typed: &str) -> Result<Self, Unreadable> {
+        let text = names::plain(typed);
         let how = "is not opening hours; write them like Tu-Su 10:00-18:00, or 24/7";
-        read_week(&names::plain(typed)).ok_or_else(|| Unreadable::new(typed, how))
+        let which = "is ambiguous: it may close in the afternoon or at night; add am or pm";
+        read_week(&text, true).ok_or_else(|| {
+            Unreadable::new(typed, if read_week(&text, false).is_some() { which } else { how })
+        })
     }
 }
 
 /// A later rule replaces an earlier one for its days. Days that no rule names are closed.
-fn read_week(text: &str) -> Option<Hours> {
+fn read_week(text: &str, is_wary: bool) -> Option<Hours> {
     let mut week: [Vec<Span>; 7] = Default::default();
     for rule in text.split(';').map(str::trim).filter(|rule| !rule.is_empty()) {
         let shut = ["off", "closed"].iter().find_map(|word| rule.strip_suffix(word));
         let (days, spans) = match (rule, shut) {
-            ("24/7" | "always" | "always open", _) => ("", read_spans("00:00-24:00")?),
+            ("24/7" | "always" | "always open", _) => ("", read_spans("00:00-24:00", is_wary)?),
             (_, Some(days)) => (days, Vec::new()),
             _ => {
                 let (days, times) = rule.split_at(rule.find(|c: char| c.is_ascii_digit())?);
-                (days, read_spans(times)?)
+                (days, read_spans(times, is_wary)?)
             }
         };
         for day in read_days(days.trim_end_matches([' ', ':']))? {
@@ -139,15 +143,19 @@ fn read_days(text: &str) -> Option<Vec<usize>> {
     Some(days)
 }
 
-fn read_spans(text: &str) -> Option<Vec<Span>> {
+/// "9:00-5:00" means 17:00 to its writer, and would be read as open all night. A closing hour with
+/// two digits is on the 24-hour clock, unless it stands alone.
+fn read_spans(text: &str, is_wary: bool) -> Option<Vec<Span>> {
     let span = |text: &str| {
         let (from, to) = text.split_once('-')?;
-        // "9-5" means 17:00 to its writer, and would be read as open all night.
-        let is_bare = |time: &str| time.trim().parse::<u8>().is_ok();
         let (opens, closes) = (from.parse::<Time>().ok()?.clock(), to.parse::<Time>().ok()?);
-        let overnight = closes <= opens;
-        let closes = closes + if overnight { Time::DAY } else { Minutes(0) };
-        (!(overnight && is_bare(to))).then_some((opens, closes))
+        if closes > opens {
+            return Some((opens, closes));
+        }
+        let is_short = to.trim().bytes().take_while(u8::is_ascii_digit).count() == 1;
+        let may_be_pm = is_short && !to.contains('m') && closes + Minutes(12 * 60) > opens;
+        let is_ambiguous = may_be_pm || to.trim().parse::<u8>().is_ok();
+        (!(is_wary && is_ambiguous)).then_some((opens, closes + Time::DAY))
     };
     let mut spans = text.split(',').map(span).collect::<Option<Vec<Span>>>()?;
     spans.sort();

@@ -52,6 +52,15 @@ fn a_file_that_would_lose_rows_or_is_too_wide_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_comma_before_three_digits_is_ambiguous_only_between_semicolons() {
+    let read = |text| Catalogue::from_csv(text, Currency::USD);
+    let price = |text| read(text).unwrap().places()[0].price.unwrap().to_string();
+    assert_eq!(price("name,price\nA,\"1,250\""), "1250 USD");
+    assert_eq!(price("name;price\nA;1.250,50"), "1250.50 USD");
+    assert!(read("name;price\nA;1,250").unwrap_err()[0].message.contains("write 1250 or 1,2500"));
+}
+
+#[test]
 fn every_bad_cell_is_reported_with_its_line() {
     let csv =
         "# Mine\nname,hours,prise,lat,lon,stay\nA,9-5,,95,0,\n\na,,,1,,a while\nB,,,,,,x\n```\n";
@@ -69,6 +78,17 @@ fn opening_hours_as_people_write_them() {
     assert_eq!(on("daily 9-17; Sa off", saturday), "closed on Saturdays");
     assert_eq!(on("Fr,Sa 19:00-24:00,12:00-15:00", saturday), "open 12:00-15:00,19:00-24:00");
     assert_eq!(on("24/7", saturday), "always open");
+    for (hours, open) in [
+        ("18:00-2:00", "18:00-02:00"),
+        ("10:00-02:00", "10:00-02:00"),
+        ("9:00-5am", "09:00-05:00"),
+        ("9:00-5:00 pm", "09:00-17:00"),
+    ] {
+        assert_eq!(on(hours, monday), format!("open {open}"));
+    }
+    for hours in ["9-5", "9:00-5:00", "Mo-Fr 10am-6.30"] {
+        assert!(hours.parse::<Hours>().unwrap_err().0.contains("add am or pm"), "{hours}");
+    }
     assert!("Mo closed".parse::<Hours>().is_err());
 }
 

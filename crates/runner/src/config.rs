@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rust_decimal::Decimal;
-use tourmeet_core::{Currency, Money, Unreadable, names, parse_decimal, parse_seconds};
+use tourmeet_core::{
+    Currency, Money, Unreadable, names, parse_decimal, parse_seconds, refuse_ambiguous_comma,
+};
 use tourmeet_llm::{
     BUNDLED_PRICES, Caps, EndpointSettings, ModelName, Models, Price, provider_names,
 };
@@ -232,7 +234,7 @@ fn price(field: &Field) -> Option<Price> {
 
 fn dollars_a_million(typed: &str) -> Result<Decimal, Unreadable> {
     // Prices often have three decimals, which as money could be thousands.
-    let exact = typed.trim_start_matches('$').parse::<Decimal>().ok();
+    let exact = refuse_ambiguous_comma(typed)?.trim_start_matches('$').parse::<Decimal>().ok();
     let money = exact
         .map_or_else(|| Money::parse(typed, Currency::USD), |n| Ok(Money::new(n, Currency::USD)))?;
     let usable =

@@ -16,6 +16,7 @@ use std::rc::Rc;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub(crate) use fields::{Field, Report, Table};
+pub(crate) use overrides::steps;
 
 use crate::Problem;
 

@@ -13,7 +13,7 @@ use tourmeet_store::{Condition, Experiment, Fork, ShardRow};
 
 use crate::{Config, Judging, Problem, Problems, Record, Scenario, Study, scenario};
 
-const MOST_MEETINGS: u64 = 10_000_000;
+pub(crate) const MOST_MEETINGS: u64 = 10_000_000;
 
 /// Meetings to hold. Whatever a database has of them already is kept.
 pub struct Plan {
@@ -283,7 +283,8 @@ impl Plan {
         self.groups.iter().map(|group| u64::from(group.count())).sum()
     }
 
-    pub(crate) fn check_size(&self) -> Result<(), Problems> {
+    #[doc(hidden)]
+    pub fn check_size(&self) -> Result<(), Problems> {
         let why = format!(
             "comes to {} meetings, and a plan has at most {MOST_MEETINGS}; lower it",
             self.count()

@@ -183,12 +183,16 @@ impl Scenario {
         let matter = self
             .decision
             .as_ref()
-            .map_or_else(|| json!(self.constraints), |decision| json!(decision));
+            .map_or_else(|| json!(self.constraints.without_note()), |decision| json!(decision));
         id(&json!([self.title, self.global_goals, people, matter]))
     }
 
     pub(crate) fn setup_id(&self) -> String {
-        let mut anywhere = Self { unrated: false, ..self.clone() };
+        let mut anywhere = Self {
+            unrated: false,
+            constraints: self.constraints.without_note().into(),
+            ..self.clone()
+        };
         for person in &mut anywhere.participants {
             let models = person.model.iter_mut().chain(person.helpers.values_mut());
             models.for_each(|model| *model = without_server(model));

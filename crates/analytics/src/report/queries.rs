@@ -18,7 +18,7 @@ pub(super) const CONDITIONS: &str = "
            sum(status = 'finished' AND NOT has_plan) AS without_plan
     FROM chosen GROUP BY condition ORDER BY min(place), condition";
 
-pub(super) const DESIGNS: &str = "SELECT count(DISTINCT design) AS designs FROM chosen";
+pub(super) const DESIGNS: &str = "SELECT count(DISTINCT design) AS designs, count(*) - coalesce(max(meeting), 0) AS shared FROM chosen";
 
 pub(super) const MEETINGS: &str = "
     SELECT condition, scenario, meeting, completed, consensus, turns, steps, proposals, seconds, actions,

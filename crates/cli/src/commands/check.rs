@@ -15,7 +15,10 @@ pub(crate) fn check(
     config: &Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let study = Study::load(file, &changes.options(true), config).inspect_err(|problems| {
+    let study = Study::load(file, &changes.options(true), config);
+    let planned = study.map(|study| (study.plan(None, None), study));
+    let planned = planned.and_then(|(plan, study)| plan.check_size().map(|()| (plan, study)));
+    let (plan, study) = planned.inspect_err(|problems| {
         if common.json {
             terminal::print(&json!({"valid": false, "problems": problems.0}).to_string());
         }
@@ -43,7 +46,6 @@ pub(crate) fn check(
             );
         }
         _ if study.experiment().is_some() => {
-            let plan = study.plan(None, None);
             terminal::print(&inert(&format!(
                 "{} is valid: {}.",
                 file.display(),

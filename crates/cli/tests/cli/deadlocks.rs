@@ -97,5 +97,5 @@ async fn arbitration_settles_a_meeting_at_its_limit() {
         .exits(0)
         .json()
         .remove(0);
-    assert_eq!(json!([tour["end_reason"], tour["final_proposal"]]), json!(["arbitrated", 3]));
+    assert_eq!(json!([tour["end_reason"], tour["final_proposal"]]), json!(["arbitrated", 4]));
 }

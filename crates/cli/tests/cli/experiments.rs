@@ -95,3 +95,21 @@ async fn another_model_adds_a_condition_and_other_flags_bring_a_warning() {
         assert_eq!(found, [conditions, warnings], "{flags}");
     }
 }
+
+#[test]
+fn no_condition_is_labelled_with_a_value_that_its_meetings_lack() {
+    let file = "scenarios.generate = 1
+factors = { voting_rule = ['least_misery'], temperature = [0.2, 0.8] }";
+    let workspace = Workspace::new().file("e.toml", file);
+    for (set, said) in [
+        ("settings.Voting-Rule=unanimous", "would replace the factor `voting_rule`"),
+        ("participants.*.temperature=0.5", "would replace the factor `temperature`"),
+        ("factors.voting_rule=[majority,Majority]", "is listed twice"),
+    ] {
+        assert!(workspace.run(&format!("run e.toml --set {set}")).exits(2).err.contains(said));
+    }
+    workspace.run("check e.toml --set participants.0.temperature=1").exits(0);
+    workspace.run("run e.toml --set settings.voting_rule.floor=2").exits(0);
+    let warnings = workspace.run("report --json").json()[0]["warnings"].to_string();
+    assert!(warnings.contains("share meetings"), "rules have no temperature: {warnings}");
+}

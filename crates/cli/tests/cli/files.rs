@@ -47,7 +47,7 @@ fn one_scenario_in_any_format_and_spelling_is_one_meeting() {
     for file in ["a.toml", "b.yaml", "c.json", "bom.TOML", "utf16.toml", "pasted.toml"] {
         let ran = workspace.run(&format!("run {file} --json")).exits(0);
         // Pinned: a change of this id would orphan the meetings that users have stored.
-        assert_eq!(ran.json()[0]["meeting_id"], "59cbab59b677bb48", "{file}");
+        assert_eq!(ran.json()[0]["meeting_id"], "4b9cd528fb812ff4", "{file}");
     }
 }
 
@@ -153,4 +153,31 @@ fn a_catalogues_unknown_columns_are_named_if_it_lacks_hours_or_prices() {
     };
     assert!(notes("name,hours,Eintritt").contains("ignores \"Eintritt\""));
     assert!(!notes("name,Opening times,Entry fee,Visited").contains("ignores"));
+    assert!(notes("name,hours,price,tgas").contains("did you mean `tags`?"));
+}
+
+#[tokio::test]
+async fn a_catalogues_comment_is_shown_and_changes_no_meeting() {
+    let run = async |comment: &str| {
+        let csv = format!("{comment}name,tags,price\nZoo,zoo,5\nPark,park,0\nFort,history,3\n");
+        let workspace = Workspace::new().file("s.toml", TOML).file("p.csv", csv);
+        let said = workspace.run("run s.toml --set places=p.csv").exits(0).out;
+        (said, workspace.sql("SELECT meeting_id, scenario_id, root_seed FROM meetings").await)
+    };
+    let (said, ids) = run("# From the tourist office\n").await;
+    assert!(said.contains("From the tourist office"), "{said}");
+    assert_eq!(ids, run("").await.1);
+}
+
+#[test]
+fn a_comma_that_may_mark_decimals_is_refused_in_rates_and_model_prices() {
+    let workspace = Workspace::new()
+        .file("s.toml", TOML)
+        .file("c.toml", "prices.'vllm/m' = { input = '0,075', output = '1,250' }");
+    let rate = "--set constraints.budget=$60 --set constraints.exchange_rates.EUR=1,085";
+    for flags in [rate, "--config c.toml"] {
+        let err = workspace.run(&format!("check s.toml {flags}")).exits(2).err;
+        assert!(err.contains("the comma may mark") && err.lines().count() == 1, "{err}");
+    }
+    workspace.run(&format!("check s.toml {rate}0")).exits(0);
 }

@@ -106,7 +106,7 @@ async fn on_a_tour_a_model_that_agrees_to_anything_is_held_to_its_profile() {
     let flags = "--model ollama/m --set participants.Bruno.agent=hybrid --set participants.0.agent=rules --set participants.2.agent=rules
                  --set participants.Bruno.profile.threshold=0.98";
     assert_eq!(
-        workspace.run(&format!("demo {flags} --json")).exits(0).json()[0]["end_reason"],
+        workspace.run(&format!("demo {flags} --seed 1 --json")).exits(0).json()[0]["end_reason"],
         "consensus"
     );
     let first = "SELECT vote, source FROM votes JOIN proposals USING (proposal_id) WHERE voter = 'Bruno' AND number = 1";

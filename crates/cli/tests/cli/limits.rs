@@ -24,6 +24,7 @@ fn each_limit_is_named_in_its_refusal() {
             format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a,".repeat(99)),
             "aliases copy",
         ),
+        ("long.toml", "scenarios.generate = 10000\nrepeat = 1001".into(), "over 10000000 meetings"),
         ("crowd.yaml", format!("participants:\n{people}"), "at most 100 people"),
         (
             "wide.toml",
@@ -36,6 +37,9 @@ fn each_limit_is_named_in_its_refusal() {
         assert!(err.contains(file) && err.contains(said), "{err}");
     }
     let workspace = Workspace::new().file("pair.toml", PAIR);
+    let turned = "scenarios = 'pair.toml'\nrepeat = 1000000\nrotate_seats = true\nfactors.max_turns = [1, 2, 3, 4, 5, 6]";
+    let workspace = workspace.file("turned.toml", turned);
+    assert!(workspace.run("check turned.toml").exits(2).err.contains("at most 10000000"));
     for flags in ["", "--dry-run", "--shard 0/2"] {
         let ran =
             workspace.run(&format!("run pair.toml --model vllm/m --repeat 4000000000 {flags}"));

@@ -82,7 +82,7 @@ async fn erring() -> (Server, Workspace) {
 #[tokio::test]
 async fn every_headline_figure_equals_plain_sql() {
     let workspace = Workspace::new().file("small.toml", SMALL);
-    workspace.run("run small.toml").exits(0);
+    workspace.run("run small.toml --seed 1").exits(0);
     for flags in ["", "--by voting_rule"] {
         let report = workspace.run(&format!("report --json {flags}")).exits(0).json().remove(0);
         let conditions = report["conditions"].as_array().unwrap();

@@ -42,6 +42,11 @@ impl Table {
         Ok(Self { note: notes.collect::<Vec<_>>().join(" "), header_line: at + 1, delimiter, body })
     }
 
+    /// Spreadsheets save semicolons where the comma marks decimals.
+    pub(super) fn has_decimal_commas(&self) -> bool {
+        self.delimiter == b';'
+    }
+
     /// The header and then each row, with its line.
     pub(super) fn rows(&self) -> impl Iterator<Item = (usize, StringRecord)> {
         records(&self.body, self.delimiter).map(|record| {

@@ -13,8 +13,7 @@ impl Node {
         let flag: Rc<str> = format!("--set {assignment}").into();
         let how = "must look like settings.turn_rule=inviting";
         let (path, value) = assignment.split_once('=').ok_or_else(|| Problem::of(&flag, how))?;
-        let steps = path.split(['.', '[', ']']).map(str::trim).filter(|step| !step.is_empty());
-        let steps: Vec<&str> = steps.collect();
+        let steps: Vec<&str> = steps(path).collect();
         if !(1..=DEEPEST_NESTING).contains(&steps.len()) {
             return Err(Problem::of(&flag, how));
         }
@@ -84,6 +83,10 @@ impl Node {
         };
         self
     }
+}
+
+pub(crate) fn steps(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['.', '[', ']']).map(str::trim).filter(|step| !step.is_empty())
 }
 
 fn position_in(items: &[Node], step: &str) -> Result<usize, String> {

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use rust_decimal::Decimal;
-use tourmeet_core::{Currency, Minutes, Money, Time, Unreadable, names, parse_date, parse_decimal};
+use tourmeet_core::{
+    Currency, Minutes, Money, Time, Unreadable, names, parse_date, parse_decimal,
+    refuse_ambiguous_comma,
+};
 use tourmeet_itinerary::{Catalogue, CatalogueProblem, Constraints};
 
 use super::Context;
@@ -36,12 +39,14 @@ pub(super) fn read(top: &Table, context: &Context) -> Constraints {
     if settled != home && constraints.places.is_some() {
         constraints.places = catalogue_in(settled);
     }
+    // Or a budget or a rate that could not be read would be called missing too.
+    let mut is_read = budget.is_some() == constraints.budget.is_some();
     match rates {
         Some(rates) if budget.is_none() => rates.notice("has no effect without a `budget`"),
-        Some(rates) => read_rates(&rates, &mut constraints),
+        Some(rates) => is_read &= read_rates(&rates, &mut constraints),
         None => {}
     }
-    if let Some(places) = places.filter(|_| budget.is_some() == constraints.budget.is_some()) {
+    if let Some(places) = places.filter(|_| is_read) {
         check_rates_cover(&places, &constraints);
     }
     constraints
@@ -77,16 +82,21 @@ fn read_window(table: &Table, constraints: &mut Constraints) {
     }
 }
 
-fn read_rates(rates: &Field, constraints: &mut Constraints) {
+/// Whether all of them could be read.
+fn read_rates(rates: &Field, constraints: &mut Constraints) -> bool {
+    let mut is_read = true;
     for (code, field) in rates.pairs() {
         let currency = code.parse::<Currency>().map_err(|error| field.fault(error)).ok();
         let rate = field.read(|typed| {
-            let rate = parse_decimal(typed)?;
+            let rate = parse_decimal(refuse_ambiguous_comma(typed)?)?;
             let why = format!("is not above 0 and at most {LARGEST_RATE}");
             let usable = rate > Decimal::ZERO && rate <= LARGEST_RATE.into();
             usable.then_some(rate).ok_or_else(|| Unreadable::new(typed, why))
         });
-        let Some((currency, rate)) = currency.zip(rate) else { continue };
+        let Some((currency, rate)) = currency.zip(rate) else {
+            is_read = false;
+            continue;
+        };
         if constraints.budget.is_some_and(|budget| budget.currency == currency) {
             if rate != Decimal::ONE {
                 field.fault("is the budget's own currency; give rates for the other ones");
@@ -95,6 +105,7 @@ fn read_rates(rates: &Field, constraints: &mut Constraints) {
             field.fault("is given twice; keep one");
         }
     }
+    is_read
 }
 
 fn catalogue(field: &Field, home: Currency, context: &Context) -> Option<Arc<Catalogue>> {
@@ -150,13 +161,6 @@ fn read_catalogue(
         }
     };
     let catalogue = Catalogue::from_csv(&csv, home).map_err(report).ok()?;
-    if !catalogue.unread.is_empty() {
-        let headings =
-            catalogue.unread.iter().map(|heading| format!("\"{}\"", names::shorten(heading, 40)));
-        field.notice(format!(
-            "ignores {} in the catalogue; name a column `hours` or `price` to have plans checked against it",
-            names::list(headings.take(10))
-        ));
-    }
+    catalogue.notices.iter().for_each(|notice| field.notice(notice));
     Some(catalogue)
 }

@@ -10,7 +10,8 @@ use tourmeet_core::names;
 
 use super::{Context, Source, changed};
 use crate::document::Field;
-use crate::{Scenario, scenario};
+use crate::plan::MOST_MEETINGS;
+use crate::{Problem, Scenario, scenario};
 use pool::Pool;
 
 const MOST_SCENARIOS: usize = 100_000;
@@ -69,8 +70,22 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
     let (pool, fixed) = (Pool::read(&top, context), factors::fixed(&top));
     let mut scenarios = Vec::new();
     let conditions = factors::conditions(&top, context);
-    if conditions.iter().map(|levels| pool.count(levels)).sum::<usize>() > MOST_SCENARIOS {
+    for assignment in &passed_on {
+        if let Some(level) = conditions[0].iter().find(|level| level.is_replaced_by(assignment)) {
+            let why = format!(
+                "would replace the factor `{}` in every condition; change the factor",
+                level.name
+            );
+            root.report.add(Problem::of(format!("--set {assignment}"), why));
+        }
+    }
+    let count: usize = conditions.iter().map(|levels| pool.count(levels)).sum();
+    if count > MOST_SCENARIOS {
         root.fault(format!("comes to over {MOST_SCENARIOS} scenarios; use fewer factors, and `repeat` for more meetings"));
+        return (design, scenarios);
+    }
+    if count as u64 * u64::from(design.repeat) > MOST_MEETINGS {
+        root.fault(format!("comes to over {MOST_MEETINGS} meetings; lower `repeat`"));
         return (design, scenarios);
     }
     for levels in conditions {

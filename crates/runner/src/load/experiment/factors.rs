@@ -1,9 +1,11 @@
 //! An experiment's factors, and the conditions that they cross into.
 
+use std::collections::BTreeSet;
+
 use tourmeet_core::names;
 
 use super::pool::child;
-use crate::document::{Field, Node, Table, Value};
+use crate::document::{Field, Node, Table, Value, steps};
 use crate::load::Context;
 
 const MOST_CONDITIONS: usize = 1_000;
@@ -34,6 +36,25 @@ impl<'a> Level<'a> {
             path.insert(0, "settings".into());
         }
         Self { name, label: label(field.node), field, path }
+    }
+
+    /// Whether `--set` would undo this level, and so leave its label on meetings without it.
+    pub(super) fn is_replaced_by(&self, assignment: &str) -> bool {
+        let key = |step: &str| match &*names::squash(step) {
+            "modelname" | "models" => "model".into(),
+            "timewindowstart" => "start".into(),
+            "timewindowend" => "end".into(),
+            other => other.to_owned(),
+        };
+        let set: Vec<&str> = steps(assignment.split('=').next().unwrap_or_default()).collect();
+        let covers = |set: &[&str], own: &[String]| {
+            (1..=own.len()).contains(&set.len())
+                && set.iter().zip(own).all(|(set, own)| *set == "*" || key(set) == key(own))
+        };
+        // A seat's own value wins over everyone's default.
+        let covers_every_seat = matches!(&set[..], [people, "*", rest @ ..]
+            if key(people) == "participants" && key(&self.path[0]) == "settings" && covers(rest, &self.path[1..]));
+        covers(&set, &self.path) || covers_every_seat
     }
 
     /// Models are dealt round the seats.
@@ -119,8 +140,8 @@ fn collect<'a>(prefix: &str, table: &Field<'a>, factors: &mut Vec<Vec<Level<'a>>
         }
         let levels: Vec<Level> =
             field.list().into_iter().map(|value| Level::new(&name, value)).collect();
-        let repeated = (1..levels.len())
-            .find(|at| levels[..*at].iter().any(|earlier| earlier.label == levels[*at].label));
+        let mut labels = BTreeSet::new();
+        let repeated = levels.iter().position(|level| !labels.insert(names::plain(&level.label)));
         match (levels.first(), repeated) {
             (None, _) => field.fault("has no values; list some"),
             (Some(first), _) if factors.iter().any(|known| known[0].name == first.name) => {
