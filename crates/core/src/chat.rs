@@ -122,6 +122,10 @@ pub struct Exchange {
     pub cost: Option<Decimal>,
     pub unreported: Option<Unreported>,
     pub latency_ms: u64,
+    /// The model that the server says answered. It is often a dated snapshot of the one asked for.
+    pub served_model: Option<String>,
+    /// The server's name for the configuration that answered.
+    pub fingerprint: Option<String>,
 }
 
 impl Exchange {
@@ -135,6 +139,8 @@ impl Exchange {
             cost: None,
             unreported: None,
             latency_ms: 0,
+            served_model: None,
+            fingerprint: None,
         }
     }
 }

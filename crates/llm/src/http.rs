@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use reqwest::{Body, Client, RequestBuilder};
 use serde_json::Value;
-use tourmeet_core::BoxFuture;
 use tourmeet_core::chat::{
     ChatModel, ChatRequest, Completion, ErrorKind, Exchange, ModelError, Unreported, Usage,
     estimated_tokens,
 };
+use tourmeet_core::{BoxFuture, names};
 
 use crate::endpoint::Endpoint;
 use crate::failure::Failure;
@@ -19,6 +19,7 @@ use crate::hints::Hints;
 use crate::{JsonMode, Meter, Price, Spent};
 
 pub(crate) const LARGEST_REPLY_MB: usize = 4;
+const LONGEST_LABEL: usize = 200;
 const LIST_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub(crate) fn client() -> Result<Client, String> {
@@ -125,7 +126,7 @@ impl HttpModel {
         &self,
         request: &ChatRequest,
         tokens: u64,
-    ) -> (Result<Completion, Failure>, Usage) {
+    ) -> (Result<Completion, Failure>, Value) {
         let (endpoint, adapter) = (&*self.endpoint, self.endpoint.provider.adapter);
         let mut body = Vec::with_capacity(tokens as usize * 4 + 2_048);
         serde_json::to_writer(&mut body, &adapter.body(&self.model, request))
@@ -137,11 +138,8 @@ impl HttpModel {
             .header(CONTENT_TYPE, HeaderValue::from_static("application/json"))
             .body(body);
         match Answer::to(post, endpoint).await {
-            Ok(answer) => (
-                answer.read(endpoint, |json| adapter.completion(json)),
-                adapter.usage(&answer.json),
-            ),
-            Err(failure) => (Err(failure), Usage::default()),
+            Ok(answer) => (answer.read(endpoint, |json| adapter.completion(json)), answer.json),
+            Err(failure) => (Err(failure), Value::Null),
         }
     }
 
@@ -155,7 +153,8 @@ impl HttpModel {
         };
         let Some(_hold) = self.meter.hold(most).await else { return Exchange::unsent(request) };
         let started = Instant::now();
-        let (result, usage) = self.send(&request, input).await;
+        let (result, reply) = self.send(&request, input).await;
+        let usage = self.endpoint.provider.adapter.usage(&reply);
         let latency_ms = started.elapsed().as_millis() as u64;
         let guessed_output = match &result {
             Ok(reply) => Some(estimated_tokens(&reply.text).into()),
@@ -186,7 +185,23 @@ impl HttpModel {
         let unreported = guess.map(|Spent { cost, tokens }| Unreported { tokens, cost });
         let outcome = result.as_ref().map(|reply| reply.finish).map_err(|error| &error.message);
         tracing::debug!(model = self.label, latency_ms, ?outcome, ?usage, "model call");
-        Exchange { sent: request, result, usage, cost, unreported, latency_ms }
+        Exchange {
+            sent: request,
+            result,
+            usage,
+            cost,
+            unreported,
+            latency_ms,
+            served_model: self.label_in(&reply, &["model", "modelVersion"]),
+            fingerprint: self.label_in(&reply, &["system_fingerprint"]),
+        }
+    }
+
+    /// A name that the server gives under one of `keys`, on one short line.
+    fn label_in(&self, reply: &Value, keys: &[&str]) -> Option<String> {
+        let label = keys.iter().find_map(|key| reply[key].as_str())?;
+        let label = names::one_line(&self.endpoint.redact(label.to_owned()));
+        (!label.is_empty()).then(|| names::shorten(&label, LONGEST_LABEL).into_owned())
     }
 }
 

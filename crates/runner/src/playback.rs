@@ -81,6 +81,8 @@ impl ChatModel for Model {
                 cost: call.cost,
                 unreported: call.unreported,
                 latency_ms: call.latency_ms,
+                served_model: call.served_model,
+                fingerprint: call.fingerprint,
             },
             None => Exchange::unsent(sent),
         }))

@@ -70,6 +70,13 @@ pub struct ModelCall {
     pub reply: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reasoning: String,
+    /// The model that the server says answered. It is often a dated snapshot of `model`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub served_model: Option<String>,
+    /// The server's name for the configuration that answered, such as OpenAI's
+    /// `system_fingerprint`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
 }
 
 named_enum! {
@@ -121,6 +128,8 @@ impl ModelCall {
             prompt: StoredPrompt::whole(&of.sent),
             reply,
             reasoning,
+            served_model: of.served_model.clone(),
+            fingerprint: of.fingerprint.clone(),
         }
     }
 
