@@ -2,6 +2,7 @@
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
 mod fuzz;
+mod llama_cpp;
 mod negotiation;
 mod ollama;
 mod packages;
@@ -38,7 +39,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   watchers [PROFILE]   200 watchers over 50 meetings, and the cost of a stalled one (release)
   negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
   report [PROFILE]     time a report on 10,000 and 100,000 meetings, beside pandas (release)
-  real-model [PART…]   hold meetings on a small real model: layouts, adapters, decisions, study, resume";
+  real-model [PART…]   on SmolLM3-3B: demo (the default), or serve;
+                       on SmolLM2-360M: layouts, adapters, decisions, study, resume";
 
 fn main() -> Result<()> {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;

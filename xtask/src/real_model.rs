@@ -1,5 +1,6 @@
 //! Holds meetings on a real model, and reports what the log says.
 
+mod demo;
 mod measure;
 mod program;
 mod study;
@@ -7,7 +8,7 @@ mod study;
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use crate::ollama::WEIGHTS;
+use crate::ollama::{self, WEIGHTS};
 use measure::Measured;
 use program::Program;
 
@@ -21,16 +22,32 @@ const PROVIDERS: [&str; 2] = ["ollama", "llamacpp"];
 const LEAST_ADOPTED: usize = 5;
 const MOST_FAILED: f64 = 0.05;
 
-/// With no part named, all of them.
+/// The parts that run on SmolLM2-360M, which is quick enough for many meetings.
+const PARTS_ON_OLLAMA: [&str; 5] = ["layouts", "adapters", "decisions", "study", "resume"];
+
+/// With no part named, the demo alone.
 pub(crate) fn run(parts: &[String]) -> Result<()> {
-    let all = ["layouts", "adapters", "decisions", "study", "resume"].map(String::from);
-    if let Some(unknown) = parts.iter().find(|part| !all.contains(part)) {
-        bail!("`{unknown}` is not one of: {}", all.join(", "));
+    if parts == ["serve"] {
+        return demo::serve();
     }
-    let mut program = Program::start()?;
-    println!("{WEIGHTS}, q8_0. Transcripts and database: {}", program.folder.display());
-    for part in all.iter().filter(|part| parts.is_empty() || parts.contains(part)) {
-        match part.as_str() {
+    let is_known = |part: &&String| *part == "demo" || PARTS_ON_OLLAMA.contains(&part.as_str());
+    if let Some(unknown) = parts.iter().find(|part| !is_known(part)) {
+        bail!("`{unknown}` is not `serve` alone, or one of: demo, {}", PARTS_ON_OLLAMA.join(", "));
+    }
+    let is_named = |part: &str| parts.iter().any(|named| named == part);
+    let mut program = Program::build()?;
+    println!("The database is in {}", program.folder.display());
+    if parts.is_empty() || is_named("demo") {
+        demo::hold(&mut program)?;
+    }
+    if PARTS_ON_OLLAMA.into_iter().any(is_named) {
+        let server = ollama::Server::start(&Program::cache()?)?;
+        program.use_server_at(server.address);
+        program.server = Some(server);
+        println!("{WEIGHTS}, q8_0");
+    }
+    for part in PARTS_ON_OLLAMA.into_iter().filter(|part| is_named(part)) {
+        match part {
             "adapters" => adapters(&program)?,
             "layouts" => layouts(&program)?,
             "decisions" => decisions(&program)?,

@@ -12,7 +12,7 @@ use crate::frame::Frame;
 use crate::{Result, selection};
 
 /// Each table that can be exported.
-pub const GRAINS: [&str; 20] = [
+pub const GRAINS: [&str; 21] = [
     "meetings",
     "meeting_metrics",
     "conditions",
@@ -33,6 +33,7 @@ pub const GRAINS: [&str; 20] = [
     "overrides",
     "deadlocks",
     "model_calls",
+    "versions",
 ];
 
 /// One table, in memory.

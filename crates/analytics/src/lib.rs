@@ -12,7 +12,7 @@ mod tables;
 
 pub use export::{GRAINS, Grain};
 pub use figures::Figure;
-pub use report::{Comparison, Condition, Report};
+pub use report::{Comparison, Condition, Report, Version};
 pub use selection::Selection;
 pub use tables::Table;
 

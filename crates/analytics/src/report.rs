@@ -3,6 +3,7 @@
 mod comparisons;
 mod condition;
 mod queries;
+mod versions;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +13,7 @@ use tourmeet_store::Store;
 pub use comparisons::Comparison;
 pub use condition::Condition;
 pub(crate) use condition::Point;
+pub use versions::Version;
 
 use crate::frame::Frame;
 use crate::selection::Chosen;
@@ -35,6 +37,8 @@ pub struct Report {
     pub factors: Vec<String>,
     /// What makes its conditions less comparable than they look.
     pub warnings: Vec<&'static str>,
+    /// Of all that shaped its finished meetings.
+    pub versions: Vec<Version>,
     pub conditions: Vec<Condition>,
     pub comparisons: Vec<Comparison>,
     /// Of each later seat's proposals with the first seat's.
@@ -119,6 +123,8 @@ impl Report {
             (design.sum("shared")? > 0, SHARED_MEETINGS),
             (!store.missing_shards().await?.is_empty(), MISSING_SHARDS),
         ];
+        let versions = versions::read(store).await?;
+        let mixed_versions = versions::warnings(store, &versions, experiment.as_deref()).await?;
         Ok(Self {
             title,
             factors,
@@ -126,7 +132,9 @@ impl Report {
             warnings: warnings
                 .into_iter()
                 .filter_map(|(holds, text)| holds.then_some(text))
+                .chain(mixed_versions)
                 .collect(),
+            versions,
             conditions,
             comparisons: comparisons::of_conditions(&rows)?,
             seat_comparisons: comparisons::of_seats(&rows)?,

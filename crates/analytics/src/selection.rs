@@ -138,7 +138,8 @@ impl Selection {
         let create = format!(
             "CREATE TEMP TABLE chosen AS
              SELECT meeting_id, {label} AS condition, min(place) AS place, coalesce(m.status, 'running') AS status,
-                    m.final_proposal_id NOTNULL AS has_plan, design, dense_rank() OVER (ORDER BY unit) AS scenario,
+                    m.final_proposal_id, m.final_proposal_id NOTNULL AS has_plan, design,
+                    dense_rank() OVER (ORDER BY unit) AS scenario,
                     dense_rank() OVER (ORDER BY meeting_id) AS meeting
              FROM ({source}) s LEFT JOIN meetings m USING (meeting_id) GROUP BY 1, 2 ORDER BY 1, 2"
         );

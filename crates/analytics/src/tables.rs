@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::stats::{Mean, Rate};
-use crate::{Comparison, Condition, Report};
+use crate::{Comparison, Condition, Report, Version};
 
 const NOTHING: &str = "-";
 /// More conditions than this stand in rows.
@@ -39,6 +39,7 @@ const OUTCOMES: &[Metric] = &[
     ("Victim rate", |c| rate(c.victim_rate)),
 ];
 const ERRORS: &[Metric] = &[
+    ("Verified stops", |c| rate(c.verified_stops)),
     ("Constraint errors", |c| rate(c.constraint_errors)),
     ("After retries", |c| rate(c.constraint_errors_after_retries)),
     ("Action failures", |c| rate(c.action_failures)),
@@ -86,8 +87,9 @@ impl Report {
     pub fn tables(&self) -> Vec<Table> {
         let tables = [
             self.by_condition("Meetings", MEETINGS, "Every other figure is of the finished meetings."),
+            self.mixed_versions(),
             self.by_condition("Outcomes", OUTCOMES, "Means are ± SD, and brackets hold 95% intervals. A victim's satisfaction is 4 or less."),
-            self.by_condition("Errors", ERRORS, "Constraint errors are of proposals, on the first try and on the last."),
+            self.by_condition("Errors", ERRORS, "Verified stops are those of final plans that were checked against a catalogue. Constraint errors are of proposals, on the first try and on the last."),
             self.by_condition("Effort for each meeting", EFFORT, "Tokens are of every call, ratings included."),
             self.by_condition("Utilities", UTILITIES, "By the profiles. For tours, the best is the best found."),
             self.by_condition("Transcript ratings", RATINGS, "Model-labelled, from 1 to 10."),
@@ -160,6 +162,21 @@ impl Report {
                 .collect();
         }
         Table { title, header: lines.remove(0), rows: lines, note }
+    }
+
+    fn mixed_versions(&self) -> Table {
+        let row = |one: &Version| {
+            let model = one.model.iter().map(|model| format!(" for {model}"));
+            let conditions: Vec<String> = one.conditions.iter().map(|c| self.short(c)).collect();
+            let part = one.part.replace('_', " ") + &model.collect::<String>();
+            vec![part, one.version.clone(), conditions.join("; ")]
+        };
+        Table {
+            title: "Mixed versions",
+            header: ["Part", "Version", "Conditions"].map(String::from).into(),
+            rows: self.versions.iter().filter(|one| one.mixed).map(row).collect(),
+            note: "The tables `versions` and `model_calls` say which meetings had which.",
+        }
     }
 
     fn acceptance(&self) -> Table {

@@ -204,27 +204,23 @@ impl<P> Body<P> {
             Self::VoteOpened { tabled, .. } => Some(tabled.proposer),
             Self::Arbitrated { by, .. } => *by,
             Self::Called { call } => Some(call.seat),
-            _ => None,
+            Self::Deadlock { .. }
+            | Self::Advised { .. }
+            | Self::LimitReached { .. }
+            | Self::VoteClosed { .. }
+            | Self::Forked { .. }
+            | Self::Halted { .. }
+            | Self::Ended { .. } => None,
         }
     }
 
-    /// Whether this is kept for analysts alone, and no participant ever sees it.
+    /// Whether this is kept for the record alone, and has no part in the discussion.
     #[doc(hidden)]
     pub fn is_bookkeeping(&self) -> bool {
         matches!(
             self,
             Self::Refused { .. } | Self::Called { .. } | Self::Forked { .. } | Self::Rated { .. }
         )
-    }
-
-    pub fn visible_to(&self, viewer: SeatId) -> bool {
-        match self {
-            Self::Noted { note: Note::Summarised { shared_at: Some(_), .. }, .. } => true,
-            Self::Acted { seat, private: true, .. }
-            | Self::Searched { seat, .. }
-            | Self::Noted { seat, .. } => *seat == viewer,
-            _ => !self.is_bookkeeping(),
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 //! Nothing here knows tokio, HTTP, SQL or files.
 
 mod action;
+mod audience;
 pub mod chat;
 mod currency;
 mod date;
@@ -23,6 +24,7 @@ mod time;
 mod transcript;
 
 pub use action::{Action, ActionKind, Ballot, Commitment, Phase, Speech, Wish};
+pub use audience::Audience;
 pub use currency::Currency;
 pub use date::{WEEKDAYS, parse_date};
 pub use duration::{Minutes, parse_seconds};

@@ -165,7 +165,8 @@ impl<P: Proposal> Meeting<P> {
         Fault::of_proposal(proposal, current, &self.constraints).map_or(Ok(()), Err)
     }
 
-    pub(crate) fn open_vote(&self, proposer: SeatId, attempt: u32, proposal: P) -> Body<P> {
+    /// The event that would put a proposal to a vote. It checks nothing, and changes nothing.
+    pub fn open_vote(&self, proposer: SeatId, attempt: u32, proposal: P) -> Body<P> {
         let voters: Vec<_> =
             self.seats().filter(|s| self.rules.voting.votes(*s, proposer)).collect();
         let floor = self.floor_of(Phase::Voting, voters.clone(), Some(proposer));

@@ -7,15 +7,14 @@ use tourmeet_core::{
     BoxFuture, Currency, Date, Findings, Minutes, Money, Search, SearchResult, names,
 };
 
+use crate::mentions::{NameIndex, NearMissIndex, Relation};
 use crate::{Hours, Point};
 
 const MOST_RESULTS: usize = 5;
-const MOST_WORDS: usize = 24;
-const NEARBY: &[&str] =
-    &["near", "nearby", "beside", "by", "next", "close", "opposite", "outside", "overlooking"];
-
-#[expect(clippy::disallowed_types, reason = "it is only looked up, so its order never shows")]
-type Index<T> = OnceLock<std::collections::HashMap<String, T>>;
+/// The stay at a place for which the catalogue gives none.
+const USUAL_STAY: Minutes = Minutes(60);
+/// A stay of zero would make a stop a meeting point, whose hours and price are not checked.
+pub(crate) const SHORTEST_STAY: Minutes = Minutes(1);
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Catalogue {
@@ -27,9 +26,9 @@ pub struct Catalogue {
     #[serde(skip)]
     pub notices: Vec<String>,
     #[serde(skip)]
-    by_name: Index<usize>,
+    names: OnceLock<NameIndex>,
     #[serde(skip)]
-    by_spelling: Index<Option<usize>>,
+    near_misses: OnceLock<NearMissIndex>,
 }
 
 impl PartialEq for Catalogue {
@@ -62,14 +61,14 @@ impl Place {
         let facts = [
             (!self.tags.is_empty()).then(|| self.tags.join(", ")),
             self.hours.as_ref().map(|hours| hours.describe(date)),
-            self.price.map(price),
-            self.stay.map(|stay| format!("usual stay {stay}")),
+            Some(self.price.map_or("price unknown".into(), price)),
+            self.stay.map(|_| format!("usual stay {}", self.usual_stay())),
         ];
         facts.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
 
     pub fn usual_stay(&self) -> Minutes {
-        self.stay.filter(|stay| stay.0 > 0).unwrap_or(Minutes(60))
+        self.stay.map_or(USUAL_STAY, |stay| stay.max(SHORTEST_STAY))
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
@@ -94,42 +93,23 @@ impl Catalogue {
     /// Where [`Self::find`]'s place is in [`Self::places`]. "Lunch near the tower" is not the
     /// tower, and "Lunch in Alfama" is not that district.
     pub fn position(&self, name: &str) -> Option<usize> {
-        // A name as the catalogue spells it is the usual case, and much the quickest to find.
-        self.named_exactly(name).or_else(|| self.named(&names::squash(name))).or_else(|| {
-            let words = words(name);
-            let (at, place) = self.first_mention(&words)?;
-            let follows =
-                |any: &[&str]| words[..at].iter().any(|word| any.contains(&word.as_str()));
-            let is_free = self.places[place].price.is_none_or(Money::is_zero);
-            (!(follows(NEARBY) || is_free && follows(&["in"]))).then_some(place)
+        self.names().named(name).or_else(|| {
+            let mut mentions = self.names().mentions(name).into_iter();
+            mentions.find(|mention| mention.relation == Relation::At).map(|mention| mention.place)
         })
     }
 
     /// The first place that a stop's name speaks of, even if the stop is only near it.
     pub fn mentioned(&self, name: &str) -> Option<usize> {
-        self.first_mention(&words(name)).map(|(_, place)| place)
+        self.names().mentions(name).first().map(|mention| mention.place)
     }
 
-    /// The word at which the first name of a place starts, and the place. The longest name wins.
-    fn first_mention(&self, words: &[String]) -> Option<(usize, usize)> {
-        let runs =
-            (0..words.len()).flat_map(|at| (at + 1..=words.len()).rev().map(move |end| at..end));
-        runs.into_iter().find_map(|run| Some((run.start, self.named(&words[run].concat())?)))
+    pub(crate) fn names(&self) -> &NameIndex {
+        self.names.get_or_init(|| NameIndex::new(&self.places))
     }
 
-    fn named_exactly(&self, name: &str) -> Option<usize> {
-        let entry = |place: &Place| (place.name.clone(), self.named(&names::squash(&place.name)));
-        *self.by_spelling.get_or_init(|| self.places.iter().map(entry).collect()).get(name)?
-    }
-
-    fn named(&self, squashed: &str) -> Option<usize> {
-        let by_name = self.by_name.get_or_init(|| {
-            let places = self.places.iter().enumerate();
-            places
-                .flat_map(|(at, place)| place.names().map(move |n| (names::squash(n), at)))
-                .collect()
-        });
-        by_name.get(squashed).or_else(|| by_name.get(&format!("the{squashed}"))).copied()
+    pub(crate) fn near_misses(&self) -> &NearMissIndex {
+        self.near_misses.get_or_init(|| NearMissIndex::new(&self.places))
     }
 
     /// The currencies of its prices and fares, in order of appearance.
@@ -167,11 +147,6 @@ impl Catalogue {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().take(MOST_RESULTS).map(|(_, place)| place).collect()
     }
-}
-
-fn words(name: &str) -> Vec<String> {
-    let words = name.split(|c: char| c.is_whitespace() || ",:;()/-–—、（）".contains(c));
-    words.map(names::squash).filter(|word| !word.is_empty()).take(MOST_WORDS).collect()
 }
 
 /// Words without accents or plural endings, less the ones that say nothing.

@@ -3,15 +3,19 @@
 mod table;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use csv::StringRecord;
 use rust_decimal::prelude::ToPrimitive;
 use tourmeet_core::{Currency, Money, Unreadable, names, parse_decimal, refuse_ambiguous_comma};
 
+use crate::catalogue::SHORTEST_STAY;
 use crate::{Catalogue, Place, Point};
 use table::Table;
 
 const MOST_PLACES: usize = 5_000;
+/// Over all the places of a catalogue.
+const MOST_ALIASES_AND_TAGS: usize = 200_000;
 
 const BUNDLED: &[(&str, &str)] = &[
     ("lisbon", include_str!("../catalogues/lisbon.csv")),
@@ -33,6 +37,9 @@ const COLUMNS: &[&[&str]] = &[
     &["fare"],
     &["description"],
 ];
+
+const ALIAS_SEPARATORS: &[char] = &['|'];
+const TAG_SEPARATORS: &[char] = &['|', ',', ';'];
 
 /// The columns that plans are checked against.
 const CHECKED: [&str; 2] = ["hours", "price"];
@@ -66,7 +73,21 @@ impl Catalogue {
         let header = rows.next().map(|(_, header)| header).unwrap_or_default();
         let mut reader = Reader::new(&header, &table, home);
         let mut places = Vec::new();
+        let mut aliases_and_tags = 0;
         for (line, row) in rows.filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
+            // Files that were joined end to end have a note and a header for each part.
+            if row.get(0).is_some_and(|first| first.starts_with("# ")) {
+                continue;
+            }
+            if is_header(&row, &header) {
+                reader.take_header(line, &row);
+                continue;
+            }
+            aliases_and_tags += reader.count_aliases_and_tags(&row);
+            if aliases_and_tags > MOST_ALIASES_AND_TAGS {
+                let why = format!("has over {MOST_ALIASES_AND_TAGS} aliases and tags; keep fewer");
+                return Err(problem(line, &why));
+            }
             if places.len() == MOST_PLACES {
                 return Err(problem(line, &format!("has over {MOST_PLACES} places; keep fewer")));
             }
@@ -83,11 +104,25 @@ impl Catalogue {
 }
 
 fn column(heading: &str) -> Option<&'static str> {
-    let heading = names::squash(heading);
-    COLUMNS
-        .iter()
-        .find(|all| all.iter().any(|name| names::squash(name) == heading))
-        .map(|all| all[0])
+    static BY_HEADING: LazyLock<BTreeMap<String, &str>> = LazyLock::new(|| {
+        let headings =
+            |all: &'static &[&'static str]| all.iter().map(|one| (names::squash(one), all[0]));
+        COLUMNS.iter().flat_map(headings).collect()
+    });
+    BY_HEADING.get(&names::squash(heading)).copied()
+}
+
+/// Whether a row names the `name` column and another, or repeats the first header. A place may be
+/// tagged "place", so that cell alone does not make a header.
+fn is_header(row: &StringRecord, first_header: &StringRecord) -> bool {
+    let columns: Vec<&str> = row.iter().filter_map(column).collect();
+    let squashed = |row: &StringRecord| row.iter().map(names::squash).collect::<String>();
+    columns.contains(&"name")
+        && (columns.iter().any(|name| *name != "name") || squashed(row) == squashed(first_header))
+}
+
+fn listed<'a>(cell: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
+    cell.split(separators).map(str::trim).filter(|item| !item.is_empty())
 }
 
 struct Reader {
@@ -114,15 +149,30 @@ impl Reader {
             problems: Vec::new(),
             notices: Vec::new(),
         };
+        reader.take_header(table.header_line, header);
+        reader
+    }
+
+    /// The rows from here on have these columns.
+    fn take_header(&mut self, line: usize, header: &StringRecord) {
+        self.line = line;
+        self.width = header.len();
+        self.positions.clear();
         for (position, heading) in header.iter().enumerate() {
             if let Some(name) = column(heading)
-                && reader.positions.insert(name, position).is_some()
+                && self.positions.insert(name, position).is_some()
             {
-                reader.report(heading, format!("is a second `{name}` column; keep one"));
+                self.report(heading, format!("is a second `{name}` column; keep one"));
             }
         }
-        reader.consider_unknown(header);
-        reader
+        self.consider_unknown(header);
+        self.notices.dedup();
+    }
+
+    /// They are counted before they are copied, so that a file with too many takes no memory.
+    fn count_aliases_and_tags(&self, row: &StringRecord) -> usize {
+        listed(self.cell(row, "aliases"), ALIAS_SEPARATORS).count()
+            + listed(self.cell(row, "tags"), TAG_SEPARATORS).count()
     }
 
     /// A column of the user's own is fine, unless plans would go unchecked for a misspelling.
@@ -155,14 +205,12 @@ impl Reader {
             self.report("", "has more cells than the header; put quotes round one that has commas");
         }
         let home = self.read(row, "currency", str::parse).unwrap_or(self.home);
-        let listed = |cell: &str, separators: &[char]| -> Vec<String> {
-            let items = cell.split(separators).map(str::trim);
-            items.filter(|item| !item.is_empty()).map(String::from).collect()
-        };
         let place = Place {
             name: self.cell(row, "name").to_owned(),
-            aliases: listed(self.cell(row, "aliases"), &['|']),
-            tags: listed(&self.cell(row, "tags").to_lowercase(), &['|', ',', ';']),
+            aliases: listed(self.cell(row, "aliases"), ALIAS_SEPARATORS)
+                .map(String::from)
+                .collect(),
+            tags: listed(self.cell(row, "tags"), TAG_SEPARATORS).map(str::to_lowercase).collect(),
             location: self.location(row),
             hours: self.read(row, "hours", str::parse),
             price: self.money(row, "price", |typed| Money::parse(typed, home)),
@@ -170,6 +218,12 @@ impl Reader {
             fare: self.money(row, "fare", |typed| Money::parse_fare(typed, home)),
             description: self.cell(row, "description").to_owned(),
         };
+        if place.stay.is_some_and(|stay| stay < SHORTEST_STAY) {
+            self.notices.push(format!(
+                "reads the stay of 0 on line {line} of the catalogue as {SHORTEST_STAY}, the \
+                 shortest visit; if the stay is unknown, leave the cell empty"
+            ));
+        }
         if place.name.is_empty() {
             self.report("name", "is missing; every place needs one");
         } else if names::squash(&place.name).is_empty() {

@@ -1,11 +1,14 @@
 //! The constraint checker. A new constraint is a function and a line in [`CHECKS`].
 
-use std::collections::{BTreeMap, BTreeSet};
+mod places;
+
+use std::collections::BTreeSet;
 
 use tourmeet_core::{Money, Time, Violation};
 
-use crate::travel::quickest;
-use crate::{Constraints, Itinerary, Place, Stop};
+use crate::grounding::Grounding;
+use crate::{Constraints, Itinerary, Stop};
+use places::{closed, repeated_stop, too_far, unknown_place, wrong_price};
 
 /// The index of the stop at fault, if it is one stop, and a sentence that a model can act on.
 type Findings = Vec<(Option<usize>, String)>;
@@ -19,6 +22,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("no_stay", no_stay),
     ("over_budget", over_budget),
     ("unknown_currency", unknown_currency),
+    ("unknown_place", unknown_place),
     ("repeated_stop", repeated_stop),
     ("closed", closed),
     ("too_far", too_far),
@@ -28,14 +32,14 @@ const CHECKS: &[(&str, Check)] = &[
 struct Plan<'a> {
     itinerary: &'a Itinerary,
     stops: &'a [Stop],
-    /// Each stop's entry in the catalogue.
-    places: Vec<Option<&'a Place>>,
+    /// What each stop has to do with the catalogue.
+    groundings: Vec<Grounding<'a>>,
     constraints: &'a Constraints,
 }
 
 pub(crate) fn violations(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Violation> {
-    let places = itinerary.stops.iter().map(|stop| constraints.place(&stop.name)).collect();
-    let plan = Plan { itinerary, stops: &itinerary.stops, places, constraints };
+    let groundings = itinerary.stops.iter().map(|stop| Grounding::of(stop, constraints)).collect();
+    let plan = Plan { itinerary, stops: &itinerary.stops, groundings, constraints };
     let run = |(code, check): &(&str, Check)| {
         let code = code.to_string();
         check(&plan).into_iter().map(move |(index, message)| {
@@ -57,11 +61,6 @@ impl Plan<'_> {
 
     fn is_last(&self, index: usize) -> bool {
         index + 1 == self.stops.len()
-    }
-
-    /// The place, if the group goes in: a stay of zero only meets or parts outside it.
-    fn visited(&self, index: usize) -> Option<&Place> {
-        self.places[index].filter(|_| self.stops[index].stay_duration.0 > 0)
     }
 }
 
@@ -139,55 +138,5 @@ fn unknown_currency(plan: &Plan) -> Findings {
             let unknown = tourmeet_core::names::list(unknown);
             format!("has a cost in {unknown}, with no exchange rate. Give it in {currency}.")
         })
-    })
-}
-
-fn repeated_stop(plan: &Plan) -> Findings {
-    let mut first_visit = BTreeMap::new();
-    plan.each_stop(|index, stop| {
-        let first = *first_visit.entry(plan.constraints.place_key(&stop.name)).or_insert(index);
-        let round_trip = first == 0 && plan.is_last(index);
-        (first != index && !round_trip)
-            .then(|| format!("repeats stop {}. Choose another place, or drop it.", first + 1))
-    })
-}
-
-fn closed(plan: &Plan) -> Findings {
-    let date = plan.constraints.travel_date;
-    plan.each_stop(|index, stop| {
-        let hours = plan.visited(index)?.hours.as_ref()?;
-        let (from, to) = (stop.start_time, stop.end_time());
-        (!hours.covers(date, from, to)).then(|| {
-            let hours = hours.describe(date);
-            format!("is not open from {from} to {to}: it is {hours}. Move it, or drop it.")
-        })
-    })
-}
-
-fn too_far(plan: &Plan) -> Findings {
-    plan.each_stop(|index, stop| {
-        let from = plan.places[index.checked_sub(1)?]?.location?;
-        let km = from.km_to(plan.places[index]?.location?);
-        let (least, given) = (quickest(&stop.transport_mode, km), stop.travel_time_from_previous);
-        (given < least).then(|| {
-            format!(
-                "is {km:.1} km from the stop before, too far for {given}. Allow at least {least}, \
-                 or travel by something faster."
-            )
-        })
-    })
-}
-
-fn wrong_price(plan: &Plan) -> Findings {
-    let currency = plan.constraints.currency_of(plan.itinerary);
-    let in_cents = |money| Some(plan.constraints.convert(money, currency)?.amount.round_dp(2));
-    plan.each_stop(|index, stop| {
-        let (listed, given) = (plan.visited(index)?.price?, stop.cost);
-        let too_low = if given.currency == listed.currency || given.is_zero() {
-            given.amount < listed.amount
-        } else {
-            in_cents(given)? < in_cents(listed)?
-        };
-        too_low.then(|| format!("costs {listed}, not {given}. Use the listed price."))
     })
 }

@@ -22,6 +22,9 @@ pub struct Constraints {
     /// Units of the budget's currency for one unit of another.
     pub exchange_rates: BTreeMap<Currency, Decimal>,
     pub places: Option<Arc<Catalogue>>,
+    /// Whether every stop must be a place in the catalogue.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub catalogue_only: bool,
 }
 
 impl Constraints {
@@ -90,6 +93,7 @@ impl Constraints {
             let rates = self.exchange_rates.iter().map(rate);
             [format!("at most {budget} per person")].into_iter().chain(rates)
         });
-        date.into_iter().chain(window).chain(budget).collect()
+        let places = self.catalogue_only.then(|| "only places in the catalogue".to_owned());
+        date.into_iter().chain(window).chain(budget).chain(places).collect()
     }
 }

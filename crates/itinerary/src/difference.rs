@@ -21,7 +21,7 @@ pub struct Difference {
 
 impl Difference {
     pub fn between(old: &Itinerary, new: &Itinerary, constraints: &Constraints) -> Self {
-        let key = |stop: &Stop| constraints.place_key(&stop.name);
+        let key = |stop: &Stop| constraints.stop_key(stop);
         let old_keys: Vec<String> = old.stops.iter().map(key).collect();
         let new_keys: Vec<String> = new.stops.iter().map(key).collect();
         let only_in = |plan: &Itinerary, keys: &[String], others: &[String]| {

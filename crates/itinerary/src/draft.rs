@@ -1,11 +1,17 @@
 //! From stops as they are typed to an itinerary with a clock.
 
+mod typed_times;
+
 use tourmeet_core::{Currency, Minutes, Money, Time, Unreadable, named_enum, names};
 
-use crate::{Constraints, Itinerary, Leg, Stop};
+use crate::{Constraints, Itinerary, Leg, Place, Stop};
 
 /// The most stops in one itinerary.
 pub const MOST_STOPS: usize = 200;
+/// In characters. Every word of a name is compared with every name in the catalogue.
+const LONGEST_NAME: usize = 300;
+/// What a stop gives as its `place` to say that it is not in the catalogue.
+pub const OTHER_PLACE: &str = "other";
 const LONGEST_WAIT: Minutes = Minutes(6 * 60);
 
 named_enum! {
@@ -24,6 +30,7 @@ named_enum! {
 #[derive(Debug, Clone, Default)]
 pub struct StopDraft {
     pub name: String,
+    pub place: String,
     pub description: String,
     pub start_time: String,
     pub stay_duration: String,
@@ -31,6 +38,8 @@ pub struct StopDraft {
     pub transport_mode: String,
     pub transport_cost: String,
     pub travel_time_from_previous: String,
+    /// The arrival that the name asked for, as "Dinner at 19:30" does.
+    named_arrival: Option<Time>,
 }
 
 impl StopDraft {
@@ -38,6 +47,7 @@ impl StopDraft {
     pub fn from_fields(mut field: impl FnMut(&'static str) -> String) -> Self {
         Self {
             name: field("name"),
+            place: field("place"),
             description: field("description"),
             start_time: field("start_time"),
             stay_duration: field("stay_duration"),
@@ -45,7 +55,20 @@ impl StopDraft {
             transport_mode: field("transport_mode"),
             transport_cost: field("transport_cost"),
             travel_time_from_previous: field("travel_time_from_previous"),
+            named_arrival: None,
         }
+    }
+
+    /// The place in the catalogue that this stop is at.
+    pub fn catalogue_place<'a>(&self, constraints: &'a Constraints) -> Option<&'a Place> {
+        constraints.place(self.claimed_place(constraints).unwrap_or(&self.name))
+    }
+
+    /// What its `place` says, unless that is a way of saying that it has none.
+    fn claimed_place(&self, constraints: &Constraints) -> Option<&str> {
+        let says_none = ["", OTHER_PLACE, "none", "null", "na", "unknown"]
+            .contains(&names::squash(&self.place).as_str());
+        (!says_none || constraints.place(&self.place).is_some()).then(|| self.place.trim())
     }
 
     /// Gives known places their usual stay, price and journey, wherever those are left out. With
@@ -58,11 +81,13 @@ impl StopDraft {
         };
         let mut previous = None;
         for draft in drafts {
-            let place = constraints.place(&draft.name);
+            draft.take_times_from_name(constraints);
+            let place = draft.catalogue_place(constraints);
             let from = previous.replace(place.and_then(|place| place.location));
             let Some(place) = place else { continue };
             fill(&mut draft.stay_duration, Some(place.usual_stay().0.to_string()));
-            fill(&mut draft.cost, place.price.map(Money::exactly));
+            // An unknown price adds nothing to the total, and is shown as unknown.
+            fill(&mut draft.cost, Some(place.price.map_or("0".into(), Money::exactly)));
             let spans = place.hours.iter().flat_map(|hours| hours.spans(constraints.travel_date));
             let opens = spans.map(|(opens, _)| opens).min().filter(|opens| opens.day() == 0);
             let opens = opens
@@ -104,9 +129,12 @@ impl Itinerary {
         let mut reader = Reader { stop: 0, problems: Vec::new() };
         for (index, draft) in drafts.iter().enumerate() {
             reader.stop = index;
-            let mut stop = reader.stop(draft, home);
+            let mut draft = draft.clone();
+            draft.take_times_from_name(constraints);
+            let mut stop = reader.stop(&draft, home, constraints);
             let typed = reader.start_time(&draft.start_time, arrivals);
             stop.start_time = arrival(typed, &stop, stops.last(), constraints, arrivals);
+            reader.keep("name", draft.check_named_arrival(stop.start_time));
             stops.push(stop);
         }
         if reader.problems.is_empty() { Ok(Self { stops }) } else { Err(reader.problems) }
@@ -128,15 +156,25 @@ struct Reader {
 }
 
 impl Reader {
-    fn stop(&mut self, draft: &StopDraft, home: Currency) -> Stop {
-        let name = self.required("name", &draft.name, |name| Ok(name.trim().to_owned()));
+    fn stop(&mut self, draft: &StopDraft, home: Currency, constraints: &Constraints) -> Stop {
+        let claimed = draft.claimed_place(constraints);
+        let claimed = claimed.and_then(|typed| self.keep("place", short_name(typed)));
+        let name = match claimed {
+            Some(place) if draft.name.trim().is_empty() => Some(place),
+            _ => self.required("name", &draft.name, short_name),
+        };
+        let listed = claimed.or(name).and_then(|typed| constraints.place(typed));
+        // A place that the catalogue lacks is kept as typed, for the checker to refuse.
+        let unlisted = claimed.filter(|_| constraints.places.is_some());
+        let place = listed.map(|place| place.name.as_str()).or(unlisted);
         let stay = self.required("stay_duration", &draft.stay_duration, str::parse);
         let cost = self.required("cost", &draft.cost, |typed| Money::parse(typed, home));
         let fare = self.keep("transport_cost", Money::parse_fare(&draft.transport_cost, home));
         let travel = Minutes::parse_travel(&draft.travel_time_from_previous);
         let travel = self.keep("travel_time_from_previous", travel);
         Stop {
-            name: name.unwrap_or_default(),
+            name: name.unwrap_or_default().to_owned(),
+            place: place.map(String::from),
             description: draft.description.trim().to_owned(),
             start_time: Time(0),
             stay_duration: stay.unwrap_or_default(),
@@ -155,11 +193,11 @@ impl Reader {
         self.required("start_time", typed, str::parse)
     }
 
-    fn required<T>(
+    fn required<'a, T>(
         &mut self,
         key: &'static str,
-        typed: &str,
-        read: impl FnOnce(&str) -> Result<T, Unreadable>,
+        typed: &'a str,
+        read: impl FnOnce(&'a str) -> Result<T, Unreadable>,
     ) -> Option<T> {
         let missing = || Err(Unreadable("is missing; every stop needs one".into()));
         self.keep(key, if typed.trim().is_empty() { missing() } else { read(typed) })
@@ -169,6 +207,12 @@ impl Reader {
         let stop = self.stop;
         value.map_err(|error| self.problems.push(DraftProblem { stop, key, message: error.0 })).ok()
     }
+}
+
+fn short_name(typed: &str) -> Result<&str, Unreadable> {
+    let why = format!("is over {LONGEST_NAME} characters; put the rest in `description`");
+    let name = typed.trim();
+    if name.chars().count() > LONGEST_NAME { Err(Unreadable::new(name, why)) } else { Ok(name) }
 }
 
 fn arrival(

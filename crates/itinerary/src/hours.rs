@@ -5,6 +5,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Date, Minutes, Time, Unreadable, WEEKDAYS, names};
 
+use crate::weekdays::{Weekdays, weekday};
+
 /// From opening to closing, which may be after midnight.
 type Span = (Time, Time);
 
@@ -14,9 +16,19 @@ type Span = (Time, Time);
 pub struct Hours([Vec<Span>; 7]);
 
 impl Hours {
-    /// Whether the place is open for the whole of a visit. With no date, any weekday will do.
-    pub(crate) fn covers(&self, date: Option<Date>, from: Time, to: Time) -> bool {
-        self.spans(date).iter().any(|(opens, closes)| *opens <= from && to <= *closes)
+    /// The days of the week on which the place is open for the whole of a visit.
+    pub(crate) fn days_open(&self, from: Time, to: Time) -> Weekdays {
+        Weekdays::open_throughout(&self.spans_by_weekday(), from, to)
+    }
+
+    /// Each stretch for which it is open, with the weekday from whose start that is counted.
+    #[doc(hidden)]
+    pub fn spans_by_weekday(&self) -> Vec<(Weekdays, Time, Time)> {
+        let of_day = |day: usize| {
+            let spans = self.spans_around(day).into_iter();
+            spans.map(move |(opens, closes)| (Weekdays::only(day), opens, closes))
+        };
+        (0..7).flat_map(of_day).collect()
     }
 
     /// The stretches for which it is open, counted from the start of `date`, in order.
@@ -59,10 +71,6 @@ impl Hours {
             None => format!("open {}", String::from(self.clone())),
         }
     }
-}
-
-fn weekday(date: Date) -> usize {
-    date.weekday().to_monday_zero_offset() as usize
 }
 
 fn write_spans(spans: &[Span]) -> String {

@@ -16,6 +16,10 @@ pub struct Itinerary {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Stop {
     pub name: String,
+    /// The place in the catalogue that this stop is at, in the catalogue's own spelling. It is none
+    /// for a stop elsewhere, which cannot be verified, and in plans that version 0.1 stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
     pub description: String,
     pub start_time: Time,
     pub stay_duration: Minutes,
@@ -69,7 +73,7 @@ impl Proposal for Itinerary {
             let paid = [stop.cost, stop.transport_cost]
                 .map(|paid| constraints.convert(paid, constraints.currency_of(self)));
             let leg = (names::squash(&stop.transport_mode), stop.travel_time_from_previous);
-            let visit = (constraints.place_key(&stop.name), stop.start_time, stop.stay_duration);
+            let visit = (constraints.stop_key(stop), stop.start_time, stop.stay_duration);
             (visit, paid, (index > 0).then_some(leg))
         };
         let theirs = other.stops.iter().enumerate().map(substance);
@@ -79,7 +83,7 @@ impl Proposal for Itinerary {
     /// By their places, whatever the order.
     fn similarity(&self, other: &Self, constraints: &Constraints) -> f64 {
         let places = |plan: &Self| -> BTreeSet<String> {
-            plan.stops.iter().map(|stop| constraints.place_key(&stop.name)).collect()
+            plan.stops.iter().map(|stop| constraints.stop_key(stop)).collect()
         };
         let (ours, theirs) = (places(self), places(other));
         ours.intersection(&theirs).count() as f64 / ours.len().max(theirs.len()).max(1) as f64

@@ -3,13 +3,16 @@
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Minutes, names};
 
+use crate::Stop;
+
 const EARTH_RADIUS_KM: f64 = 6_371.0;
+const WALKING_SPEED: f64 = 7.0;
 
 /// Words for a mode, and a speed in km/h that it never beats in a straight line, door to door.
 const TOP_SPEEDS: &[(&str, f64)] = &[
-    ("walk walking walked foot stroll hike hiking 徒歩", 7.0),
+    ("walk walking walked foot stroll hike hiking 徒歩", WALKING_SPEED),
     ("bike bicycle cycle cycling scooter 自転車", 25.0),
-    ("tram streetcar funicular ferry boat", 45.0),
+    ("tram streetcar funicular ferry boat cruise", 45.0),
     ("metro subway underground tube 地下鉄", 60.0),
     ("bus coach taxi cab car drive driving uber rideshare バス タクシー", 110.0),
     ("train rail shinkansen 電車", 320.0),
@@ -34,24 +37,40 @@ impl Point {
     }
 }
 
-/// The least time in which `mode` could cover `km`. "Walk and metro" counts as the faster.
+/// The least time in which `mode` could cover `km`.
 pub(crate) fn quickest(mode: &str, km: f64) -> Minutes {
+    Minutes((km / top_speed(mode) * 60.0) as u32)
+}
+
+/// How far a group could have moved by the end of a stop whose location is unknown, counting the
+/// journey to it. The stay may be a walk or, if the stop is named like "Tram 28", a ride.
+pub(crate) fn furthest_km(stop: &Stop) -> f64 {
+    let name = names::plain(&stop.name);
+    let named_speeds = name.split(|c: char| !c.is_alphanumeric()).filter_map(speed_of);
+    let while_staying =
+        named_speeds.fold(WALKING_SPEED, f64::max) * f64::from(stop.stay_duration.0);
+    let journey = top_speed(&stop.transport_mode) * f64::from(stop.travel_time_from_previous.0);
+    (journey + while_staying) / 60.0
+}
+
+fn speed_of(word: &str) -> Option<f64> {
+    TOP_SPEEDS.iter().find(|(known, _)| known.split(' ').any(|w| w == word)).map(|row| row.1)
+}
+
+/// "Walk and metro" counts as the faster of the two.
+fn top_speed(mode: &str) -> f64 {
     let mode = names::plain(mode);
     let words = mode.split(|c: char| !c.is_alphanumeric());
     let fillers = ["", "on", "by", "a", "and", "then", "or", "short", "long", "tour", "ride"];
-    let speed_of = |word: &str| {
-        TOP_SPEEDS.iter().find(|(known, _)| known.split(' ').any(|w| w == word)).map(|row| row.1)
-    };
     let speeds: Vec<Option<f64>> = words.filter(|w| !fillers.contains(w)).map(speed_of).collect();
     let fastest = speeds.iter().flatten().copied().reduce(f64::max);
     // "Walk and monorail" is not a walk.
     let joins = ["+", "/", ",", "&", " and ", " then "].iter().any(|join| mode.contains(join));
     let names_another = joins && speeds.contains(&None);
-    let speed = match fastest {
+    match fastest {
         Some(speed) if !names_another => speed,
         _ => fastest.unwrap_or_default().max(UNKNOWN_MODE_SPEED),
-    };
-    Minutes((km / speed * 60.0) as u32)
+    }
 }
 
 /// A realistic journey between two places, for planning.

@@ -100,3 +100,35 @@ fn search_ranks_by_names_and_tags_whatever_the_accents() {
     assert!(lisbon.matching("viewpoints").iter().any(|place| place.tags[0] == "viewpoint"));
     assert!(lisbon.matching("the skiing").is_empty());
 }
+
+#[test]
+fn files_joined_end_to_end_give_no_place_called_name() {
+    let read = |text| Catalogue::from_csv(text, Currency::USD).unwrap();
+    let clean = read("name,tags,price\nTower,place,7\nWall,,free\nGate,,3");
+    let joined = "name,tags,price\nTower,place,7\nName,Tags,Price\nWall,,free\n\
+                  # Another list, from a friend\nCost,Place\n3,Gate";
+    assert_eq!(read(joined), clean);
+    assert_eq!(read("name\nTower\nname\nWall"), read("name\nTower\nWall"));
+}
+
+#[test]
+fn a_stay_of_zero_is_the_shortest_visit_and_not_an_hour() {
+    let catalogue = Catalogue::from_csv("name,stay\nStatue,0 min\nPark,", Currency::USD).unwrap();
+    let stays: Vec<u32> = catalogue.places().iter().map(|place| place.usual_stay().0).collect();
+    assert_eq!(stays, [1, 60]);
+    assert!(catalogue.notices[0].contains("stay of 0 on line 2"), "{:?}", catalogue.notices);
+}
+
+#[test]
+fn too_many_aliases_or_tags_are_refused_at_the_row_that_passes_the_limit() {
+    for column in ["aliases", "tags"] {
+        let row = |place| {
+            let aliases: Vec<String> = (0..600).map(|alias| format!("{place}x{alias}")).collect();
+            format!("Place {place},{}\n", aliases.join("|"))
+        };
+        let csv = format!("name,{column}\n{}", (0..400).map(row).collect::<String>());
+        let problem = Catalogue::from_csv(&csv, Currency::USD).unwrap_err().remove(0);
+        assert_eq!(problem.line, 335);
+        assert_eq!(problem.message, "has over 200000 aliases and tags; keep fewer");
+    }
+}

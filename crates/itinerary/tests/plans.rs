@@ -30,7 +30,7 @@ fn plan(stops: &[&str], constraints: &Constraints, arrivals: Arrivals) -> Itiner
     let draft = |stop: &&str| {
         let mut cells = stop.split('|').map(String::from);
         StopDraft::from_fields(|key| match key {
-            "description" => String::new(),
+            "description" | "place" => String::new(),
             _ => cells.next().unwrap_or_default(),
         })
     };

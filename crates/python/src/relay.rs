@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tourmeet_render::Chat;
-use tourmeet_runner::{Body, Cue, Door, Event, Observer, Perspective, Phase, Record, SeatId};
+use tourmeet_runner::{Body, Cue, Door, Event, Observer, Phase, Record, SeatId};
 
 /// What Python wants to hear of.
 #[derive(Clone, Copy, Deserialize)]
@@ -133,8 +133,7 @@ fn shown(record: &Record, seq: usize, event: &Event) -> Value {
 
 fn cue_keys(record: &Record, cue: &Cue) -> Value {
     let name = |seat: &SeatId| record.scenario.name(*seat);
-    let mut perspective = Perspective::of(vec![cue.seat]);
-    let known = (1..).zip(&record.events).flat_map(|(seq, e)| perspective.take(seq, e.clone()));
+    let known = record.events_known_to(Some(cue.seat));
     json!({
         "id": cue.id,
         "seat": cue.seat,

@@ -89,13 +89,10 @@ fn given_up(
                 .map(|term| &decision.option(term).name),
         ),
         Matter::Tour(constraints) => {
-            let is_kept =
-                |name| {
-                    result.tour().stops.iter().any(|stop| {
-                        constraints.place_key(&stop.name) == constraints.place_key(name)
-                    })
-                };
-            list(opening.tour().stops.iter().map(|stop| &stop.name).filter(|name| !is_kept(name)))
+            let kept: Vec<String> =
+                result.tour().stops.iter().map(|stop| constraints.stop_key(stop)).collect();
+            let stops = opening.tour().stops.iter();
+            list(stops.filter(|stop| !kept.contains(&constraints.stop_key(stop))).map(|s| &s.name))
         }
     };
     Some(format!("{} gave up {}.", person.name, if lost.is_empty() { "nothing" } else { &lost }))

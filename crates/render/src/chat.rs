@@ -5,8 +5,8 @@ use std::sync::Arc;
 use console::{Color, style};
 use tourmeet_runner::names::{count, list, shorten};
 use tourmeet_runner::{
-    Action, Body, Breach, Event, Findings, Matter, Note, Offer, Phase, Scenario, SeatId, Tabled,
-    TaskKind, TranscriptOrder,
+    Action, Body, Breach, Event, Findings, Matter, Note, Offer, Phase, Scenario, SeatId, Stop,
+    Tabled, TaskKind, TranscriptOrder,
 };
 
 use super::wrap;
@@ -179,21 +179,24 @@ impl Chat {
     fn proposal(&self, tabled: &Tabled<Offer>) -> String {
         let (matter, plan) = (self.scenario.matter(), tabled.proposal.tour());
         let (size, parts): (_, Vec<String>) = match &matter {
-            Matter::Tour(_) => {
-                let stops = plan
-                    .stops
-                    .iter()
-                    .map(|stop| format!("{}-{} {}", stop.start_time, stop.end_time(), stop.name));
+            Matter::Tour(constraints) => {
+                let line = |stop: &Stop| {
+                    // Without a catalogue, the mark would be on every stop.
+                    let is_marked =
+                        constraints.places.is_some() && constraints.verified_place(stop).is_none();
+                    let mark = if is_marked { " (unverified)" } else { "" };
+                    let title = constraints.stop_title(stop);
+                    format!("{}-{} {title}{mark}", stop.start_time, stop.end_time())
+                };
+                let stops = plan.stops.iter().map(line);
                 (Some(count(plan.stops.len(), "stop")), stops.collect())
             }
             Matter::Decision(decision) => {
                 (None, vec![tabled.proposal.outcome().describe(decision)])
             }
         };
-        let facts: Vec<String> = size
-            .into_iter()
-            .chain(tabled.proposal.total_cost(&matter).map(|total| total.to_string()))
-            .collect();
+        let facts: Vec<String> =
+            size.into_iter().chain(tabled.proposal.describe_total(&matter)).collect();
         let heading = format!("{INDENT}┌ Proposal {}: {}", tabled.number, facts.join(", "))
             .trim_end_matches([':', ' '])
             .to_owned();

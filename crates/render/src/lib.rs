@@ -81,7 +81,7 @@ pub fn line(record: &Record) -> String {
         record.final_plan().map_or("no plan".into(), |tabled| match record.scenario.matter() {
             Matter::Tour(constraints) => {
                 let plan = tabled.proposal.tour();
-                format!("{}, {}", count(plan.stops.len(), "stop"), plan.total_cost(&constraints))
+                format!("{}, {}", count(plan.stops.len(), "stop"), constraints.describe_total(plan))
             }
             Matter::Decision(decision) => {
                 let options: Vec<&str> = tabled

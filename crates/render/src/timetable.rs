@@ -9,21 +9,24 @@ use crate::inert;
 const BAR_LENGTH: usize = 20;
 
 pub fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
-    let mut table = table(&["Time", "Stop", "Cost", "Getting there"]);
+    let mut table = table(&["Time", "Stop", "Cost", "Getting there", "Verified"]);
     for (index, stop) in plan.stops.iter().enumerate() {
-        let time = format!("{}-{}", stop.start_time, stop.end_time());
-        let cost = if stop.cost.is_zero() { "free".into() } else { stop.cost.to_string() };
-        table.add_row([time, inert(&stop.name), cost, inert(&journey(index, stop))]);
+        let verified = if constraints.verified_place(stop).is_some() { "yes" } else { "no" };
+        table.add_row([
+            format!("{}-{}", stop.start_time, stop.end_time()),
+            inert(&constraints.stop_title(stop)),
+            constraints.describe_cost(stop),
+            inert(&journey(index, stop)),
+            verified.into(),
+        ]);
     }
     for column in table.column_iter_mut().step_by(2) {
         column.set_constraint(ColumnConstraint::ContentWidth);
     }
     table.column_mut(2).into_iter().for_each(|cost| cost.set_cell_alignment(CellAlignment::Right));
-    format!(
-        "{}\n\n {}",
-        table.trim_fmt(),
-        cost(plan.total_cost(constraints), "per person", constraints.budget)
-    )
+    let in_words = format!("{} per person", constraints.describe_total(plan));
+    let total = cost(plan.total_cost(constraints), &in_words, constraints.budget);
+    format!("{}\n\n {total}", table.trim_fmt())
 }
 
 pub(super) fn choices(outcome: &Outcome, decision: &Decision) -> String {
@@ -32,8 +35,8 @@ pub(super) fn choices(outcome: &Outcome, decision: &Decision) -> String {
         table.add_row([decision.issue_of(term), &decision.option(term).name].map(inert));
     }
     let budget = decision.budget_as_money();
-    let cost =
-        outcome.total_cost(decision).map(|total| format!("\n\n {}", cost(total, "in all", budget)));
+    let line = |total| format!("\n\n {}", cost(total, &format!("{total} in all"), budget));
+    let cost = outcome.total_cost(decision).map(line);
     table.trim_fmt() + &cost.unwrap_or_default()
 }
 
@@ -44,10 +47,10 @@ fn journey(index: usize, stop: &Stop) -> String {
     parts.collect::<Vec<_>>().join(", ")
 }
 
-fn cost(total: Money, whose: &str, budget: Option<Money>) -> String {
-    let Some(budget) = budget else { return format!("{total} {whose}; there is no budget") };
+fn cost(total: Money, in_words: &str, budget: Option<Money>) -> String {
+    let Some(budget) = budget else { return format!("{in_words}; there is no budget") };
     let share = total.approximate() / budget.approximate();
     let filled = ((share * BAR_LENGTH as f64).round() as usize).min(BAR_LENGTH);
     let bar = "█".repeat(filled) + &"░".repeat(BAR_LENGTH - filled);
-    format!("{bar} {total} {whose}, of a budget of {budget}")
+    format!("{bar} {in_words}, of a budget of {budget}")
 }

@@ -5,24 +5,48 @@ mod markdown;
 
 use serde_json::{Value, json};
 
-use crate::{Body, Call, Record};
+use crate::{Body, Call, Event, Record, SeatId};
 
 const DECISIONS: [&str; 5] = ["action", "proposal", "answer", "invitation", "arbitration"];
 
 impl Record {
     pub fn event_lines(&self) -> Vec<String> {
-        let line = |(seq, event)| {
+        self.event_lines_for(None)
+    }
+
+    /// With a `seat`, only what that seat may know. Its calls then come without their stored
+    /// prompts, which are made of pieces of the other seats' prompts.
+    #[doc(hidden)]
+    pub fn event_lines_for(&self, seat: Option<SeatId>) -> Vec<String> {
+        let line = |(seq, event): (usize, Event)| {
             let mut line = json!({"meeting_id": self.row.meeting_id, "seq": seq});
-            if let (Some(line), Value::Object(fields)) = (line.as_object_mut(), json!(event)) {
+            let shown = if seat.is_some() { event.for_watchers(seq) } else { json!(event) };
+            if let (Some(line), Value::Object(fields)) = (line.as_object_mut(), shown) {
                 line.extend(fields);
             }
             line.to_string()
         };
-        (1..).zip(&self.events).map(line).collect()
+        self.events_known_to(seat).map(line).collect()
+    }
+
+    /// With a `seat`, the transcript as that seat may know it.
+    #[doc(hidden)]
+    pub fn markdown_for(&self, seat: Option<SeatId>) -> Vec<String> {
+        let mut known = Self::new(self.row.clone(), self.scenario.clone(), self.root_seed);
+        known.events = self.events_known_to(seat).map(|(_, event)| event).collect();
+        known.markdown()
     }
 
     /// A reply that was refused or overridden is nothing to learn from.
     pub fn training_lines(&self) -> Vec<String> {
+        self.training_lines_for(None)
+    }
+
+    /// With a `seat`, only the calls that it may know of.
+    #[doc(hidden)]
+    pub fn training_lines_for(&self, seat: Option<SeatId>) -> Vec<String> {
+        let is_known =
+            |call: &Call| seat.is_none_or(|seat| self.events[call.seq - 1].body.visible_to(seat));
         let stood = |call: &Call| {
             let next = self.events.get(call.seq).map(|event| &event.body);
             let is_taken = matches!(
@@ -50,6 +74,6 @@ impl Record {
             let about = json!({"meeting_id": id, "seq": call.seq, "speaker": speaker, "model": call.record.model, "purpose": call.record.purpose});
             json!({"messages": messages, "metadata": about}).to_string()
         };
-        self.calls().filter(stood).map(line).collect()
+        self.calls().filter(stood).filter(is_known).map(line).collect()
     }
 }

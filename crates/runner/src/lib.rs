@@ -34,6 +34,7 @@ mod seating;
 mod shard;
 mod solving;
 mod study;
+mod versions;
 
 pub use analysis::Analysis;
 pub use batch::{Observer, RunError, RunOptions, RunSummary};

@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use tourmeet_agents::Prompts;
 use tourmeet_core::chat::{ErrorKind, ModelError};
 use tourmeet_core::{Body, BoxFuture, EndReason, Journal};
 use tourmeet_store::{MeetingLog, NewMeeting, NewParticipant, Status, Store, StoreError};
@@ -155,8 +154,7 @@ impl Planned {
             rotation: self.rotation,
             root_seed: self.root_seed,
             fork: self.fork.clone(),
-            version: env!("CARGO_PKG_VERSION"),
-            prompt_hash: Prompts::bundled_hash(),
+            versions: crate::versions::of_this_build(),
             participants: scenario.participants.iter().map(participant).collect(),
             matter: scenario.matter(),
         }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Body, Event, SeatId};
+use crate::{Body, Event, Record, SeatId};
 
-/// Leaves out the others' private steps, and holds back their parallel ballots until the vote
-/// closes.
+/// Gives each event as its [`Audience`](tourmeet_core::Audience) allows, and holds back the others'
+/// parallel ballots until the vote closes.
 #[derive(Debug, Default)]
 pub struct Perspective {
     seats: Vec<SeatId>,
@@ -28,12 +28,11 @@ impl Perspective {
         if self.seats.is_empty() {
             return vec![(seq, event)];
         }
+        let Some(event) = event.as_known_to(&self.seats) else { return Vec::new() };
         let is_own = event.body.actor().is_some_and(|seat| self.seats.contains(&seat));
-        let is_told = is_own || self.seats.iter().any(|seat| event.body.visible_to(*seat));
         let mut due = Vec::new();
         match (&event.body, &mut self.held) {
             (Body::Forked { .. } | Body::Advised { .. }, _) => {}
-            _ if !is_told => return due,
             (Body::VoteOpened { parallel: true, .. }, held) => *held = Some(Vec::new()),
             (Body::VoteClosed { .. } | Body::Ended { .. }, held) => {
                 due = held.take().unwrap_or_default();
@@ -48,5 +47,14 @@ impl Perspective {
         }
         due.push((seq, event));
         due
+    }
+}
+
+impl Record {
+    /// The events so far as `seat` may know them, each with its `seq`. With no seat, all of them.
+    #[doc(hidden)]
+    pub fn events_known_to(&self, seat: Option<SeatId>) -> impl Iterator<Item = (usize, Event)> {
+        let mut perspective = Perspective::of(Vec::from_iter(seat));
+        (1..).zip(&self.events).flat_map(move |(seq, event)| perspective.take(seq, event.clone()))
     }
 }

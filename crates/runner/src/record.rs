@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use tourmeet_core::chat::{ChatRequest, ModelCall, PromptTrail, Usage};
 use tourmeet_core::{Body, SeatId, Seed, Tabled, TranscriptOrder};
 use tourmeet_engine::Meeting;
-use tourmeet_store::{MeetingRow, Store, StoreError};
+use tourmeet_store::{MeetingRow, Store, StoreError, Stretch};
 use tourmeet_subject::Offer;
 
 use crate::{Analysis, Event, Problem, Problems, Scenario, seating};
@@ -19,6 +19,8 @@ pub struct Record {
     /// In the order in which they were committed.
     pub events: Vec<Event>,
     pub(crate) root_seed: Seed,
+    /// The versions that wrote its log; none for a meeting that this process has begun.
+    pub(crate) stretches: Vec<Stretch>,
     /// Kept from when the meeting ended, if that was in this run.
     pub(crate) analysis: Option<Analysis>,
     /// Of the calls that were left out of `events`.
@@ -70,12 +72,13 @@ impl Record {
     /// Any unique prefix of an id will do.
     pub async fn load(store: &Store, id: &str) -> Result<Self, StoreError> {
         let stored = store.load(id).await?;
-        Ok(Self { events: stored.events, ..Self::new(stored.row, stored.setup, stored.root_seed) })
+        let empty = Self::new(stored.row, stored.setup, stored.root_seed);
+        Ok(Self { events: stored.events, stretches: stored.stretches, ..empty })
     }
 
     pub(crate) fn new(row: MeetingRow, scenario: Arc<Scenario>, root_seed: Seed) -> Self {
         let (events, analysis, left_out) = Default::default();
-        Self { row, scenario, events, root_seed, analysis, left_out }
+        Self { row, scenario, events, root_seed, stretches: Vec::new(), analysis, left_out }
     }
 
     pub(crate) fn problem(&self, why: impl ToString) -> Problems {

@@ -1,16 +1,19 @@
 //! Deriving a meeting afresh from its stored replies and search results, and comparing.
 
+mod recorded;
+
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tourmeet_agents::{DRAFT_PURPOSE, Prompts};
+use tourmeet_agents::DRAFT_PURPOSE;
 use tourmeet_core::chat::ChatRequest;
-use tourmeet_core::{Body, EndReason, Reply, names};
+use tourmeet_core::{Body, EndReason, Reply, Request, names};
 use tourmeet_engine::Need;
 
 use crate::driver::take;
 use crate::playback::{Playback, Played};
+use crate::versions::ChangedParts;
 use crate::{Event, Offer, Problems, Record};
 
 /// What a replay found.
@@ -19,8 +22,12 @@ use crate::{Event, Offer, Problems, Record};
 pub struct Replay {
     /// The events that were derived and found the same. A fork's inherited ones are not among them.
     pub matching_events: usize,
-    /// False if this release words its prompts differently from the one that began the meeting.
+    /// False if any of the meeting was held with another version of the prompts.
     pub prompts_compared: bool,
+    /// The events that another version's seats or checker gave, and that were not derived again.
+    pub taken_as_recorded: usize,
+    /// The numbers of the proposals among those that this version's checker would refuse.
+    pub now_invalid_proposals: Vec<u32>,
     pub difference: Option<Divergence>,
 }
 
@@ -42,26 +49,64 @@ struct Replayer<'a> {
     playback: Playback,
     /// The index of the next stored event.
     at: usize,
-    prompts_compared: bool,
+    taken_as_recorded: usize,
+    now_invalid_proposals: Vec<u32>,
+}
+
+/// Why a replay ended early.
+enum Interruption {
+    Differs(Divergence),
+    Failed(Problems),
+}
+
+impl From<Divergence> for Interruption {
+    fn from(divergence: Divergence) -> Self {
+        Self::Differs(divergence)
+    }
+}
+
+impl Playback {
+    /// The meeting as it stood after its first `events`.
+    fn at(record: &Record, events: usize) -> Result<Self, Problems> {
+        let mut playback =
+            Self::new(&record.scenario, record.root_seed).map_err(|why| record.problem(why))?;
+        playback.table.catch_up(&record.events[..events]);
+        Ok(playback)
+    }
 }
 
 impl Record {
     /// Runs the engine, the checker, the prompts and the rule-based seats again. Needs no server.
+    /// Where the meeting was held by another version of the last three, their acts are taken as
+    /// recorded, and the rest is checked.
     pub fn replay(&self) -> Result<Replay, Problems> {
         let is_fork = |event: &Event| matches!(event.body, Body::Forked { .. });
         let inherited = self.events.iter().rposition(is_fork).map_or(0, |at| at + 1);
-        let mut playback =
-            Playback::new(&self.scenario, self.root_seed).map_err(|why| self.problem(why))?;
-        playback.table.catch_up(&self.events[..inherited]);
-        let prompts_compared = self.row.prompt_hash == Prompts::bundled_hash();
-        let mut replayer = Replayer { record: self, playback, at: inherited, prompts_compared };
-        let difference = replayer.run().err();
-        Ok(Replay { matching_events: replayer.at - inherited, prompts_compared, difference })
+        let mut replayer = Replayer {
+            record: self,
+            playback: Playback::at(self, inherited)?,
+            at: inherited,
+            taken_as_recorded: 0,
+            now_invalid_proposals: Vec::new(),
+        };
+        let difference = match replayer.run() {
+            Ok(()) => None,
+            Err(Interruption::Differs(divergence)) => Some(divergence),
+            Err(Interruption::Failed(problems)) => return Err(problems),
+        };
+        let mut changes = self.stretches.iter().map(|then| ChangedParts::since(&then.versions));
+        Ok(Replay {
+            matching_events: (replayer.at - inherited).saturating_sub(replayer.taken_as_recorded),
+            prompts_compared: !changes.any(|changed| changed.prompts),
+            taken_as_recorded: replayer.taken_as_recorded,
+            now_invalid_proposals: replayer.now_invalid_proposals,
+            difference,
+        })
     }
 }
 
 impl Replayer<'_> {
-    fn run(&mut self) -> Result<(), Divergence> {
+    fn run(&mut self) -> Result<(), Interruption> {
         let record = self.record;
         // Ratings, which come after the end, may have been made by any judge.
         while let Some(next) =
@@ -82,6 +127,10 @@ impl Replayer<'_> {
                 derived = self.feed(next)?;
             }
             for event in &derived {
+                if self.is_a_changed_official(event) {
+                    self.take_official_as_recorded().map_err(Interruption::Failed)?;
+                    break;
+                }
                 self.expect(event)?;
             }
         }
@@ -91,26 +140,28 @@ impl Replayer<'_> {
         } else {
             self.playback.table.meeting.advance(Duration::ZERO)
         };
-        rest.first().map_or(Ok(()), |event| self.expect(event))
+        Ok(rest.first().map_or(Ok(()), |event| self.expect(event))?)
     }
 
     /// Gives the meeting the input that `next` records. Returns at least one event.
     fn feed(&mut self, next: &Event) -> Result<Vec<Event>, Divergence> {
-        let meeting = &mut self.playback.table.meeting;
-        let need = meeting.needs().into_iter().find(|need| need.turn() == next.turn);
+        let needs = self.playback.table.meeting.needs();
+        let need = needs.into_iter().find(|need| need.turn() == next.turn);
         let derived = match (need, &next.body) {
             (_, body) if is_from_outside(body) => {
                 self.playback.table.catch_up(std::slice::from_ref(next));
                 vec![next.clone()]
             }
+            (Some(Need::Reply(request)), _) if self.is_from_another_version(&request) => {
+                self.take_as_recorded(&request, next)
+            }
             (Some(Need::Reply(request)), body)
                 if self.record.scenario.participants[request.seat.index()].agent.is_guest() =>
             {
-                let events = guests_reply(body).map(|reply| meeting.submit(&request, reply));
-                events.and_then(Result::ok).unwrap_or_default()
+                guests_reply(body).map_or(Vec::new(), |reply| self.submit(&request, reply))
             }
             (Some(Need::Search { turn, .. }), Body::Searched { findings, .. }) => {
-                meeting.deliver(turn, findings.clone()).unwrap_or_default()
+                self.playback.table.meeting.deliver(turn, findings.clone()).unwrap_or_default()
             }
             (Some(Need::Reply(request)), body) => {
                 let stored = if let Body::Called { call } = body { Some(&**call) } else { None };
@@ -139,6 +190,10 @@ impl Replayer<'_> {
         }
     }
 
+    fn submit(&mut self, request: &Request, reply: Reply<Offer>) -> Vec<Event> {
+        self.playback.table.meeting.submit(request, reply).unwrap_or_default()
+    }
+
     /// The schema and the sampling were fitted to an endpoint, which may also have added a part.
     fn compare_prompts(
         &self,
@@ -152,7 +207,7 @@ impl Replayer<'_> {
         let mut stored = text(stored).into_iter();
         let mut pairs =
             text(derived).into_iter().map(|part| (stored.next().unwrap_or_default(), part));
-        match pairs.find(|(stored, derived)| self.prompts_compared && stored != derived) {
+        match pairs.find(|(stored, derived)| stored != derived) {
             Some((stored, derived)) => Err(self.differs("called.prompt", &stored, &derived)),
             None => Ok(()),
         }

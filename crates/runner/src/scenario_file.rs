@@ -49,6 +49,7 @@ impl Scenario {
                 "time_window_start": constraints.time_window_start.map(|time| time.to_string()),
                 "time_window_end": constraints.time_window_end.map(|time| time.to_string()),
                 "budget": constraints.budget.map(Money::exactly),
+                "catalogue_only": constraints.catalogue_only.then_some(true),
                 "exchange_rates": Some(&constraints.exchange_rates).filter(|rates| !rates.is_empty()),
             },
             "settings": settings,

@@ -27,12 +27,13 @@ function toDraft(plan, { meeting }) {
   }
   const stop = (/** @type {Keys} */ one) => {
     const kept = [
-      "name",
       "stay_duration",
       ...(one.wait ? ["start_time"] : []),
       ...(one.in_catalogue ? [] : ["description", "cost", ...JOURNEY]),
     ];
-    return Object.fromEntries(kept.map((key) => [key, one[key]]));
+    // The form has one field for both, so a name that does not say its place gives way to it.
+    const name = one.place && !one.name.includes(one.place) ? one.place : one.name;
+    return { ...Object.fromEntries(kept.map((key) => [key, one[key]])), name };
   };
   return { stops: plan?.stops.map(stop) ?? [{}] };
 }

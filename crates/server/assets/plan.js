@@ -6,6 +6,22 @@ import { sketchMap } from "./sketch-map.js";
 /** @type {(money: string) => boolean} */
 const isFree = (money) => parseFloat(money) === 0;
 
+/**
+ * A stop's name, followed by its place if the name does not say which that is.
+ * @type {(stop: Stop) => string}
+ */
+const title = ({ name, place }) => (place && !name.includes(place) ? `${name} (${place})` : name);
+
+/** @type {(stop: Stop) => string} */
+function price({ cost, price_unknown }) {
+  if (price_unknown) return "price unknown";
+  return isFree(cost) ? "free" : cost;
+}
+
+/** @type {(plan: Plan) => string | null} */
+const total = ({ stops, total_cost }) =>
+  stops.some((stop) => stop.price_unknown) ? `at least ${total_cost}` : total_cost;
+
 /** @type {(stop: Stop) => HTMLElement} */
 function leg({ transport_mode, travel_time_from_previous, transport_cost, wait }) {
   const parts = [
@@ -26,17 +42,18 @@ function visit(stop, at) {
     html(
       "span",
       {},
-      html("b", {}, stop.name),
+      html("b", {}, title(stop)),
       " ",
-      html("span", { class: "hint" }, `until\u00a0${stop.end_time}`),
+      html("span", { class: "hint" }, `until\u00a0${stop.end_time} ·\u00a0${stop.place ? "verified" : "unverified"}`),
     ),
-    html("span", { class: "hint" }, isFree(stop.cost) ? "free" : stop.cost),
+    html("span", { class: "hint" }, price(stop)),
   );
   return at ? [leg(stop), item] : [item];
 }
 
 /** @type {(plan: Plan) => import("./dom.js").Child} */
-function budget({ total_cost, budget, budget_share }) {
+function budget(plan) {
+  const { total_cost, budget, budget_share } = plan;
   const isOver = budget_share !== null && budget_share > 1;
   return (
     total_cost &&
@@ -46,7 +63,7 @@ function budget({ total_cost, budget, budget_share }) {
       html(
         "p",
         { class: "spread" },
-        html("b", {}, total_cost),
+        html("b", {}, total(plan)),
         html(
           "span",
           { class: "hint" },
@@ -77,7 +94,7 @@ export const difference = (plan) =>
 /** @type {(number: number, plan: Plan) => HTMLElement} */
 export function briefPlan(number, plan) {
   const lines = [
-    ...plan.stops.map((stop) => [stop.start_time, stop.name]),
+    ...plan.stops.map((stop) => [stop.start_time, title(stop)]),
     ...plan.choices.map(({ issue, option }) => [issue, option]),
   ];
   return html(
@@ -87,7 +104,7 @@ export function briefPlan(number, plan) {
       "p",
       { class: "spread" },
       html("b", {}, `Proposal ${number}`),
-      html("span", { class: "hint" }, plan.total_cost),
+      html("span", { class: "hint" }, total(plan)),
     ),
     html(
       "ol",

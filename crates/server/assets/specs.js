@@ -16,6 +16,7 @@ export const TOUR = [
     kind: "pairs",
     note: "The budget's currency for one unit of another.",
   },
+  { key: "catalogue_only", label: "Only places in the catalogue", kind: "flag" },
 ];
 
 /** @type {Spec[]} */

@@ -50,6 +50,8 @@ interface Stop {
   transport_mode: string;
   transport_cost: string;
   in_catalogue: boolean;
+  place: string | null;
+  price_unknown: boolean;
   latitude: number | null;
   longitude: number | null;
 }

@@ -18,6 +18,7 @@ mod select;
 mod shards;
 mod statements;
 mod tables;
+mod versions;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, MutexGuard, PoisonError};
@@ -37,6 +38,7 @@ pub use open::JournalMode;
 pub use read::{MeetingRow, Status, StoredMeeting};
 pub use select::{Cell, Column};
 pub use shards::ShardRow;
+pub use versions::{Stretch, Versions};
 
 /// An open database. Clones share its connection, since SQLite has one writer at a time anyway.
 #[derive(Clone)]

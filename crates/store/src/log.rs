@@ -9,7 +9,7 @@ use tourmeet_subject::{Matter, Offer};
 use crate::error::Fault;
 use crate::rows::{Rows, row};
 use crate::tables::Tables;
-use crate::{Measures, Store, StoreError, now};
+use crate::{Measures, Store, StoreError, Versions, now};
 
 /// Each waits half a minute for another program to let go of the database.
 const TRIES_FOR_A_REPLY: u32 = 60;
@@ -27,8 +27,7 @@ pub struct NewMeeting {
     pub rotation: u32,
     pub root_seed: Seed,
     pub fork: Option<Arc<Fork>>,
-    pub version: &'static str,
-    pub prompt_hash: &'static str,
+    pub versions: Versions,
     pub participants: Vec<NewParticipant>,
     pub matter: Matter,
 }
@@ -65,13 +64,14 @@ pub struct MeetingLog {
     store: Store,
     meeting: NewMeeting,
     pub(crate) length: u32,
+    has_recorded_versions: bool,
     /// Stored with the next commit.
     pub measures: Option<Measures>,
 }
 
 impl MeetingLog {
     pub(crate) fn new(store: Store, meeting: NewMeeting) -> Self {
-        Self { store, meeting, length: 0, measures: None }
+        Self { store, meeting, length: 0, has_recorded_versions: false, measures: None }
     }
 
     /// Lets go of what only registering needs.
@@ -114,8 +114,8 @@ impl MeetingLog {
             fork.map(|fork| &fork.parent_id),
             fork.map(|fork| fork.turn),
             now(),
-            meeting.version,
-            meeting.prompt_hash,
+            meeting.versions.program,
+            meeting.versions.prompts,
         );
         for (seat, NewParticipant { name, role, agent, model }) in (1..).zip(&meeting.participants)
         {
@@ -147,6 +147,11 @@ impl MeetingLog {
     async fn append(&mut self, events: &[Event<Offer>], elapsed: Duration) -> Result<(), Fault> {
         let mut rows = self.rows(events, elapsed.as_millis() as u64)?;
         self.measures.take().inspect(|measures| measures.write(&mut rows, &self.meeting));
+        if !std::mem::replace(&mut self.has_recorded_versions, true) {
+            let Versions { program, engine, checker, rules, prompts } = &self.meeting.versions;
+            let id = &self.meeting.meeting_id;
+            row!(rows, Versions, id, self.length + 1, program, engine, checker, rules, prompts);
+        }
         let is_paid_for = events.iter().any(|event| matches!(event.body, Body::Called { .. }));
         let (rows, mut tries) = (Arc::new(rows), if is_paid_for { TRIES_FOR_A_REPLY } else { 1 });
         loop {

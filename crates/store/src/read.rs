@@ -11,7 +11,7 @@ use tourmeet_core::{EVENT_FORMAT, Event, Seed, named_enum};
 use crate::error::Fault;
 use crate::owner::Owner;
 use crate::queue::Job;
-use crate::{Store, StoreError};
+use crate::{Store, StoreError, Stretch, versions};
 
 named_enum! {
     /// A meeting that was interrupted stays `running` until it is run again.
@@ -42,7 +42,7 @@ pub struct MeetingRow {
     /// The meeting that this is a fork of, and the last turn that they share.
     pub parent_id: Option<String>,
     pub fork_turn: Option<u32>,
-    /// Identifies the bundled prompts of the release that began it.
+    /// The version of the bundled prompts with which it began.
     pub prompt_hash: String,
 }
 
@@ -69,6 +69,7 @@ pub struct StoredMeeting<S, P> {
     pub root_seed: Seed,
     /// In the order of the log.
     pub events: Vec<Event<P>>,
+    pub stretches: Vec<Stretch>,
 }
 
 macro_rules! select_meetings {
@@ -208,6 +209,7 @@ impl Store {
                 .bind(&row.meeting_id)
                 .fetch_all(&mut *snapshot)
                 .await?;
+        let stretches = versions::stretches(&row.meeting_id, &mut snapshot).await?;
         snapshot.commit().await?;
         let event = |(format, data): &(u32, String)| match *format {
             ..=EVENT_FORMAT => Ok(serde_json::from_str(data)?),
@@ -215,6 +217,12 @@ impl Store {
         };
         let events = stored.iter().map(event).collect::<Result<_, _>>()?;
         let root_seed = Seed(root_seed.cast_unsigned());
-        Ok(StoredMeeting { row, setup: serde_json::from_str(&setup)?, root_seed, events })
+        Ok(StoredMeeting {
+            row,
+            setup: serde_json::from_str(&setup)?,
+            root_seed,
+            events,
+            stretches,
+        })
     }
 }

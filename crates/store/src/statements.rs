@@ -24,6 +24,13 @@ statements! {
     Claim = "REPLACE INTO claims ROWS",
     Reopen = "UPDATE meetings SET status = 'running', error = NULL
               WHERE meeting_id IN (ROWS) AND status = 'failed'",
+    /// Unless they are the ones in force already, or only ratings are being added.
+    Versions = "REPLACE INTO versions (meeting_id, first_seq, program, engine, checker, rules, prompts)
+                SELECT * FROM (ROWS)
+                WHERE (SELECT status FROM meetings WHERE meeting_id = column1) != 'finished'
+                  AND (column4, column5, column6, column7) IS NOT (
+                      SELECT engine, checker, rules, prompts FROM versions WHERE meeting_id = column1
+                      ORDER BY first_seq DESC LIMIT 1)",
     Event = "INSERT INTO events ROWS",
     Action = "INSERT INTO action_log ROWS",
     Call = "INSERT INTO model_calls ROWS",

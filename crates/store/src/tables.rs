@@ -213,6 +213,8 @@ impl<'a> Tables<'a> {
             call.prompt.sampling.seed,
             call.unreported.map(|guess| guess.tokens),
             call.unreported.and_then(|guess| f64::try_from(guess.cost).ok()),
+            &call.served_model,
+            &call.fingerprint,
         )
     }
 }

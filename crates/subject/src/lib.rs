@@ -42,6 +42,15 @@ impl Offer {
         }
     }
 
+    /// The total for people to read, with "at least" before it if a price is unknown.
+    #[doc(hidden)]
+    pub fn describe_total(&self, matter: &Matter) -> Option<String> {
+        match matter {
+            Matter::Tour(constraints) => Some(constraints.describe_total(self.tour())),
+            Matter::Decision(_) => self.total_cost(matter).map(|total| total.to_string()),
+        }
+    }
+
     /// How this differs from `old`, to follow "it".
     pub fn difference(&self, old: &Self, matter: &Matter) -> String {
         match matter {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use tourmeet_core::{Currency, Minutes, Money, Time, names};
-use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Leg, Place};
+use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Leg, Place, Weekdays};
 
 const USUAL_DAY: Minutes = Minutes(9 * 60);
 /// A visit and the journey to it.
@@ -32,6 +32,8 @@ pub struct Site {
     pub is_meal: bool,
     pub stay: Minutes,
     pub open: Vec<(Time, Time)>,
+    /// The same for each weekday, if the tour has no date and the place has hours.
+    pub open_by_weekday: Option<Vec<(Weekdays, Time, Time)>>,
     /// In the home currency; none if it has no exchange rate.
     pub price: Option<f64>,
     pub fare: Option<f64>,
@@ -68,6 +70,9 @@ impl Ground {
                     .hours
                     .as_ref()
                     .map_or_else(always, |h| h.spans(constraints.travel_date)),
+                open_by_weekday: (place.hours.as_ref())
+                    .filter(|_| constraints.travel_date.is_none())
+                    .map(|hours| hours.spans_by_weekday()),
                 price: in_home(place.price),
                 fare: in_home(place.fare),
             }
@@ -135,7 +140,7 @@ impl Ground {
         let cost = |money| worth(money, &self.constraints, home).unwrap_or_default();
         (plan.stops.iter().enumerate())
             .map(|(index, stop)| Visit {
-                place: self.catalogue.position(&stop.name),
+                place: self.catalogue.position_of(stop),
                 start: stop.start_time,
                 stay: stop.stay_duration,
                 travel: if index == 0 { Minutes(0) } else { stop.travel_time_from_previous },

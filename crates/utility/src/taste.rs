@@ -93,14 +93,14 @@ impl Taste {
 
     /// The first stop that is ruled out, and the veto that does it.
     pub fn veto_in<'a>(&self, plan: &'a Itinerary) -> Option<(&'a Stop, &str)> {
+        let catalogue = &self.ground.catalogue;
         plan.stops.iter().find_map(|stop| {
-            let veto = match self.ground.catalogue.position(&stop.name) {
-                Some(place) => self.veto_of(place),
-                None => {
-                    (self.profile.vetoes.iter().map(String::as_str).find(|v| mentions(stop, v)))
-                        .or_else(|| self.veto_of(self.ground.catalogue.mentioned(&stop.name)?))
-                }
-            };
+            let mut vetoes = self.profile.vetoes.iter().map(String::as_str);
+            let is_unlisted = catalogue.position_of(stop).is_none();
+            let in_words = vetoes.find(|veto| is_unlisted && mentions(stop, veto));
+            let veto = in_words.or_else(|| {
+                catalogue.positions_involved(stop).into_iter().find_map(|place| self.veto_of(place))
+            });
             Some((stop, veto?))
         })
     }

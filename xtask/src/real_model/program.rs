@@ -1,6 +1,7 @@
 //! The built program, with a server and a database of its own.
 
 use std::fs;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -10,7 +11,7 @@ use serde_json::Value;
 use crate::ollama::{MODEL, Server};
 use crate::{build, empty_folder, target};
 
-/// What suits a model this small on a CPU.
+/// What suits SmolLM2-360M on a CPU.
 const SETTINGS: [&str; 6] = [
     "max_turns=8",
     "max_steps=2",
@@ -27,15 +28,21 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub(super) fn start() -> Result<Self> {
+    pub(super) fn cache() -> Result<PathBuf> {
+        Ok(std::path::absolute(target().join("real-model"))?)
+    }
+
+    pub(super) fn build() -> Result<Self> {
         let program = build("dev")?;
-        let cache = std::path::absolute(target().join("real-model"))?;
-        let folder = empty_folder(cache.join("run"))?;
+        let folder = empty_folder(Self::cache()?.join("run"))?;
         // A copy, so that a build in the meantime changes nothing.
         fs::copy(program, folder.join("tourmeet"))?;
         fs::write(folder.join("config.toml"), "")?;
-        let server = Server::start(&cache)?;
-        Ok(Self { folder, address: server.address.to_string(), server: Some(server) })
+        Ok(Self { folder, server: None, address: String::new() })
+    }
+
+    pub(super) fn use_server_at(&mut self, address: SocketAddr) {
+        self.address = address.to_string();
     }
 
     pub(super) fn command(&self, arguments: &[&str]) -> Command {

@@ -10,9 +10,7 @@ use crate::ledger::Ledger;
 const MEAL_LEEWAY: Minutes = Minutes(60);
 
 fn has(plan: &Itinerary, stop: &Stop, constraints: &Constraints) -> bool {
-    plan.stops
-        .iter()
-        .any(|other| constraints.place_key(&other.name) == constraints.place_key(&stop.name))
+    plan.stops.iter().any(|other| constraints.stop_key(other) == constraints.stop_key(stop))
 }
 
 pub(super) fn sticking_point(constraints: &Constraints, view: &View<Offer>) -> String {
@@ -87,19 +85,19 @@ fn wishes(view: &View<Offer>) -> impl Iterator<Item = &Wish> {
 
 fn is_named(stop: &Stop, name: &str, constraints: &Constraints) -> bool {
     let is_tagged =
-        constraints.place(&stop.name).is_some_and(|place| place.tags.iter().any(|tag| tag == name));
-    is_tagged || constraints.place_key(&stop.name) == constraints.place_key(name)
+        constraints.place_of(stop).is_some_and(|place| place.tags.iter().any(|tag| tag == name));
+    is_tagged || constraints.stop_key(stop) == constraints.place_key(name)
 }
 
 /// Each stop keeps its stay, price and fare. Journeys between new neighbours are estimated.
 fn timed(order: &[&Stop], constraints: &Constraints) -> Itinerary {
     let mut stops: Vec<Stop> = Vec::new();
     for proposed in order {
-        let (mut stop, place) = ((*proposed).clone(), constraints.place(&proposed.name));
+        let (mut stop, place) = ((*proposed).clone(), constraints.place_of(proposed));
         let mut ready = constraints.day_start();
         if let Some(last) = stops.last() {
             let leg = Leg::between(
-                constraints.place(&last.name).and_then(|last| last.location),
+                constraints.place_of(last).and_then(|last| last.location),
                 place.and_then(|place| place.location),
             );
             (stop.travel_time_from_previous, stop.transport_mode) = (leg.time, leg.mode().into());

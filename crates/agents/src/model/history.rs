@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
 use tourmeet_core::chat::{Author, estimated_tokens};
-use tourmeet_core::{Action, Body, Event, Findings, SeatId, TaskKind, View};
+use tourmeet_core::{Action, Audience, Body, Event, Findings, SeatId, TaskKind, View};
 
 use super::{Briefing, Subject};
 
@@ -45,7 +45,11 @@ pub(super) fn entries<S: Subject>(
         let write = || {
             let (author, text) = match speaker.and_then(|me| own_reply(&event.body, me, view)) {
                 Some(reply) => (Author::Assistant, reply.to_string()),
-                None => (Author::User, line(&event.body, &briefing.subject, view)? + "\n"),
+                None => {
+                    let aloud = event.body.audience().into_part_for_others();
+                    let body = aloud.as_ref().unwrap_or(&event.body);
+                    (Author::User, line(body, &briefing.subject, view)? + "\n")
+                }
             };
             Some((author, estimated_tokens(&text), text.into()))
         };
@@ -58,8 +62,7 @@ pub(super) fn entries<S: Subject>(
             }
             None => write()?,
         };
-        let private =
-            matches!(event.body, Body::Searched { .. } | Body::Acted { private: true, .. });
+        let private = matches!(event.body.audience(), Audience::Only(_));
         Some(Entry { turn: event.turn, author, tokens, text, private })
     };
     view.placed_events().filter(|(_, event)| event.turn >= first).filter_map(entry).collect()
@@ -106,9 +109,6 @@ fn line<S: Subject>(
         Body::Invited { chosen, fallback: true, .. } => format!("[{} goes next.]", name(chosen)),
         Body::Invited { by, chosen, message, .. } => {
             says(by, &format!("invites {}", name(chosen)), message)
-        }
-        Body::Overridden { seat, original, .. } if !original.correction.is_empty() => {
-            says(seat, "adds", &original.correction)
         }
         Body::Deadlock { advice, .. } => says(&SeatId::MEDIATOR, "says", &advice.message),
         Body::Advised { from, message } => {

@@ -1,13 +1,12 @@
 //! The prompt templates.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use minijinja::value::{Serde, merge_maps};
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::Value;
 use tourmeet_core::chat::{ErrorKind, ModelError};
-use tourmeet_core::digest;
 
 macro_rules! templates {
     ($($name:literal),+) => { &[$(($name, include_str!(concat!("../../prompts/", $name)))),+] };
@@ -63,13 +62,6 @@ impl Prompts {
     /// Each template's file name and text.
     pub fn bundled() -> &'static [(&'static str, &'static str)] {
         BUNDLED
-    }
-
-    /// Identifies the wording of this release's templates.
-    pub fn bundled_hash() -> &'static str {
-        static HASH: LazyLock<String> =
-            LazyLock::new(|| digest(&BUNDLED.iter().map(|(_, text)| *text).collect::<String>()));
-        &HASH[..16]
     }
 
     /// As [`Self::new`], but meetings with the same templates compile them once between them.

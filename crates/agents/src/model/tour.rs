@@ -34,9 +34,14 @@ impl Tour {
     }
 }
 
-fn describe_stop(index: usize, stop: &Stop) -> String {
-    let (name, from, to) = (names::one_line(&stop.name), stop.start_time, stop.end_time());
-    let mut line = format!("{}. {from}-{to} {name}, {}", index + 1, stop.cost);
+fn describe_stop(index: usize, stop: &Stop, constraints: &Constraints) -> String {
+    let name = names::one_line(&constraints.stop_title(stop));
+    let (from, to) = (stop.start_time, stop.end_time());
+    let cost = match constraints.is_price_unknown(stop) {
+        true => constraints.describe_cost(stop),
+        false => stop.cost.to_string(),
+    };
+    let mut line = format!("{}. {from}-{to} {name}, {cost}", index + 1);
     let journey = [
         (index > 0).then(|| stop.travel_time_from_previous.to_string()),
         (index > 0 && !stop.transport_mode.is_empty())
@@ -65,8 +70,9 @@ impl Subject for Tour {
 
     fn describe(&self, offer: &Offer) -> String {
         let plan = offer.tour();
-        let stops = plan.stops.iter().enumerate().map(|(index, stop)| describe_stop(index, stop));
-        format!("{}Total: {}", stops.collect::<String>(), plan.total_cost(&self.constraints))
+        let line = |(index, stop)| describe_stop(index, stop, &self.constraints);
+        let stops: String = plan.stops.iter().enumerate().map(line).collect();
+        format!("{stops}Total: {}", self.constraints.describe_total(plan))
     }
 
     fn difference(&self, current: &Offer, proposed: &Offer) -> String {

@@ -122,7 +122,7 @@ pub fn best_tour(
 ) -> Option<Itinerary> {
     let planner = Planner::for_group(tastes)?;
     let catalogue = &tastes[0].ground.catalogue;
-    let places = start.stops.iter().filter_map(|stop| catalogue.position(&stop.name));
+    let places = start.stops.iter().filter_map(|stop| catalogue.position_of(stop));
     let route = planner.usable(places.collect());
     let shortfall = |utilities: &[f64]| {
         utilities.iter().zip(floors).map(|(utility, floor)| (floor - utility).max(0.0)).sum::<f64>()

@@ -27,6 +27,8 @@ pub struct Condition {
     pub completion: Rate,
     pub consensus: Rate,
     pub victim_rate: Rate,
+    /// The stops of final plans that were checked against a catalogue.
+    pub verified_stops: Rate,
     pub constraint_errors: Rate,
     pub constraint_errors_after_retries: Rate,
     pub action_failures: Rate,
@@ -137,6 +139,7 @@ impl Condition {
             completion: meetings.sample("completed")?.rate(),
             consensus: meetings.sample("consensus")?.rate(),
             victim_rate: people.sample("victim")?.rate(),
+            verified_stops: share(meetings, "verified_stops", "stops")?,
             constraint_errors: share(meetings, "first_try_errors", "tried_proposals")?,
             constraint_errors_after_retries: share(meetings, "last_try_errors", "tried_proposals")?,
             action_failures: share(meetings, "failed_actions", "actions")?,

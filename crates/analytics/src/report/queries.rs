@@ -24,7 +24,9 @@ pub(super) const MEETINGS: &str = "
     SELECT condition, scenario, meeting, completed, consensus, turns, steps, proposals, seconds, actions,
            failed_actions, tried_proposals, first_try_errors, last_try_errors, input_tokens, cached_tokens,
            output_tokens, reasoning_tokens, cost, agreed, rounds, welfare, least_utility, gini, welfare_ratio,
-           pareto_optimal
+           pareto_optimal,
+           (SELECT count(*) FROM stops WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS stops,
+           (SELECT count(place) FROM stops WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS verified_stops
     FROM done CROSS JOIN meeting_metrics USING (meeting_id) LEFT JOIN measures USING (meeting_id)";
 
 pub(super) const PEOPLE: &str = "

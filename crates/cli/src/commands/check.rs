@@ -71,7 +71,7 @@ pub(crate) fn check(
 fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<(), Failure> {
     let (plan, constraints) = (scenario.load_itinerary(path)?, &scenario.constraints);
     let (violations, total) = (plan.violations(constraints), plan.total_cost(constraints));
-    let unknown = plan.stops.iter().filter(|stop| constraints.place(&stop.name).is_none());
+    let unknown = plan.stops.iter().filter(|stop| constraints.verified_place(stop).is_none());
     let unknown = list(unknown.map(|stop| &stop.name));
     if constraints.places.is_some() && !unknown.is_empty() {
         terminal::tell(
@@ -80,8 +80,10 @@ fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<
         );
     }
     if common.json {
+        let place = |stop| constraints.verified_place(stop).map(|place| &place.name);
         let result = json!({
             "violations": violations,
+            "places": plan.stops.iter().map(place).collect::<Vec<_>>(),
             "total_cost": total.approximate(),
             "currency": total.currency,
             "ends_at": plan.ends_at().map(|time| time.to_string()),

@@ -1,6 +1,6 @@
 use serde_json::json;
 use tourmeet_runner::Store;
-use tourmeet_runner::names::count;
+use tourmeet_runner::names::{self, count};
 
 use crate::args::Common;
 use crate::render::{self, Chat};
@@ -27,11 +27,17 @@ pub(crate) async fn list(common: &Common) -> Result<(), Failure> {
 pub(crate) async fn replay(id: &str, common: &Common) -> Result<(), Failure> {
     let record = super::load(id, common).await?;
     let replay = record.replay().map_err(|why| Failure::Outcome(vec![why.to_string()]))?;
-    if !replay.prompts_compared {
-        terminal::tell(
-            "note",
-            "this release words its prompts differently, so they are not compared",
+    if replay.taken_as_recorded > 0 {
+        let note = format!(
+            "an older or different version of tourmeet held this meeting, so {} of its seats, its \
+             mediator and its checker are taken as recorded, and its prompts are not compared",
+            count(replay.taken_as_recorded, "event")
         );
+        terminal::tell("note", &note);
+    }
+    if !replay.now_invalid_proposals.is_empty() {
+        let numbers = names::list(replay.now_invalid_proposals.iter().map(u32::to_string));
+        terminal::tell("note", &format!("this version's checker would refuse proposal {numbers}"));
     }
     let (id, events) = (&record.row.meeting_id, count(replay.matching_events, "event"));
     terminal::print(&match &replay.difference {
@@ -41,6 +47,10 @@ pub(crate) async fn replay(id: &str, common: &Common) -> Result<(), Failure> {
                 (json!(id), json!(replay.difference.is_none()));
             result.to_string()
         }
+        None if replay.taken_as_recorded > 0 => format!(
+            "Meeting {id} replays: {events} checked, and {} taken as recorded from another version.",
+            replay.taken_as_recorded
+        ),
         None => format!("Meeting {id} replays identically: {events}, with no model called."),
         Some(at) => format!(
             "Meeting {id} first differs at event {}, in turn {}, in `{}`.\n  stored:  {}\n  derived: {}",

@@ -73,5 +73,5 @@ class Results:
         return {**found[0], "stops": of("stops", _STOP)}
 
 
-_STOP = """name, description, start_time, stay_duration, cost, transport_mode, transport_cost,
-           travel_time_from_previous"""
+_STOP = """name, place, description, start_time, stay_duration, cost, transport_mode,
+           transport_cost, travel_time_from_previous"""

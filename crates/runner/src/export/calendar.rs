@@ -27,7 +27,10 @@ impl Record {
                     time.clock().0 % 60
                 )
             });
-            let about = format!("{}\nCost: {}", inert(&stop.description), stop.cost);
+            let place = constraints.verified_place(stop);
+            let caution = if place.is_some() { "" } else { "\nUnverified: check hours and price." };
+            let cost = constraints.describe_cost(stop);
+            let about = format!("{}\nCost: {cost}{caution}", inert(&stop.description));
             let mut event = Event::new();
             event
                 .uid(&format!("{}-{position}@tourmeet", self.row.meeting_id))
@@ -35,7 +38,7 @@ impl Record {
                 .description(about.trim_start());
             calendar.push(
                 event
-                    .location(&inert(&stop.name))
+                    .location(&inert(place.map_or(&stop.name, |place| &place.name)))
                     .add_property("DTSTART", start)
                     .add_property("DTEND", end)
                     .done(),

@@ -2,7 +2,7 @@
 
 use tourmeet_core::names::markdown_text as text;
 
-use crate::{Body, Matter, Offer, Record, SeatId};
+use crate::{Body, Matter, Offer, Record, SeatId, Stop};
 
 impl Record {
     /// Its blocks, each with the line break that ends it.
@@ -79,12 +79,16 @@ impl Record {
 
 fn plan(offer: &Offer, matter: &Matter) -> String {
     let items: Vec<String> = match matter {
-        Matter::Tour(_) => offer
-            .tour()
-            .stops
-            .iter()
-            .map(|stop| format!("{} {}, {}", stop.start_time.clock(), stop.name, stop.cost))
-            .collect(),
+        Matter::Tour(constraints) => {
+            let item = |stop: &Stop| {
+                let title = constraints.stop_title(stop);
+                let cost = constraints.describe_cost(stop);
+                let mark =
+                    if constraints.verified_place(stop).is_some() { "" } else { " (unverified)" };
+                format!("{} {title}, {cost}{mark}", stop.start_time.clock())
+            };
+            offer.tour().stops.iter().map(item).collect()
+        }
         Matter::Decision(decision) => {
             offer.outcome().terms().map(|term| decision.label(term)).collect()
         }

@@ -39,6 +39,12 @@ pub(super) fn read(top: &Table, context: &Context) -> Constraints {
     if settled != home && constraints.places.is_some() {
         constraints.places = catalogue_in(settled);
     }
+    if let Some(field) = table.get("catalogue_only") {
+        constraints.catalogue_only = field.flag().unwrap_or_default();
+        if constraints.catalogue_only && places.is_none() && constraints.places.is_none() {
+            field.fault("needs a catalogue; name one in `places`, or remove this key");
+        }
+    }
     // Or a budget or a rate that could not be read would be called missing too.
     let mut is_read = budget.is_some() == constraints.budget.is_some();
     match rates {

@@ -1,4 +1,4 @@
-//! An itinerary file: a list of stops, bare or under `stops`.
+//! An itinerary file: a list of stops, bare or under `stops` or `destinations`.
 
 use tourmeet_core::names;
 use tourmeet_itinerary::{Arrivals, Constraints, Itinerary, MOST_STOPS, StopDraft};
@@ -15,7 +15,7 @@ pub(crate) struct Reading {
 pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) -> Itinerary {
     let list = match root.node.value {
         Value::List(_) => Some(root.clone()),
-        _ => root.table("at the top of the file").get("stops"),
+        _ => stops_in(&root.table("at the top of the file")),
     };
     let Some(list) = list else {
         root.fault("holds no itinerary; give a list of stops, bare or under `stops`");
@@ -33,7 +33,8 @@ pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) ->
     if reading.fills_in {
         StopDraft::fill_in(&mut drafts, constraints, reading.arrivals);
         let strangers = stops.iter().zip(&drafts).filter_map(|(stop, draft)| {
-            stranger(draft, constraints).zip(stop.get("name")).map(|(why, name)| name.fault(why))
+            let field = stop.get("place").or_else(|| stop.get("name"));
+            stranger(draft, constraints).zip(field).map(|(why, field)| field.fault(why))
         });
         if strangers.count() > 0 {
             return Itinerary::default();
@@ -51,14 +52,27 @@ pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) ->
     })
 }
 
+/// The paper's system saves a plan's stops as `destinations`, beside a `route` and a `summary` that
+/// say the same again.
+fn stops_in<'a>(top: &Table<'a>) -> Option<Field<'a>> {
+    for repetition in ["route", "summary"] {
+        top.get(repetition);
+    }
+    top.get_any(&["stops", "destinations"])
+}
+
 /// Why the catalogue could not fill in a stop that relies on it.
 fn stranger(draft: &StopDraft, constraints: &Constraints) -> Option<String> {
     let known = constraints.places.as_ref()?.places().iter().map(|place| &*place.name);
     let is_bare = draft.cost.trim().is_empty() || draft.stay_duration.trim().is_empty();
-    (is_bare && constraints.place(&draft.name).is_none()).then(|| {
-        let (name, fix) = (names::shorten(&draft.name, 60), "give its cost and its stay");
+    (is_bare && draft.catalogue_place(constraints).is_none()).then(|| {
+        let typed = if draft.name.trim().is_empty() { &draft.place } else { &draft.name };
+        let name = names::shorten(typed, 60);
+        let fix = "give its cost and its stay";
         match names::nearest(&name, known) {
-            Some(near) => format!("\"{name}\" is not in the catalogue; write {near}, or {fix}"),
+            Some(near) => {
+                format!("\"{name}\" is not in the catalogue; did you mean {near}? If not, {fix}")
+            }
             None => format!("\"{name}\" is not in the catalogue; {fix}"),
         }
     })

@@ -8,6 +8,7 @@ use serde_json::json;
 use tourmeet_analytics::{GRAINS, Grain};
 use utoipa::{IntoParams, ToSchema};
 
+use super::meetings::Viewer;
 use crate::app::Shared;
 use crate::failure::{Failure, Result};
 
@@ -51,19 +52,23 @@ pub(super) fn file(name: &str, kind: &'static str, contents: impl IntoResponse) 
 }
 
 /// A meeting's transcript, events, fine-tuning data or calendar, as `tourmeet export` writes them
-#[utoipa::path(get, path = "/api/meetings/{id}/export", params(("id" = String, Path), LogWanted), responses((status = 200, description = "The file")))]
+#[utoipa::path(get, path = "/api/meetings/{id}/export", params(("id" = String, Path), LogWanted, Viewer), responses((status = 200, description = "The file")))]
 pub(super) async fn download_meeting(
     app: Shared,
     id: Path<String>,
     wanted: Query<LogWanted>,
+    viewer: Query<Viewer>,
 ) -> Result<Response> {
     let record = app.record(&id).await?;
+    let seat = viewer.seat(&record.scenario)?;
     let lines = |lines: Vec<String>| lines.into_iter().map(|line| line + "\n").collect::<String>();
     let (extension, kind, text) = match wanted.format {
-        LogFormat::Markdown => ("md", "text/markdown; charset=utf-8", lines(record.markdown())),
-        LogFormat::Jsonl => ("jsonl", "application/jsonl", lines(record.event_lines())),
+        LogFormat::Markdown => {
+            ("md", "text/markdown; charset=utf-8", lines(record.markdown_for(seat)))
+        }
+        LogFormat::Jsonl => ("jsonl", "application/jsonl", lines(record.event_lines_for(seat))),
         LogFormat::Finetune => {
-            ("finetune.jsonl", "application/jsonl", lines(record.training_lines()))
+            ("finetune.jsonl", "application/jsonl", lines(record.training_lines_for(seat)))
         }
         LogFormat::Ics => {
             let refuse = |why: tourmeet_runner::Problems| Failure::conflict(why.to_string());

@@ -25,6 +25,8 @@ pub(crate) struct Plan {
 #[derive(Serialize, ToSchema)]
 struct Stop {
     name: String,
+    /// The place in the catalogue that it was checked against; null if the stop is unverified.
+    place: Option<String>,
     description: String,
     start_time: String,
     end_time: String,
@@ -34,6 +36,8 @@ struct Stop {
     /// Between when the group could be there and `start_time`.
     wait: u32,
     cost: String,
+    /// Whether `cost` is zero only because the catalogue has no price for the place.
+    price_unknown: bool,
     transport_mode: String,
     transport_cost: String,
     in_catalogue: bool,
@@ -87,11 +91,12 @@ impl Plan {
 fn stops(offer: &Offer, constraints: &Constraints) -> Vec<Stop> {
     let mut left = None;
     let stop = |stop: &tourmeet_runner::Stop| {
-        let place = constraints.place(&stop.name);
+        let place = constraints.place_of(stop);
         let location = place.and_then(|place| place.location);
         let ready = left.replace(stop.end_time()).map(|left| left + stop.travel_time_from_previous);
         Stop {
             name: stop.name.clone(),
+            place: constraints.verified_place(stop).map(|place| place.name.clone()),
             description: stop.description.clone(),
             start_time: stop.start_time.clock().to_string(),
             end_time: stop.end_time().clock().to_string(),
@@ -99,6 +104,7 @@ fn stops(offer: &Offer, constraints: &Constraints) -> Vec<Stop> {
             travel_time_from_previous: stop.travel_time_from_previous.0,
             wait: stop.start_time.since(ready.unwrap_or(constraints.day_start())).0,
             cost: stop.cost.exactly(),
+            price_unknown: constraints.is_price_unknown(stop),
             transport_mode: stop.transport_mode.clone(),
             transport_cost: stop.transport_cost.exactly(),
             in_catalogue: place.is_some(),

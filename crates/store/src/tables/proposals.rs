@@ -81,6 +81,8 @@ impl Tables<'_> {
                 converted(stop.transport_cost),
                 stop.travel_time_from_previous.0,
                 total.currency.code(),
+                constraints.verified_place(stop).map(|place| &place.name),
+                constraints.is_price_unknown(stop),
             );
         }
     }

@@ -2,13 +2,15 @@
 
 use serde_json::{Value, json};
 use tourmeet_core::{Minutes, Time};
-use tourmeet_itinerary::{Arrivals, Constraints, Place};
+use tourmeet_itinerary::{Arrivals, Constraints, OTHER_PLACE, Place};
 
 use super::{MOST_LISTED, Tour};
 use crate::model::schema::{object, one_of, text};
 use crate::model::{Asking, Subject};
 
 const FIRST_SIMPLE_ATTEMPT: u32 = 3;
+/// Providers limit the number of choices in a schema.
+const MOST_PLACES_TO_CHOOSE_FROM: usize = 200;
 const LONGEST_SIMPLE_STAY: u32 = 120;
 const LONGEST_SIMPLE_JOURNEY: u32 = 45;
 
@@ -57,6 +59,8 @@ impl<'a> Form<'a> {
             "currencies": self.currencies(),
             "starts_at": self.tour.constraints.day_start().to_string(),
             "places": self.tour.list(self.places()),
+            "catalogue_only": self.tour.constraints.catalogue_only,
+            "other_place": OTHER_PLACE,
             "most_stops": self.most_stops(),
             "simple": self.share.as_ref().map(simple),
         })
@@ -112,8 +116,8 @@ impl<'a> Form<'a> {
             true => whole(0, day_length(&self.tour.constraints).0),
             false => json!({"type": "integer"}),
         };
-        object(vec![
-            ("name", text(60, narrowed)),
+        let mut fields = self.place_fields();
+        fields.extend([
             ("description", text(80, narrowed)),
             ("transport_mode", text(20, narrowed)),
             ("travel_time_from_previous", minutes.clone()),
@@ -121,7 +125,23 @@ impl<'a> Form<'a> {
             (self.tour.time_key(), shaped(time)),
             ("stay_duration", minutes),
             ("cost", money),
-        ])
+        ]);
+        object(fields)
+    }
+
+    /// The fields that say where a stop is. With a catalogue, `place` comes first, so that a model
+    /// chooses a place before it words the stop.
+    fn place_fields(&self) -> Vec<(&'static str, Value)> {
+        let constraints = &self.tour.constraints;
+        let name = ("name", text(60, self.asking.narrowed));
+        let Some(catalogue) = &constraints.places else { return vec![name] };
+        let listed = catalogue.places().iter().map(|place| place.name.as_str());
+        let other = (!constraints.catalogue_only).then_some(OTHER_PLACE);
+        let place = match catalogue.places().len() <= MOST_PLACES_TO_CHOOSE_FROM {
+            true => ("place", one_of(listed.chain(other))),
+            false => ("place", json!({"type": "string"})),
+        };
+        if constraints.catalogue_only { vec![place] } else { vec![place, name] }
     }
 
     fn simple_stop(&self, share: &Share) -> Value {
@@ -142,7 +162,9 @@ impl<'a> Form<'a> {
     fn known_stop(&self, place: &Place, stop: &Value, share: &Share) -> Option<Value> {
         let (constraints, mut stop) = (&self.tour.constraints, stop.clone());
         let fields = &mut stop["properties"];
-        fields["name"] = one_of([&*place.name]);
+        for (key, _) in self.place_fields() {
+            fields[key] = one_of([&*place.name]);
+        }
         fields["transport_mode"] = one_of(["transit"]);
         if let Some(price) = place.price {
             let cost = constraints.convert(price, constraints.home_currency())?.approximate();

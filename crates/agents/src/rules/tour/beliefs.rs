@@ -27,8 +27,7 @@ impl Belief {
             match &event.body {
                 Body::VoteOpened { tabled, .. } => {
                     let stops = tabled.proposal.tour().stops.iter();
-                    on_vote =
-                        stops.filter_map(|stop| ground.catalogue.position(&stop.name)).collect();
+                    on_vote = stops.filter_map(|stop| ground.catalogue.position_of(stop)).collect();
                     if tabled.proposer == seat {
                         // Later offers hold more that was put in for others.
                         offers += 1.0;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tourmeet_core::{Dice, Minutes, Money, Seed, Time};
-use tourmeet_itinerary::{Itinerary, Leg, Stop};
+use tourmeet_itinerary::{Itinerary, Leg, Stop, Weekdays};
 use tourmeet_utility::{Ground, Taste, Visit};
 
 /// Places in the order of visiting, by their position in the catalogue.
@@ -174,6 +174,7 @@ impl<'a> Planner<'a> {
     /// Gives each visit in turn, or finds that the route breaks the hours, the window or the budget.
     fn set_clock(&self, route: &[usize], mut give: impl FnMut(Visit)) -> Option<()> {
         let (mut now, mut hungry_from, mut spent) = (self.ground.start, Time(0), 0.0);
+        let mut possible_days = Weekdays::ALL;
         for (index, place) in route.iter().copied().enumerate() {
             let (site, leg) = (&self.ground.sites[place], self.leg(route, index));
             let (stay, travel) = (site.stay, leg.time);
@@ -181,6 +182,10 @@ impl<'a> Planner<'a> {
             let start = self.first_chance(place, ready, stay)?;
             let cost = site.price? + if leg.on_foot { 0.0 } else { site.fare? };
             (now, spent) = (start + stay, spent + cost);
+            if let Some(spans) = &site.open_by_weekday {
+                let days_open = Weekdays::open_throughout(spans, start, now);
+                possible_days = possible_days.shared_with(days_open)?;
+            }
             let idles = index > 0 && start.since(ready) > LONGEST_WAIT;
             // The margin keeps floating point on the safe side of the exact check.
             let too_dear = spent > 0.0 && spent > self.budget * (1.0 - 1e-9);
@@ -230,6 +235,7 @@ impl<'a> Planner<'a> {
             let (place, leg) = (self.ground.place(route[index]), self.leg(route, index));
             Stop {
                 name: place.name.clone(),
+                place: Some(place.name.clone()),
                 description: place.description.clone(),
                 start_time: visit.start,
                 stay_duration: visit.stay,

@@ -26,7 +26,7 @@ impl Stance<'_> {
     pub(super) fn ranked(&self, plan: &Itinerary) -> Vec<usize> {
         let catalogue = &self.taste.ground.catalogue;
         let mut places: Vec<usize> =
-            plan.stops.iter().filter_map(|s| catalogue.position(&s.name)).collect();
+            plan.stops.iter().filter_map(|stop| catalogue.position_of(stop)).collect();
         let rank = |place: &usize| {
             self.taste.interest(*place) + f64::from(self.taste.must_see().contains(place))
         };

@@ -73,7 +73,7 @@ impl Stance<'_> {
                 ("We need a proper meal in there.".into(), Some(Wish::Include("meal".into())))
             }
             Objection::TooDear => {
-                let cost = plan.total_cost(&self.taste.ground.constraints);
+                let cost = self.taste.ground.constraints.describe_total(plan);
                 (format!("At {cost} it is dear; make it cheaper."), Some(Wish::Cheaper))
             }
             Objection::TooTiring => {
@@ -199,7 +199,7 @@ impl Stance<'_> {
         let keen =
             self.ranked(plan).into_iter().filter(|place| self.taste.interest(*place) >= KEEN);
         let keen = names::list(keen.take(2).map(|place| self.name_of(place)));
-        let cost = plan.total_cost(&self.taste.ground.constraints);
+        let cost = self.taste.ground.constraints.describe_total(plan);
         if keen.is_empty() {
             format!("taken as a whole it is worth its {cost}")
         } else {

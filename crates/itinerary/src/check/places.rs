@@ -1,0 +1,177 @@
+//! The checks of a plan against the catalogue.
+
+use std::collections::BTreeMap;
+
+use tourmeet_core::{Money, names};
+
+use super::{Findings, Plan};
+use crate::travel::{furthest_km, quickest};
+use crate::{Place, Point, Weekdays};
+
+impl Plan<'_> {
+    /// The places that the group goes into. With a stay of zero it only meets or parts outside.
+    fn entered(&self, index: usize) -> &[&Place] {
+        if self.stops[index].stay_duration.0 > 0 { &self.groundings[index].visited } else { &[] }
+    }
+
+    /// Every place that must be open during a stop.
+    fn needed_open(&self, index: usize) -> impl Iterator<Item = &Place> {
+        let grounding = &self.groundings[index];
+        // A description may speak of a visit that another stop makes.
+        let is_another_stop =
+            |place: &&Place| self.groundings.iter().any(|other| other.visited.contains(place));
+        let described = grounding.described.iter().filter(move |place| !is_another_stop(place));
+        let all = grounding.visited.iter().chain(&grounding.surrounding).chain(described);
+        all.copied().filter(move |_| self.stops[index].stay_duration.0 > 0)
+    }
+
+    /// Nothing if a stop is plainly this place, and otherwise words that name it.
+    fn subject(&self, index: usize, place: &Place) -> String {
+        let grounding = &self.groundings[index];
+        let name = &self.stops[index].name;
+        let is_only_place = grounding.visited.len() + grounding.surrounding.len() == 1;
+        let is_plain =
+            *name == place.name || (is_only_place && self.constraints.place(name) == Some(place));
+        if is_plain { String::new() } else { format!("is at {}, which ", place.name) }
+    }
+
+    fn locations(&self, index: usize) -> Vec<Point> {
+        self.groundings[index].visited.iter().filter_map(|place| place.location).collect()
+    }
+}
+
+pub(super) fn unknown_place(plan: &Plan) -> Findings {
+    let only_listed = plan.constraints.catalogue_only;
+    plan.each_stop(|index, stop| {
+        let grounding = &plan.groundings[index];
+        let otherwise = match only_listed {
+            true => "Choose a place from the catalogue",
+            false => "Set `place` to a listed place, or else to \"other\"",
+        };
+        if let Some((words, place)) = grounding.near_miss {
+            let otherwise = match only_listed {
+                true => String::new(),
+                false => ", or reword the stop if it is somewhere else".into(),
+            };
+            return Some(format!(
+                "names \"{words}\", which is not in the catalogue; did you mean {}? Use that \
+                 name{otherwise}.",
+                place.name
+            ));
+        }
+        let is_listed = plan.constraints.place_of(stop).is_some();
+        match &stop.place {
+            _ if is_listed => None,
+            Some(claimed) if plan.constraints.places.is_some() => {
+                Some(format!("is at \"{claimed}\", which is not in the catalogue. {otherwise}."))
+            }
+            _ => only_listed.then(|| format!("is not in the catalogue. {otherwise}.")),
+        }
+    })
+}
+
+pub(super) fn repeated_stop(plan: &Plan) -> Findings {
+    let mut first_visits = BTreeMap::new();
+    plan.each_stop(|index, stop| {
+        let others = plan.groundings[index].visited.iter().skip(1);
+        let keys = others.map(|place| names::squash(&place.name));
+        let keys = keys.chain([plan.constraints.stop_key(stop)]);
+        let first = keys.map(|key| *first_visits.entry(key).or_insert(index)).min()?;
+        let round_trip = first == 0 && plan.is_last(index);
+        (first != index && !round_trip)
+            .then(|| format!("repeats stop {}. Choose another place, or drop it.", first + 1))
+    })
+}
+
+/// A plan with no date must still have some day of the week on which all its places are open.
+pub(super) fn closed(plan: &Plan) -> Findings {
+    let date = plan.constraints.travel_date;
+    let mut possible_days = Weekdays::of(date);
+    plan.each_stop(|index, stop| {
+        let (from, to) = (stop.start_time, stop.end_time());
+        plan.needed_open(index).find_map(|place| {
+            let hours = place.hours.as_ref()?;
+            let days_open = hours.days_open(from, to);
+            if let Some(days) = possible_days.shared_with(days_open) {
+                possible_days = days;
+                return None;
+            }
+            let subject = plan.subject(index, place);
+            Some(match Weekdays::of(date).shared_with(days_open) {
+                Some(days) => format!(
+                    "{subject}is open from {from} to {to} only on {days}, and the stops before it \
+                     only on {possible_days}. Drop one of them."
+                ),
+                None => format!(
+                    "{subject}is not open from {from} to {to}: it is {}. Move it, or drop it.",
+                    hours.describe(date)
+                ),
+            })
+        })
+    })
+}
+
+/// A stop with no known location does not excuse a journey: the group must be able to get from the
+/// last known place to the next in the time that lies between them.
+pub(super) fn too_far(plan: &Plan) -> Findings {
+    plan.each_stop(|index, stop| {
+        let here = plan.locations(index);
+        let apart = distances(&here, &here).reduce(f64::max)?;
+        if stop.stay_duration < quickest("", apart) {
+            return Some(format!(
+                "is at places {apart:.1} km apart, too far for a stay of {}. Make each a stop.",
+                stop.stay_duration
+            ));
+        }
+        let last_known = (0..index).rfind(|earlier| !plan.locations(*earlier).is_empty())?;
+        let km = distances(&plan.locations(last_known), &here).reduce(f64::min)?;
+        let covered: f64 = plan.stops[last_known + 1..index].iter().map(furthest_km).sum();
+        let least = quickest(&stop.transport_mode, km - covered);
+        let given = stop.travel_time_from_previous;
+        (given < least).then(|| {
+            let origin = match last_known + 1 == index {
+                true => "the stop before".to_owned(),
+                false => format!("stop {}", last_known + 1),
+            };
+            format!(
+                "is {km:.1} km from {origin}, too far for {given}. Allow at least {least}, or \
+                 travel by something faster."
+            )
+        })
+    })
+}
+
+fn distances<'a>(from: &'a [Point], to: &'a [Point]) -> impl Iterator<Item = f64> + 'a {
+    from.iter().flat_map(move |from| to.iter().map(move |to| from.km_to(*to)))
+}
+
+pub(super) fn wrong_price(plan: &Plan) -> Findings {
+    let currency = plan.constraints.currency_of(plan.itinerary);
+    let converted = |money| plan.constraints.convert(money, currency);
+    let in_cents = |money| Some(converted(money)?.amount.round_dp(2));
+    let add = |sum: Money, price: Money| match sum.currency == price.currency {
+        true => Some(Money::new(sum.amount + price.amount, sum.currency)),
+        false => Some(Money::new(converted(sum)?.amount + converted(price)?.amount, currency)),
+    };
+    plan.each_stop(|index, stop| {
+        let mut prices = plan.entered(index).iter().filter_map(|place| place.price);
+        let first = prices.next()?;
+        let listed = prices.try_fold(first, add)?;
+        let given = stop.cost;
+        let too_low = if given.currency == listed.currency || given.is_zero() {
+            given.amount < listed.amount
+        } else {
+            in_cents(given)? < in_cents(listed)?
+        };
+        too_low.then(|| match plan.entered(index) {
+            [place] => {
+                let subject = plan.subject(index, place);
+                format!("{subject}costs {listed}, not {given}. Use the listed price.")
+            }
+            places => format!(
+                "is at {}, which cost {listed} together, not {given}. Use the listed prices.",
+                names::list(places.iter().map(|place| &place.name))
+            ),
+        })
+    })
+}

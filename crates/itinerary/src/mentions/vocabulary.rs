@@ -1,0 +1,91 @@
+//! The words that stand round the names of places. They are written without accents.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// Articles, prepositions and the like, which tell one name from another hardly at all.
+const SMALL_WORDS: &str = "a an and at by da das de del della des di do dos du e el for from in l la \
+    le les o of on s the then to with y";
+
+/// Each line is one kind of place, in English and then in other languages.
+const KINDS: &[&str] = &[
+    "museum museums museu museo musee muzeum",
+    "gallery galeria galerie galleria",
+    "tower towers torre turm",
+    "monastery mosteiro monasterio monastere kloster",
+    "convent convento couvent",
+    "castle castelo castillo castello chateau schloss",
+    "palace palacio palais palazzo",
+    "church igreja iglesia eglise chiesa kirche",
+    "cathedral catedral cathedrale cattedrale duomo",
+    "temple templo tempio",
+    "shrine jinja jingu",
+    "monument monumento",
+    "garden gardens jardim jardin giardino garten",
+    "park parque parc parco",
+    "market mercado marche mercato markt",
+    "square praca plaza piazza platz",
+    "bridge ponte puente pont",
+    "viewpoint miradouro mirador",
+    "aquarium aquario acuario acquario",
+    "bookshop bookstore livraria libreria",
+    "theatre theater teatro",
+    "restaurant restaurante ristorante",
+    "club clube",
+    "zoo",
+];
+
+/// Words that say that the group goes into a place.
+const VISITING: &str = "visit visits visiting tour tours touring explore explores exploring enter \
+    entering inside climb climbing";
+
+/// Words for getting to a place and for the course of a day.
+const MOVING: &str = "afternoon arrive begin call come drop end evening finish first go going head \
+    last morning next night noon pop quick run see start stop stops stopping sunset swing";
+
+/// Words for what people do on a day out. A catalogue may also use one as a name.
+const ACTIVITIES: &str = "art bakery bar beach beer bike boat break breakfast brunch bus cafe cake \
+    car coffee cruise dessert dinner drink drinks ferry food foot gelato home hotel icecream lunch \
+    mart meal meat meet met metro music pasta photos picnic pizza pub rest ride shop shopping show snack \
+    stand stroll supper sushi tapas taxi tea train tram view walk wine";
+
+/// Words that many names have, and that single out no place.
+const TITLES: &str = "central city east great national nacional new north old royal saint san santa \
+    sao south st west";
+
+fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+pub(super) fn is_small(word: &str) -> bool {
+    has(SMALL_WORDS, word)
+}
+
+/// The English word for a kind of place, if `word` is one in any of the languages.
+pub(super) fn kind(word: &str) -> Option<&'static str> {
+    static IN_ENGLISH: LazyLock<BTreeMap<&str, Option<&str>>> = LazyLock::new(|| {
+        let entries = |line: &&'static str| {
+            let english = line.split(' ').next();
+            line.split(' ').map(move |word| (word, english))
+        };
+        KINDS.iter().flat_map(entries).collect()
+    });
+    *IN_ENGLISH.get(word)?
+}
+
+pub(super) fn is_visiting(word: &str) -> bool {
+    has(VISITING, word)
+}
+
+pub(super) fn is_moving(word: &str) -> bool {
+    has(MOVING, word)
+}
+
+/// Whether a stop's name may well have this word without meaning any place by it.
+pub(super) fn is_everyday(word: &str) -> bool {
+    has(ACTIVITIES, word) || is_visiting(word) || is_moving(word) || kind(word).is_some()
+}
+
+pub(super) fn is_title(word: &str) -> bool {
+    has(TITLES, word)
+}

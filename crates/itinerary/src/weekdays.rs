@@ -1,0 +1,47 @@
+//! Sets of days of the week.
+
+use std::fmt;
+
+use tourmeet_core::{Date, Time, WEEKDAYS, names};
+
+/// One bit for each day, from Monday.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Weekdays(u8);
+
+impl Weekdays {
+    pub const ALL: Self = Self(0b111_1111);
+
+    pub(crate) fn only(day: usize) -> Self {
+        Self(1 << day)
+    }
+
+    /// The day of a tour or, if it has no date, any day.
+    pub(crate) fn of(date: Option<Date>) -> Self {
+        date.map_or(Self::ALL, |date| Self::only(weekday(date)))
+    }
+
+    /// The days on which one of a place's `spans` of opening lasts for the whole of a visit.
+    pub fn open_throughout(spans: &[(Self, Time, Time)], from: Time, to: Time) -> Self {
+        let covering = spans.iter().filter(|(_, opens, closes)| *opens <= from && to <= *closes);
+        Self(covering.fold(0, |days, (day, ..)| days | day.0))
+    }
+
+    /// The days that are in both sets; none if there are none.
+    pub fn shared_with(self, other: Self) -> Option<Self> {
+        Some(Self(self.0 & other.0)).filter(|shared| shared.0 != 0)
+    }
+}
+
+/// Counted from 0 for Monday.
+pub(crate) fn weekday(date: Date) -> usize {
+    date.weekday().to_monday_zero_offset() as usize
+}
+
+/// As "Mondays and Fridays".
+impl fmt::Display for Weekdays {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let days = (0..7).filter(|day| self.shared_with(Self::only(*day)).is_some());
+        let plural = |name: &str| format!("{}{}s", name[..1].to_uppercase(), &name[1..]);
+        f.write_str(&names::list(days.map(|day| plural(WEEKDAYS[day]))))
+    }
+}
