@@ -6,6 +6,7 @@ mod llama_cpp;
 mod negotiation;
 mod ollama;
 mod packages;
+mod prices;
 mod python;
 mod real_model;
 mod report;
@@ -30,6 +31,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   browser              test the web app in headless Chromium
   python               build the Python package, and test it
   dist                 write a release archive, with completions and manual pages
+  prices               rewrite the bundled prices from the table in the latest LiteLLM
   install-test         try `cargo install`, the archive and the wheel, each in an empty folder
   slurm-test           run an experiment on real Slurm, on loopback
   bench [PART…]        measure beside AutoGen and LangGraph: cpu, crowd, rules, turns (release)
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
         Some(("fuzz", parsers)) => fuzz::run_each(parsers),
         Some(("python", [])) => packages::test_python(),
         Some(("dist", [])) => packages::archive().map(drop),
+        Some(("prices", [])) => prices::update(),
         Some(("install-test", [])) => packages::test_installing(),
         Some(("slurm-test", [])) => python::script("cluster", STUB, "dev", &[]),
         Some(("schemathesis", [])) => python::script("conformance", &["schemathesis"], "dev", &[]),

@@ -16,6 +16,7 @@ mod schema;
 mod settings;
 mod system;
 mod tour;
+mod unusable;
 mod writer;
 
 use std::sync::Arc;
@@ -124,6 +125,13 @@ struct Call<'a> {
     can_shrink: bool,
 }
 
+/// What came of a [`Call`].
+struct Called<P> {
+    response: Response<P>,
+    /// See [`tourmeet_core::chat::Exchange::may_halt`].
+    may_halt: bool,
+}
+
 impl<S: Subject> ModelSeat<S> {
     fn asking(&self, request: &Request, narrowed: bool) -> Asking<'_> {
         let (persona, settings) = (&self.persona, &self.settings);
@@ -175,7 +183,17 @@ impl<S: Subject> ModelSeat<S> {
             Ok(reply) => Ok(Outcome::Reply(reply)),
             Err(fault) => Err(Outcome::Reply(Reply::Invalid(fault))),
         };
-        Ok(self.call(call, request.seat, read).await)
+        let Called { mut response, may_halt } = self.exchange(call, request.seat, read).await;
+        if may_halt
+            && unusable::is_unusable(&response.outcome, request)
+            && unusable::is_hopeless(request, view)
+            && let Some(record) = &mut response.call
+        {
+            record.refuse();
+            record.halted = true;
+            response.outcome = Outcome::Error(unusable::error(record, &response.outcome));
+        }
+        Ok(response)
     }
 
     /// `read` says what follows from a reply, as an error if the reply was no good.
@@ -185,6 +203,15 @@ impl<S: Subject> ModelSeat<S> {
         seat: SeatId,
         read: impl FnOnce(&Completion) -> Result<Outcome<S::Proposal>, Outcome<S::Proposal>>,
     ) -> Response<S::Proposal> {
+        self.exchange(call, seat, read).await.response
+    }
+
+    async fn exchange(
+        &self,
+        call: Call<'_>,
+        seat: SeatId,
+        read: impl FnOnce(&Completion) -> Result<Outcome<S::Proposal>, Outcome<S::Proposal>>,
+    ) -> Called<S::Proposal> {
         let Call { model, purpose, attempt, prompt, can_shrink } = call;
         let tokens = prompt.estimated_tokens();
         let exchange = model.chat(prompt).await;
@@ -195,7 +222,9 @@ impl<S: Subject> ModelSeat<S> {
                 record.refuse();
                 outcome
             }),
-            Err(error) if error.kind == ErrorKind::Stopped => return error.into(),
+            Err(error) if error.kind == ErrorKind::Stopped => {
+                return Called { response: error.into(), may_halt: false };
+            }
             // Our count of tokens is an estimate, so the server has the last word on what fits.
             Err(error) if error.kind == ErrorKind::Overflow && can_shrink => {
                 let context_length = self.settings.max_context_length;
@@ -203,7 +232,8 @@ impl<S: Subject> ModelSeat<S> {
             }
             Err(error) => Outcome::Error(error),
         };
-        Response { call: Some(Box::new(record)), outcome }
+        let response = Response { call: Some(Box::new(record)), outcome };
+        Called { response, may_halt: exchange.may_halt }
     }
 
     fn read(
@@ -222,8 +252,11 @@ impl<S: Subject> ModelSeat<S> {
     }
 }
 
-/// The text of a reply that ran to its end.
-fn finished<'a>(completion: &'a Completion, settings: &ModelSettings) -> Result<&'a str, Fault> {
+/// The reply, if it ran to its end.
+fn finished<'a>(
+    completion: &'a Completion,
+    settings: &ModelSettings,
+) -> Result<&'a Completion, Fault> {
     let cap = settings.output_cap();
     let cut_off = |what| Err(Fault::new(Cause::CutOff, what));
     match completion.finish {
@@ -234,7 +267,11 @@ fn finished<'a>(completion: &'a Completion, settings: &ModelSettings) -> Result<
             cut_off(format!("The reply was cut off (`max_tokens`, {cap}). Be brief."))
         }
         Finish::Declined => Err(Fault::new(Cause::Declined, "The model declined to reply.")),
-        Finish::Complete => Ok(&completion.text),
+        Finish::OffSchema => Err(Fault::new(
+            Cause::Malformed,
+            "The reply did not fit its schema. Reply with one JSON object, as asked.",
+        )),
+        Finish::Complete => Ok(completion),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The interface to a language model.
 
 mod call;
+mod stand_in;
 mod trail;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{BoxFuture, named_enum};
 
 pub use call::{CallOutcome, ModelCall, Unreported, Usage};
+pub use stand_in::StandIn;
 pub use trail::{PromptTrail, StoredPrompt};
 
 /// One model at one server.
@@ -116,9 +118,11 @@ named_enum! {
 pub struct Exchange {
     /// The request, fitted to the provider.
     pub sent: ChatRequest,
+    /// The endpoint's `extra_body`, `headers` and `omit`, as JSON with no secret in it.
+    pub extras: Option<Arc<str>>,
     pub result: Result<Completion, ModelError>,
     pub usage: Usage,
-    /// In US dollars; none if the model has no price.
+    /// In US dollars; none if the model has no price, or the server did not count the tokens.
     pub cost: Option<Decimal>,
     pub unreported: Option<Unreported>,
     pub latency_ms: u64,
@@ -126,6 +130,9 @@ pub struct Exchange {
     pub served_model: Option<String>,
     /// The server's name for the configuration that answered.
     pub fingerprint: Option<String>,
+    /// Whether an unusable reply may fail its meeting. A stored reply may do so only if it did
+    /// when it came, so that meetings which stalled under an earlier release replay as they ran.
+    pub may_halt: bool,
 }
 
 impl Exchange {
@@ -141,6 +148,8 @@ impl Exchange {
             latency_ms: 0,
             served_model: None,
             fingerprint: None,
+            extras: None,
+            may_halt: false,
         }
     }
 }
@@ -151,6 +160,14 @@ pub struct Completion {
     /// What the provider shows of the model's thinking.
     pub reasoning: String,
     pub finish: Finish,
+    /// What the schema called some names, if the reply may have used those words.
+    pub stand_ins: Vec<StandIn>,
+}
+
+impl Completion {
+    pub fn new(text: String, reasoning: String, finish: Finish) -> Self {
+        Self { text, reasoning, finish, stand_ins: Vec::new() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -160,6 +177,8 @@ pub enum Finish {
     CutOff,
     /// The model or a filter would not answer.
     Declined,
+    /// The server says that the reply does not fit the schema, and must not be used.
+    OffSchema,
 }
 
 /// A request that brought no reply. The message is one line, says what to do, and holds no key.

@@ -22,6 +22,7 @@ mod seat;
 mod seed;
 mod time;
 mod transcript;
+pub mod wire;
 
 pub use action::{Action, ActionKind, Ballot, Commitment, Phase, Speech, Wish};
 pub use audience::Audience;

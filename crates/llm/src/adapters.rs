@@ -9,12 +9,23 @@ use serde_json::{Value, json};
 use tourmeet_core::chat::{ChatRequest, Completion, ReasoningEffort, Usage};
 
 pub(crate) use anthropic::Anthropic;
-pub(crate) use gemini::Gemini;
+pub(crate) use gemini::{Gemini, ignores_temperature};
 pub(crate) use ollama::Ollama;
 pub(crate) use openai::OpenAi;
 
 /// More than any context holds. It keeps a server's nonsense from overflowing a sum or a price.
 const MOST_TOKENS: u64 = 1_000_000_000;
+
+/// Where an API's request holds each setting, as keys with dots between them. A setting may have
+/// several places, or none.
+pub(crate) struct Places {
+    pub max_tokens: &'static [&'static str],
+    pub seed: &'static [&'static str],
+    pub temperature: &'static [&'static str],
+    pub context_length: &'static [&'static str],
+    pub effort: &'static [&'static str],
+    pub schema: &'static str,
+}
 
 pub(crate) trait Adapter: Sync {
     /// What follows the base URL.
@@ -37,11 +48,22 @@ pub(crate) trait Adapter: Sync {
 
     fn body(&self, model: &str, request: &ChatRequest) -> Value;
 
+    fn places(&self) -> &'static Places;
+
+    /// The reply that a stream's chunks add up to, as it would have come in one piece.
+    /// `has_end_mark` is whether the stream ended with `[DONE]`.
+    fn join_stream(&self, chunks: &[Value], has_end_mark: bool) -> Value;
+
     /// `None` if this is not a finished reply in this format.
     fn completion(&self, reply: &Value) -> Option<Completion>;
 
     /// Read apart from the completion, since a reply that is no use may still be billed.
     fn usage(&self, reply: &Value) -> Usage;
+
+    /// The server's count of input and output together, or zero.
+    fn total_tokens(&self, reply: &Value) -> u64 {
+        tokens(reply, "/usage/total_tokens")
+    }
 }
 
 /// The system prompt, then the conversation.
@@ -83,32 +105,44 @@ fn thinking_budget(effort: ReasoningEffort, max_tokens: u32) -> u32 {
     budget.min(max_tokens / 2)
 }
 
+/// Zero for a count that is missing or is not a number.
 fn tokens(reply: &Value, pointer: &str) -> u64 {
-    reply.pointer(pointer).and_then(Value::as_u64).unwrap_or_default().min(MOST_TOKENS)
+    let count = reply.pointer(pointer).and_then(Value::as_f64).unwrap_or_default();
+    (count as u64).min(MOST_TOKENS)
 }
 
 fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// JSON that a server gives either as text or already parsed.
+fn json_text(value: &Value) -> String {
+    if value.is_object() { value.to_string() } else { text(value) }
+}
+
+/// The arguments of the tool calls in a message. We offer no tools, but some gateways enforce a
+/// schema by making the model call one.
+fn tool_arguments(message: &Value) -> String {
+    let calls = items(&message["tool_calls"]).map(|call| &call["function"]);
+    calls.chain([&message["function_call"]]).map(|call| json_text(&call["arguments"])).collect()
+}
+
+/// Copies the fields of a stream's chunk over those of the earlier chunks, but for its nulls.
+fn keep_latest(joined: &mut Value, chunk: &Value) {
+    for (key, value) in chunk.as_object().into_iter().flatten() {
+        if !value.is_null() {
+            joined[key] = value.clone();
+        }
+    }
+}
+
 /// Sets `target[key]` if there is a value.
 fn set<T: Into<Value>>(target: &mut Value, key: &str, value: Option<T>) {
     if let Some(value) = value {
         target[key] = value.into();
-    }
-}
-
-/// Takes some keywords out of a schema. A property that happens to have such a name stays.
-fn drop_keywords(schema: &mut Value, keywords: &[&str]) {
-    let Some(object) = schema.as_object_mut() else { return };
-    object.retain(|key, _| !keywords.contains(&key.as_str()));
-    for (key, value) in object {
-        let inner: Vec<&mut Value> = match (key.as_str(), value) {
-            ("properties", Value::Object(properties)) => properties.values_mut().collect(),
-            ("anyOf", Value::Array(branches)) => branches.iter_mut().collect(),
-            ("items", items) => vec![items],
-            _ => Vec::new(),
-        };
-        inner.into_iter().for_each(|schema| drop_keywords(schema, keywords));
     }
 }

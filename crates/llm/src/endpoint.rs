@@ -1,17 +1,17 @@
 //! A server's address and key, and how to treat it.
 
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use reqwest::Url;
-use tourmeet_core::named_enum;
+use reqwest::header::{HeaderMap, HeaderValue};
+use tourmeet_core::{named_enum, wire};
 
+use crate::extras::{Extras, header_value};
 use crate::gate::Gate;
 use crate::providers::Provider;
-
-/// Shorter keys are placeholders, and blanking them out would mangle ordinary words.
-const SHORTEST_SECRET: usize = 8;
+use crate::secrets::Secrets;
 
 named_enum! {
     /// How a server is told the form of the reply.
@@ -35,6 +35,7 @@ pub struct EndpointSettings {
     pub timeout: Duration,
     pub max_retries: u32,
     pub retry_wait: Duration,
+    pub extras: Extras,
 }
 
 impl Default for EndpointSettings {
@@ -48,6 +49,7 @@ impl Default for EndpointSettings {
             timeout: Duration::from_secs(600),
             max_retries: 8,
             retry_wait: Duration::from_millis(500),
+            extras: Extras::default(),
         }
     }
 }
@@ -61,7 +63,13 @@ pub(crate) struct Endpoint {
     /// Where the user sets the address and the key, in words.
     pub address_source: String,
     pub key_source: String,
-    pub key: Option<String>,
+    /// The key, what the API requires, and the config's own.
+    pub headers: HeaderMap,
+    pub secrets: Secrets,
+    /// The config's `extra_body`, `headers` and `omit`, as they are stored with each call.
+    pub shown_extras: Option<Arc<str>>,
+    /// The environment variable that names a proxy for this address, if one does.
+    pub proxy_variable: Option<String>,
     pub gate: Gate,
     /// A server that has answered once is taken to be restarting, and not to be missing.
     pub has_answered: AtomicBool,
@@ -93,18 +101,29 @@ impl Endpoint {
         let (key_source, key) = key(name, provider, &settings, variables)?;
         let gate =
             Gate::new(settings.max_concurrency.unwrap_or(provider.concurrency).min(*SOCKETS));
-        let (name, has_answered) = (name.to_owned(), AtomicBool::new(false));
+        let mut secrets = Secrets::default();
+        secrets.add(key.as_deref().unwrap_or_default());
+        secrets.add_from_address(&base);
+        let mut headers = usual_headers(provider, key.as_deref());
+        settings.extras.set_headers(&mut headers, variables, &mut secrets)?;
         Ok(Self {
-            name,
+            name: name.to_owned(),
             provider,
+            shown_extras: settings.extras.shown(&mut secrets).map(Arc::from),
+            proxy_variable: proxy_variable(&base, variables),
             settings,
             base,
             address_source,
             key_source,
-            key,
+            headers,
+            secrets,
             gate,
-            has_answered,
+            has_answered: AtomicBool::new(false),
         })
+    }
+
+    pub(crate) fn is_on_this_machine(&self) -> bool {
+        is_on_this_machine(&self.base)
     }
 
     /// A base URL that already ends as `path` begins, in `/v1` say, is not doubled.
@@ -122,13 +141,28 @@ impl Endpoint {
     pub(crate) fn shown(&self) -> String {
         self.base.origin().ascii_serialization() + self.base.path().trim_end_matches('/')
     }
+}
 
-    /// Servers echo keys in their errors, and whatever they send is stored.
-    pub(crate) fn redact(&self, text: String) -> String {
-        let secrets = [self.key.as_deref(), self.base.password(), self.base.query()];
-        let secrets = secrets.into_iter().flatten().filter(|s| s.len() >= SHORTEST_SECRET);
-        secrets.fold(text, |text, secret| text.replace(secret, "[key]"))
+fn is_on_this_machine(address: &Url) -> bool {
+    address.host_str().is_some_and(wire::is_this_machine)
+}
+
+fn proxy_variable(address: &Url, variables: &Variables) -> Option<String> {
+    let names = [format!("{}_proxy", address.scheme()), "all_proxy".into()];
+    let mut spellings = names.into_iter().flat_map(|name| [name.to_uppercase(), name]);
+    spellings.find(|name| variables(name).is_some()).filter(|_| !is_on_this_machine(address))
+}
+
+fn usual_headers(provider: &Provider, key: Option<&str>) -> HeaderMap {
+    let mut headers = HeaderMap::new();
+    let (key_header, prefix) = provider.adapter.key_header();
+    if let Some(value) = key.and_then(|key| header_value(&format!("{prefix}{key}"))) {
+        headers.insert(key_header, value);
     }
+    for (name, value) in provider.adapter.other_headers() {
+        headers.insert(*name, HeaderValue::from_static(value));
+    }
+    headers
 }
 
 /// Where the address is set, and the address.
@@ -163,8 +197,9 @@ fn key(
 ) -> Result<(String, Option<String>), String> {
     let (candidates, needed) = match &settings.key_variable {
         Some(variable) => (vec![variable.as_str()], true),
-        None if name == provider.name => {
-            (provider.key_variables.to_vec(), provider.start_command.is_none())
+        None if name == provider.name => (provider.key_variables.to_vec(), provider.is_hosted()),
+        None if settings.extras.has_headers() => {
+            return Ok((format!("endpoints.{name}.headers or key_variable"), None));
         }
         None => return Ok((format!("endpoints.{name}.key_variable"), None)),
     };
@@ -193,7 +228,10 @@ fn complete(address: &str, usual: &str) -> Option<Url> {
         }
         url
     };
-    if url.path() == "/" {
+    // Azure's portal gives the whole address of a call.
+    if let Some(base) = url.path().strip_suffix("/chat/completions").map(String::from) {
+        url.set_path(&base);
+    } else if url.path() == "/" {
         url.set_path(usual.path());
     }
     matches!(url.scheme(), "http" | "https").then_some(url)

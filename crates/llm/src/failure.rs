@@ -1,71 +1,27 @@
 //! From a failed request to its kind, and to one line that says what to do.
 
-use std::error::Error;
+mod phrases;
+
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use serde_json::Value;
-use tourmeet_core::chat::{ErrorKind, ModelError, Retry};
-use tourmeet_core::names;
+use tourmeet_core::chat::{Completion, ErrorKind, Finish, ModelError, Retry};
+use tourmeet_core::{names, wire};
 
 use crate::endpoint::Endpoint;
 use crate::hints::Hints;
 use crate::http::LARGEST_REPLY_MB;
+use phrases::{BAD_KEY, FILTERED, OFF_SCHEMA, OVER_ALLOWANCE, OVERFLOW, REFUSED_SETTINGS, SPENT};
 
 /// A server that asks for a longer wait has run out of quota for now.
 const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
-
-/// How the servers say that a prompt is too long.
-const OVERFLOW: &[&str] = &[
-    "context_length_exceeded",
-    "maximum context length",
-    "exceed_context_size",
-    "exceeds the available context size",
-    "the context length",
-    "prompt is too long",
-    "exceed context limit",
-    "exceeds the maximum number of tokens",
-];
-
-/// How they say that the money or the day's quota is gone, often under the status of a rate limit.
-const SPENT: &[&str] = &[
-    "insufficient_quota",
-    "credit_balance_exhausted",
-    "credit balance is too low",
-    "spend_limit",
-    "usage_limit_exceeded",
-    "API usage limits",
-    "PerDay",
-];
-
-const BAD_KEY: &[&str] = &["API_KEY_INVALID", "API key not valid", "API key expired"];
-
-/// Words in a refusal, and the setting that they blame.
-const REFUSED_SETTINGS: &[(&[&str], &str)] = &[
-    (
-        &[
-            "response_format",
-            "json_schema",
-            "responseJsonSchema",
-            "output_config.format",
-            "grammar",
-        ],
-        "if it takes no schemas, set `json = \"prompt\"` under [endpoints.{endpoint}] in your config",
-    ),
-    (&["temperature"], "remove `temperature` for this model"),
-    (&["effort", "thinking"], "change or remove `reasoning_effort` for this model"),
-    (&["max_tokens", "max_completion_tokens", "maxOutputTokens"], "lower `max_tokens`"),
-];
+const MOST_CHARACTERS_QUOTED: usize = 300;
 
 pub(crate) enum Failure {
     Transport(reqwest::Error),
     TooLarge,
-    /// An error, or a reply that is not finished.
-    Refused {
-        status: u16,
-        body: String,
-        hints: Hints,
-    },
+    Refused(Refusal),
 }
 
 impl From<reqwest::Error> for Failure {
@@ -74,10 +30,42 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
+/// An error that a server sent, or a reply that is not finished.
+pub(crate) struct Refusal {
+    /// The HTTP status, or the code of an error that came under status 200.
+    code: u16,
+    /// The whole error in lower case. It is empty for an unfinished reply, since a model's words
+    /// prove nothing.
+    error_text: String,
+    /// The server's own words, on one short line and without secrets.
+    said: String,
+    hints: Hints,
+}
+
 /// The kind of a fault, whether it may pass, and what happened.
 type Diagnosis = (ErrorKind, bool, String);
 
 impl Failure {
+    /// Whether the server may have done the work, and so may bill it.
+    pub(crate) fn may_be_billed(&self) -> bool {
+        match self {
+            Self::Transport(error) => !error.is_connect(),
+            Self::TooLarge => true,
+            Self::Refused(refusal) => refusal.code < 300,
+        }
+    }
+
+    /// Some errors are about one reply and not about the server, so the meeting can go on.
+    pub(crate) fn as_invalid_reply(&self) -> Option<Completion> {
+        let Self::Refused(refusal) = self else { return None };
+        let finish = match refusal.code {
+            400 if refusal.says(OFF_SCHEMA) => Finish::OffSchema,
+            200 | 400 | 403 | 422 | 451 if refusal.says(FILTERED) => Finish::Declined,
+            _ => return None,
+        };
+        Some(Completion::new(refusal.said.clone(), String::new(), finish))
+    }
+
     pub(crate) fn explain(self, model: Option<&str>, endpoint: &Endpoint) -> ModelError {
         let server = format!("{} at {}", endpoint.name, endpoint.shown());
         let mut hint = None;
@@ -86,28 +74,36 @@ impl Failure {
             Self::TooLarge => {
                 (ErrorKind::Other, true, format!("{server} sent over {LARGEST_REPLY_MB} MB"))
             }
-            Self::Refused { status, body, hints } => {
-                hint = hints.wait;
-                refusal(status, &body, hints, &server, endpoint, model.is_some())
+            Self::Refused(refusal) => {
+                hint = refusal.hints.wait;
+                refusal.diagnose(&server, endpoint, model.is_some())
             }
         };
         let message = message
             .replace("{model}", model.unwrap_or_default())
             .replace("{endpoint}", &endpoint.name);
-        let (most, first_wait) = (endpoint.settings.max_retries, endpoint.settings.retry_wait);
+        let most = endpoint.settings.max_retries;
+        let first_wait = endpoint.settings.retry_wait;
         let retry = passing.then_some(Retry { most, first_wait, hint });
-        ModelError { kind, message: endpoint.redact(message), retry }
+        ModelError { kind, message: endpoint.secrets.redact_all(message), retry }
     }
 }
 
 fn broken(error: &reqwest::Error, server: &str, endpoint: &Endpoint) -> Diagnosis {
-    let cause = root_cause(error);
+    let cause = names::inert(&wire::root_cause(error));
     if error.is_connect() {
+        if let Some(fix) = wire::certificate_fix(&cause) {
+            return (
+                ErrorKind::Unavailable,
+                false,
+                format!("cannot trust {server} ({cause}); {fix}"),
+            );
+        }
         let start = match endpoint.provider.start_command {
             Some(command) => format!("start it with `{command}`"),
             None => "start the server or check your connection".into(),
         };
-        let fix = format!("{start}, or set {}", endpoint.address_source);
+        let fix = format!("{start}, or set {}{}", endpoint.address_source, proxy_note(endpoint));
         let restarting = endpoint.has_answered.load(Ordering::Relaxed);
         return (
             ErrorKind::Unavailable,
@@ -127,83 +123,105 @@ fn broken(error: &reqwest::Error, server: &str, endpoint: &Endpoint) -> Diagnosi
     (ErrorKind::Other, true, format!("{server} broke off its reply ({cause})"))
 }
 
-fn refusal(
-    status: u16,
-    body: &str,
-    hints: Hints,
-    server: &str,
-    endpoint: &Endpoint,
-    names_model: bool,
-) -> Diagnosis {
-    let json: Value = serde_json::from_str(body).unwrap_or_default();
-    // An error may come under status 200, with its own code inside.
-    let inner =
-        json["error"]["code"].as_u64().filter(|code| status == 200 && (400..600).contains(code));
-    let code = inner.map_or(status, |code| code as u16);
-    // Without an error, the body is a model's unfinished words, which prove nothing.
-    let is_error = status >= 300 || !json["error"].is_null();
-    let says = |phrases: &[&str]| is_error && phrases.iter().any(|phrase| body.contains(phrase));
-    let said = said(&json, body);
-    let fatal = |fix: &str| {
-        (ErrorKind::Unavailable, false, format!("{server} answered {code} ({said}); {fix}"))
+/// For a fault that may be a proxy's and not the server's.
+fn proxy_note(endpoint: &Endpoint) -> String {
+    let note = |variable| {
+        format!("; calls go through the proxy in {variable}, unless no_proxy names the host")
     };
-    let passing = |usually| hints.should_retry.unwrap_or(usually);
-    let blamed = REFUSED_SETTINGS.iter().find(|(words, _)| says(words)).map(|(_, fix)| *fix);
-    match (code, blamed) {
-        (403, _) if !says(BAD_KEY) => {
-            fatal(&format!("check {} and what it may use", endpoint.key_source))
-        }
-        // The body is left out, since it often quotes part of the key.
-        _ if code == 401 || says(BAD_KEY) => {
-            let message =
-                format!("{server} refused the key ({code}); check {}", endpoint.key_source);
-            (ErrorKind::Unavailable, false, message)
-        }
-        _ if code == 402 || says(SPENT) => {
-            fatal("add credit or wait for your quota, then run the same command")
-        }
-        (300..=399 | 404 | 405, _) if !names_model => {
-            fatal(&format!("check {}", endpoint.address_source))
-        }
-        (300..=399 | 404 | 405, _) => fatal(&format!(
-            "{}, or check {}",
-            endpoint.provider.missing_model, endpoint.address_source
-        )),
-        _ if code == 413 || (code != 429 && says(OVERFLOW)) => {
-            let fix = "set `max_context_length` to what the server allows";
-            (
-                ErrorKind::Overflow,
-                false,
-                format!("the prompt is too long for {server} ({said}); {fix}"),
-            )
-        }
-        (400 | 422 | 501, Some(fix)) => fatal(fix),
-        _ if hints.wait.is_some_and(|wait| wait > LONGEST_WAIT) => {
-            let minutes = hints.wait.unwrap_or_default().as_secs().div_ceil(60);
-            fatal(&format!("run the same command in {minutes} minutes"))
-        }
-        (429 | 503 | 529, _) => {
-            (ErrorKind::RateLimited, passing(true), format!("{server} answered {code}: {said}"))
-        }
-        (200..=299, _) => {
-            (ErrorKind::Other, true, format!("{server} sent no finished reply: {said}"))
-        }
-        _ => {
-            let passing = passing(matches!(code, 408 | 409 | 500..));
-            (ErrorKind::Other, passing, format!("{server} answered {code}: {said}"))
+    endpoint.proxy_variable.as_ref().map(note).unwrap_or_default()
+}
+
+impl Refusal {
+    /// `json` is `body` as it was parsed, or null.
+    pub(crate) fn new(
+        status: u16,
+        body: &str,
+        json: &Value,
+        hints: Hints,
+        endpoint: &Endpoint,
+    ) -> Self {
+        let inner_code = json["error"]["code"]
+            .as_u64()
+            .filter(|code| status == 200 && (400..600).contains(code));
+        // A stream's other chunks hold the model's words, so only the parsed error is searched.
+        let whole = if json.is_null() { body.to_owned() } else { json.to_string() };
+        let is_error = status >= 300 || !json["error"].is_null();
+        let error_text = if is_error { whole.to_lowercase() } else { String::new() };
+        let places = ["/error/message", "/error", "/message", "/detail"];
+        let message = places.iter().find_map(|place| json.pointer(place)?.as_str());
+        // It is redacted before it is cut, or the start of a key could be left.
+        let said = quote(&endpoint.secrets.redact_all(message.map_or(whole, String::from)));
+        Self { code: inner_code.map_or(status, |code| code as u16), error_text, said, hints }
+    }
+
+    fn says(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.error_text.contains(phrase))
+    }
+
+    fn diagnose(&self, server: &str, endpoint: &Endpoint, names_model: bool) -> Diagnosis {
+        let Self { code, said, hints, .. } = self;
+        let Endpoint { key_source, address_source, .. } = endpoint;
+        let fatal = |fix: &str| {
+            (ErrorKind::Unavailable, false, format!("{server} answered {code} ({said}); {fix}"))
+        };
+        let overflow = |fix: &str| {
+            let message = format!("the prompt is too long for {server} ({said}); {fix}");
+            (ErrorKind::Overflow, false, message)
+        };
+        let passing = |kind, usually| {
+            let note =
+                if matches!(code, 407 | 502..=504) { proxy_note(endpoint) } else { String::new() };
+            let message = format!("{server} answered {code}: {said}{note}");
+            (kind, hints.should_retry.unwrap_or(usually), message)
+        };
+        let is_short_wait = hints.wait.is_some_and(|wait| wait <= LONGEST_WAIT);
+        let blamed = REFUSED_SETTINGS.iter().find(|(words, _)| self.says(words));
+        match (*code, blamed) {
+            (403, _) if !self.says(BAD_KEY) => {
+                fatal(&format!("check {key_source} and what it may use{}", proxy_note(endpoint)))
+            }
+            // The body is left out, since it often quotes part of the key.
+            _ if *code == 401 || self.says(BAD_KEY) => {
+                let message = format!("{server} refused the key ({code}); check {key_source}");
+                (ErrorKind::Unavailable, false, message)
+            }
+            // OpenRouter sets credit aside for the calls in flight, and gives it back as they end.
+            (402, _) if is_short_wait => passing(ErrorKind::RateLimited, true),
+            _ if *code == 402 || self.says(SPENT) => {
+                fatal("add credit or wait for your quota, then run the same command")
+            }
+            (300..=399 | 404 | 405, _) if !names_model => fatal(&format!("check {address_source}")),
+            (300..=399 | 404 | 405, _) => {
+                fatal(&format!("{}, or check {address_source}", endpoint.provider.missing_model))
+            }
+            _ if self.says(OVER_ALLOWANCE) => overflow(
+                "the server's limit counts the output cap too, so lower `max_tokens` and \
+                 `max_context_length`",
+            ),
+            _ if *code == 413 || (*code != 429 && self.says(OVERFLOW)) => {
+                overflow("set `max_context_length` to what the server allows")
+            }
+            (400 | 422 | 501, Some((_, fix))) => fatal(fix),
+            _ if hints.wait.is_some_and(|wait| wait > LONGEST_WAIT) => {
+                let minutes = hints.wait.unwrap_or_default().as_secs().div_ceil(60);
+                fatal(&format!("run the same command in {minutes} minutes"))
+            }
+            (429 | 503 | 529, _) => passing(ErrorKind::RateLimited, true),
+            (200..=299, _) => {
+                (ErrorKind::Other, true, format!("{server} sent no finished reply: {said}"))
+            }
+            _ => passing(ErrorKind::Other, matches!(code, 408 | 409 | 500..)),
         }
     }
 }
 
-/// The server's own words, on one short line.
-fn said(json: &Value, body: &str) -> String {
-    let places = ["/error/message", "/error", "/message", "/detail"];
-    let text = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(body);
-    let line = text.split_whitespace().take(300).collect::<Vec<_>>().join(" ");
-    if line.is_empty() { "an empty body".into() } else { names::shorten(&line, 300).into_owned() }
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let chain = std::iter::successors(Some(error), |error| (*error).source());
-    chain.last().map(ToString::to_string).unwrap_or_default()
+fn quote(text: &str) -> String {
+    let start = names::shorten(text.trim_start(), 10 * MOST_CHARACTERS_QUOTED);
+    if start.is_empty() {
+        return "an empty body".into();
+    }
+    if start.contains('\0') {
+        return "a body that is not text".into();
+    }
+    names::shorten(&names::inert(&start), MOST_CHARACTERS_QUOTED).into_owned()
 }

@@ -9,9 +9,9 @@ use tourmeet_core::chat::ChatModel;
 use tourmeet_core::{Unreadable, names};
 
 use crate::endpoint::{Endpoint, Variables};
-use crate::http::{self, HttpModel};
-use crate::providers::PROVIDERS;
-use crate::{EndpointSettings, Meter, Price, prices, provider_names};
+use crate::http_model::HttpModel;
+use crate::providers::{PROVIDERS, Provider};
+use crate::{EndpointSettings, Meter, Price, adapters, http, prices, provider_names};
 
 /// `endpoint/NAME`, or `endpoint/INDEX/NAME` for one of several servers.
 #[derive(Debug, Clone)]
@@ -59,6 +59,8 @@ pub struct Models {
     /// By name and address. Every meeting that uses one shares its limit.
     endpoints: Mutex<BTreeMap<(String, String), Arc<Endpoint>>>,
     client: OnceLock<Result<reqwest::Client, String>>,
+    /// For servers on this machine, which are never called through a proxy.
+    direct_client: OnceLock<Result<reqwest::Client, String>>,
 }
 
 impl Models {
@@ -68,7 +70,14 @@ impl Models {
         settings: BTreeMap<String, EndpointSettings>,
         prices: BTreeMap<String, Price>,
     ) -> Self {
-        Self { variables, settings, prices, endpoints: Mutex::default(), client: OnceLock::new() }
+        Self {
+            variables,
+            settings,
+            prices,
+            endpoints: Mutex::default(),
+            client: OnceLock::new(),
+            direct_client: OnceLock::new(),
+        }
     }
 
     /// Reads a name, and gives its endpoint the standard spelling.
@@ -93,7 +102,8 @@ impl Models {
         let endpoint =
             self.endpoint(&name.endpoint, name.server).map_err(|why| format!("{name} {why}"))?;
         let (label, model) = (name.without_server(), name.model.clone());
-        let (client, price) = (self.client()?, self.price(name));
+        let client = self.client(&endpoint)?;
+        let price = self.price(name);
         Ok(Arc::new(HttpModel { label, model, endpoint, client, price, meter }))
     }
 
@@ -112,12 +122,37 @@ impl Models {
     /// Asks an endpoint, at no cost, which models it has. Gives its address too.
     pub async fn list(&self, name: &str) -> Result<(String, Vec<String>), String> {
         let endpoint = self.endpoint(name, None).map_err(|why| format!("{name} {why}"))?;
-        let models = http::list(&self.client()?, &endpoint).await.map_err(|error| error.message)?;
+        let models =
+            http::list(&self.client(&endpoint)?, &endpoint).await.map_err(|error| error.message)?;
         Ok((endpoint.shown(), models))
     }
 
-    fn client(&self) -> Result<reqwest::Client, String> {
-        self.client.get_or_init(http::client).clone()
+    /// Why a temperature would have no effect on this model, if it would not. Conditions that
+    /// differ only in temperature would then be the same.
+    pub fn temperature_caveat(&self, name: &ModelName) -> Option<String> {
+        let ModelName { endpoint, model, .. } = name;
+        let places = self.provider(endpoint)?.adapter.places();
+        let settings = self.settings.get(endpoint);
+        let why = if settings.is_some_and(|own| own.extras.overrides_temperature(places)) {
+            format!("[endpoints.{endpoint}] in your config sets or omits it")
+        } else if adapters::ignores_temperature(model) {
+            "that model ignores it".into()
+        } else {
+            return None;
+        };
+        Some(format!("`temperature` has no effect on {}, since {why}", name.without_server()))
+    }
+
+    fn client(&self, endpoint: &Endpoint) -> Result<reqwest::Client, String> {
+        let direct = endpoint.is_on_this_machine();
+        let client = if direct { &self.direct_client } else { &self.client };
+        client.get_or_init(|| http::client(direct)).clone()
+    }
+
+    /// Whose API an endpoint speaks.
+    fn provider(&self, endpoint: &str) -> Option<&'static Provider> {
+        let configured = self.settings.get(endpoint).and_then(|own| own.provider.as_deref());
+        PROVIDERS.iter().find(|provider| provider.name == configured.unwrap_or(endpoint))
     }
 
     fn endpoint_names(&self) -> Vec<&str> {
@@ -128,8 +163,8 @@ impl Models {
 
     fn endpoint(&self, name: &str, server: Option<u16>) -> Result<Arc<Endpoint>, String> {
         let settings = self.settings.get(name).cloned().unwrap_or_default();
-        let speaks = settings.provider.as_deref().unwrap_or(name);
-        let provider = (PROVIDERS.iter().find(|provider| provider.name == speaks))
+        let provider = self
+            .provider(name)
             .ok_or_else(|| format!("needs [endpoints.{name}] in your config"))?;
         let found = Endpoint::find(name, server, provider, settings, &*self.variables)?;
         let mut endpoints = self.endpoints.lock().unwrap_or_else(PoisonError::into_inner);

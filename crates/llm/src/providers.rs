@@ -17,6 +17,12 @@ pub(crate) struct Provider {
     pub concurrency: u32,
 }
 
+impl Provider {
+    pub(crate) fn is_hosted(&self) -> bool {
+        self.start_command.is_none()
+    }
+}
+
 const HOSTED: Provider = Provider {
     name: "openai",
     adapter: &OpenAi::Hosted,
@@ -28,11 +34,8 @@ const HOSTED: Provider = Provider {
     concurrency: 4_096,
 };
 
-const LOCAL: Provider = Provider {
-    adapter: &OpenAi::Local,
-    missing_model: "use the name that the server was started with",
-    ..HOSTED
-};
+const LOCAL: Provider =
+    Provider { missing_model: "use the name that the server was started with", ..HOSTED };
 
 pub(crate) const PROVIDERS: &[Provider] = &[
     HOSTED,
@@ -65,6 +68,7 @@ pub(crate) const PROVIDERS: &[Provider] = &[
     },
     Provider {
         name: "vllm",
+        adapter: &OpenAi::Vllm,
         address_variable: "VLLM_BASE_URL",
         default_address: "http://127.0.0.1:8000/v1",
         key_variables: &["VLLM_API_KEY"],
@@ -73,6 +77,7 @@ pub(crate) const PROVIDERS: &[Provider] = &[
     },
     Provider {
         name: "llamacpp",
+        adapter: &OpenAi::LlamaCpp,
         address_variable: "LLAMACPP_BASE_URL",
         default_address: "http://127.0.0.1:8080/v1",
         key_variables: &["LLAMA_API_KEY"],

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use tourmeet_runner::{Call, ChatRequest};
 
 use super::dollars;
+use crate::spending::{guess, guess_json};
 use crate::{escaped, inert};
 
 pub fn call(call: &Call, speaker: &str) -> String {
@@ -13,7 +14,13 @@ pub fn call(call: &Call, speaker: &str) -> String {
         "Call {}, turn {}: {speaker}'s {}, attempt {}, to {}",
         call.seq, call.turn, record.purpose, record.attempt, record.model
     );
-    let cost = record.cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
+    let cost = match (record.unreported, record.cost) {
+        (Some(guessed), _) => {
+            format!("; not all counted ({})", guess(guessed.tokens, guessed.cost))
+        }
+        (None, Some(cost)) => format!(", {}", dollars(cost)),
+        (None, None) => String::new(),
+    };
     let result = format!(
         "reply: {}; {} in ({} cached), {} out, {} ms{cost}",
         record.outcome, usage.input, usage.cached, usage.output, record.latency_ms
@@ -24,7 +31,9 @@ pub fn call(call: &Call, speaker: &str) -> String {
         section("reasoning", &record.reasoning)
     };
     let (heading, sent) = (style(inert(&heading)).bold(), request(&call.sent));
-    format!("{heading}\n{sent}{reasoning}{}", section(&result, &record.reply))
+    let extras = call.extras.iter().filter_map(Value::as_object).flatten();
+    let extras: String = extras.map(|(name, value)| section(name, &value.to_string())).collect();
+    format!("{heading}\n{sent}{extras}{reasoning}{}", section(&result, &record.reply))
 }
 
 pub(super) fn request(request: &ChatRequest) -> String {
@@ -52,7 +61,7 @@ pub(super) fn request_json(request: &ChatRequest) -> Value {
 
 pub fn call_json(call: &Call, speaker: &str) -> Value {
     let record = call.record;
-    json!({
+    let mut shown = json!({
         "seq": call.seq,
         "turn": call.turn,
         "speaker": speaker,
@@ -64,7 +73,20 @@ pub fn call_json(call: &Call, speaker: &str) -> Value {
         "reply": record.reply,
         "reasoning": record.reasoning,
         "tokens": record.usage,
-        "cost": record.cost.and_then(|cost| f64::try_from(cost).ok()),
+        "cost": record.known_cost().and_then(|cost| f64::try_from(cost).ok()),
         "latency_ms": record.latency_ms,
-    })
+    });
+    for (name, value) in call.extras.iter().filter_map(Value::as_object).flatten() {
+        shown["request"][name] = value.clone();
+    }
+    if let Some(guessed) = record.unreported {
+        shown["guessed"] = guess_json(guessed.tokens, guessed.cost);
+    }
+    if let Some(served_model) = &record.served_model {
+        shown["served_model"] = json!(served_model);
+    }
+    if let Some(fingerprint) = &record.fingerprint {
+        shown["fingerprint"] = json!(fingerprint);
+    }
+    shown
 }

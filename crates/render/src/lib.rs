@@ -6,6 +6,7 @@ mod chat;
 mod header;
 mod preview;
 mod solution;
+mod spending;
 mod summary;
 mod timetable;
 
@@ -13,13 +14,14 @@ use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
 use console::{Term, style};
 use serde_json::{Value, json};
 use tourmeet_runner::names::{count, inert, is_obeyed, shorten};
-use tourmeet_runner::{Decimal, Matter, MeetingRow, Record, Totals};
+use tourmeet_runner::{Decimal, Matter, MeetingRow, Record};
 
 pub use calls::{call, call_json};
 pub use chat::Chat;
 pub use header::{header, scenario};
 pub use preview::{preview, preview_json};
 pub use solution::{solution, solution_json};
+pub use spending::spending;
 pub use summary::summary;
 pub use timetable::timetable;
 
@@ -55,24 +57,6 @@ fn table(header: &[&str]) -> Table {
 pub fn dollars(amount: Decimal) -> String {
     let places = if amount < Decimal::ONE { 4 } else { 2 };
     format!("${:.*}", places as usize, amount.round_dp(places))
-}
-
-pub fn spending(totals: Totals) -> String {
-    let (usage, calls) = (totals.usage, count(totals.calls, "model call"));
-    let cost = match totals.unpriced_calls {
-        0 => format!(", costing {}", dollars(totals.cost)),
-        unpriced if unpriced == totals.calls => String::new(),
-        unpriced => format!(
-            ", costing {} and {} with no price",
-            dollars(totals.cost),
-            count(unpriced, "call")
-        ),
-    };
-    let (input, cached, output, reasoning) =
-        (usage.input, usage.cached, usage.output, usage.reasoning);
-    format!(
-        "{input} in ({cached} cached), {output} out ({reasoning} reasoning), over {calls}{cost}"
-    )
 }
 
 pub fn line(record: &Record) -> String {
@@ -113,6 +97,9 @@ pub fn json(record: &Record) -> Value {
     value["tokens"] = json!(totals.usage);
     value["model_cost"] =
         json!(f64::try_from(totals.cost).ok().filter(|_| totals.unpriced_calls == 0));
+    if totals.uncounted_calls > 0 {
+        value["guessed"] = spending::guess_json(totals.guessed_tokens, totals.guessed_cost);
+    }
     value
 }
 

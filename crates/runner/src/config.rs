@@ -1,5 +1,7 @@
 //! The user's own config and environment: endpoints, keys and prices.
 
+mod extras;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -145,18 +147,19 @@ impl Config {
 impl Contents {
     fn read(&mut self, file: &str, text: &str) -> Result<Vec<Problem>, Problems> {
         let (root, report) = (document::parse(file, text)?, Report::new(file));
-        self.read_top(&report.root(&root).table("at the top of the file"));
+        self.read_top(&report.root(&root).table("at the top of the file"), text);
         report.finish()
     }
 
-    fn read_top(&mut self, top: &Table) {
+    fn read_top(&mut self, top: &Table, text: &str) {
         let pairs = |key| top.get(key).map(|table| table.pairs()).unwrap_or_default();
         for (name, field) in pairs("endpoints") {
+            let typed_body = || extras::typed_body(text, name);
             let name = name.to_lowercase();
             if name.is_empty() || name.contains('/') || name == "rules" {
                 field.fault("cannot name an endpoint; use a plain word");
             }
-            self.endpoints.insert(name.clone(), endpoint(&name, &field));
+            self.endpoints.insert(name.clone(), endpoint(&name, &field, typed_body));
         }
         for (name, field) in pairs("prices") {
             if let Err(error) = name.parse::<ModelName>() {
@@ -170,7 +173,11 @@ impl Contents {
     }
 }
 
-fn endpoint(name: &str, field: &Field) -> EndpointSettings {
+fn endpoint(
+    name: &str,
+    field: &Field,
+    typed_body: impl FnOnce() -> Option<serde_json::Value>,
+) -> EndpointSettings {
     let (table, providers) = (field.table("in an endpoint"), provider_names());
     let mut settings = EndpointSettings::default();
     table.set("provider", &mut settings.provider, |field| {
@@ -197,6 +204,7 @@ fn endpoint(name: &str, field: &Field) -> EndpointSettings {
     table.set("timeout", &mut settings.timeout, |field| field.read(duration));
     table.set("max_retries", &mut settings.max_retries, |field| field.whole(0..=1_000));
     table.set("retry_wait", &mut settings.retry_wait, |field| field.read(duration));
+    settings.extras = extras::read(&table, typed_body);
     let is_provider = providers.contains(&name);
     if !is_provider && (table.get("provider").is_none() || settings.url.is_none()) {
         field.fault(format!("needs a `url`, and a `provider` from: {}", providers.join(", ")));

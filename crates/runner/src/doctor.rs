@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tourmeet_agents::{ModelSettings, check_model};
+use tourmeet_core::chat::Exchange;
 use tourmeet_core::names;
 
 use crate::{Config, Study};
@@ -77,19 +78,32 @@ impl Config {
     async fn try_model(&self, typed: &str, settings: &ModelSettings) -> Result<String, String> {
         let name = self.models.name(typed).map_err(|error| error.0)?;
         let exchange = check_model(&*self.models.connect(&name, Arc::default())?, settings).await?;
-        let cost = exchange.cost.map_or("no price".into(), |cost| format!("${}", cost));
-        let (usage, latency) = (exchange.usage, exchange.latency_ms);
-        Ok(format!(
-            "valid JSON in {latency} ms; {} tokens in, {} out; {cost}",
-            usage.input, usage.output
-        ))
+        let Exchange { usage, latency_ms, .. } = exchange;
+        let spending = match (exchange.unreported, exchange.cost) {
+            (Some(_), _) => "the server does not count tokens, so caps rest on a guess".into(),
+            (None, cost) => {
+                let cost = cost.map_or("no price".into(), |cost| format!("${cost}"));
+                format!("{} tokens in, {} out; {cost}", usage.input, usage.output)
+            }
+        };
+        let found = format!("valid JSON in {latency_ms} ms; {spending}");
+        Ok(with_caveat(found, self.temperature_caveat(typed, settings)))
     }
 
     async fn try_search(&self, name: &str) -> Result<String, String> {
         let findings = self.searches.connect(name)?.search("Lisbon").await;
-        findings.outage.map_or(
-            Ok(format!("{} for \"Lisbon\"", names::count(findings.results.len(), "result"))),
-            Err,
-        )
+        let found = format!("{} for \"Lisbon\"", names::count(findings.results.len(), "result"));
+        findings.outage.map_or(Ok(with_caveat(found, self.searches.caveat(name))), Err)
+    }
+
+    fn temperature_caveat(&self, model: &str, settings: &ModelSettings) -> Option<String> {
+        settings.temperature.and(self.models.temperature_caveat(&model.parse().ok()?))
+    }
+}
+
+fn with_caveat(found: String, caveat: Option<String>) -> String {
+    match caveat {
+        Some(caveat) => format!("{found}; {caveat}"),
+        None => found,
     }
 }

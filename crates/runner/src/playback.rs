@@ -83,6 +83,8 @@ impl ChatModel for Model {
                 latency_ms: call.latency_ms,
                 served_model: call.served_model,
                 fingerprint: call.fingerprint,
+                extras: None,
+                may_halt: call.halted,
             },
             None => Exchange::unsent(sent),
         }))

@@ -34,6 +34,8 @@ pub struct Call<'a> {
     pub seq: usize,
     pub turn: u32,
     pub sent: ChatRequest,
+    /// The endpoint's `extra_body`, `headers` and `omit`, if it had any, without secrets.
+    pub extras: Option<serde_json::Value>,
     pub record: &'a ModelCall,
 }
 
@@ -43,9 +45,16 @@ pub struct Call<'a> {
 pub struct Totals {
     pub calls: u64,
     pub usage: Usage,
-    /// In US dollars, for the calls that have a price.
+    /// In US dollars, for the calls whose cost is known.
     pub cost: Decimal,
+    /// The calls whose cost is unknown: the model has no price, or its tokens went uncounted.
     pub unpriced_calls: u64,
+    /// The calls for which the server counted no tokens, or only some.
+    pub uncounted_calls: u64,
+    /// A guess at the tokens that those calls add to `usage`.
+    pub guessed_tokens: u64,
+    /// A guess at the US dollars that those calls add to `cost`.
+    pub guessed_cost: Decimal,
 }
 
 impl Totals {
@@ -55,7 +64,18 @@ impl Totals {
             usage,
             cost: cost.unwrap_or_default(),
             unpriced_calls: cost.is_none().into(),
+            ..Self::default()
         }
+    }
+
+    fn of_stored_call(call: &ModelCall) -> Self {
+        let mut totals = Self::of_call(call.usage, call.known_cost());
+        if let Some(guess) = call.unreported {
+            totals.uncounted_calls = 1;
+            totals.guessed_tokens = guess.tokens;
+            totals.guessed_cost = guess.cost;
+        }
+        totals
     }
 }
 
@@ -65,6 +85,9 @@ impl std::ops::AddAssign for Totals {
         self.usage += other.usage;
         self.cost = self.cost.saturating_add(other.cost);
         self.unpriced_calls += other.unpriced_calls;
+        self.uncounted_calls += other.uncounted_calls;
+        self.guessed_tokens = self.guessed_tokens.saturating_add(other.guessed_tokens);
+        self.guessed_cost = self.guessed_cost.saturating_add(other.guessed_cost);
     }
 }
 
@@ -88,7 +111,7 @@ impl Record {
     /// Keeps only what its plans, totals and ratings need of an event.
     pub(crate) fn add_in_brief(&mut self, event: &Event) {
         match &event.body {
-            Body::Called { call } => self.left_out += Totals::of_call(call.usage, call.cost),
+            Body::Called { call } => self.left_out += Totals::of_stored_call(call),
             Body::VoteOpened { .. }
             | Body::VoteClosed { .. }
             | Body::Arbitrated { .. }
@@ -132,12 +155,16 @@ impl Record {
     pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
         let mut trail = PromptTrail::default();
         (1..).zip(&self.events).filter_map(move |(seq, event)| match &event.body {
-            Body::Called { call } => Some(Call {
-                seq,
-                turn: event.turn,
-                sent: trail.restore(call).request(),
-                record: call,
-            }),
+            Body::Called { call } => {
+                let prompt = trail.restore(call);
+                Some(Call {
+                    seq,
+                    turn: event.turn,
+                    sent: prompt.request(),
+                    extras: prompt.extras(),
+                    record: call,
+                })
+            }
             _ => None,
         })
     }
@@ -146,7 +173,7 @@ impl Record {
         let mut totals = self.left_out;
         for event in &self.events {
             if let Body::Called { call } = &event.body {
-                totals += Totals::of_call(call.usage, call.cost);
+                totals += Totals::of_stored_call(call);
             }
         }
         totals

@@ -18,6 +18,8 @@ pub(crate) struct Backend {
     pub keys: (&'static str, &'static str),
     /// What to do about a 401 or 403.
     pub if_refused: &'static str,
+    /// Wikimedia's sites share one limit, which is higher for callers who give a contact.
+    pub is_wikimedia: bool,
 }
 
 pub(crate) struct Query<'a> {
@@ -47,6 +49,7 @@ const WIKIVOYAGE: Backend = Backend {
     },
     keys: ("extract", "fullurl"),
     if_refused: "set TOURMEET_CONTACT to your email address",
+    is_wikimedia: true,
 };
 
 pub(crate) const BACKENDS: &[Backend] = &[
@@ -72,6 +75,7 @@ pub(crate) const BACKENDS: &[Backend] = &[
         },
         keys: ("content", "url"),
         if_refused: "add `json` to `search.formats` in its settings",
+        is_wikimedia: false,
     },
     Backend {
         name: "brave",
@@ -87,6 +91,7 @@ pub(crate) const BACKENDS: &[Backend] = &[
         hits: |answer| answer.get("web").map_or(Ok(Vec::new()), |web| items(&web["results"])),
         keys: ("description", "url"),
         if_refused: "check BRAVE_SEARCH_API_KEY",
+        is_wikimedia: false,
     },
     Backend {
         name: "tavily",
@@ -101,6 +106,7 @@ pub(crate) const BACKENDS: &[Backend] = &[
         hits: |answer| items(&answer["results"]),
         keys: ("content", "url"),
         if_refused: "check TAVILY_API_KEY and your plan",
+        is_wikimedia: false,
     },
 ];
 

@@ -1,6 +1,7 @@
 //! Web search back ends. A new one is an entry in `backends.rs`.
 
 mod backends;
+mod pace;
 mod web;
 
 use std::collections::BTreeMap;
@@ -9,7 +10,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tourmeet_core::{Search, Unreadable, names};
 
 use backends::BACKENDS;
+use pace::Pace;
 use web::WebSearch;
+
+/// Wikimedia's limits on requests a minute.
+const WIKIMEDIA_WITH_CONTACT: usize = 200;
+const WIKIMEDIA_WITHOUT_CONTACT: usize = 10;
+const CONTACT_VARIABLE: &str = "TOURMEET_CONTACT";
 
 /// What `web_search` uses if no back end is named. It needs no key.
 pub const USUAL_BACKEND: &str = BACKENDS[0].name;
@@ -35,11 +42,28 @@ pub struct Searches {
     variables: Arc<Variables>,
     /// Every meeting that uses one shares its limit.
     connected: Mutex<BTreeMap<&'static str, Arc<WebSearch>>>,
+    wikimedia_pace: Arc<Pace>,
 }
 
 impl Searches {
     pub fn new(variables: Arc<Variables>) -> Self {
-        Self { variables, connected: Mutex::default() }
+        let limit = match variables(CONTACT_VARIABLE) {
+            Some(_) => WIKIMEDIA_WITH_CONTACT,
+            None => WIKIMEDIA_WITHOUT_CONTACT,
+        };
+        let wikimedia_pace = Arc::new(Pace::new(Some(limit)));
+        Self { variables, connected: Mutex::default(), wikimedia_pace }
+    }
+
+    /// What will slow this back end's searches down, if anything will.
+    pub fn caveat(&self, name: &str) -> Option<String> {
+        let backend = BACKENDS.iter().find(|backend| backend.name == name)?;
+        (backend.is_wikimedia && (self.variables)(CONTACT_VARIABLE).is_none()).then(|| {
+            format!(
+                "{name} allows {WIKIMEDIA_WITHOUT_CONTACT} searches a minute, so meetings may wait; \
+                 set {CONTACT_VARIABLE} to your email address for {WIKIMEDIA_WITH_CONTACT}"
+            )
+        })
     }
 
     /// Makes no request. The error says which variable to set.
@@ -48,7 +72,13 @@ impl Searches {
         let backend = backend.ok_or_else(|| format!("`{name}` is not a search provider"))?;
         let mut connected = self.connected.lock().unwrap_or_else(PoisonError::into_inner);
         if !connected.contains_key(name) {
-            connected.insert(backend.name, Arc::new(WebSearch::new(backend, &*self.variables)?));
+            let pace = if backend.is_wikimedia {
+                self.wikimedia_pace.clone()
+            } else {
+                Arc::new(Pace::new(None))
+            };
+            let search = WebSearch::new(backend, &*self.variables, pace)?;
+            connected.insert(backend.name, Arc::new(search));
         }
         Ok(connected[name].clone())
     }

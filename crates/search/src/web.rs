@@ -1,21 +1,26 @@
 //! One search: bounded in every way, and never a failure of the meeting.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::{Client, Response, Url};
 use serde_json::Value;
 use tokio::sync::Semaphore;
-use tourmeet_core::{BoxFuture, Findings, Search, SearchResult, names};
+use tourmeet_core::{BoxFuture, Findings, Search, SearchResult, names, wire};
 
-use crate::Variables;
 use crate::backends::{Backend, Query};
+use crate::pace::Pace;
+use crate::{CONTACT_VARIABLE, Variables};
 
 pub(crate) const MOST_RESULTS: usize = 5;
 const LARGEST_ANSWER: usize = 2 << 20;
 /// Wikimedia's limit, and gentle enough for the others.
 const AT_ONCE: usize = 3;
 const TIMEOUT: Duration = Duration::from_secs(15);
-const LONGEST_WAIT_SECONDS: u64 = 10;
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// Wikimedia counts by the minute, and other users of this address may be using up its limit.
+const LONGEST_WIKIMEDIA_WAIT: Duration = Duration::from_secs(60);
+const WIKIMEDIA_RETRIES: u32 = 3;
 
 pub(crate) struct WebSearch {
     backend: &'static Backend,
@@ -23,10 +28,16 @@ pub(crate) struct WebSearch {
     key: String,
     client: Client,
     slots: Semaphore,
+    pace: Arc<Pace>,
+    has_contact: bool,
 }
 
 impl WebSearch {
-    pub(crate) fn new(backend: &'static Backend, variables: &Variables) -> Result<Self, String> {
+    pub(crate) fn new(
+        backend: &'static Backend,
+        variables: &Variables,
+        pace: Arc<Pace>,
+    ) -> Result<Self, String> {
         let Backend { name, address_variable, .. } = backend;
         let base = variables(address_variable).or(backend.default_address.map(String::from));
         let is_address =
@@ -39,48 +50,64 @@ impl WebSearch {
             key.ok_or_else(|| format!("{name} needs a key; set {variable}"))
         })?;
         // Wikimedia asks who is calling, and how to reach them.
-        let contact = variables("TOURMEET_CONTACT").unwrap_or_else(|| "travel research".into());
-        let client = Client::builder()
-            .user_agent(format!("tourmeet/{} ({contact})", env!("CARGO_PKG_VERSION")))
+        let contact = variables(CONTACT_VARIABLE);
+        let caller = contact.as_deref().unwrap_or("travel research");
+        let builder = Client::builder()
+            .user_agent(format!("tourmeet/{} ({caller})", env!("CARGO_PKG_VERSION")))
             .timeout(TIMEOUT)
-            .redirect(reqwest::redirect::Policy::none())
-            .build()
-            .map_err(|error| {
-                format!("{name} cannot be set up ({error}); check TOURMEET_CONTACT")
-            })?;
+            .redirect(reqwest::redirect::Policy::none());
+        let is_local =
+            Url::parse(&base).is_ok_and(|url| url.host_str().is_some_and(wire::is_this_machine));
+        let builder = if is_local { builder.no_proxy() } else { builder };
+        let client = builder.build().map_err(|error| {
+            format!("{name} cannot be set up ({error}); check {CONTACT_VARIABLE}")
+        })?;
         let base = base.trim_end_matches('/').to_owned();
-        Ok(Self { backend, base, key, client, slots: Semaphore::new(AT_ONCE) })
+        let slots = Semaphore::new(AT_ONCE);
+        Ok(Self { backend, base, key, client, slots, pace, has_contact: contact.is_some() })
     }
 
     async fn send(&self, words: &str) -> Result<Response, String> {
+        self.pace.wait_for_turn().await;
         let query = Query { base: &self.base, key: &self.key, words };
         (self.backend.request)(&self.client, query).send().await.map_err(|error| self.lost(&error))
     }
 
     /// Neither the address nor the body goes into a reason, since either may hold a key.
     fn lost(&self, error: &reqwest::Error) -> String {
-        match error.is_timeout() {
-            true => format!("no answer in {} s", TIMEOUT.as_secs()),
-            false => {
+        if error.is_timeout() {
+            return format!("no answer in {} s", TIMEOUT.as_secs());
+        }
+        match wire::certificate_fix(&wire::root_cause(error)) {
+            Some(fix) => fix.into(),
+            None => {
                 format!("no connection; check the network or {}", self.backend.address_variable)
             }
         }
     }
 
+    /// The last response, after any tries that met a passing fault.
+    async fn response(&self, words: &str) -> Result<Response, String> {
+        let mut retries = 0;
+        loop {
+            let response = self.send(words).await?;
+            let (most_retries, longest_wait) = match response.status().as_u16() {
+                429 if self.backend.is_wikimedia => (WIKIMEDIA_RETRIES, LONGEST_WIKIMEDIA_WAIT),
+                429 | 500.. => (1, LONGEST_WAIT),
+                _ => return Ok(response),
+            };
+            let wait = wait_asked_for(&response);
+            if retries >= most_retries || wait > longest_wait {
+                return Ok(response);
+            }
+            self.pace.pause(wait);
+            retries += 1;
+        }
+    }
+
     async fn answer(&self, words: &str) -> Result<Value, String> {
         let _slot = self.slots.acquire().await;
-        let mut response = self.send(words).await?;
-        if let Some(seconds) = wait_before_retry(&response) {
-            tokio::time::sleep(Duration::from_secs(seconds)).await;
-            response = self.send(words).await?;
-        }
-        match response.status().as_u16() {
-            200..=299 => {}
-            code @ (401 | 403 | 432 | 433) => {
-                return Err(format!("status {code}; {}", self.backend.if_refused));
-            }
-            code => return Err(format!("status {code}")),
-        }
+        let mut response = self.response(words).await?;
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(|error| self.lost(&error))? {
             body.extend(chunk);
@@ -88,7 +115,30 @@ impl WebSearch {
                 return Err(format!("its answer is over {} MB", LARGEST_ANSWER >> 20));
             }
         }
-        serde_json::from_slice(&body).map_err(|_| "its answer is not JSON".into())
+        let body = String::from_utf8_lossy(&body);
+        if !response.status().is_success() {
+            return Err(self.refusal(response.status().as_u16(), &body));
+        }
+        serde_json::from_str(&wire::without_lone_surrogates(&body))
+            .map_err(|_| "its answer is not JSON".into())
+    }
+
+    fn refusal(&self, code: u16, body: &str) -> String {
+        let has_fix = match code {
+            401 | 403 | 432 | 433 => true,
+            // Brave answers a bad key with 422, as it does a bad query.
+            422 => {
+                let body = body.to_lowercase();
+                !self.key.is_empty() && (body.contains("token") || !body.contains("validation"))
+            }
+            429 => self.backend.is_wikimedia && !self.has_contact,
+            _ => false,
+        };
+        if has_fix {
+            format!("status {code}; {}", self.backend.if_refused)
+        } else {
+            format!("status {code}")
+        }
     }
 
     async fn results(&self, query: &str) -> Result<Vec<SearchResult>, String> {
@@ -109,13 +159,13 @@ impl WebSearch {
     }
 }
 
-/// One more try is made after a passing fault, if the wait is short.
-fn wait_before_retry(response: &Response) -> Option<u64> {
-    let hint =
-        |name| response.headers().get(name)?.to_str().ok()?.split(',').next()?.trim().parse().ok();
-    let seconds = hint("retry-after").or_else(|| hint("x-ratelimit-reset")).unwrap_or(1);
-    let passing = matches!(response.status().as_u16(), 429 | 500..);
-    (passing && seconds <= LONGEST_WAIT_SECONDS).then_some(seconds)
+/// A second, if the service does not say.
+fn wait_asked_for(response: &Response) -> Duration {
+    let hint = |name| {
+        let first = response.headers().get(name)?.to_str().ok()?.split(',').next()?;
+        Duration::try_from_secs_f64(first.trim().parse().ok()?).ok()
+    };
+    hint("retry-after").or_else(|| hint("x-ratelimit-reset")).unwrap_or(Duration::from_secs(1))
 }
 
 fn prose(value: &Value) -> String {

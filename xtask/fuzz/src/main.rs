@@ -55,8 +55,7 @@ fn reply(text: &str) {
         settings: Default::default(),
         narrowed: true,
     });
-    let completion =
-        Completion { text: text.into(), reasoning: String::new(), finish: Finish::Complete };
+    let completion = Completion::new(text.into(), String::new(), Finish::Complete);
     let brief =
         Brief::Profile { person: &Persona::default(), names: &["art".into(), "food".into()] };
     if let Ok(profile) = WRITER.read(&brief, &completion) {

@@ -18,7 +18,7 @@ pub async fn check_model(
     let request = one_off(system.into(), question.into(), schema, settings.sampling(Seed(0)));
     let exchange = model.chat(request).await;
     let reply = exchange.result.clone().map_err(|error| error.message)?;
-    if reply.finish != Finish::Complete || object_with(&reply.text, "status").is_err() {
+    if reply.finish != Finish::Complete || object_with(&reply, "status").is_err() {
         return Err(format!(
             "it answers, but not with the JSON asked for: \"{}\"",
             names::shorten(&reply.text, 120)

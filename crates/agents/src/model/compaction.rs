@@ -74,7 +74,7 @@ impl<S: Subject> ModelSeat<S> {
         let prompt = one_off(system, instruction, schema, self.sampling(&**model, seed));
         let call = Call { model: &**model, purpose: "summary", attempt, prompt, can_shrink: true };
         let read = |completion: &Completion| {
-            let reply = object_with(&completion.text, "summary").ok();
+            let reply = object_with(completion, "summary").ok();
             let summary = reply.map(|reply| text_of(&reply, "summary"));
             let summary =
                 summary.filter(|text| !text.is_empty() && completion.finish == Finish::Complete);

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, de};
 use serde_json::{Deserializer, Map, Value};
-use tourmeet_core::{Cause, Fault, names};
+use tourmeet_core::chat::{Completion, StandIn};
+use tourmeet_core::{Cause, Fault, names, wire};
 
 pub(super) type Object = Map<String, Value>;
 
@@ -42,17 +43,19 @@ pub(super) fn text_of(object: &Object, key: &str) -> String {
 
 /// The one object in a reply that has `key`. Of two that differ neither is picked, and beside a
 /// broken one none is, since the broken one may be what was meant.
-pub(super) fn object_with(text: &str, key: &str) -> Result<Object, Fault> {
+pub(super) fn object_with(reply: &Completion, key: &str) -> Result<Object, Fault> {
     let malformed = |why: String| Fault::new(Cause::Malformed, why);
-    let objects = objects(without_reasoning(text))
+    let text = wire::without_lone_surrogates(&reply.text);
+    let objects = objects(without_reasoning(&text))
         .map_err(|error| malformed(format!("Its JSON is not valid: {error}.")))?;
     let mut found = objects.into_iter().filter(|object| field(object, key).is_some());
-    let first = (found.next()).ok_or_else(|| {
+    let mut first = (found.next()).ok_or_else(|| {
         malformed(format!("Reply with one JSON object that has \"{key}\" in it."))
     })?;
     if found.any(|other| other != first) {
         return Err(malformed("Reply with only one JSON object.".into()));
     }
+    StandIn::restore(&reply.stand_ins, &mut first);
     Ok(first)
 }
 

@@ -1,6 +1,7 @@
 //! From a model's text to a reply that the engine can judge.
 
 use serde_json::Value;
+use tourmeet_core::chat::Completion;
 use tourmeet_core::{
     Action, ActionKind, Cause, Commitment, Fault, Metric, Rating, RatingSource, Reply, Request,
     SeatId, Speech, Task, View, find_member, names,
@@ -10,7 +11,7 @@ use super::Subject;
 use super::extract::{Object, field, object_with, text_of};
 
 pub(super) fn read<S: Subject>(
-    text: &str,
+    completion: &Completion,
     request: &Request,
     view: &View<S::Proposal>,
     subject: &S,
@@ -18,23 +19,23 @@ pub(super) fn read<S: Subject>(
 ) -> Result<Reply<S::Proposal>, Fault> {
     Ok(match &request.task {
         Task::Act { legal } => {
-            let reply = object_with(text, "action")?;
+            let reply = object_with(completion, "action")?;
             let (action, mut speech) =
                 (action(&reply, legal, view)?, Speech::from(message(&reply)?));
             speech.commitment = action.ballot().and_then(|_| commitment(&reply, subject));
             Reply::Act(action, speech)
         }
-        Task::Propose => Reply::Propose(subject.read(&object_with(text, S::REPLY_KEY)?)?),
-        Task::Answer { .. } => Reply::Answer(message(&object_with(text, "message")?)?.into()),
+        Task::Propose => Reply::Propose(subject.read(&object_with(completion, S::REPLY_KEY)?)?),
+        Task::Answer { .. } => Reply::Answer(message(&object_with(completion, "message")?)?.into()),
         Task::Arbitrate { .. } => {
-            let reply = object_with(text, "proposal")?;
+            let reply = object_with(completion, "proposal")?;
             Reply::Pick(text_of(&reply, "proposal").parse().unwrap_or(0), message(&reply)?)
         }
         Task::Rate => {
-            Reply::Rate(rating(text, &[Metric::Satisfaction], RatingSource::OwnModel, model)?)
+            Reply::Rate(rating(completion, &[Metric::Satisfaction], RatingSource::OwnModel, model)?)
         }
         Task::Invite { .. } => {
-            let reply = object_with(text, "next_speaker")?;
+            let reply = object_with(completion, "next_speaker")?;
             Reply::Invite(person(&reply, "next_speaker", view)?, text_of(&reply, "message"))
         }
     })
@@ -78,12 +79,12 @@ fn commitment<S: Subject>(reply: &Object, subject: &S) -> Option<Commitment> {
 }
 
 pub(super) fn rating(
-    text: &str,
+    completion: &Completion,
     metrics: &[Metric],
     source: RatingSource,
     model: &str,
 ) -> Result<Rating, Fault> {
-    let reply = object_with(text, metrics[0].name())?;
+    let reply = object_with(completion, metrics[0].name())?;
     let scores = metrics.iter().map(|metric| (*metric, score(&reply, metric.name()))).collect();
     Ok(Rating { source, model: Some(model.into()), scores, reason: text_of(&reply, "reason") })
 }

@@ -21,6 +21,7 @@ mod limits;
 mod mock;
 mod models;
 mod privacy;
+mod odd_servers;
 mod prompts;
 mod providers;
 mod real_replies;

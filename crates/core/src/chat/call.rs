@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::{Completion, ErrorKind, Exchange, Finish, ModelError, StoredPrompt};
+use super::{Completion, ErrorKind, Exchange, Finish, ModelError, StandIn, StoredPrompt};
 use crate::{SeatId, named_enum};
 
 /// Tokens as the server counted them. `input` includes `cached` and `cache_write`; `output`
@@ -42,10 +42,13 @@ impl std::ops::AddAssign for Usage {
     }
 }
 
-/// Our guess at a call that may be billed though no usage came back. Only caps count it.
+/// Our guess at a call that may be billed, though the server counted none or only some of its
+/// tokens. Caps count it, and it is shown only as a guess.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Unreported {
+    /// The tokens beyond those in the call's `usage`.
     pub tokens: u64,
+    /// The cost of the whole call, in US dollars.
     pub cost: Decimal,
 }
 
@@ -59,7 +62,8 @@ pub struct ModelCall {
     pub attempt: u32,
     pub outcome: CallOutcome,
     pub usage: Usage,
-    /// In US dollars, at the price of the day.
+    /// In US dollars, at the price of the day. None if the model has no price, or if the server
+    /// did not count all of the tokens.
     pub cost: Option<Decimal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unreported: Option<Unreported>,
@@ -77,6 +81,16 @@ pub struct ModelCall {
     /// `system_fingerprint`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stand_ins: Vec<StandIn>,
+    /// Whether the server said that the reply does not fit the schema.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    off_schema: bool,
+    /// Whether this reply failed the meeting, as the last of many that were all unusable.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub halted: bool,
 }
 
 named_enum! {
@@ -97,11 +111,12 @@ impl ModelCall {
     #[doc(hidden)]
     pub fn new(seat: SeatId, model: &str, purpose: &str, attempt: u32, of: &Exchange) -> Self {
         let (outcome, reply, reasoning) = match &of.result {
-            Ok(Completion { text, reasoning, finish }) => {
+            Ok(Completion { text, reasoning, finish, .. }) => {
                 let outcome = match finish {
                     Finish::Complete => CallOutcome::Ok,
                     Finish::CutOff => CallOutcome::CutOff,
                     Finish::Declined => CallOutcome::Declined,
+                    Finish::OffSchema => CallOutcome::Invalid,
                 };
                 (outcome, text.clone(), reasoning.clone())
             }
@@ -115,6 +130,7 @@ impl ModelCall {
                 (outcome, error.message.clone(), String::new())
             }
         };
+        let completion = of.result.as_ref().ok();
         Self {
             seat,
             model: model.into(),
@@ -125,12 +141,21 @@ impl ModelCall {
             cost: of.cost,
             unreported: of.unreported,
             latency_ms: of.latency_ms,
-            prompt: StoredPrompt::whole(&of.sent),
+            prompt: StoredPrompt::whole(&of.sent, of.extras.clone()),
             reply,
             reasoning,
             served_model: of.served_model.clone(),
             fingerprint: of.fingerprint.clone(),
+            stand_ins: completion.map(|reply| reply.stand_ins.clone()).unwrap_or_default(),
+            off_schema: completion.is_some_and(|reply| reply.finish == Finish::OffSchema),
+            halted: false,
         }
+    }
+
+    /// The cost, unless it had to be guessed. Release 0.1 stored a zero beside its guess.
+    #[doc(hidden)]
+    pub fn known_cost(&self) -> Option<Decimal> {
+        self.cost.filter(|_| self.unreported.is_none_or(|guess| guess.cost.is_zero()))
     }
 
     /// Marks a complete reply as one that could not be used.
@@ -146,6 +171,7 @@ impl ModelCall {
     pub fn result(&self) -> Result<Completion, ModelError> {
         let failed = |kind| Err(ModelError::new(kind, &self.reply));
         let finish = match self.outcome {
+            CallOutcome::Invalid if self.off_schema => Finish::OffSchema,
             CallOutcome::Ok | CallOutcome::Invalid => Finish::Complete,
             CallOutcome::CutOff => Finish::CutOff,
             CallOutcome::Declined => Finish::Declined,
@@ -154,6 +180,11 @@ impl ModelCall {
             CallOutcome::TimedOut => return failed(ErrorKind::TimedOut),
             CallOutcome::Error => return failed(ErrorKind::Other),
         };
-        Ok(Completion { text: self.reply.clone(), reasoning: self.reasoning.clone(), finish })
+        Ok(Completion {
+            text: self.reply.clone(),
+            reasoning: self.reasoning.clone(),
+            finish,
+            stand_ins: self.stand_ins.clone(),
+        })
     }
 }

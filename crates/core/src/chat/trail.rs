@@ -25,12 +25,14 @@ enum Piece {
     User(Arc<str>),
     Assistant(Arc<str>),
     Schema(Arc<str>),
+    /// What the endpoint's config added to the request and took from it, as JSON.
+    Extras(Arc<str>),
     /// A seat, and the start and length of a run of pieces in its latest prompt.
     Copy(SeatId, usize, usize),
 }
 
 impl StoredPrompt {
-    pub(super) fn whole(request: &ChatRequest) -> Self {
+    pub(super) fn whole(request: &ChatRequest, extras: Option<Arc<str>>) -> Self {
         let mut pieces = vec![Piece::System(request.system.clone())];
         pieces.extend(request.parts().map(|(role, part)| match role {
             Author::User => Piece::User(part.clone()),
@@ -39,7 +41,14 @@ impl StoredPrompt {
         pieces.push(Piece::Schema(
             serde_json::to_string(&request.schema).expect("it is JSON").into(),
         ));
+        pieces.extend(extras.map(Piece::Extras));
         Self { sampling: request.sampling, pieces }
+    }
+
+    /// The endpoint's `extra_body`, `headers` and `omit`, if this is whole and there were any.
+    pub fn extras(&self) -> Option<serde_json::Value> {
+        let Piece::Extras(json) = self.pieces.last()? else { return None };
+        serde_json::from_str(json).ok()
     }
 
     /// The request, if this is whole or a [`PromptTrail`] has restored it.
@@ -56,7 +65,7 @@ impl StoredPrompt {
                 Piece::User(part) => append(Author::User, part),
                 Piece::Assistant(part) => append(Author::Assistant, part),
                 Piece::Schema(text) => schema = serde_json::from_str(text).unwrap_or_default(),
-                Piece::Copy(..) => {}
+                Piece::Extras(_) | Piece::Copy(..) => {}
             }
         }
         ChatRequest { system, messages, fresh_parts: 0, schema, sampling: self.sampling }

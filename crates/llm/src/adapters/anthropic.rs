@@ -3,7 +3,11 @@
 use serde_json::{Value, json};
 use tourmeet_core::chat::{ChatRequest, Completion, Finish, ReasoningEffort, Usage};
 
-use super::{Adapter, block_messages, drop_keywords, set, text, thinking_budget, tokens};
+use super::{
+    Adapter, Places, block_messages, items, json_text, keep_latest, set, text, thinking_budget,
+    tokens,
+};
+use crate::schema::drop_keywords;
 
 /// From a breakpoint, the cache is searched only this many blocks back.
 const LOOKBACK: usize = 20;
@@ -46,6 +50,7 @@ impl Adapter for Anthropic {
         let system = json!([{"type": "text", "text": request.system, "cache_control": cache}]);
         let mut body =
             json!({"model": model, "max_tokens": request.sampling.max_tokens, "system": system});
+        body["stream"] = false.into();
         // Between one person's turns, a large group adds more blocks than one breakpoint covers.
         body["messages"] = Value::from(block_messages(request, |block, following| {
             if following % LOOKBACK == 0 && following / LOOKBACK < BREAKPOINTS {
@@ -72,16 +77,54 @@ impl Adapter for Anthropic {
         body
     }
 
+    fn places(&self) -> &'static Places {
+        &Places {
+            max_tokens: &["max_tokens"],
+            seed: &[],
+            temperature: &["temperature"],
+            context_length: &[],
+            effort: &["output_config.effort", "thinking"],
+            schema: "output_config.format.schema",
+        }
+    }
+
+    fn join_stream(&self, chunks: &[Value], _: bool) -> Value {
+        let mut joined = json!({});
+        // Later counts are running totals, and so replace the earlier ones.
+        let mut usage = json!({});
+        let mut answer = String::new();
+        let mut thinking = String::new();
+        for chunk in chunks {
+            keep_latest(&mut joined, &chunk["message"]);
+            keep_latest(&mut usage, &chunk["message"]["usage"]);
+            keep_latest(&mut usage, &chunk["usage"]);
+            for piece in [&chunk["content_block"], &chunk["delta"]] {
+                answer += &text(&piece["text"]);
+                answer += &text(&piece["partial_json"]);
+                thinking += &text(&piece["thinking"]);
+            }
+            set(&mut joined, "stop_reason", chunk["delta"]["stop_reason"].as_str());
+        }
+        joined["content"] = json!([{"thinking": thinking}, {"text": answer}]);
+        joined["usage"] = usage;
+        joined
+    }
+
     fn completion(&self, reply: &Value) -> Option<Completion> {
         let finish = match reply["stop_reason"].as_str()? {
-            "end_turn" => Finish::Complete,
+            "end_turn" | "stop_sequence" | "tool_use" => Finish::Complete,
+            "schema_enforcement_failed" => Finish::OffSchema,
             "max_tokens" | "model_context_window_exceeded" => Finish::CutOff,
             "refusal" => Finish::Declined,
             _ => return None,
         };
-        let blocks = reply["content"].as_array()?;
-        let joined = |kind: &str| blocks.iter().map(|block| text(&block[kind])).collect();
-        Some(Completion { text: joined("text"), reasoning: joined("thinking"), finish })
+        let mut completion = Completion::new(text(&reply["content"]), String::new(), finish);
+        for block in items(&reply["content"]) {
+            completion.text += &text(&block["text"]);
+            completion.text += &json_text(&block["input"]);
+            completion.reasoning += &text(&block["thinking"]);
+        }
+        Some(completion)
     }
 
     fn usage(&self, reply: &Value) -> Usage {

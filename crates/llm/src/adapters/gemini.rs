@@ -3,22 +3,49 @@
 use serde_json::{Value, json};
 use tourmeet_core::chat::{Author, ChatRequest, Completion, Finish, ReasoningEffort, Usage};
 
-use super::{Adapter, drop_keywords, set, text, thinking_budget, tokens};
+use super::{Adapter, Places, items, json_text, keep_latest, set, text, thinking_budget, tokens};
+use crate::schema::drop_keywords;
 
 pub(crate) struct Gemini;
 
-/// Gemini 2 takes a number of tokens to think with, and later models a level.
-fn thinking(model: &str, effort: ReasoningEffort, max_tokens: u32) -> Value {
+/// The numbers in a name such as `gemini-3.6-flash`. Empty for a name without them.
+fn version(model: &str) -> Vec<u32> {
+    let number = model.split_once("gemini-").and_then(|(_, rest)| rest.split('-').next());
+    number.unwrap_or_default().split('.').map_while(|part| part.parse().ok()).collect()
+}
+
+/// These models accept `temperature`, and sample as if it had not been sent. The name may be a
+/// router's, such as `google/gemini-3.6-flash`.
+pub(crate) fn ignores_temperature(model: &str) -> bool {
+    let model = model.to_lowercase();
+    let others = ["gemini-3.5-flash-lite", "gemini-flash-latest", "gemini-flash-lite-latest"];
+    version(&model) >= vec![3, 6] || others.iter().any(|name| model.contains(name))
+}
+
+/// None for a model that will not think, since such a model refuses a request for its thoughts.
+fn thinking(model: &str, effort: Option<ReasoningEffort>, max_tokens: u32) -> Option<Value> {
+    let Some(effort) = effort else {
+        let does_not_think = ["gemma", "gemini-1", "gemini-2.0", "gemini-2.5-flash-lite"];
+        let thinks = !does_not_think.iter().any(|name| model.contains(name));
+        return thinks.then(|| json!({"includeThoughts": true}));
+    };
     let level = match effort {
-        _ if model.contains("gemini-2") => {
-            return json!({"thinkingBudget": thinking_budget(effort, max_tokens)});
-        }
         ReasoningEffort::None | ReasoningEffort::Minimal => "MINIMAL",
         ReasoningEffort::Low => "LOW",
         ReasoningEffort::Medium => "MEDIUM",
-        _ => "HIGH",
+        ReasoningEffort::High => "HIGH",
+        _ => "XHIGH",
     };
-    json!({"thinkingLevel": level})
+    // Gemini 2 takes a number of tokens to think with, and later models a level.
+    let mut config = if model.contains("gemini-2") {
+        json!({"thinkingBudget": thinking_budget(effort, max_tokens)})
+    } else {
+        json!({"thinkingLevel": level})
+    };
+    if config["thinkingBudget"] != 0 {
+        config["includeThoughts"] = true.into();
+    }
+    Some(config)
 }
 
 impl Adapter for Gemini {
@@ -58,9 +85,37 @@ impl Adapter for Gemini {
         set(
             config,
             "thinkingConfig",
-            sampling.reasoning_effort.map(|e| thinking(model, e, sampling.max_tokens)),
+            thinking(model, sampling.reasoning_effort, sampling.max_tokens),
         );
         body
+    }
+
+    fn places(&self) -> &'static Places {
+        &Places {
+            max_tokens: &["generationConfig.maxOutputTokens"],
+            seed: &["generationConfig.seed"],
+            temperature: &["generationConfig.temperature"],
+            context_length: &[],
+            effort: &[
+                "generationConfig.thinkingConfig.thinkingLevel",
+                "generationConfig.thinkingConfig.thinkingBudget",
+            ],
+            schema: "generationConfig.responseJsonSchema",
+        }
+    }
+
+    fn join_stream(&self, chunks: &[Value], _: bool) -> Value {
+        let mut joined = json!({});
+        let mut candidate = json!({});
+        let mut parts = Vec::new();
+        for chunk in chunks {
+            keep_latest(&mut joined, chunk);
+            keep_latest(&mut candidate, &chunk["candidates"][0]);
+            parts.extend(items(&chunk["candidates"][0]["content"]["parts"]));
+        }
+        candidate["content"] = json!({"parts": parts});
+        joined["candidates"] = json!([candidate]);
+        joined
     }
 
     fn completion(&self, reply: &Value) -> Option<Completion> {
@@ -69,14 +124,22 @@ impl Adapter for Gemini {
             None => reply.pointer("/promptFeedback/blockReason").map(|_| Finish::Declined)?,
             Some("STOP") => Finish::Complete,
             Some("MAX_TOKENS" | "CONTINUATION") => Finish::CutOff,
-            Some("FINISH_REASON_UNSPECIFIED" | "OTHER" | "MALFORMED_RESPONSE") => return None,
+            Some("FINISH_REASON_UNSPECIFIED" | "OTHER") => return None,
+            Some("MALFORMED_RESPONSE" | "MALFORMED_FUNCTION_CALL") => Finish::OffSchema,
             Some(_) => Finish::Declined,
         };
         let joined = |thought: bool| {
-            let parts = candidate["content"]["parts"].as_array().into_iter().flatten();
-            parts.filter(|p| (p["thought"] == true) == thought).map(|p| text(&p["text"])).collect()
+            let parts = items(&candidate["content"]["parts"]);
+            let parts = parts.filter(|part| (part["thought"] == true) == thought);
+            parts
+                .map(|part| text(&part["text"]) + &json_text(&part["functionCall"]["args"]))
+                .collect()
         };
-        Some(Completion { text: joined(false), reasoning: joined(true), finish })
+        Some(Completion::new(joined(false), joined(true), finish))
+    }
+
+    fn total_tokens(&self, reply: &Value) -> u64 {
+        tokens(reply, "/usageMetadata/totalTokenCount")
     }
 
     fn usage(&self, reply: &Value) -> Usage {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tourmeet_core::chat::{ChatRequest, Completion, Finish, ReasoningEffort, Usage};
 
-use super::{Adapter, plain_messages, set, text, tokens};
+use super::{Adapter, Places, keep_latest, plain_messages, set, text, tokens, tool_arguments};
 
 pub(crate) struct Ollama;
 
@@ -44,15 +44,42 @@ impl Adapter for Ollama {
         body
     }
 
+    fn places(&self) -> &'static Places {
+        &Places {
+            max_tokens: &["options.num_predict"],
+            seed: &["options.seed"],
+            temperature: &["options.temperature"],
+            context_length: &["options.num_ctx"],
+            effort: &["think"],
+            schema: "format",
+        }
+    }
+
+    fn join_stream(&self, chunks: &[Value], _: bool) -> Value {
+        let mut joined = json!({});
+        let mut content = String::new();
+        let mut thinking = String::new();
+        for chunk in chunks {
+            keep_latest(&mut joined, chunk);
+            content += &text(&chunk["message"]["content"]);
+            content += &tool_arguments(&chunk["message"]);
+            thinking += &text(&chunk["message"]["thinking"]);
+        }
+        if joined.get("message").is_some() {
+            joined["message"] = json!({"content": content, "thinking": thinking});
+        }
+        joined
+    }
+
     fn completion(&self, reply: &Value) -> Option<Completion> {
         let message = reply.get("message")?;
         // A reply that Ollama stopped for repeating itself comes with `done: false`.
         let complete = reply["done"] == true && reply["done_reason"] != "length";
-        Some(Completion {
-            text: text(&message["content"]),
-            reasoning: text(&message["thinking"]),
-            finish: if complete { Finish::Complete } else { Finish::CutOff },
-        })
+        Some(Completion::new(
+            text(&message["content"]) + &tool_arguments(message),
+            text(&message["thinking"]),
+            if complete { Finish::Complete } else { Finish::CutOff },
+        ))
     }
 
     fn usage(&self, reply: &Value) -> Usage {

@@ -4,12 +4,17 @@ use serde_json::{Value, json};
 use tourmeet_core::chat::{ChatRequest, Completion, Finish, Usage};
 use tourmeet_core::digest;
 
-use super::{Adapter, block_messages, drop_keywords, plain_messages, set, text, tokens};
+use super::{
+    Adapter, Places, block_messages, items, json_text, keep_latest, plain_messages, set, text,
+    tokens, tool_arguments,
+};
+use crate::schema::drop_keywords;
 
 #[derive(PartialEq)]
 pub(crate) enum OpenAi {
     Hosted,
-    Local,
+    Vllm,
+    LlamaCpp,
 }
 
 /// A prefix is found again only at a breakpoint, so the earlier ones stay marked.
@@ -23,6 +28,35 @@ fn takes_breakpoints(model: &str) -> bool {
     numbers.collect::<Vec<u32>>() >= vec![5, 6]
 }
 
+/// Adds a message's content to `reply`. Mistral sends a list of thinking and text parts.
+fn read_content(content: &Value, reply: &mut Completion) {
+    match (content, content["type"].as_str()) {
+        (Value::Array(parts), _) => parts.iter().for_each(|part| read_content(part, reply)),
+        (_, Some("thinking" | "reasoning")) => {
+            let mut thought = Completion::new(String::new(), String::new(), Finish::Complete);
+            for key in ["thinking", "reasoning", "text"] {
+                read_content(&content[key], &mut thought);
+            }
+            reply.reasoning += &thought.text;
+        }
+        (_, Some("refusal")) => {
+            reply.text += &text(&content["refusal"]);
+            reply.finish = Finish::Declined;
+        }
+        // Other kinds of part, such as references and images, have no text.
+        (_, Some(_)) => reply.text += &text(&content["text"]),
+        (_, None) => reply.text += &json_text(content.get("text").unwrap_or(content)),
+    }
+}
+
+/// Servers have three names for it, and some send the same text under two of them.
+fn reasoning_of(message: &Value) -> String {
+    let details = items(&message["reasoning_details"]).map(|detail| text(&detail["text"]));
+    let candidates =
+        [text(&message["reasoning_content"]), text(&message["reasoning"]), details.collect()];
+    candidates.into_iter().find(|reasoning| !reasoning.is_empty()).unwrap_or_default()
+}
+
 impl Adapter for OpenAi {
     fn chat_path(&self, _: &str) -> String {
         "/chat/completions".into()
@@ -34,7 +68,9 @@ impl Adapter for OpenAi {
 
     fn fit(&self, request: &mut ChatRequest) {
         request.sampling.context_length = None;
-        if *self == Self::Hosted {
+        // OpenAI refuses these bounds. vLLM's grammar keeps them by forbidding every escape, so a
+        // speech would end where a quotation or a new line should begin.
+        if *self != Self::LlamaCpp {
             drop_keywords(&mut request.schema, &["maxLength", "minLength"]);
         }
     }
@@ -42,7 +78,7 @@ impl Adapter for OpenAi {
     fn body(&self, model: &str, request: &ChatRequest) -> Value {
         let (sampling, hosted) = (request.sampling, *self == Self::Hosted);
         let cap = if hosted { "max_completion_tokens" } else { "max_tokens" };
-        let mut body = json!({"model": model, cap: sampling.max_tokens});
+        let mut body = json!({"model": model, cap: sampling.max_tokens, "stream": false});
         body["messages"] = plain_messages(request);
         if hosted && takes_breakpoints(model) {
             let marked = block_messages(request, |block, following| {
@@ -70,20 +106,76 @@ impl Adapter for OpenAi {
         body
     }
 
+    fn places(&self) -> &'static Places {
+        &Places {
+            max_tokens: &["max_completion_tokens", "max_tokens"],
+            // The second is Mistral's name for it.
+            seed: &["seed", "random_seed"],
+            temperature: &["temperature"],
+            context_length: &[],
+            effort: &["reasoning_effort"],
+            schema: "response_format.json_schema.schema",
+        }
+    }
+
+    fn join_stream(&self, chunks: &[Value], has_end_mark: bool) -> Value {
+        let mut joined = json!({});
+        let mut content = Vec::new();
+        let mut reasoning = String::new();
+        let mut refusal = String::new();
+        let mut arguments = String::new();
+        let mut finish_reason = has_end_mark.then_some("stop");
+        for chunk in chunks {
+            keep_latest(&mut joined, chunk);
+            let is_first = |choice: &&Value| choice["index"].as_u64().unwrap_or_default() == 0;
+            let Some(choice) = items(&chunk["choices"]).find(is_first) else { continue };
+            let delta = choice.get("delta").unwrap_or(&choice["message"]);
+            content.push(&delta["content"]);
+            reasoning += &reasoning_of(delta);
+            refusal += &text(&delta["refusal"]);
+            arguments += &tool_arguments(delta);
+            let given = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty());
+            finish_reason = given.or(finish_reason);
+        }
+        let message = json!({
+            "content": content,
+            "reasoning": reasoning,
+            "refusal": refusal,
+            "function_call": {"arguments": arguments},
+        });
+        joined["choices"] = match finish_reason {
+            Some(reason) => json!([{"message": message, "finish_reason": reason}]),
+            None => json!([]),
+        };
+        joined
+    }
+
     fn completion(&self, reply: &Value) -> Option<Completion> {
         let choice = reply.pointer("/choices/0")?;
-        let message = choice.get("message")?;
-        let refusal = Some(text(&message["refusal"])).filter(|refusal| !refusal.is_empty());
         let finish = match choice["finish_reason"].as_str().unwrap_or_default() {
             "abort" | "error" => return None,
-            "length" | "repetition" => Finish::CutOff,
+            "length" | "model_length" | "max_tokens" | "repetition" => Finish::CutOff,
             "content_filter" => Finish::Declined,
-            _ if refusal.is_some() => Finish::Declined,
             _ => Finish::Complete,
         };
-        let reasoning = text(&message["reasoning"]).max(text(&message["reasoning_content"]));
-        let text = refusal.unwrap_or_else(|| text(&message["content"]));
-        Some(Completion { text, reasoning, finish })
+        let message = &choice["message"];
+        // Azure leaves the message out when its filter stops a reply.
+        if !message.is_object() && !choice["text"].is_string() && finish != Finish::Declined {
+            return None;
+        }
+        let refusal = text(&message["refusal"]);
+        if !refusal.is_empty() {
+            return Some(Completion::new(refusal, reasoning_of(message), Finish::Declined));
+        }
+        let mut completion = Completion::new(String::new(), reasoning_of(message), finish);
+        read_content(&message["content"], &mut completion);
+        completion.text += &tool_arguments(message);
+        for other_place in [&message["parsed"], &choice["text"]] {
+            if completion.text.trim().is_empty() {
+                completion.text += &json_text(other_place);
+            }
+        }
+        Some(completion)
     }
 
     fn usage(&self, reply: &Value) -> Usage {

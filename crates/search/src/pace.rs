@@ -1,0 +1,92 @@
+//! Keeping to a service's limit on requests a minute, across all meetings.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+/// A little over a minute, since the service times a request when it arrives.
+const WINDOW: Duration = Duration::from_secs(61);
+
+pub(crate) struct Pace {
+    /// None for a service whose limit depends on the user's plan.
+    most_a_minute: Option<usize>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// When the latest requests were sent, oldest first. It is no longer than the limit.
+    sent: VecDeque<Instant>,
+    paused_until: Instant,
+}
+
+impl Pace {
+    pub(crate) fn new(most_a_minute: Option<usize>) -> Self {
+        let state = State { sent: VecDeque::new(), paused_until: Instant::now() };
+        Self { most_a_minute, state: Mutex::new(state) }
+    }
+
+    /// Waits until one more request may be sent, and counts it as sent.
+    pub(crate) async fn wait_for_turn(&self) {
+        while let Some(later) = self.take_turn() {
+            tokio::time::sleep_until(later).await;
+        }
+    }
+
+    /// Holds back every request for as long as the service asked.
+    pub(crate) fn pause(&self, wait: Duration) {
+        let mut state = self.state();
+        state.paused_until = state.paused_until.max(Instant::now() + wait);
+    }
+
+    /// Returns when to ask again, if it is too early.
+    fn take_turn(&self) -> Option<Instant> {
+        let mut state = self.state();
+        let now = Instant::now();
+        if state.paused_until > now {
+            return Some(state.paused_until);
+        }
+        if state.sent.len() >= self.most_a_minute? {
+            let oldest_expires = *state.sent.front()? + WINDOW;
+            if oldest_expires > now {
+                return Some(oldest_expires);
+            }
+            state.sent.pop_front();
+        }
+        state.sent.push_back(now);
+        None
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The second, on the paused clock, at which each of so many requests is let through.
+    async fn seconds(pace: &Pace, requests: usize) -> Vec<u64> {
+        let started = Instant::now();
+        let mut seconds = Vec::new();
+        for _ in 0..requests {
+            pace.wait_for_turn().await;
+            seconds.push(started.elapsed().as_secs());
+        }
+        seconds
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn no_minute_has_more_requests_than_the_limit() {
+        assert_eq!(seconds(&Pace::new(Some(3)), 7).await, [0, 0, 0, 61, 61, 61, 122]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_pause_holds_back_a_service_with_no_known_limit() {
+        let pace = Pace::new(None);
+        pace.pause(Duration::from_secs(39));
+        assert_eq!(seconds(&pace, 2).await, [39, 39]);
+    }
+}
