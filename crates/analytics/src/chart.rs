@@ -1,7 +1,7 @@
 //! Three kinds of chart, as SVG that stands alone.
 
 use html_escape::encode_text;
-use tourmeet_core::names::shorten;
+use tourmeet_core::names::{inert, shorten};
 
 const WIDTH: f64 = 520.0;
 const RIGHT: f64 = WIDTH - 22.0;
@@ -275,5 +275,5 @@ impl Chart {
 
 /// XML has no way to write a control character.
 fn xml(text: &str) -> String {
-    encode_text(text).replace(char::is_control, " ")
+    encode_text(&inert(text)).into_owned()
 }

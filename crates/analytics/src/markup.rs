@@ -1,7 +1,7 @@
 //! A report as Markdown, LaTeX or HTML.
 
 use html_escape::encode_text;
-use tourmeet_core::names::{markdown_text, on_one_line};
+use tourmeet_core::names::{markdown_text, on_one_line, without_controls};
 
 use crate::{Report, Table};
 
@@ -38,7 +38,8 @@ impl Report {
         let top = [format!("# {}", markdown_text(&self.title))]
             .into_iter()
             .chain(self.caveats().into_iter().map(String::from));
-        top.chain(self.tables().iter().map(table)).collect::<Vec<_>>().join("\n\n")
+        let blocks: Vec<String> = top.chain(self.tables().iter().map(table)).collect();
+        without_controls(&blocks.join("\n\n"))
     }
 
     /// Tables for the `booktabs` package.
@@ -82,12 +83,14 @@ impl Report {
             .iter()
             .map(|figure| format!("<figure>{}</figure>\n", figure.svg))
             .collect();
-        let (title, caveat, lead, rest) =
-            (encode_text(&self.title), self.caveats().join(" "), lead.concat(), rest.concat());
-        format!(
+        let title = encode_text(&self.title);
+        let caveats = self.caveats().join(" ");
+        let caveat = encode_text(&caveats);
+        let (lead, rest) = (lead.concat(), rest.concat());
+        without_controls(&format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
              <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n<p class=\"caveat\">{caveat}</p>\n\
              {lead}<h2>Figures</h2>\n<div class=\"figures\">\n{figures}</div>\n{rest}</html>"
-        )
+        ))
     }
 }

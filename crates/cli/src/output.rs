@@ -6,10 +6,13 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
+use tourmeet_runner::WholeFile;
 
 use crate::{Failure, terminal};
 
-pub(crate) struct Output<'a>(Option<(&'a Path, File)>);
+/// A file is replaced only by [`Self::finish`], so a command that fails leaves the old one whole.
+#[must_use]
+pub(crate) struct Output<'a>(Option<(&'a Path, WholeFile)>);
 
 pub(crate) fn unwritable(path: &Path, error: impl Display) -> Failure {
     Failure::Input(vec![format!("{}: cannot be written ({error})", path.display())])
@@ -37,14 +40,31 @@ impl<'a> Output<'a> {
         if path.is_file() && is_database(path) {
             return Err(unwritable(path, "it is a database; name another with --output"));
         }
-        Ok(Self(Some((path, File::create(path).map_err(|error| unwritable(path, error))?))))
+        let file = WholeFile::replacing(path).map_err(|error| unwritable(path, error))?;
+        Ok(Self(Some((path, file))))
     }
 
     pub(crate) fn line(&mut self, text: &str) -> Result<(), Failure> {
+        self.verbatim_line(&terminal::with_controls_escaped(text))
+    }
+
+    /// For a script, in which an escape would change the meaning.
+    pub(crate) fn verbatim_line(&mut self, text: &str) -> Result<(), Failure> {
         let Some((path, file)) = &mut self.0 else {
-            terminal::print(text);
+            terminal::print_verbatim(text);
             return Ok(());
         };
         writeln!(file, "{text}").map_err(|error| unwritable(path, error))
+    }
+
+    pub(crate) fn finish(self) -> Result<(), Failure> {
+        let Some((path, file)) = self.0 else { return Ok(()) };
+        file.finish().map_err(|error| unwritable(path, error))
+    }
+
+    /// Writes `text` and a line break, and finishes.
+    pub(crate) fn write(mut self, text: &str) -> Result<(), Failure> {
+        self.line(text)?;
+        self.finish()
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{LazyLock, OnceLock, mpsc};
 
 use console::style;
 pub(crate) use tourmeet_runner::names::inert;
+use tourmeet_runner::names::is_obeyed;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
@@ -14,6 +15,25 @@ static WRITE_ERROR: OnceLock<std::io::Error> = OnceLock::new();
 
 /// Prints a result. A reader that has gone away does not stop a meeting that is being paid for.
 pub(crate) fn print(text: &str) {
+    print_verbatim(&with_controls_escaped(text));
+}
+
+/// JSON may hold DEL, the C1 controls and changes of direction as they are, and a terminal obeys
+/// them. As `\uXXXX` they mean the same to a parser. The controls below the space are left alone:
+/// JSON has escaped them already, and elsewhere they are our own line breaks and colours.
+pub(crate) fn with_controls_escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c > '~' && is_obeyed(c) {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+pub(crate) fn print_verbatim(text: &str) {
     if let Err(error) = writeln!(std::io::stdout().lock(), "{text}") {
         WRITE_ERROR.get_or_init(|| error);
     }

@@ -15,6 +15,9 @@ const CODES: &str = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD
     RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SYP SZL THB TJS TMT TND TOP TRY \
     TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG";
 
+/// The currencies that ISO 4217 divides into thousandths.
+const WITH_THREE_DECIMALS: [&str; 7] = ["BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"];
+
 /// Signs and names, and the currencies that use them. The first of those is meant unless the
 /// budget is in another of them; `?` first means that there is no usual reading.
 const SIGNS: &[(&str, &str)] = &[
@@ -48,6 +51,11 @@ const SIGNS: &[(&str, &str)] = &[
     ("ft forint", "HUF"),
     ("rp rupiah", "IDR"),
     ("rm ringgit", "MYR"),
+    ("bd", "BHD"),
+    ("jd", "JOD"),
+    ("kd", "KWD"),
+    ("dt", "TND"),
+    ("dinar dinars", "? BHD DZD IQD JOD KWD LYD RSD TND"),
     ("franc francs", "CHF XOF XAF XPF"),
     ("kr krona kronor krone kroner", "? SEK NOK DKK ISK"),
     ("peso pesos", "? MXN ARS CLP COP PHP UYU DOP CUP"),
@@ -62,6 +70,12 @@ impl Currency {
 
     pub fn code(self) -> &'static str {
         self.0
+    }
+
+    /// How many decimals are shown of an amount that is not whole.
+    #[doc(hidden)]
+    pub fn decimals(self) -> u32 {
+        if WITH_THREE_DECIMALS.contains(&self.0) { 3 } else { 2 }
     }
 
     fn from_code(code: &str) -> Option<Self> {

@@ -21,11 +21,17 @@ pub struct Money {
 }
 
 impl Money {
-    /// As text that reads back the same: three decimals alone could be taken for thousands.
+    /// As text that reads back as the same amount.
     pub fn exactly(self) -> String {
         let amount = self.amount.normalize();
-        let places = [0, 2, 2, 4].get(amount.scale() as usize).copied();
-        format!("{amount:.*} {}", places.unwrap_or(amount.scale() as usize), self.currency)
+        let decimals = match amount.scale() {
+            0 => 0,
+            scale if scale <= self.currency.decimals() => self.currency.decimals(),
+            // In most currencies, three decimals could be taken for thousands.
+            3 => 4,
+            scale => scale,
+        };
+        format!("{amount:.*} {}", decimals as usize, self.currency)
     }
 
     pub fn new(amount: Decimal, currency: Currency) -> Self {
@@ -72,39 +78,58 @@ impl Money {
     }
 }
 
+/// A number as it was typed. What `1.250` means is known only once its currency is.
+#[derive(Clone, Copy)]
+struct Figure<'a> {
+    digits: &'a str,
+    /// 1,000 after a `k`, 10,000 after a `万`, and otherwise 1.
+    multiplier: u32,
+}
+
+impl Figure<'_> {
+    fn amount_in(self, currency: Currency) -> Result<Decimal, String> {
+        let amount = read_amount(self.digits, currency)? * Decimal::from(self.multiplier);
+        if self.multiplier > 1 {
+            // Read again, so that it is held to the same limit as if it were written out.
+            read_amount(&amount.trunc().to_string(), currency)?;
+        }
+        Ok(amount)
+    }
+}
+
 /// A range counts at its top, so that a plan which passes the check is really affordable.
 fn read_range(tokens: &[Token], home: Currency) -> Result<Money, String> {
     let tokens = tokens.strip_prefix(&[Token::Sign('~')]).unwrap_or(tokens);
     let ends = tokens.split(|token| token.spans()).map(|end| read_end(end, home));
-    let (amount, currency) = match ends.collect::<Result<Vec<_>, _>>()?.as_slice() {
-        [(Some(amount), currency)] => (*amount, *currency),
-        [(Some(_), Some(low)), (Some(_), Some(high))] if low != high => {
+    let (low, high, currency) = match *ends.collect::<Result<Vec<_>, _>>()?.as_slice() {
+        [(Some(only), currency)] => (only, only, currency),
+        [(Some(_), Some(first)), (Some(_), Some(second))] if first != second => {
             return Err("names two currencies; give one".into());
         }
-        [(Some(low), first), (Some(high), second)] => (*low.max(high), first.or(*second)),
+        [(Some(low), first), (Some(high), second)] => (low, high, first.or(second)),
         [(None, _), (Some(_), _)] => return Err("is negative; a cost is zero or more".into()),
         _ => return Err(format!("is not an amount of money; {HOW}")),
     };
-    Ok(Money::new(amount, currency.unwrap_or(home)))
+    let currency = currency.unwrap_or(home);
+    Ok(Money::new(low.amount_in(currency)?.max(high.amount_in(currency)?), currency))
 }
 
-fn read_end(
-    tokens: &[Token],
+fn read_end<'a>(
+    tokens: &[Token<'a>],
     home: Currency,
-) -> Result<(Option<Decimal>, Option<Currency>), String> {
-    let mut amount = None;
+) -> Result<(Option<Figure<'a>>, Option<Currency>), String> {
+    let mut figure: Option<Figure> = None;
     let (mut before, mut after) = (String::new(), String::new());
     for token in tokens.iter().filter(|token| !token.hedges()) {
-        let sign = if amount.is_none() { &mut before } else { &mut after };
-        match (*token, amount) {
-            (Token::Digits(digits), None) => amount = Some(read_amount(digits)?),
+        let sign = if figure.is_none() { &mut before } else { &mut after };
+        match (*token, figure) {
+            (Token::Digits(digits), None) => figure = Some(Figure { digits, multiplier: 1 }),
             (Token::Digits(_), Some(_)) => return Err(format!("has two numbers; {HOW}")),
-            (Token::Word(word @ ("k" | "万" | "万円")), Some(small)) if sign.is_empty() => {
-                let scale = if word == "k" { 1_000 } else { 10_000 };
-                // Read again, so that it is held to the same limit as if it were written out.
-                let large = small * Decimal::from(scale);
-                read_amount(&large.trunc().to_string())?;
-                amount = Some(large);
+            (Token::Word(word @ ("k" | "万" | "万円")), Some(Figure { digits, multiplier: 1 }))
+                if sign.is_empty() =>
+            {
+                let multiplier = if word == "k" { 1_000 } else { 10_000 };
+                figure = Some(Figure { digits, multiplier });
                 sign.push_str(word.trim_start_matches(['k', '万']));
             }
             (Token::Word(word), _) => sign.push_str(word),
@@ -117,12 +142,19 @@ fn read_end(
     let first = read(&before, last.unwrap_or(home)).transpose()?;
     match (first, last) {
         (Some(first), Some(last)) if first != last => Err("names two currencies; give one".into()),
-        _ => Ok((amount, last.or(first))),
+        _ => Ok((figure, last.or(first))),
     }
 }
 
-fn read_amount(digits: &str) -> Result<Decimal, String> {
-    parse_grouped(digits).map_err(|fault| match fault {
+fn read_amount(digits: &str, currency: Currency) -> Result<Decimal, String> {
+    let amount = match parse_grouped(digits) {
+        // Where prices have three decimals, `1.250` is the ordinary way to write one.
+        Err(BadAmount::Ambiguous) if currency.decimals() == 3 => {
+            digits.parse().map_err(|_| BadAmount::Malformed)
+        }
+        amount => amount,
+    };
+    amount.map_err(|fault| match fault {
         BadAmount::Ambiguous => format!(
             "is ambiguous: the point may mark thousands or decimals; write {} or {}",
             digits.replace('.', ""),
@@ -135,8 +167,8 @@ fn read_amount(digits: &str) -> Result<Decimal, String> {
 
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let amount = self.amount.round_dp(2).normalize();
-        let decimals = if amount.scale() == 0 { 0 } else { 2 };
+        let amount = self.amount.round_dp(self.currency.decimals()).normalize();
+        let decimals = if amount.scale() == 0 { 0 } else { self.currency.decimals() as usize };
         write!(f, "{amount:.decimals$} {}", self.currency)
     }
 }

@@ -19,8 +19,20 @@ pub fn squash(text: &str) -> String {
     text.nfkd().filter(|c| !ignored(*c)).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether `squashed` is what [`squash`] makes of one of `keys`, which are our own and in ASCII.
+/// Reading a scenario asks this thousands of times, so it allocates nothing.
+pub fn is_key(squashed: &str, keys: &[&str]) -> bool {
+    keys.iter().any(|key| {
+        let letters = key.bytes().filter(u8::is_ascii_alphanumeric);
+        letters.map(|letter| letter.to_ascii_lowercase()).eq(squashed.bytes())
+    })
+}
+
 /// Lower case, with full-width characters, odd spaces and dashes in their ASCII form.
 pub fn plain(text: &str) -> String {
+    if text.is_ascii() {
+        return text.trim().to_ascii_lowercase();
+    }
     let ascii = |c| match c {
         '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
         '\u{301c}' => '~',
@@ -93,11 +105,34 @@ pub fn one_line(text: &str) -> String {
 
 /// Text from a file or a model, on one line and with nothing in it that a terminal would obey.
 pub fn inert(text: &str) -> String {
-    one_line(text).replace(is_obeyed, "\u{fffd}")
+    without_controls(&one_line(text))
 }
 
+/// Whether a terminal, a browser or an editor would act on a character instead of showing it:
+/// a control, a separator of lines, a change of direction, or what XML forbids.
 pub fn is_obeyed(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || is_direction_mark(c)
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}')
+        || matches!(c, '\u{fff9}'..='\u{fffb}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn is_direction_mark(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
+}
+
+/// Keeps line feeds and tabs, and shows any other character that [would be obeyed](is_obeyed) as
+/// U+FFFD, or as a space if it is white space.
+pub fn without_controls(text: &str) -> String {
+    let shown = |c: char| match c {
+        '\n' | '\t' => Some(c),
+        _ if !is_obeyed(c) => Some(c),
+        _ if c.is_whitespace() => Some(' '),
+        // Ordinary Arabic and Hebrew text has these marks, and reads well enough without them.
+        _ if is_direction_mark(c) => None,
+        _ => Some(char::REPLACEMENT_CHARACTER),
+    };
+    text.chars().filter_map(shown).collect()
 }
 
 /// Text on one line that Markdown shows as it is.
@@ -105,10 +140,10 @@ pub fn markdown_text(text: &str) -> String {
     on_one_line(text, |c| "\\`*_[]<>|#&~$".contains(c).then(|| format!("\\{c}")))
 }
 
+/// Text with no line break and no control in it. `escape` replaces the characters that are markup.
 pub fn on_one_line(text: &str, escape: fn(char) -> Option<String>) -> String {
-    text.chars()
-        .map(|c| escape(c).unwrap_or_else(|| if c.is_control() { ' ' } else { c }.into()))
-        .collect()
+    let shown = |c: char| escape(c).unwrap_or_else(|| if c.is_control() { ' ' } else { c }.into());
+    without_controls(text).chars().map(shown).collect()
 }
 
 /// Declares an enum whose variants have the same names in files, logs and SQL.

@@ -87,6 +87,40 @@ fn money_of_the_same_kinds() {
 }
 
 #[test]
+fn seven_currencies_have_three_decimals() {
+    for code in ["BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"] {
+        for (typed, shown) in [("1.250", "1.250"), ("0.125", "0.125"), ("1.5", "1.500"), ("5", "5")]
+        {
+            let shown = format!("{shown} {code}");
+            check("money", &format!("{typed} {code}"), "USD", &shown);
+            let bare = Money::parse(typed, code.parse().unwrap()).unwrap();
+            assert_eq!((bare.exactly(), bare.approximate()), (shown, typed.parse().unwrap()));
+        }
+    }
+    for (typed, home, expected) in [
+        ("KD 1.250", "USD", "1.250 KWD"),
+        ("1.250-2.500 BHD", "USD", "2.500 BHD"),
+        ("1,250.500 OMR", "USD", "1250.500 OMR"),
+        ("1,250 IQD", "USD", "1250 IQD"),
+        ("1.250.000 IQD", "USD", "1250000 IQD"),
+        ("2.750 dinars", "JOD", "2.750 JOD"),
+        ("2 dinars", "USD", "error ambiguous"),
+        ("1.250 EUR", "KWD", "error ambiguous"),
+    ] {
+        check("money", typed, home, expected);
+    }
+}
+
+#[test]
+fn no_way_of_showing_text_lets_a_control_through() {
+    let typed = "a\0\u{1b}\u{9b}\u{202e}\u{2067}\u{ffff}b\u{200f}\u{2028}c 👩\u{200d}🚀";
+    let shown = format!("a{}b c 👩\u{200d}🚀", "\u{fffd}".repeat(6));
+    for show in [names::inert, names::without_controls, names::markdown_text] {
+        assert_eq!(show(typed), shown);
+    }
+}
+
+#[test]
 fn times_durations_and_dates_of_the_same_kinds() {
     for (kind, typed, expected) in [
         ("time", "12 pm", "12:00"),

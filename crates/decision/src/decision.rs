@@ -4,6 +4,8 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Currency, Money, Term, Unreadable, names};
 
+use crate::OptionNames;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -15,6 +17,9 @@ pub struct Decision {
     pub max_days: Option<Decimal>,
     /// Sets of options that may not all be chosen.
     pub forbidden: Vec<Vec<Term>>,
+    /// Constraints in free text. The seats are told them, but no outcome is checked against them.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub unchecked: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -65,52 +70,13 @@ impl Decision {
 
     /// The option that `typed` names, alone or as `issue: option`.
     pub fn term(&self, typed: &str) -> Result<Term, Unreadable> {
-        match self.options_named(typed)[..] {
-            [term] => Ok(term),
-            [first, ..] => {
-                let fix = format!(
-                    "is an option of several issues; write it like \"{}\"",
-                    self.label(first)
-                );
-                Err(Unreadable::new(typed, fix))
-            }
-            [] => {
-                let known: Vec<&str> =
-                    self.terms().map(|term| &*self.option(term).name).take(100).collect();
-                Err(Unreadable::new(
-                    typed,
-                    format!("is not an option; {}", names::suggest(typed, &known)),
-                ))
-            }
-        }
+        OptionNames::new(self).term(typed, self)
     }
 
     /// The standard spelling of an option or a tag, and the options that it stands for.
     #[doc(hidden)]
     pub fn option_or_tag(&self, typed: &str) -> Result<(String, Vec<Term>), Unreadable> {
-        let wanted = names::squash(typed);
-        let tag_of =
-            |term: Term| self.option(term).tags.iter().find(|tag| names::squash(tag) == wanted);
-        let mut tagged: Vec<Term> = self.terms().filter(|term| tag_of(*term).is_some()).collect();
-        let Some(tag) = tagged.first().and_then(|term| tag_of(*term)) else {
-            return self.term(typed).map(|term| (self.label(term), vec![term]));
-        };
-        tagged.extend(self.options_named(typed).into_iter().filter(|term| tag_of(*term).is_none()));
-        Ok((tag.clone(), tagged))
-    }
-
-    fn options_named(&self, typed: &str) -> Vec<Term> {
-        // "4.5" and "45" are two options, so a name as it is spelt comes before any likeness.
-        let spellings: [fn(&str) -> String; 2] = [names::plain, names::squash];
-        let matching = |spell: &fn(&str) -> String| -> Vec<Term> {
-            let wanted = spell(typed);
-            self.terms()
-                .filter(|t| {
-                    spell(&self.option(*t).name) == wanted || spell(&self.label(*t)) == wanted
-                })
-                .collect()
-        };
-        spellings.iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default()
+        OptionNames::new(self).option_or_tag(typed, self)
     }
 
     pub fn budget_as_money(&self) -> Option<Money> {
@@ -123,7 +89,9 @@ impl Decision {
         let days = self.max_days.map(|days| format!("at most {days} days"));
         let forbidden =
             self.forbidden.iter().map(|terms| format!("never {}", self.together(terms)));
-        budget.into_iter().chain(days).chain(forbidden).collect()
+        let unchecked = (!self.unchecked.is_empty())
+            .then(|| format!("{} (not checked automatically)", self.unchecked));
+        budget.into_iter().chain(days).chain(forbidden).chain(unchecked).collect()
     }
 
     pub(crate) fn together(&self, terms: &[Term]) -> String {

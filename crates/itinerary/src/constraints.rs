@@ -19,6 +19,9 @@ pub struct Constraints {
     pub time_window_end: Option<Time>,
     /// Per person.
     pub budget: Option<Money>,
+    /// Constraints in free text. The seats are told them, but no plan is checked against them.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub unchecked: String,
     /// Units of the budget's currency for one unit of another.
     pub exchange_rates: BTreeMap<Currency, Decimal>,
     pub places: Option<Arc<Catalogue>>,
@@ -94,6 +97,8 @@ impl Constraints {
             [format!("at most {budget} per person")].into_iter().chain(rates)
         });
         let places = self.catalogue_only.then(|| "only places in the catalogue".to_owned());
-        date.into_iter().chain(window).chain(budget).chain(places).collect()
+        let unchecked = (!self.unchecked.is_empty())
+            .then(|| format!("{} (not checked automatically)", self.unchecked));
+        date.into_iter().chain(window).chain(budget).chain(places).chain(unchecked).collect()
     }
 }

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 import pytest
 import tourmeet
@@ -125,6 +126,17 @@ def test_python_values_give_the_files_meeting(pair):
     day |= {"travel_date": datetime.date(2027, 5, 1), "start": datetime.time(9)}
     built = tourmeet.build_meeting(**keys, model="vllm/m", set={"settings.max_turns": 9})
     assert built.id == tourmeet.load_meeting("day.json", model="vllm/m").id
+
+
+def test_the_papers_arguments_may_be_given_by_position(pair: dict[str, Any]) -> None:
+    named = tourmeet.build_meeting(title="Kyoto", global_goals="Agree.", **pair)
+    keys = (pair[key] for key in ("participants", "constraints", "settings"))
+    assert tourmeet.build_meeting("Kyoto", "Agree.", *keys, model="vllm/m").id == named.id
+    with pytest.warns(UserWarning, match="constraints: is free text"):
+        tourmeet.build_meeting("Kyoto", "Agree.", pair["participants"], "No stairs", model="vllm/m")
+    listed = [{"participants": pair["participants"]}]
+    alone = tourmeet.build_meeting(**listed[0], model="vllm/m")
+    assert tourmeet.build_meeting(meetings=listed, model="vllm/m").id == alone.id
 
 
 def test_an_experiment_gives_frames_and_a_query_cannot_write():

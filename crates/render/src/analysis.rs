@@ -34,7 +34,10 @@ pub(super) fn analysis(record: &Record) -> Option<String> {
     lines.extend((!broken.is_empty()).then(|| format!("The plan breaks {}.", list(&broken))));
     if let Some(group) = &measures.group {
         lines.extend(verdict(group));
-        lines.extend(group.best_welfare.is_none().then(|| infeasible(&clash, group.exact)));
+        if group.best_welfare.is_none() {
+            lines.push(infeasible(&clash, group.exact));
+            lines.extend(reservations_sought(&measures.people).filter(|_| !group.exact));
+        }
     }
     if let Some(((better, utilities), result)) = missed.as_ref().zip(result) {
         let gains = measures
@@ -56,6 +59,16 @@ pub(super) fn analysis(record: &Record) -> Option<String> {
     );
     let lines: Vec<String> = lines.iter().map(|line| wrap(line, "")).collect();
     Some(format!("{}\n\n{}", table.trim_fmt(), lines.join("\n")).trim_end().into())
+}
+
+/// What a search that found nothing was looking for, so that the user knows what to loosen.
+fn reservations_sought(people: &[PersonMeasures]) -> Option<String> {
+    let demanding = people.iter().filter(|person| person.reservation > 0.0);
+    let reservations = list(
+        demanding.map(|person| format!("{}'s reservation of {}", person.name, person.reservation)),
+    );
+    (!reservations.is_empty())
+        .then(|| format!("It looked for a plan that breaks no veto and meets {reservations}."))
 }
 
 fn bars(person: &PersonMeasures) -> String {

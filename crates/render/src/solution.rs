@@ -23,6 +23,10 @@ pub fn solution(scenario: &Scenario, decision: &Decision, solved: &Solved) -> St
             format!("{outcomes} outcomes: {feasible} feasible, {frontier} Pareto-optimal.")
         }
         (None, Some(frontier)) => format!("{outcomes} outcomes: {frontier} Pareto-optimal."),
+        _ if solution.max_welfare.is_none() => format!(
+            "{outcomes} outcomes. The search reached its limit of {} million steps.",
+            MOST_STEPS / 1_000_000
+        ),
         _ => format!(
             "{outcomes} outcomes. The search reached its limit of {} million steps, so these are the best found, and may not be optimal.",
             MOST_STEPS / 1_000_000
@@ -42,13 +46,17 @@ pub fn solution(scenario: &Scenario, decision: &Decision, solved: &Solved) -> St
     format!("{}\n{}\n\n{result}", style(wrap(&scenario.title, "")).bold(), wrap(&counts, ""))
 }
 
+/// Says that nothing is feasible only if the search was `exact`, and so proved it.
 pub(super) fn infeasible(clash: &[String], exact: bool) -> String {
-    let nothing = if exact { "Nothing is feasible" } else { "Nothing feasible was found" };
     match clash {
-        [] => format!("{nothing}."),
-        [only] => format!("{nothing}: {only} cannot be met."),
+        _ if !exact => {
+            "Nothing feasible was found, but the search could not prove that there is nothing."
+                .into()
+        }
+        [] => "Nothing is feasible.".into(),
+        [only] => format!("Nothing is feasible: {only} cannot be met."),
         _ => format!(
-            "{nothing}. These cannot all hold, and other clashes may lie behind them: {}.",
+            "Nothing is feasible. These cannot all hold, and other clashes may lie behind them: {}.",
             list(clash)
         ),
     }

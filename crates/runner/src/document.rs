@@ -5,25 +5,32 @@
 
 mod fields;
 mod json;
+mod limits;
 mod overrides;
+mod report;
 mod toml;
 mod yaml;
 
+use std::cmp::Ordering;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-pub(crate) use fields::{Field, Report, Table};
+pub(crate) use fields::{Field, Table};
+use limits::{DEEPEST_NESTING, LARGEST_FILE_MB};
 pub(crate) use overrides::steps;
+pub(crate) use report::Report;
 
 use crate::Problem;
 
-const LARGEST_FILE_MB: u64 = 32;
-/// A value takes a hundred times its size in memory, so they are counted before they are parsed.
-const MOST_SEPARATORS: usize = 2_000_000;
-const DEEPEST_NESTING: usize = 32;
+#[derive(Clone, Copy)]
+enum Format {
+    Toml,
+    Json,
+    Yaml,
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Node {
@@ -31,13 +38,54 @@ pub(crate) struct Node {
     pub spot: Spot,
 }
 
+/// A clone shares its lists and maps with the original until one of the two is changed. So the
+/// conditions of an experiment share every part of a scenario that no factor touches.
 #[derive(Debug, Clone)]
 pub(crate) enum Value {
     Null,
     Text(Rc<str>),
-    List(Vec<Node>),
-    Map(Vec<Entry>),
+    List(Rc<Vec<Node>>),
+    Map(Rc<Vec<Entry>>),
 }
+
+/// A key for caches that is equal for a value and its unchanged clones. It holds on to the value,
+/// so no other can be given the same address.
+pub(crate) struct Identity(Value);
+
+impl Identity {
+    pub(crate) fn of(node: &Node) -> Self {
+        Self(node.value.clone())
+    }
+
+    fn address(&self) -> usize {
+        match &self.0 {
+            Value::Null => 0,
+            Value::Text(text) => Rc::as_ptr(text).addr(),
+            Value::List(items) => Rc::as_ptr(items).addr(),
+            Value::Map(entries) => Rc::as_ptr(entries).addr(),
+        }
+    }
+}
+
+impl Ord for Identity {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.address().cmp(&other.address())
+    }
+}
+
+impl PartialOrd for Identity {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Identity {
+    fn eq(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+}
+
+impl Eq for Identity {}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
@@ -65,12 +113,14 @@ impl Node {
         };
         mark(&mut self.spot);
         match &mut self.value {
-            Value::List(items) => items.iter_mut().for_each(|item| item.claim_for(file)),
-            Value::Map(entries) => entries.iter_mut().for_each(|entry| {
+            Value::List(items) => {
+                Rc::make_mut(items).iter_mut().for_each(|item| item.claim_for(file))
+            }
+            Value::Map(entries) => Rc::make_mut(entries).iter_mut().for_each(|entry| {
                 mark(&mut entry.key_spot);
                 entry.node.claim_for(file);
             }),
-            _ => {}
+            Value::Null | Value::Text(_) => {}
         }
     }
 
@@ -168,19 +218,13 @@ pub(crate) fn tidy(text: &str) -> String {
 pub(crate) fn parse(file: &str, text: &str) -> Result<Node, Problem> {
     let extension =
         Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    // TOML also nests with dots, and YAML with dashes and question marks.
-    let (format, nesters, parse): (_, &[u8], fn(&str) -> _) = match extension.as_str() {
-        "toml" => ("TOML", b".", toml::parse),
-        "json" => ("JSON", b"", json::parse),
-        "yaml" | "yml" => ("YAML", b"-?", yaml::parse),
+    let (format, name, parse): (_, _, fn(&str) -> _) = match extension.as_str() {
+        "toml" => (Format::Toml, "TOML", toml::parse),
+        "json" => (Format::Json, "JSON", json::parse),
+        "yaml" | "yml" => (Format::Yaml, "YAML", yaml::parse),
         _ => return Err(Problem::of(file, "has no known format; name it .toml, .json or .yaml")),
     };
-    let is_separator = |byte: &u8| b",[{\n".contains(byte) || nesters.contains(byte);
-    if text.bytes().filter(is_separator).nth(MOST_SEPARATORS).is_some() {
-        let why =
-            format!("has over {MOST_SEPARATORS} lines, commas and other separators; split it");
-        return Err(Problem::of(file, why));
-    }
+    limits::check(format, text).map_err(|why| Problem::of(file, why))?;
     parse(text).map_err(|Malformed { spot, message }| {
         let line = match spot {
             Spot::File(line, _) => text.lines().nth(line - 1).unwrap_or_default(),
@@ -193,6 +237,6 @@ pub(crate) fn parse(file: &str, text: &str) -> Result<Node, Problem> {
             _ if line.starts_with("```") => "; remove the Markdown fence (```)",
             _ => "",
         };
-        spot.problem(file, "", format!("cannot be read as {format}: {message}{fix}"))
+        spot.problem(file, "", format!("cannot be read as {name}: {message}{fix}"))
     })
 }

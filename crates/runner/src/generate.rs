@@ -2,19 +2,18 @@
 
 mod author;
 mod decisions;
+mod file;
 mod tours;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use serde_json::{Value, json};
 use tourmeet_core::{Dice, Seed, Unreadable, named_enum, names};
 use tourmeet_itinerary::Catalogue;
 
 pub use author::Author;
-
-use crate::{Problem, Problems, document};
+pub use file::{update_generated, write_generated, write_new_generated};
 
 const TRIES: u32 = 500;
 const NAMES: &str = "Ada Bram Chen Dalia Emeka Farah Goran Hana Idris Jun Kavya Luca Maren Nuno Oksana Pita Quinn Rosa Sami Tove Uma Viktor Wanjiru Yusuf Zoë";
@@ -162,34 +161,4 @@ fn temperament(dice: &mut Dice) -> (f64, &'static str) {
         (0.06, "Reasonable, but no pushover."),
         (0.08, "Quick to compromise."),
     ][dice.below(3)]
-}
-
-/// The scenarios in a file that `write_generated` wrote.
-pub fn read_generated(path: &Path) -> Result<Vec<Value>, Problems> {
-    let root = document::parse(&path.display().to_string(), &document::read_text(path)?)?.to_json();
-    let listed = root["meetings"]
-        .as_array()
-        .filter(|all| all.iter().all(|scenario| scenario["written_by"].is_string()));
-    Ok(listed.cloned().ok_or_else(|| {
-        Problem::of(path.display(), "exists, and was not generated; name another with --output")
-    })?)
-}
-
-/// In the format of the file's extension. It replaces the file whole or not at all.
-pub fn write_generated(path: &Path, contents: &Value) -> Result<(), Problems> {
-    let refuse = |why: String| Problem::of(path.display(), why);
-    let text = match path
-        .extension()
-        .and_then(|extension| extension.to_str())
-        .map(str::to_lowercase)
-        .as_deref()
-    {
-        Some("toml") => toml::to_string_pretty(contents)
-            .map_err(|error| refuse(format!("cannot be TOML ({error}); name it .json")))?,
-        Some("json" | "yaml" | "yml") => format!("{contents:#}\n"),
-        _ => return Err(refuse("has no known format; name it .toml or .json".into()).into()),
-    };
-    let partial = path.with_extension("partial");
-    let written = std::fs::write(&partial, text).and_then(|()| std::fs::rename(&partial, path));
-    Ok(written.map_err(|error| refuse(format!("cannot be written ({error})")))?)
 }

@@ -35,6 +35,8 @@ mod shard;
 mod solving;
 mod study;
 mod versions;
+mod study_size;
+mod whole_file;
 
 pub use analysis::Analysis;
 pub use batch::{Observer, RunError, RunOptions, RunSummary};
@@ -74,11 +76,13 @@ pub use tourmeet_utility::{Optimum, Solution};
 #[doc(hidden)]
 pub use {
     doctor::Checkup,
-    generate::{Author, Kind, Order, read_generated, write_generated},
+    generate::{Author, Kind, Order, update_generated, write_generated, write_new_generated},
     perspective::Perspective,
+    study_size::StudySize,
     tourmeet_core::{TranscriptOrder, names},
     tourmeet_store::HumanRating,
     tourmeet_utility::MOST_STEPS,
+    whole_file::WholeFile,
 };
 
 /// An event of a meeting.

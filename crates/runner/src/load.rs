@@ -1,5 +1,6 @@
 //! From a document to scenarios. Reading goes on after a fault, so that all are found at once.
 
+mod cache;
 mod constraints;
 mod decision;
 mod decision_profile;
@@ -10,21 +11,16 @@ mod participants;
 mod profile;
 mod seat_options;
 mod settings;
+mod unchecked;
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
 
-use tourmeet_core::Currency;
-use tourmeet_itinerary::Catalogue;
+pub(crate) use cache::Cache;
+use profile::Names;
 
-use crate::document::{Field, Node, Value};
-use crate::{Config, LoadOptions, Matter, Scenario};
-
-/// Those read so far, by path and by the currency of a bare price. None if it was at fault.
-type Catalogues = BTreeMap<(PathBuf, Currency), Option<Arc<Catalogue>>>;
+use crate::document::{Field, Node, Table, Value};
+use crate::{Config, LoadOptions, Scenario};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
@@ -41,7 +37,7 @@ pub(crate) struct Context<'a> {
     pub model: Option<Field<'a>>,
     pub options: &'a LoadOptions,
     pub config: &'a Config,
-    pub catalogues: Rc<RefCell<Catalogues>>,
+    pub cache: &'a Cache,
 }
 
 impl Context<'_> {
@@ -70,7 +66,9 @@ impl Context<'_> {
 /// One scenario, a list of them, or a list under `meetings`.
 pub(crate) fn listed<'a>(root: &Field<'a>) -> Vec<Field<'a>> {
     let listed = if root.has_key("meetings") {
-        root.table("at the top of the file").get("meetings").map(|list| list.list())
+        let top = root.table("at the top of the file");
+        skip_results(&top);
+        top.get("meetings").map(|list| list.list())
     } else {
         Some(root.list()).filter(|_| !matches!(root.node.value, Value::Null))
     };
@@ -81,9 +79,17 @@ pub(crate) fn listed<'a>(root: &Field<'a>) -> Vec<Field<'a>> {
     listed
 }
 
+/// The paper's system saves what came of a meeting beside its scenario.
+fn skip_results(table: &Table) {
+    if let Some(results) = table.get("results") {
+        results.notice("is ignored; the meeting is held afresh");
+    }
+}
+
 pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
     listed(root)
         .iter()
+        .take_while(|_| !root.report.is_full())
         .map(|field| changed(field, field.node.clone(), &context.options.set, context))
         .collect()
 }
@@ -100,16 +106,20 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
     let top = field.table("at the top of the scenario, in TOML above the first [table]");
     let title = Some(top.prose(&["title"])).filter(|title| !title.is_empty());
     let global_goals = top.prose(&["global_goals"]);
-    let decision = top.get("issues").map(|issues| Arc::new(decision::read(&issues, &top)));
+    let issues = top.get("issues");
+    let space = issues.as_ref().map(|issues| decision::read_once(issues, &top, context));
+    let decision = space.as_ref().map(|space| space.decision.clone());
     let constraints = Arc::new(if decision.is_some() {
         Default::default()
     } else {
         constraints::read(&top, context)
     });
-    let matter =
-        decision.clone().map_or_else(|| Matter::Tour(Arc::clone(&constraints)), Matter::Decision);
+    let names = match space.as_deref().zip(issues.as_ref()) {
+        Some((space, issues)) => Names::Options(space, issues.node),
+        None => Names::Places(&constraints),
+    };
     let settings = top.table("settings", "under `settings`");
-    let participants = participants::read(&top, &settings, &matter, context);
+    let participants = participants::read(&top, &settings, names, context);
     let mut scenario = Scenario {
         title: title.unwrap_or_else(|| "Untitled meeting".into()),
         global_goals,
@@ -126,5 +136,6 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
         prompts: context.stored().map(|stored| stored.prompts.clone()).unwrap_or_default(),
     };
     settings::read(&top, &settings, &mut scenario, context);
+    skip_results(&top);
     scenario
 }

@@ -1,11 +1,9 @@
 //! The best that a group could have had.
 
-use std::sync::Arc;
-
 use tourmeet_agents::best_tour;
 use tourmeet_core::{Proposal, Seed};
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Profile, Taste, Worth};
+use tourmeet_utility::{Taste, Worth};
 
 use crate::Scenario;
 
@@ -14,10 +12,11 @@ const NOISE: f64 = 0.005;
 
 pub(crate) struct Yardstick {
     pub exact: bool,
-    /// None if nothing is feasible.
+    /// None if nothing feasible was found. Only if `exact` does that mean that there is nothing.
     pub best_welfare: Option<f64>,
     /// Better than the result for someone, and worse for nobody.
     pub better: Option<Offer>,
+    /// Vetoes and reservations that are proved not to hold together.
     pub clash: Vec<String>,
 }
 
@@ -101,16 +100,11 @@ fn for_tour(
             .max_by(|a, b| welfare(a, worths).total_cmp(&welfare(b, worths)))
             .cloned()
     });
-    let best_welfare = best_of(candidates(), worths);
-    let is_searchable = best_welfare.is_none() && scenario.constraints.places.is_some();
-    let clash = scenario.profiles().filter(|_| is_searchable).map(|profiles| {
-        scenario.clash(&profiles, |relaxed| {
-            let applied =
-                |profile: &Profile| Taste::new(profile.clone(), Arc::clone(&tastes[0].ground));
-            let relaxed: Vec<Taste> = relaxed.iter().map(applied).collect();
-            let relaxed: Vec<&Taste> = relaxed.iter().collect();
-            search(&relaxed, reservations(&relaxed)).is_some()
-        })
-    });
-    Yardstick { exact: false, best_welfare, better, clash: clash.unwrap_or_default() }
+    // A local search that finds nothing proves nothing, so a tour never has a clash.
+    Yardstick {
+        exact: false,
+        best_welfare: best_of(candidates(), worths),
+        better,
+        clash: Vec::new(),
+    }
 }

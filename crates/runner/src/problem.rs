@@ -3,6 +3,7 @@
 use std::fmt;
 
 use tourmeet_core::Violation;
+use tourmeet_core::names::without_controls;
 
 /// One fault, with its place and its fix.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -37,18 +38,18 @@ impl From<&Violation> for Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.source)?;
+        f.write_str(&without_controls(&self.source))?;
         if let Some((line, column)) = self.position {
             write!(f, ":{line}:{column}")?;
         }
         if !self.key.is_empty() {
-            write!(f, ": {}", self.key)?;
+            write!(f, ": {}", without_controls(&self.key))?;
         }
-        write!(f, ": {}", self.message)
+        write!(f, ": {}", without_controls(&self.message))
     }
 }
 
-/// Every fault that was found, in the order of the file.
+/// The faults that were found, in the order of the file. After 100, a last one counts the rest.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Problems(pub Vec<Problem>);
 

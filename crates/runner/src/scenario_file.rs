@@ -58,6 +58,10 @@ impl Scenario {
         if let Some(decision) = &self.decision {
             (file["issues"], file["constraints"]) = decision_keys(decision);
         }
+        let unchecked = self.decision.as_ref().map_or(&constraints.unchecked, |d| &d.unchecked);
+        if !unchecked.is_empty() {
+            file["constraints"]["unchecked"] = json!(unchecked);
+        }
         file
     }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use tourmeet_core::names;
-use tourmeet_utility::{Demand, Preference, Profile, Solution, Space, clash, gini, solve};
+use tourmeet_utility::{Preference, Profile, Solution, Space, clash, gini, solve};
 
 use crate::Scenario;
 
@@ -15,7 +15,7 @@ pub struct Solved {
     pub outcomes: f64,
     pub solution: Solution,
     pub gini_at_max_welfare: Option<f64>,
-    /// If nothing is feasible: vetoes and reservations that cannot all hold.
+    /// If it is proved that nothing is feasible: vetoes and reservations that cannot all hold.
     pub clash: Vec<String>,
     pub(crate) people: Vec<Preference>,
 }
@@ -34,22 +34,13 @@ impl Scenario {
     /// None unless this is a decision in which everyone has a profile.
     pub fn solve(&self) -> Option<&Solved> {
         let solved = self.solution.0.get_or_init(|| {
-            let (space, profiles) =
-                (Arc::new(Space::new(self.decision.clone()?)), self.profiles()?);
-            let applied = |profiles: &[Profile]| -> Vec<Preference> {
-                profiles
-                    .iter()
-                    .map(|profile| Preference::new(profile.clone(), space.clone()))
-                    .collect()
-            };
-            let people = applied(&profiles);
+            let space = Arc::new(Space::new(self.decision.clone()?));
+            let applied = |profile: Profile| Preference::new(profile, space.clone());
+            let people: Vec<Preference> = self.profiles()?.into_iter().map(applied).collect();
             let solution = solve(&space, &people);
-            let clash = match solution.max_welfare {
-                Some(_) => Vec::new(),
-                None => {
-                    self.clash(&profiles, |relaxed| space.any_feasible(&applied(relaxed)).is_some())
-                }
-            };
+            let clash = (clash(&space, &people, &solution).into_iter())
+                .map(|(person, demand)| demand.describe(self.participants[person].name()))
+                .collect();
             let gini_at_max_welfare =
                 solution.max_welfare.as_ref().map(|best| gini(&best.utilities));
             Some(Arc::new(Solved {
@@ -76,15 +67,5 @@ impl Scenario {
 
     pub(crate) fn profiles(&self) -> Option<Vec<Profile>> {
         self.participants.iter().map(|person| person.profile.clone()).collect()
-    }
-
-    pub(crate) fn clash(
-        &self,
-        profiles: &[Profile],
-        is_feasible: impl Fn(&[Profile]) -> bool,
-    ) -> Vec<String> {
-        let worded =
-            |(person, demand): (usize, Demand)| demand.describe(self.participants[person].name());
-        clash(profiles, is_feasible).into_iter().map(worded).collect()
     }
 }

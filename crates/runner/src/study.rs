@@ -1,6 +1,5 @@
 //! The scenarios of one file.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +7,8 @@ use tourmeet_itinerary::{Arrivals, Itinerary};
 
 use crate::document::{self, Node, Report, Spot, Value};
 use crate::load::experiment::{self, Design};
-use crate::load::{self, Context, Source};
+use crate::load::{self, Cache, Context, Source};
+use crate::study_size::DistinctSetups;
 use crate::{Config, Problem, Problems, Scenario};
 
 /// The bundled scenarios.
@@ -150,8 +150,7 @@ impl Study {
             spot: Spot::Flag("--model".into()),
         });
         let model = model.as_ref().map(|node| report.root(node));
-        let catalogues = Default::default();
-        let context = Context { source, model, options, config, catalogues };
+        let context = Context { source, model, options, config, cache: &Cache::default() };
         if experiment::is_experiment(&report.root(&root)) {
             if options.sealed {
                 return Err(Problem::of(file, "is an experiment; `tourmeet run` runs those").into());
@@ -165,8 +164,11 @@ impl Study {
         if options.sealed && scenarios.len() != 1 {
             return Err(Problem::of(file, "holds several scenarios; keep one").into());
         }
-        let (listed, mut seen) = (scenarios.len(), BTreeSet::new());
-        scenarios.retain(|scenario| seen.insert(scenario.setup_id()));
+        let listed = scenarios.len();
+        if listed > 1 {
+            let mut seen = DistinctSetups::default();
+            scenarios.retain(|scenario| seen.insert(scenario.clone()));
+        }
         if scenarios.len() < listed {
             notices.push(Problem::of(file, "identical scenarios run once; for more, use --repeat"));
         }

@@ -10,6 +10,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 use tourmeet_analytics::GRAINS;
+use tourmeet_runner::names::without_controls;
 
 use crate::api::keys::list_keys;
 use crate::api::meetings::Search;
@@ -51,7 +52,7 @@ pub(crate) fn routes() -> Router<Arc<App>> {
 }
 
 fn page(name: &str, values: Value) -> Page {
-    Ok(Html(TEMPLATES.get_template(name)?.render(Serde(values))?))
+    Ok(Html(without_controls(&TEMPLATES.get_template(name)?.render(Serde(values))?)))
 }
 
 pub(crate) fn failure(failure: &Failure) -> Response {

@@ -1,6 +1,14 @@
 //! Why nothing is feasible.
 
-use crate::Profile;
+use std::ops::Range;
+
+use crate::feasibility::{self, Feasibility};
+use crate::preference::named;
+use crate::requirements::{Requirements, Score};
+use crate::{MOST_STEPS, Preference, Solution, Space};
+
+/// The work after which a clash is not made any smaller.
+const MOST_STEPS_TO_SHRINK: u64 = MOST_STEPS / 2;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Demand {
@@ -17,27 +25,76 @@ impl Demand {
     }
 }
 
-/// Demands that cannot all be met, though without any one of them the rest could; each with its
-/// person's position. `is_feasible` is asked about the profiles with fewer demands.
-pub fn clash(
-    profiles: &[Profile],
-    is_feasible: impl Fn(&[Profile]) -> bool,
-) -> Vec<(usize, Demand)> {
-    let (mut relaxed, mut needed) = (profiles.to_vec(), Vec::new());
-    for (person, profile) in profiles.iter().enumerate() {
-        let floor =
-            Some(Demand::Reservation(profile.reservation)).filter(|_| profile.reservation > 0.0);
-        for demand in floor.into_iter().chain(profile.vetoes.iter().cloned().map(Demand::Veto)) {
-            let before = relaxed[person].clone();
-            match &demand {
-                Demand::Reservation(_) => relaxed[person].reservation = 0.0,
-                Demand::Veto(name) => relaxed[person].vetoes.retain(|veto| veto != name),
-            }
-            if is_feasible(&relaxed) {
-                relaxed[person] = before;
-                needed.push((person, demand));
-            }
+/// Demands that are proved not to hold together, each with its person's position. It is empty
+/// unless `solution` proves that nothing is feasible.
+///
+/// A demand is left out only once the rest are proved to clash without it. So in a space that is
+/// too large to search, some of those that are named may not be needed.
+pub fn clash(space: &Space, people: &[Preference], solution: &Solution) -> Vec<(usize, Demand)> {
+    if !solution.exact || solution.max_welfare.is_some() {
+        return Vec::new();
+    }
+    let mut demands = Vec::new();
+    for (position, Preference { profile, .. }) in people.iter().enumerate() {
+        if profile.reservation > 0.0 {
+            demands.push((position, Demand::Reservation(profile.reservation)));
+        }
+        demands.extend(profile.vetoes.iter().map(|name| (position, Demand::Veto(name.clone()))));
+    }
+    let kept = vec![true; demands.len()];
+    let mut clash = Clash { space, people, demands, kept, steps: 0 };
+    clash.drop_needless(0..clash.demands.len());
+    clash.kept_demands().cloned().collect()
+}
+
+/// The demands that are kept are always proved to clash.
+struct Clash<'a> {
+    space: &'a Space,
+    people: &'a [Preference],
+    demands: Vec<(usize, Demand)>,
+    kept: Vec<bool>,
+    steps: u64,
+}
+
+impl<'a> Clash<'a> {
+    /// Tries to drop a run of demands at once, and then each half of it, since most are needless.
+    fn drop_needless(&mut self, run: Range<usize>) {
+        if run.is_empty() || self.steps > MOST_STEPS_TO_SHRINK {
+            return;
+        }
+        self.kept[run.clone()].fill(false);
+        let rest = self.requirements();
+        if feasibility::search(self.space, &rest, &mut self.steps) == Feasibility::Impossible {
+            return;
+        }
+        self.kept[run.clone()].fill(true);
+        if run.len() > 1 {
+            let middle = run.start.midpoint(run.end);
+            self.drop_needless(run.start..middle);
+            self.drop_needless(middle..run.end);
         }
     }
-    needed
+
+    fn kept_demands(&self) -> impl Iterator<Item = &(usize, Demand)> {
+        self.demands.iter().zip(&self.kept).filter(|(_, kept)| **kept).map(|(demand, _)| demand)
+    }
+
+    fn requirements(&mut self) -> Requirements<'a> {
+        /// Looking up a veto's options takes about as long as this many steps of a walk.
+        const STEPS_A_DEMAND: u64 = 100;
+        let mut scores = Vec::new();
+        let mut vetoed = vec![false; self.space.cells()];
+        for (position, demand) in self.kept_demands() {
+            match demand {
+                Demand::Reservation(_) => scores.push(Score::of(&self.people[*position])),
+                Demand::Veto(name) => {
+                    for term in named(self.space, name) {
+                        vetoed[self.space.cell(term)] = true;
+                    }
+                }
+            }
+        }
+        self.steps += STEPS_A_DEMAND * self.demands.len() as u64;
+        Requirements { scores, vetoed }
+    }
 }

@@ -3,6 +3,7 @@
 use tourmeet_core::Term;
 use tourmeet_decision::Outcome;
 
+use crate::requirements::Requirements;
 use crate::walk::{Goal, Walk};
 use crate::{Landscape, Preference};
 
@@ -14,7 +15,8 @@ impl Preference {
         if !self.space.has_constraints() {
             return self.at_price(0.0).filter(is_enough);
         }
-        let walk = Walk::over(&self.space, std::slice::from_ref(self), Goal::Best);
+        let wanted = Requirements::of(std::slice::from_ref(self), &self.space);
+        let walk = Walk::over(&self.space, &wanted, Goal::Best);
         let found = walk.frontier.into_points().pop().map(|point| point.outcome);
         if walk.is_complete {
             return found;

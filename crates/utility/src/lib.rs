@@ -3,10 +3,12 @@
 mod clash;
 mod climb;
 mod favourite;
+mod feasibility;
 mod frontier;
 mod ground;
 mod preference;
 mod profile;
+mod requirements;
 mod solve;
 mod space;
 mod taste;

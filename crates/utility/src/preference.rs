@@ -8,7 +8,7 @@ use tourmeet_decision::{Alternative, Decision, Outcome};
 use crate::{Profile, Space};
 
 /// Utilities are whole numbers of these, so that sums, ties and floors are exact.
-const UNITS: f64 = 1e12;
+pub(crate) const UNITS: f64 = 1e12;
 /// Covers the rounding of each option's share.
 const SLACK: i64 = 100;
 
@@ -44,7 +44,7 @@ impl Preference {
             false => by_traits(&parts, &space),
         };
         let mut vetoed = vec![false; space.cells()];
-        for term in profile.vetoes.iter().flat_map(|name| named(&space.decision, name)) {
+        for term in profile.vetoes.iter().flat_map(|name| named(&space, name)) {
             vetoed[space.cell(term)] = true;
         }
         let in_units = |share: f64| (share * UNITS).round() as i64;
@@ -106,8 +106,9 @@ impl Preference {
     }
 }
 
-fn named(decision: &Decision, name: &str) -> Vec<Term> {
-    decision.option_or_tag(name).map(|(_, terms)| terms).unwrap_or_default()
+/// The options that a veto or a liking stands for.
+pub(crate) fn named(space: &Space, name: &str) -> Vec<Term> {
+    space.option_or_tag(name).map(|(_, terms)| terms).unwrap_or_default()
 }
 
 /// The weights are scaled to add up to 1.
@@ -146,7 +147,7 @@ fn parts(profile: &Profile, space: &Space) -> Vec<[f64; 4]> {
     };
     let mut parts: Vec<[f64; 4]> = (0..space.cells()).map(weighed).collect();
     for (name, bonus) in &profile.likes {
-        named(decision, name).into_iter().for_each(|term| parts[space.cell(term)][3] += bonus);
+        named(space, name).into_iter().for_each(|term| parts[space.cell(term)][3] += bonus);
     }
     parts
 }

@@ -2,8 +2,10 @@
 
 use tourmeet_decision::Outcome;
 
+use crate::feasibility::{self, Feasibility};
 use crate::frontier::{Point, dominates};
 use crate::preference::from_units;
+use crate::requirements::Requirements;
 use crate::walk::{Goal, Walk};
 use crate::{Landscape, Preference, Space};
 
@@ -14,7 +16,8 @@ pub const MOST_STEPS: u64 = 400_000_000;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Solution {
-    /// False if the search ran out of steps: the optima are then the best found.
+    /// False if the search ran out of steps: the optima are then the best found, and if
+    /// there are none, a feasible outcome may still exist.
     pub exact: bool,
     /// The numbers of feasible and of Pareto-optimal outcomes, if they are known.
     pub feasible: Option<u64>,
@@ -47,13 +50,19 @@ const NASH: Objective = |utilities, people| {
 const LEAST: Objective = |utilities, _| utilities.iter().copied().fold(f64::INFINITY, f64::min);
 
 pub fn solve(space: &Space, people: &[Preference]) -> Solution {
-    let walk = Walk::over(space, people, Goal::Everything);
-    let (exact, mut frontier) = (walk.is_complete, walk.frontier.into_points());
+    let wanted = Requirements::of(people, space);
+    let fallback = match feasibility::search(space, &wanted, &mut 0) {
+        Feasibility::Found(outcome) => Some(outcome),
+        Feasibility::Unknown => None,
+        Feasibility::Impossible => return Solution::NOTHING_IS_FEASIBLE,
+    };
+    let walk = Walk::over(space, &wanted, Goal::Everything);
+    let exact = walk.is_complete;
+    let mut frontier = walk.frontier.into_points();
     if !exact {
         let found = [WELFARE, NASH, LEAST].map(|objective| {
-            let start = best(&frontier, people, objective)
-                .map(|best| best.outcome)
-                .or_else(|| space.any_feasible(people))?;
+            let start = best(&frontier, people, objective).map(|best| best.outcome);
+            let start = start.or_else(|| fallback.clone())?;
             Some(climb(space, people, start, |utilities| objective(utilities, people)))
         });
         frontier.extend(found.into_iter().flatten());
@@ -70,6 +79,16 @@ pub fn solve(space: &Space, people: &[Preference]) -> Solution {
 }
 
 impl Solution {
+    const NOTHING_IS_FEASIBLE: Self = Self {
+        exact: true,
+        feasible: Some(0),
+        pareto_size: Some(0),
+        max_welfare: None,
+        nash: None,
+        egalitarian: None,
+        frontier: Vec::new(),
+    };
+
     /// Of the feasible outcomes that are better for someone and worse for nobody, the one with
     /// most welfare. Unless the solution is exact, there may be one that is not found.
     #[doc(hidden)]
@@ -105,7 +124,8 @@ impl Solution {
 impl Space {
     /// None if there is none, or a bounded search finds none.
     pub fn any_feasible(&self, people: &[Preference]) -> Option<Outcome> {
-        Walk::over(self, people, Goal::Any).frontier.into_points().pop().map(|point| point.outcome)
+        let walk = Walk::over(self, &Requirements::of(people, self), Goal::Any);
+        walk.frontier.into_points().pop().map(|point| point.outcome)
     }
 }
 

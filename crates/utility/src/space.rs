@@ -1,11 +1,11 @@
 //! A decision's outcomes, laid out for searching.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rust_decimal::Decimal;
-use tourmeet_core::Term;
-use tourmeet_decision::{Decision, Outcome};
+use tourmeet_core::{Term, Unreadable};
+use tourmeet_decision::{Decision, OptionNames, Outcome};
 
 /// Cost and days, in millionths so that sums are exact.
 pub(crate) type Load = [i64; 2];
@@ -18,6 +18,7 @@ pub struct Space {
     starts: Vec<usize>,
     pub(crate) loads: Vec<Load>,
     pub(crate) limits: Load,
+    names: OnceLock<OptionNames>,
 }
 
 impl Space {
@@ -34,7 +35,13 @@ impl Space {
         let loads = options.map(|option| [option.cost, option.days].map(exact)).collect();
         let limits =
             [decision.budget, decision.max_days].map(|limit| limit.map_or(i64::MAX, exact));
-        Self { decision, starts, loads, limits }
+        Self { decision, starts, loads, limits, names: OnceLock::new() }
+    }
+
+    /// The standard spelling of an option or a tag, and the options that it stands for.
+    pub fn option_or_tag(&self, typed: &str) -> Result<(String, Vec<Term>), Unreadable> {
+        let names = self.names.get_or_init(|| OptionNames::new(&self.decision));
+        names.option_or_tag(typed, &self.decision)
     }
 
     pub fn issues(&self) -> usize {

@@ -6,11 +6,14 @@ use tourmeet_core::Term;
 use tourmeet_decision::Outcome;
 
 use crate::frontier::{Frontier, dominates};
+use crate::requirements::Requirements;
 use crate::space::Load;
-use crate::{MOST_STEPS, Preference, Space};
+use crate::{MOST_STEPS, Space};
 
-/// A node of the walk takes about as long as this many comparisons.
+/// A node of the walk takes about as long as this many comparisons, in a small group.
 const STEPS_A_NODE: u64 = 8;
+/// Testing so many forbidden combinations takes about as long as one comparison.
+const COMBINATIONS_A_STEP: u64 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Goal {
@@ -18,13 +21,14 @@ pub(crate) enum Goal {
     Everything,
     /// One person's best outcome.
     Best,
-    /// Any feasible outcome.
+    /// Any feasible outcome. The options that do most for the first score are tried first.
     Any,
 }
 
 /// An option that nobody vetoes.
 struct Branch {
     option: u16,
+    cell: usize,
     shares: Vec<i64>,
     load: Load,
     /// Another option of its issue is better, and no more constrained.
@@ -45,10 +49,12 @@ struct Tree<'a> {
     floors: Vec<i64>,
     branches: Vec<Vec<Branch>>,
     rests: Vec<Rest>,
-    /// By the last issue in them.
+    /// By the cell of the last option in them.
     forbidden: Vec<Vec<&'a [Term]>>,
     /// From this issue on, no combination is forbidden.
     free_from: usize,
+    /// A node adds up and compares every score, so in a large group it counts as more steps.
+    steps_a_node: u64,
 }
 
 pub(crate) struct Walk {
@@ -64,16 +70,17 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    pub(crate) fn over(space: &Space, people: &[Preference], goal: Goal) -> Self {
-        let tree = Tree::new(space, people, goal);
+    pub(crate) fn over(space: &Space, wanted: &Requirements, goal: Goal) -> Self {
+        let tree = Tree::new(space, wanted, goal);
+        let people = wanted.scores.len();
         let mut walk = Self {
             frontier: Frontier::default(),
             feasible: 0,
             is_complete: true,
             most_steps: if goal == Goal::Everything { MOST_STEPS } else { MOST_STEPS / 20 },
             outcome: Outcome { choices: vec![0; space.issues()] },
-            sums: vec![0; people.len() * (space.issues() + 1)],
-            bound: vec![0; people.len()],
+            sums: vec![0; people * (space.issues() + 1)],
+            bound: vec![0; people],
         };
         if tree.branches.iter().all(|options| !options.is_empty()) {
             walk.visit(&tree, 0, [0; 2], goal == Goal::Everything, true);
@@ -91,7 +98,7 @@ impl Walk {
         mut seeking: bool,
     ) {
         let (people, rest, limits) = (tree.floors.len(), &tree.rests[depth], tree.space.limits);
-        self.frontier.steps += STEPS_A_NODE;
+        self.frontier.steps += tree.steps_a_node;
         self.is_complete &= self.frontier.steps <= self.most_steps;
         let mut all_feasible =
             depth >= tree.free_from && (0..2).all(|k| load[k] + rest.load[k].1 <= limits[k]);
@@ -122,10 +129,12 @@ impl Walk {
         };
         for branch in branches.iter().filter(|branch| counting || seeking && !branch.is_outdone) {
             self.outcome.choices[depth] = branch.option;
-            if tree.forbidden[depth]
-                .iter()
-                .any(|terms| terms.iter().all(|term| self.outcome.has(*term)))
-            {
+            let forbidden = &tree.forbidden[branch.cell];
+            // Where a seat's search for its favourite stops shapes its meetings, so that is fixed.
+            if tree.goal != Goal::Best {
+                self.frontier.steps += forbidden.len() as u64 / COMBINATIONS_A_STEP;
+            }
+            if forbidden.iter().any(|terms| terms.iter().all(|term| self.outcome.has(*term))) {
                 continue;
             }
             for (person, share) in branch.shares.iter().enumerate() {
@@ -139,11 +148,21 @@ impl Walk {
 }
 
 impl<'a> Tree<'a> {
-    fn new(space: &'a Space, people: &[Preference], goal: Goal) -> Self {
-        let branches: Vec<Vec<Branch>> =
-            (0..space.issues()).map(|issue| branches(space, people, issue)).collect();
-        let mut rests =
-            vec![Rest { shares: vec![(0, 0); people.len()], load: [(0, 0); 2], outcomes: 1 }];
+    fn new(space: &'a Space, wanted: &Requirements, goal: Goal) -> Self {
+        let mut forbidden = vec![Vec::new(); space.cells()];
+        let mut is_free = vec![true; space.cells()];
+        let mut free_from = 0;
+        for terms in &space.decision.forbidden {
+            let Some(last) = terms.iter().max() else { continue };
+            forbidden[space.cell(*last)].push(&terms[..]);
+            free_from = free_from.max(usize::from(last.issue) + 1);
+            terms.iter().for_each(|term| is_free[space.cell(*term)] = false);
+        }
+        let people = wanted.scores.len();
+        let branches: Vec<Vec<Branch>> = (0..space.issues())
+            .map(|issue| branches(space, wanted, goal, issue, &is_free))
+            .collect();
+        let mut rests = vec![Rest { shares: vec![(0, 0); people], load: [(0, 0); 2], outcomes: 1 }];
         for options in branches.iter().rev() {
             let mut rest = rests[0].clone();
             let widen = |range: &mut (i64, i64), value: &dyn Fn(&Branch) -> i64| {
@@ -157,33 +176,33 @@ impl<'a> Tree<'a> {
             rest.outcomes = rest.outcomes.saturating_mul(options.len() as u64);
             rests.insert(0, rest);
         }
-        let mut forbidden = vec![Vec::new(); space.issues()];
-        for terms in &space.decision.forbidden {
-            forbidden[terms.iter().map(|term| usize::from(term.issue)).max().unwrap_or(0)]
-                .push(&terms[..]);
-        }
-        let free_from =
-            forbidden.iter().rposition(|sets| !sets.is_empty()).map_or(0, |last| last + 1);
-        let floors = people.iter().map(|person| person.floor).collect();
-        Self { space, goal, floors, branches, rests, forbidden, free_from }
+        let floors = wanted.scores.iter().map(|score| score.floor).collect();
+        let steps_a_node = STEPS_A_NODE.max(people as u64 / 2);
+        Self { space, goal, floors, branches, rests, forbidden, free_from, steps_a_node }
     }
 }
 
-/// The best for the group come first, so that the frontier soon beats most of the rest.
-fn branches(space: &Space, people: &[Preference], issue: usize) -> Vec<Branch> {
-    let allowed = (0..)
-        .zip(space.cells_of(issue))
-        .filter(|(_, cell)| !people.iter().any(|p| p.vetoed[*cell]));
+/// The best for the group come first, so that the frontier soon beats most of the rest. `is_free`
+/// says of each cell that it is in no forbidden combination.
+fn branches(
+    space: &Space,
+    wanted: &Requirements,
+    goal: Goal,
+    issue: usize,
+    is_free: &[bool],
+) -> Vec<Branch> {
+    let allowed = (0..).zip(space.cells_of(issue)).filter(|(_, cell)| !wanted.vetoed[*cell]);
     let branch = |(option, cell): (u16, usize)| {
-        let shares = people.iter().map(|person| person.shares[cell]).collect();
-        Branch { option, shares, load: space.loads[cell], is_outdone: false }
+        let shares = wanted.scores.iter().map(|score| score.shares[cell]).collect();
+        Branch { option, cell, shares, load: space.loads[cell], is_outdone: false }
     };
     let mut branches: Vec<Branch> = allowed.map(branch).collect();
-    branches.sort_by_key(|branch| Reverse(branch.shares.iter().sum::<i64>()));
-    let is_free = |branch: &Branch| {
-        let term = Term { issue: issue as u16, option: branch.option };
-        !space.decision.forbidden.iter().any(|terms| terms.contains(&term))
-    };
+    branches.sort_by_cached_key(|branch| {
+        Reverse(match goal {
+            Goal::Everything | Goal::Best => branch.shares.iter().sum(),
+            Goal::Any => branch.shares.first().copied().unwrap_or(0),
+        })
+    });
     for at in 0..branches.len() {
         let this = &branches[at];
         let is_lighter = |other: &Branch| {
@@ -191,7 +210,7 @@ fn branches(space: &Space, people: &[Preference], issue: usize) -> Vec<Branch> {
         };
         branches[at].is_outdone = branches[..at]
             .iter()
-            .any(|b| dominates(&b.shares, &this.shares) && is_lighter(b) && is_free(b));
+            .any(|b| dominates(&b.shares, &this.shares) && is_lighter(b) && is_free[b.cell]);
     }
     branches
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tourmeet_core::{Currency, Proposal, Term};
+use tourmeet_core::{Currency, Proposal, Seed, Term};
 use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
 use tourmeet_utility::{Demand, Preference, Profile, Space, clash, solve};
 
@@ -148,7 +148,8 @@ proptest! {
         let profiles: Vec<Profile> = people.iter().map(|person| profile(person, &decision)).collect();
         let space = Arc::new(Space::new(Arc::new(decision.clone())));
         if brute_force(&decision, &people).is_empty() {
-            let demands = clash(&profiles, |relaxed| space.any_feasible(&preferences(relaxed, &space)).is_some());
+            let applied = preferences(&profiles, &space);
+            let demands = clash(&space, &applied, &solve(&space, &applied));
             let holds_without = |dropped: usize| {
                 let mut kept: Vec<Person> = people.iter().map(|p| Person { floor: 0, vetoes: Vec::new(), ..p.clone() }).collect();
                 for (_, (person, demand)) in demands.iter().enumerate().filter(|(at, _)| *at != dropped) {
@@ -176,4 +177,75 @@ fn traits_are_scaled_so_that_the_best_outcome_is_1_and_the_worst_0() {
     let utilities = [[0, 0], [0, 1], [1, 0], [1, 1]]
         .map(|choices| preference.utility(&Outcome { choices: choices.into() }));
     assert_eq!(utilities, [0.0, 0.4, 0.6, 1.0]);
+}
+
+/// Four people with random values for 30 issues of 5 options, which is too many outcomes to walk.
+fn large_problem(reservations: [f64; 4]) -> (Arc<Space>, Vec<Preference>) {
+    let decision = decision(&vec![vec![(0, 0); 5]; 30]);
+    let mut dice = Seed(1).dice();
+    let profiles = reservations.map(|reservation| {
+        let mut profile = Profile::default();
+        for issue in &decision.issues {
+            let values = issue.options.iter().map(|option| (option.name.clone(), dice.fraction()));
+            profile.values.insert(issue.name.clone(), values.collect());
+            profile.weights.insert(issue.name.clone(), 1.0);
+        }
+        profile.reservation = reservation;
+        profile
+    });
+    let space = Arc::new(Space::new(Arc::new(decision)));
+    let people = preferences(&profiles, &space);
+    (space, people)
+}
+
+/// What the outcome that is best for the first two people together is worth to each of them.
+fn best_for_two(space: &Space, people: &[Preference]) -> [f64; 2] {
+    let best = |issue| {
+        let joint = |option: &u16| {
+            people[..2].iter().map(|p| p.share(Term { issue, option: *option })).sum::<f64>()
+        };
+        (0..5).max_by(|a, b| joint(a).total_cmp(&joint(b))).expect("options")
+    };
+    let outcome = Outcome { choices: (0..space.issues() as u16).map(best).collect() };
+    [people[0].utility(&outcome), people[1].utility(&outcome)]
+}
+
+#[test]
+fn a_rare_feasible_outcome_in_a_large_space_is_found() {
+    let (space, people) = large_problem([0.0; 4]);
+    let [first, second] = best_for_two(&space, &people).map(|utility| utility - 1e-6);
+    let (space, people) = large_problem([first, second, 0.0, 0.0]);
+    let solution = solve(&space, &people);
+    let utilities = &solution.max_welfare.as_ref().expect("a feasible outcome").utilities;
+    assert!(utilities[0] >= first && utilities[1] >= second);
+    assert_eq!(clash(&space, &people, &solution), []);
+}
+
+#[test]
+fn a_clash_in_a_large_space_is_proved_and_named() {
+    let (space, people) = large_problem([0.0; 4]);
+    // No outcome gives the two more in all, so both cannot gain.
+    let [first, second] = best_for_two(&space, &people).map(|utility| utility + 0.001);
+    let (space, people) = large_problem([first, second, 0.3, 0.3]);
+    let solution = solve(&space, &people);
+    assert_eq!((solution.exact, solution.feasible), (true, Some(0)));
+    assert_eq!(
+        clash(&space, &people, &solution),
+        [(0, Demand::Reservation(first)), (1, Demand::Reservation(second))]
+    );
+}
+
+#[test]
+fn a_search_that_gives_up_claims_no_clash() {
+    // Two people split 31 issues, and each wants half. No average of the two rules that out.
+    let decision = decision(&vec![vec![(0, 0); 2]; 31]);
+    let profiles = [vec![4, 0], vec![0, 4]].map(|values| {
+        let person = Person { values: vec![values; 31], floor: WHOLE / 2, vetoes: Vec::new() };
+        profile(&person, &decision)
+    });
+    let space = Arc::new(Space::new(Arc::new(decision)));
+    let people = preferences(&profiles, &space);
+    let solution = solve(&space, &people);
+    assert_eq!((solution.exact, solution.feasible, &solution.max_welfare), (false, None, &None));
+    assert_eq!(clash(&space, &people, &solution), []);
 }

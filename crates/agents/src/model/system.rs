@@ -1,5 +1,6 @@
 //! The system prompt: the persona, the goal and the constraints.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
@@ -8,6 +9,8 @@ use tourmeet_core::{Persona, Role, Unreadable, View, names};
 
 use super::prompts::Values;
 use super::{ModelSeat, Subject};
+
+const MOST_UNKNOWN_REPORTED: usize = 20;
 
 /// What `{…}` may name in a participant's own `system_prompt`.
 const PLACEHOLDERS: &[&str] = &[
@@ -29,33 +32,47 @@ const PLACEHOLDERS: &[&str] = &[
     "voting",
 ];
 
-/// Refuses a placeholder that nothing would fill.
-pub fn check_system_prompt(template: &str) -> Result<(), Unreadable> {
-    let mut unknown = None;
-    fill(template, |name| {
-        let found = names::choose(name, PLACEHOLDERS, "a placeholder");
-        unknown = unknown.take().or(found.err());
-        String::new()
+/// Describes each `{word}` that is no placeholder, and that will therefore be sent as it stands.
+pub fn check_system_prompt(template: &str) -> Vec<Unreadable> {
+    let mut unknown = BTreeSet::new();
+    fill(template, |word| {
+        if placeholder(word).is_none() && unknown.len() < MOST_UNKNOWN_REPORTED {
+            unknown.insert(word.to_owned());
+        }
+        None
     });
-    unknown.map_or(Ok(()), Err)
+    let describe = |word: String| {
+        let fix = names::suggest(&word, PLACEHOLDERS);
+        let why = format!("is not a placeholder, and is sent as it stands; {fix}");
+        Unreadable::new(&format!("{{{word}}}"), why)
+    };
+    unknown.into_iter().map(describe).collect()
 }
 
-/// Replaces each `{word}`. Other braces, as in a JSON example, are text; `{{` is one brace.
-fn fill(template: &str, mut value: impl FnMut(&str) -> String) -> String {
+fn placeholder(word: &str) -> Option<&'static str> {
+    let word = names::squash(word);
+    PLACEHOLDERS.iter().copied().find(|known| names::is_key(&word, &[known]))
+}
+
+/// Replaces each `{word}` that has a value. Other braces, as in a JSON example, are text, and `{{`
+/// is one brace.
+fn fill(template: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
+    let doubles_braces = template.contains("{{");
     let mut filled = String::new();
     let mut rest = template;
     while let Some(at) = rest.find(['{', '}']) {
         filled.push_str(&rest[..at]);
         let (brace, after) = rest[at..].split_at(1);
-        let is_word = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        rest = match after.split_once('}') {
-            Some((word, after)) if brace == "{" && !word.is_empty() && is_word(word) => {
-                filled.push_str(&value(word));
+        let word_ends = after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let (word, after_word) = after.split_at(word_ends.unwrap_or(after.len()));
+        rest = match after_word.strip_prefix('}') {
+            Some(after) if brace == "{" && !word.is_empty() => {
+                filled.push_str(&value(word).unwrap_or_else(|| format!("{{{word}}}")));
                 after
             }
             _ => {
                 filled.push_str(brace);
-                after.strip_prefix(brace).filter(|_| template.contains("{{")).unwrap_or(after)
+                after.strip_prefix(brace).filter(|_| doubles_braces).unwrap_or(after)
             }
         };
     }
@@ -131,9 +148,8 @@ impl<S: Subject> ModelSeat<S> {
         let Some(template) = &self.settings.system_prompt else {
             return self.briefing.prompts.render(template, &values);
         };
-        Ok(fill(template, |typed| {
-            let key = names::choose(typed, PLACEHOLDERS, "").map(|at| PLACEHOLDERS[at]);
-            values[key.unwrap_or(typed)].as_str().unwrap_or_default().to_owned()
+        Ok(fill(template, |word| {
+            Some(values[placeholder(word)?].as_str().unwrap_or_default().to_owned())
         }))
     }
 }

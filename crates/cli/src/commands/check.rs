@@ -16,9 +16,8 @@ pub(crate) fn check(
     common: &Common,
 ) -> Result<(), Failure> {
     let study = Study::load(file, &changes.options(true), config);
-    let planned = study.map(|study| (study.plan(None, None), study));
-    let planned = planned.and_then(|(plan, study)| plan.check_size().map(|()| (plan, study)));
-    let (plan, study) = planned.inspect_err(|problems| {
+    let sized = study.and_then(|study| Ok((study.size()?, study)));
+    let (size, study) = sized.inspect_err(|problems| {
         if common.json {
             terminal::print(&json!({"valid": false, "problems": problems.0}).to_string());
         }
@@ -49,11 +48,9 @@ pub(crate) fn check(
             terminal::print(&inert(&format!(
                 "{} is valid: {}.",
                 file.display(),
-                count(plan.count(), "meeting")
+                count(size.meetings, "meeting")
             )));
-            for (condition, meetings) in
-                plan.experiment().map(|(_, conditions)| conditions).unwrap_or_default()
-            {
+            for (condition, meetings) in size.conditions {
                 terminal::print(&format!("  {meetings} × {}", inert(&condition)));
             }
         }

@@ -1,10 +1,9 @@
-use std::fs::File;
 use std::path::Path;
 
 use serde_json::json;
 use tourmeet_analytics::{GRAINS, Grain};
 use tourmeet_runner::names::count;
-use tourmeet_runner::{Record, Store};
+use tourmeet_runner::{Record, Store, WholeFile};
 
 use crate::args::{Common, ExportFlags, ExportFormat};
 use crate::output::{Output, format_of, unwritable};
@@ -30,7 +29,7 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
         }
         (ExportFormat::Ics, [id]) => {
             let calendar = Record::load(store, id).await?.calendar()?;
-            return Output::to(path, &[&common.db])?.line(calendar.trim_end_matches('\n'));
+            return Output::to(path, &[&common.db])?.write(calendar.trim_end_matches('\n'));
         }
         (ExportFormat::Ics, _) => {
             return Err(refuse(
@@ -47,6 +46,7 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
         is_empty &= lines.is_empty();
         lines.iter().try_for_each(|line| output.line(line))?;
     }
+    output.finish()?;
     if is_empty && format == ExportFormat::Finetune {
         terminal::tell(
             "note",
@@ -73,15 +73,20 @@ async fn tables(
 ) -> Result<(), Failure> {
     std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
     let (ids, is_csv) = (json!(ids).to_string(), format == ExportFormat::Csv);
+    // No table is replaced until all are written, so that a folder never mixes two exports.
+    let mut written = Vec::new();
     for (at, name) in GRAINS.iter().enumerate() {
-        let (grain, path) = (
-            Grain::read(store, at, &ids).await?,
-            folder.join(name).with_extension(if is_csv { "csv" } else { "parquet" }),
-        );
-        let (rows, file) =
-            (grain.rows(), File::create(&path).map_err(|error| unwritable(&path, error))?);
-        if is_csv { grain.write_csv(file) } else { grain.write_parquet(file) }
+        let grain = Grain::read(store, at, &ids).await?;
+        let rows = grain.rows();
+        let path = folder.join(name).with_extension(if is_csv { "csv" } else { "parquet" });
+        let mut file = WholeFile::replacing(&path).map_err(|error| unwritable(&path, error))?;
+        if is_csv { grain.write_csv(&mut file) } else { grain.write_parquet(&mut file) }
             .map_err(|error| unwritable(&path, error))?;
+        file.sync().map_err(|error| unwritable(&path, error))?;
+        written.push((path, file, rows));
+    }
+    for (path, file, rows) in written {
+        file.finish().map_err(|error| unwritable(&path, error))?;
         terminal::print(&match common.json {
             true => json!({"path": path.to_string_lossy(), "rows": rows}).to_string(),
             false => terminal::inert(&format!("{}: {}", path.display(), count(rows, "row"))),

@@ -1,9 +1,13 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tourmeet_runner::names::{count, squash};
-use tourmeet_runner::{Author, Config, Kind, Meter, Order, read_generated, write_generated};
+use tourmeet_runner::{
+    Author, Config, Kind, Meter, Order, Problems, update_generated, write_generated,
+    write_new_generated,
+};
 
 use crate::args::{Common, GenerateFlags};
 use crate::{Failure, render, terminal};
@@ -63,33 +67,33 @@ fn failed(why: String) -> Failure {
     Failure::Outcome(vec![why])
 }
 
-/// Shows that the file can be written, before anything is paid for.
-fn create(path: &Path, contents: &Value) -> Result<(), Failure> {
-    if path.exists() {
-        return Err(Failure::Input(vec![format!(
-            "{}: exists already; name another with --output",
-            path.display()
-        )]));
+/// A model's words have been paid for, so if they cannot be saved they are printed.
+fn printing_if_unsaved<T>(saved: Result<T, Problems>, words: &Value) -> Result<T, Failure> {
+    if saved.is_err() {
+        terminal::tell("note", "what the model wrote could not be saved, so it is printed");
+        terminal::print(&words.to_string());
     }
-    Ok(write_generated(path, contents)?)
+    Ok(saved?)
 }
 
 async fn persona(author: &mut Author<'_>, line: &str, path: &Path) -> Result<String, Failure> {
-    create(path, &json!({}))?;
+    // This shows that the file can be written, before anything is paid for.
+    write_new_generated(path, &json!({}))?;
     let persona = author
         .persona(line)
         .await
         .inspect_err(|_| drop(std::fs::remove_file(path)))
         .map_err(failed)?;
-    write_generated(path, &json!({"participants": [persona]}))?;
+    let keys = json!({"participants": [persona]});
+    printing_if_unsaved(write_generated(path, &keys), &keys)?;
     Ok("a model-written persona, for you to review and copy into a scenario".into())
 }
 
 async fn profiles(author: &mut Author<'_>, file: &Path, path: &Path) -> Result<String, Failure> {
     let (mut keys, mut drafted) = (author.open(file)?, 0);
-    create(path, &keys)?;
+    write_new_generated(path, &keys)?;
     while author.profile(&mut keys, file.parent().unwrap_or(Path::new(""))).await.map_err(failed)? {
-        write_generated(path, &keys)?;
+        printing_if_unsaved(write_generated(path, &keys), &keys)?;
         drafted += 1;
     }
     Ok(format!("{}, for you to review", count(drafted, "model-written profile")))
@@ -104,47 +108,55 @@ async fn scenarios(
     let mut order = Order::default();
     (order.kind, order.conflict, order.people, order.city) =
         (flags.kind, flags.conflict, flags.people, flags.city.clone());
-    let mut all = if path.exists() { read_generated(path)? } else { Vec::new() };
-    let is_alike = |s: &&Value| {
-        let is_drawn = s["written_by"].as_str().is_some_and(|by| by.starts_with("rules"));
-        let is_in = |city: &String| s["places"].as_str().map(squash) == Some(squash(city));
-        s["conflict"] == order.conflict.name()
-            && is_drawn == author.is_none()
-            && s["issues"].is_null() == (order.kind == Kind::Tour)
-            && (!is_drawn || order.kind != Kind::Tour || order.city.as_ref().is_none_or(is_in))
-            && s["participants"].as_array().map(Vec::len) == Some(flags.people as usize)
-    };
-    let (had, wanted) = (all.iter().filter(is_alike).count(), flags.count as usize);
-    let save = |all: &[Value]| write_generated(path, &json!({"meetings": all}));
-    match author {
-        None => {
-            let mut drawn =
-                order.draw(flags.seed, flags.count).map_err(|why| Failure::Input(vec![why]))?;
-            let is_new = |new: &Value| {
-                !all.iter()
-                    .any(|old| ["title", "written_by"].iter().all(|key| old[key] == new[key]))
-            };
-            drawn.retain(is_new);
-            all.extend(drawn.into_iter().take(wanted.saturating_sub(had)));
-        }
+    let wanted = flags.count as usize;
+    let (total, added) = match author {
+        None => draw(&order, flags, path)?,
         Some(_) if flags.kind != Kind::Tour => {
             return Err(Failure::Input(vec![
                 "a model writes only tours; leave out --model or --kind".into(),
             ]));
         }
         Some(author) => {
+            // This shows that the file can be written, before anything is paid for.
+            let mut all = update_generated(path, |_| {})?;
+            let had = all.iter().filter(|scenario| fills(&order, false, scenario)).count();
+            let instruction = flags.instruction.as_deref().unwrap_or_default();
             for number in had..wanted {
-                save(&all)?;
                 terminal::tell("writing", &format!("{} of {wanted}", number + 1));
-                all.push(
-                    author
-                        .scenario(&order, flags.instruction.as_deref().unwrap_or_default(), &all)
-                        .await
-                        .map_err(failed)?,
-                );
+                let scenario = author.scenario(&order, instruction, &all).await.map_err(failed)?;
+                // The file is read again, since another run may have added to it.
+                let saved = update_generated(path, |all| all.push(scenario.clone()));
+                all = printing_if_unsaved(saved, &scenario)?;
             }
+            (all.len(), wanted.saturating_sub(had))
         }
-    }
-    save(&all)?;
-    Ok(format!("{}, {} of them new", count(all.len(), "scenario"), wanted.saturating_sub(had)))
+    };
+    Ok(format!("{}, {added} of them new", count(total, "scenario")))
+}
+
+/// Returns how many scenarios the file has, and how many of them are new.
+fn draw(order: &Order, flags: &GenerateFlags, path: &Path) -> Result<(usize, usize), Failure> {
+    let mut drawn = order.draw(flags.seed, flags.count).map_err(|why| Failure::Input(vec![why]))?;
+    let mut added = 0;
+    let all = update_generated(path, |all| {
+        let had = all.iter().filter(|scenario| fills(order, true, scenario)).count();
+        let label = |scenario: &Value| ["title", "written_by"].map(|key| scenario[key].to_string());
+        let taken: BTreeSet<_> = all.iter().map(label).collect();
+        drawn.retain(|scenario| !taken.contains(&label(scenario)));
+        drawn.truncate((flags.count as usize).saturating_sub(had));
+        added = drawn.len();
+        all.append(&mut drawn);
+    })?;
+    Ok((all.len(), added))
+}
+
+/// Whether a scenario in the file counts towards an order for drawn, or for model-written, ones.
+fn fills(order: &Order, wants_drawn: bool, scenario: &Value) -> bool {
+    let is_drawn = scenario["written_by"].as_str().is_some_and(|by| by.starts_with("rules"));
+    let is_in = |city: &String| scenario["places"].as_str().map(squash) == Some(squash(city));
+    scenario["conflict"] == order.conflict.name()
+        && is_drawn == wants_drawn
+        && scenario["issues"].is_null() == (order.kind == Kind::Tour)
+        && (!is_drawn || order.kind != Kind::Tour || order.city.as_ref().is_none_or(is_in))
+        && scenario["participants"].as_array().map(Vec::len) == Some(order.people as usize)
 }

@@ -1,8 +1,7 @@
-use std::fs::File;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use tourmeet_runner::{Config, Example, prompt_templates};
+use tourmeet_runner::{Config, Example, WholeFile, prompt_templates};
 
 use crate::args::{Common, Starter};
 use crate::{Failure, terminal};
@@ -43,9 +42,7 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
     let written = match kind {
         Starter::Config => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
             .and_then(|()| create(&path, &Config::starter())),
-        Starter::Prompts => std::fs::create_dir(&path).and_then(|()| {
-            prompt_templates().iter().try_for_each(|(name, text)| create(&path.join(name), text))
-        }),
+        Starter::Prompts => create_prompts(&path),
         _ => create(&path, example(kind).map_or("", |(_, example)| example.text())),
     };
     let shown = path.display().to_string();
@@ -56,7 +53,7 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
         };
         Failure::Input(vec![format!("{shown}: {why}; name another with --output")])
     })?;
-    let said = format!("Wrote {shown}. {next}{shown}");
+    let said = terminal::inert(&format!("Wrote {shown}. {next}{shown}"));
     terminal::print(&if common.json {
         serde_json::json!({"path": shown}).to_string()
     } else {
@@ -66,5 +63,13 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
 }
 
 fn create(path: &Path, text: &str) -> io::Result<()> {
-    File::create_new(path)?.write_all(text.as_bytes())
+    WholeFile::write_new(path, text.as_bytes())
+}
+
+fn create_prompts(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir(folder)?;
+    let written =
+        prompt_templates().iter().try_for_each(|(name, text)| create(&folder.join(name), text));
+    // Half a folder would stand in the way of the next try.
+    written.inspect_err(|_| drop(std::fs::remove_dir_all(folder)))
 }

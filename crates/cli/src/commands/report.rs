@@ -21,7 +21,7 @@ pub(crate) async fn report(flags: &ReportFlags, common: &Common) -> Result<(), F
         let fix = "name it .txt, .md, .tex, .json or .html, or give --format";
         return Err(unwritable(path, format!("its extension is no format; {fix}")));
     }
-    Output::to(path, &[&common.db])?.line(&match format.unwrap_or(ReportFormat::Text) {
+    Output::to(path, &[&common.db])?.write(&match format.unwrap_or(ReportFormat::Text) {
         ReportFormat::Text if path.is_some() => console::strip_ansi_codes(&text(&report)).into(),
         ReportFormat::Text => text(&report),
         ReportFormat::Markdown => report.markdown(),
@@ -32,7 +32,7 @@ pub(crate) async fn report(flags: &ReportFlags, common: &Common) -> Result<(), F
     let Some(folder) = &flags.charts else { return Ok(()) };
     std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
     for figure in report.figures() {
-        Output::to(Some(&folder.join(figure.name + ".svg")), &[&common.db])?.line(&figure.svg)?;
+        Output::to(Some(&folder.join(figure.name + ".svg")), &[&common.db])?.write(&figure.svg)?;
     }
     Ok(())
 }

@@ -42,7 +42,9 @@ pub(crate) async fn slurm(
     let script = script(flags, config, common)?;
     let sources = [Some(&*common.db), Some(&flags.file), flags.hook.as_deref(), config.path()];
     let sources: Vec<&Path> = sources.into_iter().flatten().collect();
-    Output::to(flags.output.as_deref(), &sources)?.line(script.trim_end())?;
+    let mut output = Output::to(flags.output.as_deref(), &sources)?;
+    output.verbatim_line(script.trim_end())?;
+    output.finish()?;
     if let Some(path) = &flags.output {
         let (path, meetings, tasks) =
             (path.display(), count(meetings, "meeting"), count(flags.shards, "task"));

@@ -181,3 +181,20 @@ fn a_comma_that_may_mark_decimals_is_refused_in_rates_and_model_prices() {
     }
     workspace.run(&format!("check s.toml {rate}0")).exits(0);
 }
+
+#[tokio::test]
+async fn free_text_constraints_and_unknown_braces_reach_the_model_as_they_were_typed() {
+    let scenario = r#"
+        constraints = "Nothing with stairs."
+        participants = [{ name = "Ana", system_prompt = "Be {name}. Sign as {signature}." }, { name = "Ben" }]"#;
+    let server = Server::scripted([]).await;
+    let workspace = server.workspace().file("paper.toml", scenario);
+    let err = workspace.run("run paper.toml --model vllm/m").exits(0).err;
+    assert!(err.contains("is free text") && err.contains("is not a placeholder"), "{err}");
+    let sent: Vec<String> = server.bodies().await.iter().map(ToString::to_string).collect();
+    assert!(sent[0].contains("Be Ana. Sign as {signature}."), "{}", sent[0]);
+    for seat in ["Be Ana.", "You are Ben"] {
+        let first = sent.iter().find(|body| body.contains(seat)).unwrap();
+        assert!(first.contains("Nothing with stairs (not checked automatically)"), "{first}");
+    }
+}

@@ -96,3 +96,11 @@ fn solve_shows_the_optima_or_the_clash_and_refuses_what_it_cannot_solve() {
     };
     insta::assert_snapshot!(commands.map(report).join("\n"));
 }
+
+#[test]
+fn a_tour_for_which_no_plan_is_found_is_not_said_to_have_a_clash() {
+    let demands = "--set participants.*.profile.reservation=0.8 --set settings.max_turns=9";
+    let out = Workspace::new().run(&format!("demo {demands}")).exits(0).out.replace('\n', " ");
+    assert!(out.contains("could not prove that there is nothing"), "{out}");
+    assert!(!out.contains("cannot all hold") && !out.contains("cannot be met"), "{out}");
+}

@@ -34,8 +34,23 @@ class Options(Resuming, total=False):
     set: Mapping[str, Any]
 
 
-def build_meeting(**keys: Any) -> Meeting:
+def build_meeting(
+    title: str | None = None,
+    global_goals: str | Sequence[str] | None = None,
+    participants: Sequence[Mapping[str, Any]] | None = None,
+    constraints: Mapping[str, Any] | str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    **keys: Any,
+) -> Meeting:
     """A meeting from a scenario file's keys, and any of the options of `load_meeting`."""
+    named = {
+        "title": title,
+        "global_goals": global_goals,
+        "participants": participants,
+        "constraints": constraints,
+        "settings": settings,
+    }
+    keys = {key: value for key, value in named.items() if value is not None} | keys
     options = {key: keys.pop(key) for key in Options.__optional_keys__ & keys.keys()}
     return _meeting({"keys": to_json(keys)}, options)
 

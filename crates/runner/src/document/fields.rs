@@ -1,7 +1,6 @@
 //! Typed reading of a document, which goes on after a fault so that all are reported at once.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -9,64 +8,12 @@ use std::str::FromStr;
 use rust_decimal::prelude::ToPrimitive;
 use tourmeet_core::{Unreadable, names, parse_decimal, parse_flag};
 
-use super::{Entry, Node, Spot, Value};
-use crate::{Problem, Problems};
-
-const MOST_PROBLEMS: usize = 100;
-
-/// The faults and notices from reading one file.
-#[derive(Default)]
-pub(crate) struct Report {
-    file: String,
-    problems: RefCell<BTreeSet<Problem>>,
-    notices: RefCell<BTreeSet<Problem>>,
-    /// Unknown keys wait until every table has said which keys it takes.
-    strays: RefCell<Vec<Stray>>,
-    homes: RefCell<BTreeMap<&'static str, &'static str>>,
-}
-
-struct Stray {
-    key: String,
-    problem: Problem,
-}
+use super::{Entry, Node, Report, Spot, Value};
+use crate::Problem;
 
 impl Report {
-    pub(crate) fn new(file: &str) -> Self {
-        Self { file: file.to_owned(), ..Self::default() }
-    }
-
     pub(crate) fn root<'a>(&'a self, node: &'a Node) -> Field<'a> {
         Field { node, path: String::new(), report: self }
-    }
-
-    pub(crate) fn add(&self, problem: Problem) {
-        if self.problems.borrow().len() < MOST_PROBLEMS {
-            self.problems.borrow_mut().insert(problem);
-        }
-    }
-
-    /// The notices, if there was no fault.
-    pub(crate) fn finish(self) -> Result<Vec<Problem>, Problems> {
-        for Stray { key, mut problem } in self.strays.take() {
-            let homes = self.homes.borrow();
-            if let Some((_, home)) = homes.iter().find(|(known, _)| names::squash(known) == key) {
-                problem.message = format!("is in the wrong place; it belongs {home}");
-            }
-            self.add(problem);
-        }
-        let distinct = |all: BTreeSet<Problem>| {
-            // A flag applies to every scenario in a file, but its fault is said once.
-            let mut said = BTreeSet::new();
-            let is_new =
-                |p: &Problem| said.insert((p.source.clone(), p.position, p.message.clone()));
-            all.into_iter().filter(is_new).collect::<Vec<_>>()
-        };
-        let problems = distinct(self.problems.take());
-        if problems.is_empty() {
-            Ok(distinct(self.notices.take()))
-        } else {
-            Err(Problems(problems))
-        }
     }
 }
 
@@ -89,7 +36,7 @@ impl<'a> Field<'a> {
 
     /// For something that is allowed, but will not do what it seems to.
     pub(crate) fn notice(&self, message: impl Display) {
-        self.report.notices.borrow_mut().insert(self.problem(message));
+        self.report.add_notice(self.problem(message));
     }
 
     pub(crate) fn is_from_flag(&self) -> bool {
@@ -131,7 +78,8 @@ impl<'a> Field<'a> {
     }
 
     pub(crate) fn read<T>(&self, read: impl FnOnce(&str) -> Result<T, Unreadable>) -> Option<T> {
-        read(self.text()?).map_err(|error| self.fault(error)).ok()
+        let text = self.text().filter(|_| !self.report.is_full())?;
+        read(text).map_err(|error| self.fault(error)).ok()
     }
 
     pub(crate) fn parse<T: FromStr<Err = Unreadable>>(&self) -> Option<T> {
@@ -144,9 +92,9 @@ impl<'a> Field<'a> {
 
     pub(crate) fn number(&self, range: RangeInclusive<f64>) -> Option<f64> {
         self.read(|typed| {
-            let why = format!("is not from {} to {}", range.start(), range.end());
+            let why = || format!("is not from {} to {}", range.start(), range.end());
             let number = parse_decimal(typed)?.to_f64().filter(|number| range.contains(number));
-            number.ok_or_else(|| Unreadable::new(typed, why))
+            number.ok_or_else(|| Unreadable::new(typed, why()))
         })
     }
 
@@ -206,8 +154,12 @@ impl<'a> Field<'a> {
 
     /// A table of known keys. `home` reads like "under `settings`".
     pub(crate) fn table(&self, home: &'static str) -> Table<'a> {
-        let entries =
-            self.entries().iter().map(|entry| (names::squash(&entry.key), entry)).collect();
+        let listed = |entry: &'a Entry| TableEntry {
+            squashed_key: names::squash(&entry.key),
+            entry,
+            is_known: Cell::new(false),
+        };
+        let entries = self.entries().iter().map(listed).collect();
         Table { field: self.clone(), home, entries, known: RefCell::default() }
     }
 }
@@ -216,8 +168,15 @@ impl<'a> Field<'a> {
 pub(crate) struct Table<'a> {
     pub field: Field<'a>,
     home: &'static str,
-    entries: Vec<(String, &'a Entry)>,
+    entries: Vec<TableEntry<'a>>,
+    /// Every key that was asked for, some of them more than once.
     known: RefCell<Vec<&'static str>>,
+}
+
+struct TableEntry<'a> {
+    squashed_key: String,
+    entry: &'a Entry,
+    is_known: Cell<bool>,
 }
 
 impl<'a> Table<'a> {
@@ -237,13 +196,18 @@ impl<'a> Table<'a> {
 
     /// Like [`Self::get_any`], where a null means something.
     pub(crate) fn find(&self, keys: &[&'static str]) -> Option<Field<'a>> {
-        if !keys.iter().all(|key| self.known.borrow().contains(key)) {
-            self.known.borrow_mut().extend(keys);
+        self.known.borrow_mut().extend_from_slice(keys);
+        let mut first = None;
+        let mut last = None;
+        for listed in &self.entries {
+            if names::is_key(&listed.squashed_key, keys) {
+                listed.is_known.set(true);
+                first = first.or(last);
+                last = Some(listed.entry);
+            }
         }
-        let wanted: Vec<String> = keys.iter().map(|key| names::squash(key)).collect();
-        let mut found = self.entries.iter().filter(|(key, _)| wanted.contains(key));
-        let last = found.next_back().map(|(_, entry)| self.field.child(&entry.key, &entry.node))?;
-        if let Some((_, first)) = found.next().filter(|_| !last.is_from_flag()) {
+        let last = last.map(|entry| self.field.child(&entry.key, &entry.node))?;
+        if let Some(first) = first.filter(|_| !last.is_from_flag()) {
             last.fault(format!("is given twice, the first time as `{}`; keep one", first.key));
         }
         Some(last)
@@ -267,28 +231,25 @@ impl<'a> Table<'a> {
 
     /// A table inside this one, empty if it is left out.
     pub(crate) fn table(&self, key: &'static str, home: &'static str) -> Table<'a> {
-        let absent = || {
-            let field = self.field.child(key, self.field.node);
-            Table { field, home, entries: Vec::new(), known: RefCell::default() }
-        };
-        self.get(key).map_or_else(absent, |field| field.table(home))
+        self.get(key).map_or_else(|| self.empty_table(key, home), |field| field.table(home))
+    }
+
+    pub(crate) fn empty_table(&self, key: &'static str, home: &'static str) -> Table<'a> {
+        let field = self.field.child(key, self.field.node);
+        Table { field, home, entries: Vec::new(), known: RefCell::default() }
     }
 }
 
 impl Drop for Table<'_> {
     fn drop(&mut self) {
-        let (report, known) = (self.field.report, self.known.take());
-        let squashed: Vec<String> = known.iter().map(|key| names::squash(key)).collect();
-        for key in &known {
-            report.homes.borrow_mut().entry(key).or_insert(self.home);
-        }
-        let mut strays = report.strays.borrow_mut();
-        let unknown = self.entries.iter().filter(|(key, _)| !squashed.contains(key));
-        for (key, entry) in unknown.take(MOST_PROBLEMS.saturating_sub(strays.len())) {
-            let message = format!("is not a known key; {}", names::suggest(&entry.key, &known));
-            let path = self.field.child(&entry.key, &entry.node).path;
-            let problem = entry.key_spot.problem(&report.file, &path, message);
-            strays.push(Stray { key: key.clone(), problem });
+        let report = self.field.report;
+        let known = report.add_home(self.home, &self.known.borrow());
+        for TableEntry { entry, is_known, .. } in &self.entries {
+            if !is_known.get() && !report.is_full() {
+                let path = self.field.child(&entry.key, &entry.node).path;
+                let stray = entry.key_spot.problem(&report.file, &path, entry.key.to_string());
+                report.add_stray(stray, &known);
+            }
         }
     }
 }

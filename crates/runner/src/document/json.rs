@@ -11,10 +11,11 @@ pub(super) fn parse(text: &str) -> Result<Node, Malformed> {
         Malformed { spot: lines.spot(error.range().start), message: error.kind().to_string() }
     })?;
     let empty = || Ok(Node { value: Value::Null, spot: lines.spot(0) });
-    parsed.value.map_or_else(empty, |json| node(&json, &lines, 0))
+    parsed.value.map_or_else(empty, |json| node(json, &lines, 0))
 }
 
-fn node(json: &ast::Value, lines: &Lines, depth: usize) -> Result<Node, Malformed> {
+/// Takes the parser's tree apart as it goes, so that the two are never both whole in memory.
+fn node(json: ast::Value, lines: &Lines, depth: usize) -> Result<Node, Malformed> {
     let spot = lines.spot(json.start());
     let inner = |json| node(json, lines, depth + 1);
     let value = match json {
@@ -22,15 +23,19 @@ fn node(json: &ast::Value, lines: &Lines, depth: usize) -> Result<Node, Malforme
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::StringLit(text) => Value::Text(text.value.as_ref().into()),
         ast::Value::Array(array) => {
-            Value::List(array.elements.iter().map(inner).collect::<Result<_, _>>()?)
+            let mut items = Vec::with_capacity(array.elements.len());
+            for element in array.elements {
+                items.push(inner(element)?);
+            }
+            Value::List(items.into())
         }
         ast::Value::Object(object) => {
-            let mut entries = Vec::new();
-            for property in &object.properties {
+            let mut entries = Vec::with_capacity(object.properties.len());
+            for property in object.properties {
                 let (key, key_spot) = (property.name.as_str().into(), lines.spot(property.start()));
-                entries.push(Entry { key, key_spot, node: inner(&property.value)? });
+                entries.push(Entry { key, key_spot, node: inner(property.value)? });
             }
-            Value::Map(entries)
+            Value::Map(entries.into())
         }
         _ => Value::Text(json.text(lines.text).into()),
     };

@@ -28,13 +28,14 @@ impl Node {
         };
         match &mut self.value {
             Value::List(items) if *step == "*" => {
-                items.iter_mut().try_for_each(|item| item.set_at(rest, value))
+                Rc::make_mut(items).iter_mut().try_for_each(|item| item.set_at(rest, value))
             }
             Value::List(items) => {
                 let position = position_in(items, step)?;
-                items[position].set_at(rest, value)
+                Rc::make_mut(items)[position].set_at(rest, value)
             }
             Value::Map(entries) => {
+                let entries = Rc::make_mut(entries);
                 let wanted = names::squash(step);
                 let found = entries.iter().position(|entry| names::squash(&entry.key) == wanted);
                 // The entry moves to the end, where it wins over one under another of its names.
@@ -42,18 +43,30 @@ impl Node {
                     let node = Node { value: Value::Null, spot: value.spot.clone() };
                     Entry { key: (*step).into(), key_spot: value.spot.clone(), node }
                 });
+                if wanted == "constraints" && !rest.is_empty() {
+                    entry.node.nest_under("unchecked");
+                }
                 let result = entry.node.set_at(rest, value);
                 entries.push(entry);
                 result
             }
-            scalar => {
+            Value::Text(_) => {
                 // A rule's bare name becomes the `name` of a table, beside the new option.
-                let node = Node { value: scalar.clone(), spot: self.spot.clone() };
-                let name = Entry { key: "name".into(), key_spot: self.spot.clone(), node };
-                let kept = matches!(scalar, Value::Text(_)).then_some(name);
-                self.value = Value::Map(kept.into_iter().collect());
+                self.nest_under("name");
                 self.set_at(steps, value)
             }
+            Value::Null => {
+                self.value = Value::Map(Rc::default());
+                self.set_at(steps, value)
+            }
+        }
+    }
+
+    /// Turns text or a list into a table that has it under `key`, so that it can take more keys.
+    fn nest_under(&mut self, key: &str) {
+        if matches!(self.value, Value::Text(_) | Value::List(_)) {
+            let entry = Entry { key: key.into(), key_spot: self.spot.clone(), node: self.clone() };
+            self.value = Value::Map(Rc::new(vec![entry]));
         }
     }
 
@@ -69,7 +82,8 @@ impl Node {
         self.spot = spot.clone();
         self.value = match self.value {
             Value::List(items) => {
-                Value::List(items.into_iter().map(|i| i.placed_at(spot)).collect())
+                let items = Rc::unwrap_or_clone(items).into_iter();
+                Value::List(Rc::new(items.map(|item| item.placed_at(spot)).collect()))
             }
             Value::Map(entries) => {
                 let placed = |Entry { key, node, .. }| Entry {
@@ -77,7 +91,7 @@ impl Node {
                     key_spot: spot.clone(),
                     node: node.placed_at(spot),
                 };
-                Value::Map(entries.into_iter().map(placed).collect())
+                Value::Map(Rc::new(Rc::unwrap_or_clone(entries).into_iter().map(placed).collect()))
             }
             scalar => scalar,
         };
@@ -102,7 +116,7 @@ fn position_in(items: &[Node], step: &str) -> Result<usize, String> {
 /// Plain text, unless it is a quoted string, a list or a table as TOML or YAML would write it.
 fn flag_value(text: &str, spot: &Spot) -> Node {
     let as_toml = || match super::toml::parse(&format!("value = {text}")).ok()?.value {
-        Value::Map(mut entries) => entries.pop().map(|entry| entry.node),
+        Value::Map(entries) => entries.last().map(|entry| entry.node.clone()),
         _ => None,
     };
     let structured = text.starts_with(['[', '{', '"']);

@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
+use super::limits::{MOST_TABLES, too_many_tables};
 use super::{DEEPEST_NESTING, Entry, Malformed, Node, Spot, Value};
 
 /// How many values anchors and aliases may copy in all. Nested ones multiply.
@@ -10,8 +12,12 @@ const MOST_COPIED: usize = 200_000;
 const TEXT_OF_A_VALUE: usize = 200;
 
 pub(super) fn parse(text: &str) -> Result<Node, Malformed> {
-    let mut builder =
-        Builder { events: Parser::new_from_str(text), anchors: BTreeMap::new(), copied: 0 };
+    let mut builder = Builder {
+        events: Parser::new_from_str(text),
+        anchors: BTreeMap::new(),
+        copied: 0,
+        tables: 0,
+    };
     let document = builder.node(0)?;
     match builder.node(0)? {
         Some(second) if !matches!(second.value, Value::Null) => {
@@ -26,6 +32,8 @@ struct Builder<'a> {
     events: Parser<'a, StrInput<'a>>,
     anchors: BTreeMap<usize, Node>,
     copied: usize,
+    /// The maps and lists so far.
+    tables: usize,
 }
 
 fn spot(marker: &Marker) -> Spot {
@@ -62,7 +70,12 @@ impl Builder<'_> {
                 }
             }
         };
+        self.tables +=
+            usize::from(matches!(event, Event::SequenceStart(..) | Event::MappingStart(..)));
         let (value, anchor) = match event {
+            _ if self.tables > MOST_TABLES => {
+                return Err(Malformed { spot, message: format!("it {}", too_many_tables()) });
+            }
             _ if depth > DEEPEST_NESTING => return Err(Malformed::too_deep(spot)),
             Event::Scalar(text, style, anchor, _) => {
                 let null = matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
@@ -71,9 +84,9 @@ impl Builder<'_> {
             }
             Event::SequenceStart(anchor, _) => {
                 let items = std::iter::from_fn(|| self.node(depth + 1).transpose());
-                (Value::List(items.collect::<Result<_, _>>()?), anchor)
+                (Value::List(Rc::new(items.collect::<Result<_, _>>()?)), anchor)
             }
-            Event::MappingStart(anchor, _) => (Value::Map(self.entries(depth + 1)?), anchor),
+            Event::MappingStart(anchor, _) => (Value::Map(self.entries(depth + 1)?.into()), anchor),
             Event::Alias(anchor) => {
                 let Some(node) = self.anchors.get(&anchor).cloned() else {
                     return Err(Malformed { spot, message: "an alias refers to itself".into() });
@@ -117,7 +130,9 @@ impl Builder<'_> {
                 return Err(Malformed { spot: key_spot, message: "a key must be text".into() });
             };
             match (&*key, node.value) {
-                ("<<", Value::List(maps)) => merged.extend(maps.into_iter().map(|map| map.value)),
+                ("<<", Value::List(maps)) => {
+                    merged.extend(maps.iter().map(|map| map.value.clone()))
+                }
                 ("<<", map) => merged.push(map),
                 (_, value) => own.push(Entry { key, key_spot, node: Node { value, ..node } }),
             }
@@ -125,9 +140,10 @@ impl Builder<'_> {
         let mut keys: std::collections::BTreeSet<_> = own.iter().map(|e| e.key.clone()).collect();
         for map in merged {
             if let Value::Map(entries) = map {
-                own.extend(entries.into_iter().filter(|entry| keys.insert(entry.key.clone())));
+                own.extend(entries.iter().filter(|entry| keys.insert(entry.key.clone())).cloned());
             }
         }
+        own.shrink_to_fit();
         Ok(own)
     }
 }

@@ -10,6 +10,7 @@ use tourmeet_core::{
 use tourmeet_itinerary::{Catalogue, CatalogueProblem, Constraints};
 
 use super::Context;
+use super::unchecked::split_constraints;
 use crate::Problem;
 use crate::document::{Field, Table, read_text};
 
@@ -18,13 +19,16 @@ const LARGEST_RATE: u32 = 10_000_000;
 const LONGEST_NIGHT: Minutes = Minutes(16 * 60);
 
 pub(super) fn read(top: &Table, context: &Context) -> Constraints {
-    let table = top.table("constraints", "under `constraints`");
+    let (table, unchecked) = split_constraints(top);
     let mut constraints = Constraints::default();
+    constraints.unchecked = unchecked;
     constraints.travel_date = table.get("travel_date").and_then(|date| date.read(parse_date));
     read_window(&table, &mut constraints);
     let (budget, places) = (table.get("budget"), top.get("places"));
     let budget_in = |home| budget.as_ref()?.read(|typed| Money::parse(typed, home));
-    let home = budget_in(Currency::USD).map_or(Currency::USD, |budget| budget.currency);
+    // This is only a guess, so it reports no fault: a bare "1.250" may yet prove to be in dinars.
+    let guess = budget.as_ref().and_then(|budget| Money::parse(budget.text()?, Currency::USD).ok());
+    let home = guess.map_or(Currency::USD, |budget| budget.currency);
     let catalogue_in = |home| match &places {
         Some(field) => catalogue(field, home, context),
         None => context.stored()?.constraints.places.clone(),
@@ -116,7 +120,7 @@ fn read_rates(rates: &Field, constraints: &mut Constraints) -> bool {
 
 fn catalogue(field: &Field, home: Currency, context: &Context) -> Option<Arc<Catalogue>> {
     let typed = field.text()?;
-    let mut cache = context.catalogues.borrow_mut();
+    let mut cache = context.cache.catalogues.borrow_mut();
     let entry = cache.entry((context.path(field, typed).unwrap_or(typed.into()), home));
     entry.or_insert_with(|| read_catalogue(field, typed, home, context).map(Arc::new)).clone()
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use rust_decimal::Decimal;
 use tourmeet_core::{Currency, Money, Term, Unreadable, names, parse_decimal};
-use tourmeet_decision::{Alternative, Decision, Issue};
+use tourmeet_decision::{Alternative, Decision, Issue, OptionNames};
 use tourmeet_utility::{Preference, Profile, Space};
 
-use crate::document::{Field, Table};
+use super::Context;
+use super::unchecked::split_constraints;
+use crate::document::{Field, Identity, Table};
 
 const MOST_ISSUES: usize = 50;
 const MOST_OPTIONS: usize = 200;
@@ -47,9 +49,17 @@ impl Purse {
     }
 }
 
-pub(super) fn read(issues: &Field, top: &Table) -> Decision {
-    let table = top.table("constraints", "under `constraints`");
+/// Scenarios with the same issues and constraints share one decision.
+pub(super) fn read_once(issues: &Field, top: &Table, context: &Context) -> Arc<Space> {
+    let constraints = top.get("constraints").map(|field| field.node.to_json().to_string());
+    let key = (Identity::of(issues.node), constraints.unwrap_or_default());
+    context.cache.decisions.get_or(key, || read(issues, top))
+}
+
+fn read(issues: &Field, top: &Table) -> Arc<Space> {
+    let (table, unchecked) = split_constraints(top);
     let (mut decision, mut purse) = (Decision::default(), Purse { currency: None, is_used: false });
+    decision.unchecked = unchecked;
     decision.budget = table.get("budget").and_then(|budget| purse.read(&budget));
     decision.max_days = table.get("max_days").and_then(|field| field.read(days));
     let mut seen = BTreeSet::new();
@@ -69,21 +79,22 @@ pub(super) fn read(issues: &Field, top: &Table) -> Decision {
         if sets.len() > MOST_FORBIDDEN {
             forbidden.fault(format!("has over {MOST_FORBIDDEN} combinations; keep fewer"));
         }
+        let known = OptionNames::new(&decision);
         decision.forbidden = sets
             .iter()
             .take(MOST_FORBIDDEN)
-            .filter_map(|set| combination(set, &decision))
+            .filter_map(|set| combination(set, &decision, &known))
             .collect();
     }
-    let space = Arc::new(Space::new(Arc::new(decision.clone())));
     let is_whole = !decision.issues.is_empty()
         && decision.issues.iter().all(|issue| !issue.options.is_empty());
+    let space = Arc::new(Space::new(Arc::new(decision)));
     if is_whole
         && space.any_feasible(&[Preference::new(Profile::default(), space.clone())]).is_none()
     {
         table.field.fault("no choice of options is found that meets them all; loosen one");
     }
-    decision
+    space
 }
 
 /// A list, or a table whose keys are the names.
@@ -165,10 +176,10 @@ fn days(typed: &str) -> Result<Decimal, Unreadable> {
 }
 
 /// A list of options, or a table of issues and their options.
-fn combination(field: &Field, decision: &Decision) -> Option<Vec<Term>> {
+fn combination(field: &Field, decision: &Decision, known: &OptionNames) -> Option<Vec<Term>> {
     let term = |(issue, item): (Option<&str>, Field)| {
         item.read(|typed| {
-            decision.term(&issue.map_or(typed.into(), |issue| format!("{issue}: {typed}")))
+            known.term(&issue.map_or(typed.into(), |issue| format!("{issue}: {typed}")), decision)
         })
     };
     let terms: Vec<Option<Term>> = match field.is_table() {

@@ -1,16 +1,18 @@
 //! What a `profile` says of a decision's options: as a table, or as traits.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tourmeet_core::names;
 use tourmeet_decision::{Alternative, Decision, Issue};
-use tourmeet_utility::Profile;
+use tourmeet_utility::{Profile, Space};
 
 use crate::document::{Field, Table};
 
 const TRAITS: [&str; 4] = ["economy", "comfort", "risk_aversion", "likes"];
 
-pub(super) fn read_table(table: &Table, decision: &Decision, profile: &mut Profile) {
+pub(super) fn read_table(table: &Table, space: &Space, profile: &mut Profile) {
+    let decision = &*space.decision;
     let (weights, values) = (table.get("weights"), table.get("values"));
     let Some(values) = values else {
         weights.iter().for_each(|weights| {
@@ -21,10 +23,13 @@ pub(super) fn read_table(table: &Table, decision: &Decision, profile: &mut Profi
     for field in TRAITS.iter().filter_map(|key| table.get(key)) {
         field.fault("is a trait, and this profile has `values`; use one form or the other");
     }
+    let vetoed: BTreeSet<(&str, &str)> = (profile.vetoes.iter())
+        .flat_map(|veto| space.option_or_tag(veto))
+        .flat_map(|(_, terms)| terms)
+        .map(|term| (decision.issue_of(term), &*decision.option(term).name))
+        .collect();
     for (issue, field) in by_issue(&values, decision) {
-        profile
-            .values
-            .insert(issue.name.clone(), options(issue, &field, decision, &profile.vetoes));
+        profile.values.insert(issue.name.clone(), options(issue, &field, &vetoed));
     }
     let Some(weights) = weights else {
         notice_omitted(&values, decision, &profile.values);
@@ -73,7 +78,7 @@ fn notice_idle_traits(table: &Table, decision: &Decision) {
 fn by_issue<'a, 'd>(table: &Field<'a>, decision: &'d Decision) -> Vec<(&'d Issue, Field<'a>)> {
     let known: Vec<&str> = decision.issues.iter().map(|issue| &*issue.name).collect();
     let mut found: Vec<(&Issue, Field)> = Vec::new();
-    for (typed, field) in table.pairs() {
+    for (typed, field) in table.pairs().into_iter().take_while(|_| !table.report.is_full()) {
         match names::choose(typed, &known, "an issue").map(|at| &decision.issues[at]) {
             Ok(issue) if found.iter().any(|(earlier, _)| earlier.name == issue.name) => {
                 field.fault("is given twice; keep one")
@@ -85,32 +90,43 @@ fn by_issue<'a, 'd>(table: &Field<'a>, decision: &'d Decision) -> Vec<(&'d Issue
     found
 }
 
+/// Each option's position by a spelling of its name. Of two that are spelt alike, the first counts.
+fn positions(issue: &Issue, spell: fn(&str) -> String) -> BTreeMap<String, usize> {
+    let mut positions = BTreeMap::new();
+    for (position, option) in issue.options.iter().enumerate() {
+        positions.entry(spell(&option.name)).or_insert(position);
+    }
+    positions
+}
+
 /// An option that is left out would silently be worth nothing, so only a vetoed one may be.
-fn options(
-    issue: &Issue,
-    table: &Field,
-    decision: &Decision,
-    vetoes: &[String],
-) -> BTreeMap<String, f64> {
+/// `vetoed` has the names of issues and their options.
+fn options(issue: &Issue, table: &Field, vetoed: &BTreeSet<(&str, &str)>) -> BTreeMap<String, f64> {
+    let as_spelt = LazyCell::new(|| positions(issue, names::plain));
+    let squashed = LazyCell::new(|| positions(issue, names::squash));
     let mut values = BTreeMap::new();
-    for (typed, field) in table.pairs() {
-        let option = issue.choose(typed).map_err(|error| field.fault(error)).ok();
+    let pairs = table.pairs().into_iter().take_while(|_| !table.report.is_full());
+    for (position, (typed, field)) in pairs.enumerate() {
+        // A file may hold a million values, and `Issue::choose` reads every option for each. They
+        // are usually in the issue's own order, and otherwise they are looked up.
+        let in_order = issue.options.get(position).filter(|option| option.name == typed);
+        let option = in_order.or_else(|| {
+            let found = as_spelt.get(&names::plain(typed));
+            let found = found.or_else(|| squashed.get(&names::squash(typed))).copied();
+            let chosen = || issue.choose(typed).map_err(|error| field.fault(error)).ok();
+            Some(&issue.options[found.or_else(|| chosen().map(usize::from))?])
+        });
         let value = field.number(0.0..=1.0).unwrap_or_default();
-        if option.is_some_and(|at| {
-            values.insert(issue.options[usize::from(at)].name.clone(), value).is_some()
-        }) {
+        if option.is_some_and(|option| values.insert(option.name.clone(), value).is_some()) {
             field.fault("is given twice; keep one");
         }
     }
-    let vetoed =
-        vetoes.iter().flat_map(|veto| decision.option_or_tag(veto)).flat_map(|(_, terms)| terms);
-    let vetoed: Vec<&str> = vetoed
-        .filter(|term| decision.issue_of(*term) == issue.name)
-        .map(|term| &*decision.option(term).name)
-        .collect();
-    let names = issue.options.iter().map(|option| &*option.name);
-    let missing =
-        names::list(names.filter(|name| !values.contains_key(*name) && !vetoed.contains(name)));
+    if values.len() == issue.options.len() {
+        return values;
+    }
+    let is_missing =
+        |name: &&str| !values.contains_key(*name) && !vetoed.contains(&(&*issue.name, *name));
+    let missing = names::list(issue.options.iter().map(|option| &*option.name).filter(is_missing));
     if !missing.is_empty() && table.is_table() {
         table.fault(format!("has no value for {missing}; give each option one, from 0 to 1"));
     }

@@ -8,8 +8,9 @@ use std::path::Path;
 use serde_json::json;
 use tourmeet_core::names;
 
+use super::cache::Memo;
 use super::{Context, Source, changed};
-use crate::document::Field;
+use crate::document::{Field, Identity};
 use crate::plan::MOST_MEETINGS;
 use crate::{Problem, Scenario, scenario};
 use pool::Pool;
@@ -88,12 +89,16 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
         root.fault(format!("comes to over {MOST_MEETINGS} meetings; lower `repeat`"));
         return (design, scenarios);
     }
+    let units = Memo::default();
     for levels in conditions {
         let first = scenarios.len();
         for (folder, node) in pool.scenarios(&levels, &root) {
+            if root.report.is_full() {
+                return (design, scenarios);
+            }
             let context = context.within(folder);
             let mut node = node;
-            design.units.push(scenario::id(&node.to_json()));
+            design.units.push(units.get_or(Identity::of(&node), || scenario::id(&node.to_json())));
             for level in fixed.iter().chain(&levels) {
                 level.apply(&mut node).unwrap_or_else(|why| level.field.fault(why));
             }
@@ -113,11 +118,6 @@ impl<'a> Context<'a> {
     where
         'a: 'b,
     {
-        Context {
-            source: Source::Folder(folder),
-            model: self.model.clone(),
-            catalogues: self.catalogues.clone(),
-            ..*self
-        }
+        Context { source: Source::Folder(folder), model: self.model.clone(), ..*self }
     }
 }

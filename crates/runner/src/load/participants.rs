@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use tourmeet_agents::RuleSeat;
 use tourmeet_core::{AgentKind, Persona, SeatId, find_member, names};
+use tourmeet_itinerary::Constraints;
 use tourmeet_subject::Matter;
-use tourmeet_utility::Worths;
+use tourmeet_utility::{Profile, Worths};
 
+use super::cache::catalogue_address;
+use super::profile::Names;
 use super::seat_options::SeatOptions;
 use super::{Context, profile};
 use crate::document::{Field, Table};
@@ -19,7 +22,7 @@ const LONGEST_NAME: usize = 80;
 pub(super) fn read<'a>(
     top: &Table<'a>,
     settings: &Table<'a>,
-    matter: &Matter,
+    known: Names,
     context: &'a Context<'a>,
 ) -> Vec<Participant> {
     let web_search = settings.get("search_provider").map(|_| true);
@@ -46,10 +49,10 @@ pub(super) fn read<'a>(
         .map(|((seat, table), persona)| {
             let mut options = defaults.clone().overlaid_with(&table);
             options.agent = guests.get(&Some(seat)).copied().or(options.agent);
-            participant(&table, persona, options, matter, context)
+            participant(&table, persona, options, known, context)
         })
         .collect();
-    check_seats(top, &fields, &people, matter, context);
+    check_seats(top, &fields, &people, known, context);
     people
 }
 
@@ -86,10 +89,10 @@ fn participant(
     table: &Table,
     persona: Persona,
     options: SeatOptions,
-    matter: &Matter,
+    known: Names,
     context: &Context,
 ) -> Participant {
-    let profile = table.get("profile").map(|field| profile::read(&field, matter));
+    let profile = table.get("profile").map(|field| profile::read_once(&field, known, context));
     let is_rules = |field: &Field| field.text().is_some_and(|text| names::squash(text) == "rules");
     let model = context.model.as_ref().or(options.model.as_ref());
     let agent = match (options.agent, model) {
@@ -131,7 +134,7 @@ fn check_seats(
     top: &Table,
     fields: &[Field],
     people: &[Participant],
-    matter: &Matter,
+    known: Names,
     context: &Context,
 ) {
     let that = |is: fn(AgentKind) -> bool| {
@@ -144,7 +147,7 @@ fn check_seats(
             "no model is set for {who}; pass one like --model ollama/qwen3:8b, or set `model_name`"
         ));
     }
-    let lacks_places = matches!(matter, Matter::Tour(constraints) if constraints.places.is_none());
+    let lacks_places = matches!(known, Names::Places(constraints) if constraints.places.is_none());
     if lacks_places && top.get("places").is_none() && that(AgentKind::uses_rules).next().is_some() {
         let cities = tourmeet_itinerary::Catalogue::bundled_names().join(", ");
         top.field.fault(format!(
@@ -154,21 +157,31 @@ fn check_seats(
     for (field, person) in that(AgentKind::uses_rules) {
         let (name, kind) =
             (person.name(), if person.agent == AgentKind::Rules { "rule-based" } else { "hybrid" });
-        let can_plan = || {
-            Worths::new(matter, [person.profile.as_ref()].into_iter())
-                .0
-                .iter()
-                .flatten()
-                .all(RuleSeat::can_plan)
-        };
-        if person.profile.is_none() {
+        let Some(profile) = &person.profile else {
             field.fault(format!(
                 "{name} is {kind} but has no `profile`; add one, or use a model alone"
             ));
-        } else if matches!(matter, Matter::Tour(_)) && !lacks_places && !can_plan() {
+            continue;
+        };
+        if let Names::Places(constraints) = known
+            && !lacks_places
+            && !can_plan(profile, constraints, context)
+        {
             field.fault(format!(
                 "no place is open, within budget and not vetoed by {name}; loosen one of those"
             ));
         }
     }
+}
+
+/// Whether some place makes a valid day for this person. Of their profile, only the vetoes matter.
+fn can_plan(profile: &Profile, constraints: &Constraints, context: &Context) -> bool {
+    let mut without_catalogue = constraints.clone();
+    without_catalogue.places = None;
+    let key =
+        (catalogue_address(constraints), format!("{without_catalogue:?}"), profile.vetoes.clone());
+    context.cache.can_plan.get_or(key, || {
+        let matter = Matter::Tour(Arc::new(constraints.clone()));
+        Worths::new(&matter, [Some(profile)].into_iter()).0.iter().flatten().all(RuleSeat::can_plan)
+    })
 }

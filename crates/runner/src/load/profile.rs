@@ -1,18 +1,36 @@
 //! A participant's `profile`.
 
 use tourmeet_core::names;
-use tourmeet_itinerary::Catalogue;
-use tourmeet_subject::Matter;
-use tourmeet_utility::{Ground, Profile};
+use tourmeet_itinerary::{Catalogue, Constraints};
+use tourmeet_utility::{Ground, Profile, Space};
 
-use super::decision_profile;
-use crate::document::Field;
+use super::cache::{Vocabulary, catalogue_address};
+use super::{Context, decision_profile};
+use crate::document::{Field, Identity, Node};
 
-pub(super) fn read(field: &Field, matter: &Matter) -> Profile {
+/// What the names in a scenario's profiles refer to.
+#[derive(Clone, Copy)]
+pub(super) enum Names<'a> {
+    Places(&'a Constraints),
+    /// With the `issues` that the decision was read from.
+    Options(&'a Space, &'a Node),
+}
+
+/// A profile that no factor changes is read once for all of an experiment's conditions.
+pub(super) fn read_once(field: &Field, known: Names, context: &Context) -> Profile {
+    let vocabulary = match known {
+        Names::Places(constraints) => Vocabulary::Catalogue(catalogue_address(constraints)),
+        Names::Options(_, issues) => Vocabulary::Issues(Identity::of(issues)),
+    };
+    context.cache.profiles.get_or((Identity::of(field.node), vocabulary), || read(field, known))
+}
+
+fn read(field: &Field, known: Names) -> Profile {
     let table = field.table("in a participant's `profile`");
-    let spelling = |field: &Field, typed: &str| match matter {
-        Matter::Tour(constraints) => tag_or_place(field, typed, constraints.places.as_deref()),
-        Matter::Decision(decision) => decision
+    let spelling = |field: &Field, typed: &str| match known {
+        _ if field.report.is_full() => None,
+        Names::Places(constraints) => tag_or_place(field, typed, constraints.places.as_deref()),
+        Names::Options(space, _) => space
             .option_or_tag(typed)
             .map(|(name, _)| name)
             .map_err(|error| field.fault(error))
@@ -42,14 +60,14 @@ pub(super) fn read(field: &Field, matter: &Matter) -> Profile {
     let listed = |key| table.get(key).map(|list| list.list()).unwrap_or_default();
     let veto = |item: &Field| spelling(item, item.text()?);
     profile.vetoes = listed("vetoes").iter().filter_map(veto).collect();
-    match matter {
-        Matter::Tour(constraints) => {
+    match known {
+        Names::Places(constraints) => {
             profile.must_see = listed("must_see")
                 .iter()
                 .filter_map(|item| place(item, constraints.places.as_deref()))
                 .collect();
         }
-        Matter::Decision(decision) => decision_profile::read_table(&table, decision, &mut profile),
+        Names::Options(space, _) => decision_profile::read_table(&table, space, &mut profile),
     }
     profile
 }
@@ -73,7 +91,7 @@ fn tag_or_place(field: &Field, typed: &str, catalogue: Option<&Catalogue>) -> Op
 }
 
 fn place(field: &Field, catalogue: Option<&Catalogue>) -> Option<String> {
-    let typed = field.text()?;
+    let typed = field.text().filter(|_| !field.report.is_full())?;
     let Some(catalogue) = catalogue else { return Some(typed.to_owned()) };
     let found = catalogue.find(typed);
     if found.is_none() {

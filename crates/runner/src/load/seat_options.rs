@@ -54,7 +54,9 @@ impl<'a> SeatOptions<'a> {
         table.set("max_stops", &mut model.max_stops, |field| field.whole(1..=50));
         table.set("reasoning_effort", &mut model.reasoning_effort, |field| field.parse().map(Some));
         table.set("system_prompt", &mut model.system_prompt, |field| {
-            field.read(|text| check_system_prompt(text).map(|()| Some(text.replace("\r\n", "\n"))))
+            let text = field.text()?;
+            check_system_prompt(text).into_iter().for_each(|unknown| field.notice(unknown));
+            Some(Some(text.replace("\r\n", "\n")))
         });
         table.set("prompt_layout", &mut model.prompt_layout, Field::parse);
         read_context(table, model);

@@ -9,6 +9,7 @@ use super::factors::Level;
 use crate::Conflict;
 use crate::document::{self, Field, Node, Spot, Table, Value};
 use crate::generate::{Kind, Order};
+use crate::load::cache::Memo;
 use crate::load::{Context, listed};
 
 pub(super) enum Pool {
@@ -18,6 +19,8 @@ pub(super) enum Pool {
         order: Order,
         count: u32,
         seed: u64,
+        /// By their level of conflict and number of people.
+        drawn: Memo<(Conflict, u32), Vec<Node>>,
     },
 }
 
@@ -60,7 +63,7 @@ impl Pool {
         table.set("city", &mut order.city, |field| {
             field.read(|typed| Order::bundled_city(typed).map(Some))
         });
-        Self::Drawn { order, count, seed: seed.into() }
+        Self::Drawn { order, count, seed: seed.into(), drawn: Memo::default() }
     }
 
     /// How many scenarios a condition has. None is drawn or read.
@@ -77,22 +80,21 @@ impl Pool {
     pub(super) fn scenarios(&self, levels: &[Level], root: &Field) -> Vec<(&Path, Node)> {
         let wanted @ Wanted { conflict, people } = Wanted::by(levels);
         match self {
-            Self::Drawn { order, count, seed } => {
+            Self::Drawn { order, count, seed, drawn } => {
                 let order = Order {
                     conflict: conflict.unwrap_or(order.conflict),
                     people: people.unwrap_or(order.people),
                     ..order.clone()
                 };
-                let drawn =
-                    order.draw(*seed, *count).map_err(|why| root.fault(why)).unwrap_or_default();
-                let parsed = drawn.iter().filter_map(|scenario| {
-                    document::parse("drawn.json", &scenario.to_string()).ok()
+                let nodes = drawn.get_or((order.conflict, order.people), || {
+                    let drawn = order.draw(*seed, *count).map_err(|why| root.fault(why));
+                    let spot = Spot::Flag("a drawn scenario".into());
+                    let parsed = drawn.iter().flatten().filter_map(|scenario| {
+                        document::parse("drawn.json", &scenario.to_string()).ok()
+                    });
+                    parsed.map(|node| node.placed_at(&spot)).collect()
                 });
-                parsed
-                    .map(|node| {
-                        (Path::new(""), node.placed_at(&Spot::Flag("a drawn scenario".into())))
-                    })
-                    .collect()
+                nodes.into_iter().map(|node| (Path::new(""), node)).collect()
             }
             Self::Files(nodes) => {
                 let found: Vec<_> = nodes
