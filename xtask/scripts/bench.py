@@ -5,11 +5,13 @@ import statistics
 import sys
 from pathlib import Path
 
+import length_of_meetings
 from measuring import TRIO, Cost, ask, measure
 from serving import Stub, stub_model
 
 PEERS = Path(__file__).absolute().parents[1] / "peers/meetings.py"
-PROGRAM, DB = sys.argv[1], "tourmeet.db"
+PROGRAM = str(Path(sys.argv[1]).absolute())
+DB = "tourmeet.db"
 NO_TRACING = {"AUTOGEN_DISABLE_RUNTIME_TRACING": "true", "OTEL_SDK_DISABLED": "true"}
 
 
@@ -98,7 +100,11 @@ def turns() -> None:
     print(f"Ten times the turns: disk ×{sizes[1] / sizes[0]:.1f}")
 
 
-PARTS = {part.__name__: part for part in [cpu, crowd, rules, turns]}
+def length() -> None:
+    length_of_meetings.compare(PROGRAM)
+
+
+PARTS = {part.__name__: part for part in [cpu, crowd, rules, turns, length]}
 os.chdir(sys.argv[2])
 Path("trio.toml").write_text(TRIO)
 for part in sys.argv[3:] or PARTS:

@@ -34,7 +34,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   prices               rewrite the bundled prices from the table in the latest LiteLLM
   install-test         try `cargo install`, the archive and the wheel, each in an empty folder
   slurm-test           run an experiment on real Slurm, on loopback
-  bench [PART…]        measure beside AutoGen and LangGraph: cpu, crowd, rules, turns (release)
+  bench [PART…]        measure beside AutoGen and LangGraph: cpu, crowd, rules, turns, length (release)
   soak                 hold 1,000 meetings against a model that fails one request in five (release)
   fuzz [PARSER…]       fuzz for ten minutes each: money, time, hours, reply
   schemathesis         send generated requests to every route of the API

@@ -1,54 +1,60 @@
 //! Where everyone stands, from the whole log. It does not depend on what fits in a context.
 
-use tourmeet_core::{Body, Commitment, SeatId, Term, View, names};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tourmeet_core::{Body, Commitment, Event, SeatId, Tabled, Term, View, names};
 use tourmeet_decision::Decision;
 use tourmeet_subject::Offer;
 
 use crate::rules::approval;
 
-pub(crate) struct Ledger<'a> {
+#[derive(Clone, Default)]
+pub(crate) struct Ledger {
     /// The latest proposal that each person has made or voted for, if they have.
-    pub stands: Vec<(SeatId, &'a Offer)>,
+    stands: BTreeMap<SeatId, Arc<Tabled<Offer>>>,
     /// Each person's latest.
-    commitments: Vec<(SeatId, &'a Commitment)>,
+    commitments: BTreeMap<SeatId, Commitment>,
+    on_vote: Option<Arc<Tabled<Offer>>>,
     people: usize,
 }
 
-impl<'a> Ledger<'a> {
-    pub(crate) fn of(view: &'a View<Offer>) -> Self {
-        let people = view.members.len();
-        let (mut stands, mut commitments, mut on_vote) =
-            (vec![None; people], vec![None; people], None);
-        for event in view.events() {
-            match &event.body {
-                Body::VoteOpened { tabled, .. } => {
-                    on_vote = Some(&tabled.proposal);
-                    stands
-                        .get_mut(tabled.proposer.index())
-                        .into_iter()
-                        .for_each(|stand| *stand = on_vote);
-                }
-                Body::Acted { seat, action, speech, .. } => {
-                    if action.ballot().is_some_and(|ballot| approval(ballot) > 0.0) {
-                        stands[seat.index()] = on_vote;
-                    }
-                    commitments[seat.index()] =
-                        speech.commitment.as_ref().or(commitments[seat.index()]);
-                }
-                _ => {}
+impl Ledger {
+    pub(crate) fn of(view: &View<Offer>) -> Arc<Self> {
+        view.fold(|| Self { people: view.members.len(), ..Self::default() }, Self::add)
+    }
+
+    fn add(&mut self, event: &Event<Offer>) {
+        if let Body::VoteOpened { tabled, .. } = &event.body {
+            self.on_vote = Some(tabled.clone());
+            if tabled.proposer != SeatId::MEDIATOR {
+                self.stands.insert(tabled.proposer, tabled.clone());
+            }
+        } else if let Body::Acted { seat, action, speech, .. } = &event.body {
+            if action.ballot().is_some_and(|ballot| approval(ballot) > 0.0)
+                && let Some(tabled) = &self.on_vote
+            {
+                self.stands.insert(*seat, tabled.clone());
+            }
+            if let Some(commitment) = &speech.commitment {
+                self.commitments.insert(*seat, commitment.clone());
             }
         }
-        Self { stands: by_seat(stands), commitments: by_seat(commitments), people }
+    }
+
+    /// Each person who stands by a proposal, with that proposal, in seat order.
+    pub(crate) fn stands(&self) -> impl Iterator<Item = (SeatId, &Offer)> {
+        self.stands.iter().map(|(seat, tabled)| (*seat, &tabled.proposal))
     }
 
     /// The options that people stand by for one issue, and who does, with the most backed first.
     pub(crate) fn camps(&self, issue: u16) -> Vec<(Term, Vec<SeatId>)> {
         let mut camps: Vec<(Term, Vec<SeatId>)> = Vec::new();
-        for (seat, offer) in &self.stands {
+        for (seat, offer) in self.stands() {
             let term = Term { issue, option: offer.outcome().choices[usize::from(issue)] };
             match camps.iter_mut().find(|(known, _)| *known == term) {
-                Some((_, backers)) => backers.push(*seat),
-                None => camps.push((term, vec![*seat])),
+                Some((_, backers)) => backers.push(seat),
+                None => camps.push((term, vec![seat])),
             }
         }
         camps.sort_by_key(|(_, backers)| std::cmp::Reverse(backers.len()));
@@ -78,7 +84,7 @@ impl<'a> Ledger<'a> {
         };
         let named =
             |terms: &[Term]| names::list(terms.iter().map(|term| &decision.option(*term).name));
-        let promise = |(seat, Commitment { given, accepts }): &(SeatId, &Commitment)| {
+        let promise = |(seat, Commitment { given, accepts }): (&SeatId, &Commitment)| {
             format!(
                 "{} has promised: with {}, they accept {}.",
                 view.name(*seat),
@@ -92,11 +98,4 @@ impl<'a> Ledger<'a> {
             .chain(self.commitments.iter().map(promise))
             .collect()
     }
-}
-
-fn by_seat<T>(entries: Vec<Option<T>>) -> Vec<(SeatId, T)> {
-    SeatId::all(entries.len())
-        .zip(entries)
-        .filter_map(|(seat, entry)| Some((seat, entry?)))
-        .collect()
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod decision;
 mod demand;
+mod recall;
 mod tour;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use tourmeet_subject::Offer;
 use tourmeet_utility::Worth;
 
 use demand::Demand;
+use recall::Recall;
 pub use tour::best_tour;
 
 /// What a seat knows at one moment.
@@ -83,7 +85,7 @@ impl RuleSeat {
     }
 
     pub(crate) fn moment<'a>(&self, request: &'a Request, view: &'a View<Offer>) -> Moment<'a> {
-        Moment { request, view, demand: Demand::of(&self.worth, self.best(), request.seat, view) }
+        Moment { request, view, demand: Demand::of(&self.worth, self.best(), view) }
     }
 
     pub(crate) fn breach_at(&self, offer: &Offer, now: &Moment) -> Option<Breach> {
@@ -143,7 +145,7 @@ impl RuleSeat {
             let speech = self.best().map(|_| self.bargainer.approve(plan, true, now));
             return (Action::Satisfied, speech.unwrap_or_else(|| "It will do.".into()));
         }
-        let has_offered = |seat| view.proposals().any(|offer| offer.proposer == seat);
+        let has_offered = |seat| Recall::of(view).has_offered(seat);
         if legal.contains(&ActionKind::Pass)
             && just_proposed(me, view)
             && !view.others().all(has_offered)

@@ -9,6 +9,7 @@ mod currency;
 mod date;
 mod duration;
 mod event;
+mod folds;
 mod journal;
 mod money;
 pub mod names;
@@ -32,6 +33,7 @@ pub use duration::{Minutes, parse_seconds};
 pub use event::{
     Body, Breach, Cause, EVENT_FORMAT, EndReason, Event, Fault, Note, Override, TaskKind,
 };
+pub use folds::Folds;
 pub use jiff::civil::Date;
 pub use journal::Journal;
 pub use money::Money;

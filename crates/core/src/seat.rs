@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::chat::{ModelCall, ModelError};
 use crate::{
-    Action, ActionKind, Body, BoxFuture, Event, Fault, Member, Note, Override, Phase, Rating,
-    SeatId, Seed, Speech, Tabled, TaskKind,
+    Action, ActionKind, Body, BoxFuture, Event, Fault, Folds, Member, Note, Override, Phase,
+    Rating, SeatId, Seed, Speech, Tabled, TaskKind,
 };
 
 /// A participant. It keeps no state of its own, which is what lets a meeting resume from its log.
@@ -142,15 +142,18 @@ pub struct View<P> {
     viewer: SeatId,
     history: Arc<Vec<Event<P>>>,
     own_ballot: Vec<Event<P>>,
+    folds: Folds,
 }
 
 impl<P> View<P> {
-    /// `own_ballot` holds the steps so far of one turn of a parallel vote.
+    /// `own_ballot` holds the steps so far of one turn of a parallel vote. Every view of one meeting
+    /// is given the same `folds`, and no other meeting's view is.
     pub fn new(
         viewer: SeatId,
         members: Arc<[Member]>,
         history: Arc<Vec<Event<P>>>,
         own_ballot: Vec<Event<P>>,
+        folds: Folds,
     ) -> Self {
         let (current, on_vote, unsatisfied) = (None, None, Vec::new());
         Self {
@@ -163,7 +166,37 @@ impl<P> View<P> {
             viewer,
             history,
             own_ballot,
+            folds,
         }
+    }
+
+    /// The seat that this is shown to.
+    pub fn viewer(&self) -> SeatId {
+        self.viewer
+    }
+
+    /// Folds [`Self::events`] into a `T`, and reads only those that are new since the last time.
+    ///
+    /// The meeting keeps one `T` for each viewer, so a type must always be given the same `start` and
+    /// `add`. During a parallel vote the value is copied, so keep a large one for the conversation.
+    pub fn fold<T: Clone + Send + Sync + 'static>(
+        &self,
+        start: impl FnOnce() -> T,
+        mut add: impl FnMut(&mut T, &Event<P>),
+    ) -> Arc<T> {
+        let mut add_all = |value: &mut Arc<T>, events: &[Event<P>]| {
+            for event in events.iter().filter(|event| event.body.visible_to(self.viewer)) {
+                add(Arc::make_mut(value), event);
+            }
+        };
+        // A view that is older than the kept value, as a draft's may be, has to start again.
+        let kept = self.folds.take(self.viewer).filter(|(_, length)| *length <= self.history.len());
+        let (mut value, length) = kept.unwrap_or_else(|| (Arc::new(start()), 0));
+        add_all(&mut value, &self.history[length..]);
+        self.folds.keep(self.viewer, value.clone(), self.history.len());
+        // These have no place in the transcript until the vote closes, so they are not kept.
+        add_all(&mut value, &self.own_ballot);
+        value
     }
 
     /// All that this seat has seen, in transcript order.

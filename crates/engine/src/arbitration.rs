@@ -1,6 +1,8 @@
 //! Settling a meeting that has reached its limit.
 
-use tourmeet_core::{Body, EndReason, Phase, Proposal, Request, SeatId, Task};
+use std::sync::Arc;
+
+use tourmeet_core::{Body, EndReason, Phase, Proposal, Request, Tabled, Task};
 
 use crate::turn_rules::facilitator;
 use crate::vote::Adopted;
@@ -14,10 +16,11 @@ impl<P: Proposal> Meeting<P> {
     pub(crate) fn conclude(&self, reason: EndReason) -> Body<P> {
         let is_limit =
             matches!(reason, EndReason::MaxTurns | EndReason::MaxRounds | EndReason::TimeLimit);
-        match is_limit && self.rules.protocol.arbitration.is_some() && !self.candidates().is_empty()
-        {
-            true => Body::LimitReached { reason },
-            false => Body::Ended { reason },
+        let is_arbitrated = is_limit && self.rules.protocol.arbitration.is_some();
+        if is_arbitrated && self.candidates().next().is_some() {
+            Body::LimitReached { reason }
+        } else {
+            Body::Ended { reason }
         }
     }
 
@@ -28,12 +31,10 @@ impl<P: Proposal> Meeting<P> {
                 reason: if picked { EndReason::Arbitrated } else { limit },
             });
         }
-        let by_welfare = self.rules.protocol.arbitration == Some(Arbitration::Welfare);
-        let (number, welfare) = self
-            .candidates()
-            .into_iter()
-            .filter(|_| by_welfare)
-            .max_by(|a, b| a.1.total_cmp(&b.1))?;
+        if self.rules.protocol.arbitration != Some(Arbitration::Welfare) {
+            return None;
+        }
+        let (number, welfare) = self.best_by_welfare()?;
         let message =
             format!("It has the best welfare, {welfare:.2}, of the proposals that nobody vetoes.");
         Some(Body::Arbitrated { number, by: None, message })
@@ -41,17 +42,13 @@ impl<P: Proposal> Meeting<P> {
 
     /// The pick becomes the current plan, though no vote adopted it.
     pub(crate) fn take_pick(&mut self, number: u32) {
-        let picked = self.history.iter().find_map(|event| match &event.body {
-            Body::VoteOpened { tabled, .. } if tabled.number == number => Some(tabled.clone()),
-            _ => None,
-        });
+        let picked = self.tabled().find(|tabled| tabled.number == number).cloned();
         self.current = picked.map(|tabled| Adopted { tabled, ballots: Vec::new() });
         self.arbitrated = Some(true);
     }
 
     pub(crate) fn pick(&self) -> Option<Request> {
-        let mut among: Vec<u32> =
-            self.candidates().iter().take(MOST_CANDIDATES).map(|(number, _)| *number).collect();
+        let mut among: Vec<u32> = self.candidates().take(MOST_CANDIDATES).collect();
         among.reverse();
         Some(Request {
             turn: self.turns,
@@ -64,19 +61,44 @@ impl<P: Proposal> Meeting<P> {
         })
     }
 
-    /// The number and welfare of each distinct proposal that nobody vetoes, latest first.
-    fn candidates(&self) -> Vec<(u32, f64)> {
-        let view = self.view_of(SeatId::MEDIATOR, self.turns);
+    /// The number of each distinct proposal that nobody vetoes, latest first. A proposal that was
+    /// made several times has the number of the last.
+    fn candidates(&self) -> impl Iterator<Item = u32> {
         let mut seen: Vec<&P> = Vec::new();
-        let welfare = |proposal: &P| {
-            self.arbiter.as_ref().map_or(Some(0.0), |arbiter| arbiter.welfare(proposal))
-        };
-        let distinct = view.proposals().rev().filter(|tabled| {
+        let unvetoed =
+            self.tabled().rev().filter(|tabled| self.welfare(&tabled.proposal).is_some());
+        unvetoed.filter_map(move |tabled| {
             let is_new =
                 !seen.iter().any(|later| tabled.proposal.same_as(later, &self.constraints));
             seen.extend(is_new.then_some(&tabled.proposal));
-            is_new
-        });
-        distinct.filter_map(|tabled| Some((tabled.number, welfare(&tabled.proposal)?))).collect()
+            is_new.then_some(tabled.number)
+        })
+    }
+
+    /// The number and welfare of the best candidate; of equals, the earliest. Ranking comes before
+    /// looking for repeats, so that not every pair of proposals has to be compared.
+    fn best_by_welfare(&self) -> Option<(u32, f64)> {
+        let all: Vec<&Arc<Tabled<P>>> = self.tabled().collect();
+        let mut ranked: Vec<(usize, f64)> =
+            (0..all.len()).filter_map(|at| Some((at, self.welfare(&all[at].proposal)?))).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let is_made_again = |at: usize| {
+            let mut later = all[at + 1..].iter();
+            later.any(|later| all[at].proposal.same_as(&later.proposal, &self.constraints))
+        };
+        let (at, welfare) = ranked.into_iter().find(|(at, _)| !is_made_again(*at))?;
+        Some((all[at].number, welfare))
+    }
+
+    /// None if someone vetoes the proposal.
+    fn welfare(&self, proposal: &P) -> Option<f64> {
+        self.arbiter.as_ref().map_or(Some(0.0), |arbiter| arbiter.welfare(proposal))
+    }
+
+    fn tabled(&self) -> impl DoubleEndedIterator<Item = &Arc<Tabled<P>>> {
+        self.history.iter().filter_map(|event| match &event.body {
+            Body::VoteOpened { tabled, .. } => Some(tabled),
+            _ => None,
+        })
     }
 }

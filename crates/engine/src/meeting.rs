@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tourmeet_core::{
-    Arbiter, Body, EndReason, Event, Findings, Mediator, Phase, Proposal, Request, SeatId, Seed,
-    Tabled, Task, TranscriptOrder, View,
+    Arbiter, Body, EndReason, Event, Findings, Folds, Mediator, Phase, Proposal, Request, SeatId,
+    Seed, Tabled, Task, TranscriptOrder, View,
 };
 
 use crate::Rules;
@@ -24,6 +24,8 @@ pub struct Meeting<P: Proposal> {
     pub(crate) constraints: Arc<P::Constraints>,
     seed: Seed,
     pub(crate) history: Arc<Vec<Event<P>>>,
+    /// What seats and the mediator have worked out from `history`.
+    folds: Folds,
     pub(crate) order: TranscriptOrder<P>,
     pub(crate) progress: Progress,
     /// The number of turns begun.
@@ -85,6 +87,7 @@ impl<P: Proposal> Meeting<P> {
             constraints,
             seed,
             history: Arc::default(),
+            folds: Folds::default(),
             order: TranscriptOrder::default(),
             turns: 0,
             open: BTreeMap::new(),
@@ -160,7 +163,7 @@ impl<P: Proposal> Meeting<P> {
     pub(crate) fn view_of(&self, seat: SeatId, turn: u32) -> View<P> {
         let (members, history) = (self.rules.members.clone(), self.history.clone());
         let own_ballot = self.order.held_in(turn).cloned().collect();
-        let mut view = View::new(seat, members, history, own_ballot);
+        let mut view = View::new(seat, members, history, own_ballot, self.folds.clone());
         view.current = self.current.as_ref().map(|current| current.tabled.clone());
         view.on_vote = self.vote.as_ref().map(|vote| vote.tabled.clone());
         view.unsatisfied = self.seats().filter(|s| !self.progress.satisfied.contains(s)).collect();

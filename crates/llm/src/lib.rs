@@ -24,7 +24,7 @@ mod secrets;
 
 pub use endpoint::{EndpointSettings, JsonMode};
 pub use extras::Extras;
-pub use meter::{Caps, Meter, Spent, StopReason};
+pub use meter::{Caps, Meter, SharedSpending, Spent, StopReason};
 pub use models::{ModelName, Models};
 pub use prices::{BUNDLED_PRICES, Price};
 pub use providers::{key_variables, provider_names};

@@ -57,6 +57,10 @@ impl Job {
                 let study = request.study().map_err(bad_input)?;
                 let plan = study.plan(request.seed, request.repeat);
                 let plan = if request.is_advised { plan.afresh() } else { plan };
+                // A meeting's id is read before it runs. The run reports any fault of the database.
+                if let Ok(store) = Store::open_existing(&request.db).await {
+                    let _ = plan.match_stored_setups(&store).await.and(store.close().await);
+                }
                 return Ok((plan, study.scenarios().first().cloned(), study.notices().to_vec()));
             };
             let store = Store::open_existing(&request.db).await.map_err(bad_database)?;

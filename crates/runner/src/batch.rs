@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use rust_decimal::Decimal;
 use tokio::task::JoinSet;
 use tourmeet_core::chat::{ErrorKind, ModelError};
 use tourmeet_core::{SeatId, TaskKind};
-use tourmeet_llm::{Caps, Meter, Spent, StopReason};
+use tourmeet_llm::{Meter, StopReason};
 use tourmeet_store::{Status, Store, StoreError};
 
 use crate::meeting::Ending;
@@ -138,11 +137,13 @@ impl Plan {
     ) -> Result<RunSummary, RunError> {
         self.check(&config, options.meter.caps())?;
         let mut summary = RunSummary::default();
+        self.match_stored_setups(store).await?;
         self.admit_to(store).await.map_err(RunError::Shard)?;
+        self.remember_template_folders(store).await?;
         if let Some(experiment) = &self.experiment {
             summary.replaced = store.enrol(experiment, |at| self.meetings_under(at)).await?;
         }
-        self.charge_stored_calls(store, &options.meter).await?;
+        let budget = self.open_budget(store, &options.meter).await?;
         let mut batch = Batch {
             venue: Arc::new(Venue {
                 store: store.clone(),
@@ -156,10 +157,14 @@ impl Plan {
             failures_in_a_row: BTreeMap::new(),
             store_error: None,
         };
-        for (position, group) in self.groups.iter().enumerate() {
-            batch.start(group, position, options.concurrency.max(1)).await;
+        let holding = batch.hold_all(&self.groups, options.concurrency.max(1));
+        match &budget {
+            None => holding.await,
+            Some(budget) => tokio::select! {
+                () = holding => {}
+                never = budget.keep_recounting() => match never {},
+            },
         }
-        batch.wait_until_fewer_than(1).await;
         let mut summary = batch.store_error.map_or(Ok(batch.summary), Err)?;
         for id in std::mem::take(&mut summary.taken) {
             match store.row(&id).await?.map(|row| row.status) {
@@ -169,20 +174,16 @@ impl Plan {
         }
         Ok(summary)
     }
-
-    /// A cap covers the plan and not the process, so that running again does not spend it again.
-    async fn charge_stored_calls(&self, store: &Store, meter: &Meter) -> Result<(), StoreError> {
-        if meter.caps() != Caps::default() {
-            for planned in self.groups.iter().flat_map(Group::meetings) {
-                let (cost, tokens) = store.spent(&planned.id, planned.judging.is_some()).await?;
-                meter.charge(Spent { cost: Decimal::try_from(cost).unwrap_or_default(), tokens });
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Batch {
+    async fn hold_all(&mut self, groups: &[Group], concurrency: usize) {
+        for (position, group) in groups.iter().enumerate() {
+            self.start(group, position, concurrency).await;
+        }
+        self.wait_until_fewer_than(1).await;
+    }
+
     async fn start(&mut self, group: &Group, position: usize, concurrency: usize) {
         let models = Arc::new(group.models().into_iter().map(String::from).collect());
         let suspects = [Suspect::Models(models), Suspect::Scenario(position)];

@@ -1,22 +1,22 @@
-//! Does the awaiting for the engine: serves its needs, and commits every event before anything
-//! outside is asked or told.
+//! Does the awaiting for the engine. It serves the meeting's needs, and commits every event before
+//! anything outside is asked or told.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod calls;
+mod retries;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures_util::stream::FuturesUnordered;
-use futures_util::{FutureExt, StreamExt};
+use futures_util::FutureExt;
 use tourmeet_core::chat::{ErrorKind, ModelError, PromptTrail};
-use tourmeet_core::{
-    Body, BoxFuture, Event, Findings, Journal, Outcome, Proposal, Request, Response, Search, Seat,
-    Seed,
-};
+use tourmeet_core::{Body, Event, Journal, Outcome, Proposal, Request, Response, Search, Seat};
 use tourmeet_engine::{Meeting, Need};
 use tourmeet_llm::Meter;
 
 use crate::aside::Aside;
-use crate::guests::{Answer, Guests, Knock};
+use crate::guests::{Guests, Knock};
+use calls::{Calls, Returned};
+use retries::RetryState;
 
 /// How many events rule-based seats may make between commits.
 const MOST_AHEAD: usize = 256;
@@ -48,131 +48,278 @@ pub(crate) enum Progress<'a, P> {
     Asking(&'a Request),
     /// All that is wanted of guests now.
     Cues(&'a [Request]),
-    Retrying(&'a ModelError, Duration),
+    /// A call failed with this message, and is made again after this long.
+    Retrying(&'a str, Duration),
 }
 
-enum Input<P> {
-    Response(Request, Box<Response<P>>),
-    Findings(u32, Findings),
-    Knock(Knock<P>),
-    Drafted(u32, Box<Response<P>>, Answer<Outcome<P>>),
-    /// The run stopped during a wait, or the door closed.
+/// What the driver waits for, once it has started every call that it can.
+enum Awaited {
+    /// The meeting has ended, has failed or was stopped, and no call is out.
     Nothing,
+    /// A guest must move, but nobody has the door, so no move can come.
+    AbsentGuest,
+    /// Whichever comes first: a call returns, a retry falls due, or a guest knocks.
+    Input,
 }
 
 /// Runs until the meeting ends or `meter` stops, or until a provider fails it, and then returns
 /// that error. `earlier` is its running time before this call.
 pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     table: Table<P>,
-    mut guests: Guests<P>,
+    guests: Guests<P>,
     journal: &mut J,
     meter: &Meter,
     aside: &Aside,
     earlier: Duration,
-    mut report: impl FnMut(Progress<P>),
+    report: impl FnMut(Progress<P>),
 ) -> Result<Option<ModelError>, J::Error> {
-    let Table { mut meeting, seats, searches, mut trail } = table;
-    let started = Instant::now();
-    let mut in_flight = FuturesUnordered::<BoxFuture<Input<P>>>::new();
-    let (mut busy_turns, mut setbacks) = (BTreeSet::new(), Setbacks::default());
-    let mut events = Vec::new();
-    loop {
-        events.extend(meeting.advance(earlier + started.elapsed()));
-        let may_run_ahead = in_flight.is_empty()
-            && setbacks.failure.is_none()
-            && meter.stop_reason().is_none()
-            && guests.is_unattended();
-        if may_run_ahead && derivable(&meeting, &seats, &events).is_some() {
-            aside
-                .run(|| {
-                    while let Some(request) = derivable(&meeting, &seats, &events) {
-                        let seat = &seats[request.seat.index()];
-                        let response =
-                            seat.respond(&request, &meeting.view(&request)).now_or_never();
-                        let Some(response) = response else { return };
-                        events.extend(take(&mut meeting, &request, response));
-                        events.extend(meeting.advance(earlier + started.elapsed()));
-                    }
-                })
-                .await;
-        }
-        // After a failure, the calls under way are still awaited: they are paid for.
-        if in_flight.is_empty() {
-            events.extend(guests.pass_on_advice(&mut meeting));
-            events.extend(setbacks.halt(&meeting));
-        }
-        if !events.is_empty() {
-            journal.commit(&events, earlier + started.elapsed()).await?;
-            report(Progress::Events(&events));
-        }
-        aside.end();
-        let goes_on = setbacks.failure.is_none() && meter.stop_reason().is_none();
-        let mut needs = if goes_on { meeting.needs() } else { Vec::new() };
-        if guests.cue(&mut needs) {
-            report(Progress::Cues(&guests.cues));
-        }
-        guests.answer_now();
-        // Whoever knocked on seeing those events comes before the next reply is asked for.
-        let waiting = in_flight.is_empty().then(|| guests.waiting()).flatten();
-        let input = if let Some(knock) = waiting {
-            Input::Knock(knock)
-        } else {
-            for need in needs.into_iter().filter(|need| busy_turns.insert(need.turn())) {
-                if let Need::Reply(request) = &need {
-                    report(Progress::Asking(request));
-                }
-                let wait = setbacks.waits.get(&need.turn()).map(|(_, wait)| *wait);
-                in_flight.push(after(wait, meter, serve(need, &meeting, &seats, &searches)));
+    let driver = Driver {
+        meeting: table.meeting,
+        calls: Calls::new(table.seats, table.searches),
+        trail: table.trail,
+        retries: RetryState::default(),
+        unstored: Vec::new(),
+        has_logged_halt: false,
+        started: Instant::now(),
+        earlier,
+        guests,
+        journal,
+        meter,
+        aside,
+        report,
+    };
+    driver.run().await
+}
+
+struct Driver<'a, P: Proposal, J, R> {
+    meeting: Meeting<P>,
+    calls: Calls<P>,
+    trail: PromptTrail,
+    retries: RetryState,
+    /// Events that the meeting has applied, and that are not yet committed.
+    unstored: Vec<Event<P>>,
+    has_logged_halt: bool,
+    started: Instant,
+    earlier: Duration,
+    guests: Guests<P>,
+    journal: &'a mut J,
+    meter: &'a Meter,
+    aside: &'a Aside,
+    report: R,
+}
+
+impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
+    async fn run(mut self) -> Result<Option<ModelError>, J::Error> {
+        loop {
+            self.advance();
+            self.run_ahead_of_the_log().await;
+            self.log_what_waited_for_calls();
+            self.store().await?;
+            let needs = self.cue_guests();
+            // Whoever knocked on seeing those events comes before the next reply is asked for.
+            if self.calls.is_idle()
+                && let Some(knock) = self.guests.waiting()
+            {
+                self.take_knock(knock);
+                continue;
             }
-            match (in_flight.is_empty(), guests.cues.is_empty(), guests.is_open()) {
-                (true, false, false) if meeting.ended().is_none() => {
+            self.start_calls(needs);
+            match self.awaited() {
+                Awaited::Nothing => return Ok(self.retries.failure),
+                Awaited::AbsentGuest => {
                     let why = "a seat is a guest's, and nobody has the door; use `tourmeet serve`";
-                    setbacks.failure = Some(ModelError::new(ErrorKind::Unavailable, why));
-                    Input::Nothing
+                    self.retries.failure = Some(ModelError::new(ErrorKind::Unavailable, why));
                 }
-                (true, true, _) | (true, _, false) => return Ok(setbacks.failure),
-                (_, _, is_open) => tokio::select! {
-                    Some(input) = in_flight.next() => input,
-                    knock = meter.unless_stopped(guests.next()), if is_open && goes_on => {
-                        knock.flatten().map_or(Input::Nothing, Input::Knock)
-                    }
-                },
+                Awaited::Input => self.take_next_input().await,
+            }
+        }
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.earlier + self.started.elapsed()
+    }
+
+    /// Whether anything more may be asked for. Calls that are out are awaited either way, since
+    /// they are paid for.
+    fn may_go_on(&self) -> bool {
+        self.retries.failure.is_none() && self.meter.stop_reason().is_none()
+    }
+
+    fn advance(&mut self) {
+        let events = self.meeting.advance(self.elapsed());
+        self.unstored.extend(events);
+    }
+
+    /// Lets rule-based seats take many turns between two commits.
+    async fn run_ahead_of_the_log(&mut self) {
+        let is_unobserved = self.calls.is_idle() && self.guests.is_unattended();
+        if !is_unobserved || !self.may_go_on() || self.derivable_request().is_none() {
+            return;
+        }
+        let (meeting, unstored) = (&mut self.meeting, &mut self.unstored);
+        let (started, earlier) = (self.started, self.earlier);
+        let seats = self.calls.seats();
+        let take_turns = || {
+            while let Some(request) = derivable(meeting, seats, unstored) {
+                let seat = &seats[request.seat.index()];
+                let response = seat.respond(&request, &meeting.view(&request)).now_or_never();
+                let Some(response) = response else { return };
+                unstored.extend(take(meeting, &request, response));
+                unstored.extend(meeting.advance(earlier + started.elapsed()));
             }
         };
-        events = match input {
-            Input::Nothing => Vec::new(),
-            Input::Findings(turn, findings) => {
-                busy_turns.remove(&turn);
-                meeting.deliver(turn, findings).unwrap_or_default()
+        self.aside.run(take_turns).await;
+    }
+
+    fn derivable_request(&self) -> Option<Request> {
+        derivable(&self.meeting, self.calls.seats(), &self.unstored)
+    }
+
+    /// Advice and a halt are logged only while no call is out, so that every prompt follows from
+    /// the log before it.
+    fn log_what_waited_for_calls(&mut self) {
+        if !self.calls.is_idle() {
+            return;
+        }
+        self.unstored.extend(self.guests.pass_on_advice(&mut self.meeting));
+        if let Some(error) = &self.retries.failure
+            && self.meeting.ended().is_none()
+            && !self.has_logged_halt
+        {
+            let body = Body::Halted { reason: error.message.clone() };
+            self.unstored.push(Event { turn: self.meeting.turns(), body });
+            self.has_logged_halt = true;
+        }
+    }
+
+    /// Commits the unstored events, and only then tells the observer and the guests.
+    async fn store(&mut self) -> Result<(), J::Error> {
+        if !self.unstored.is_empty() {
+            self.commit_or_rescue_replies().await?;
+            (self.report)(Progress::Events(&self.unstored));
+            self.unstored = Vec::new();
+        }
+        for (message, wait) in self.retries.take_announcements() {
+            (self.report)(Progress::Retrying(&message, wait));
+        }
+        self.aside.end();
+        Ok(())
+    }
+
+    /// Giving up on a failed commit would lose the calls that are still out. So they are awaited,
+    /// and the commit is tried once more with their replies, for which a journal waits longer.
+    async fn commit_or_rescue_replies(&mut self) -> Result<(), J::Error> {
+        let elapsed = self.elapsed();
+        match self.journal.commit(&self.unstored, elapsed).await {
+            Err(_) if !self.calls.is_idle() => {}
+            outcome => return outcome,
+        }
+        while let Some(returned) = self.calls.next().await {
+            self.take_returned(returned);
+            self.advance();
+        }
+        self.log_what_waited_for_calls();
+        let elapsed = self.elapsed();
+        self.journal.commit(&self.unstored, elapsed).await
+    }
+
+    /// Tells the guests what is wanted of them, and returns the needs that are left to serve.
+    fn cue_guests(&mut self) -> Vec<Need> {
+        let mut needs = if self.may_go_on() { self.meeting.needs() } else { Vec::new() };
+        if self.guests.cue(&mut needs) {
+            (self.report)(Progress::Cues(&self.guests.cues));
+        }
+        self.guests.answer_now();
+        needs
+    }
+
+    fn start_calls(&mut self, needs: Vec<Need>) {
+        self.retries.end_waits_that_are_over();
+        for need in needs {
+            if self.calls.is_serving(need.turn()) || self.retries.is_waiting(need.turn()) {
+                continue;
             }
-            Input::Response(request, mut response) => {
-                busy_turns.remove(&request.turn);
-                if let Some((error, wait)) = setbacks.note(request.turn, &response.outcome, started)
-                {
-                    report(Progress::Retrying(error, wait));
+            match need {
+                Need::Search { turn, seat, query } => self.calls.search(turn, seat, query),
+                Need::Reply(request) => {
+                    (self.report)(Progress::Asking(&request));
+                    let view = self.meeting.view(&request);
+                    self.calls.ask(request, view);
                 }
-                response.call.iter_mut().for_each(|call| trail.shorten(call));
-                take(&mut meeting, &request, *response)
             }
-            Input::Knock(knock) => {
-                let mut events = Vec::new();
-                if let Some((draft, request)) = guests.take(knock, &mut meeting, &mut events) {
-                    let view = meeting.view(&request);
-                    in_flight.push(Box::pin(async move {
-                        let response = draft.drafter.respond(&request, &view).await;
-                        Input::Drafted(request.turn, Box::new(response), draft.answer)
-                    }));
-                }
-                events
-            }
-            Input::Drafted(turn, mut response, answer) => {
-                guests.answer_later(answer, Ok(response.outcome));
-                response.call.iter_mut().for_each(|call| trail.shorten(call));
-                Vec::from_iter(
-                    response.call.map(|call| Event { turn, body: Body::Called { call } }),
-                )
+        }
+    }
+
+    fn awaited(&self) -> Awaited {
+        let will_retry = self.may_go_on() && self.retries.next_due().is_some();
+        if !self.calls.is_idle() || will_retry {
+            Awaited::Input
+        } else if self.guests.cues.is_empty() {
+            Awaited::Nothing
+        } else if self.guests.is_open() {
+            Awaited::Input
+        } else if self.meeting.ended().is_none() {
+            Awaited::AbsentGuest
+        } else {
+            // Only the guests' ratings are missing, and a meeting is complete without them.
+            Awaited::Nothing
+        }
+    }
+
+    /// Also returns, with no input, when a retry is due, the run stops or the door closes.
+    async fn take_next_input(&mut self) {
+        let has_failed = self.retries.failure.is_some();
+        let is_stopped = self.meter.stop_reason().is_some();
+        let listens = !has_failed && !is_stopped;
+        let has_door = self.guests.is_open();
+        let retry_at = self.retries.next_due();
+        let retry = async {
+            match retry_at {
+                Some(due) => tokio::time::sleep_until(due).await,
+                None => std::future::pending().await,
             }
         };
+        let has_calls = !self.calls.is_idle();
+        tokio::select! {
+            Some(returned) = self.calls.next(), if has_calls => self.take_returned(returned),
+            knock = self.meter.unless_stopped(self.guests.next()), if listens && has_door => {
+                if let Some(knock) = knock.flatten() {
+                    self.take_knock(knock);
+                }
+            }
+            _ = self.meter.unless_stopped(retry), if listens && retry_at.is_some() => {}
+            else => {}
+        }
+    }
+
+    fn take_returned(&mut self, returned: Returned<P>) {
+        match returned {
+            Returned::Findings { turn, findings } => {
+                self.unstored.extend(self.meeting.deliver(turn, findings).unwrap_or_default());
+            }
+            Returned::Response { request, mut response } => {
+                self.retries.note(request.turn, &response.outcome, self.started.elapsed());
+                if let Some(call) = &mut response.call {
+                    self.trail.shorten(call);
+                }
+                self.unstored.extend(take(&mut self.meeting, &request, *response));
+            }
+            Returned::Draft { turn, response, answer } => {
+                self.guests.answer_later(answer, Ok(response.outcome));
+                if let Some(mut call) = response.call {
+                    self.trail.shorten(&mut call);
+                    self.unstored.push(Event { turn, body: Body::Called { call } });
+                }
+            }
+        }
+    }
+
+    fn take_knock(&mut self, knock: Knock<P>) {
+        let draft = self.guests.take(knock, &mut self.meeting, &mut self.unstored);
+        if let Some((draft, request)) = draft {
+            let view = self.meeting.view(&request);
+            self.calls.draft(draft, request, view);
+        }
     }
 }
 
@@ -193,80 +340,6 @@ fn derivable<P: Proposal>(
         _ => None,
     });
     requests.collect::<Option<Vec<_>>>()?.into_iter().next()
-}
-
-fn after<'a, P: Proposal>(
-    wait: Option<Duration>,
-    meter: &'a Meter,
-    serving: BoxFuture<'a, Input<P>>,
-) -> BoxFuture<'a, Input<P>> {
-    let Some(wait) = wait else { return serving };
-    Box::pin(async move {
-        match meter.unless_stopped(tokio::time::sleep(wait)).await {
-            Some(()) => serving.await,
-            None => Input::Nothing,
-        }
-    })
-}
-
-/// The providers' faults in one meeting.
-#[derive(Default)]
-struct Setbacks {
-    /// By turn: the failures in a row, and the wait before the next try.
-    waits: BTreeMap<u32, (u32, Duration)>,
-    failure: Option<ModelError>,
-}
-
-impl Setbacks {
-    fn halt<P: Proposal>(&self, meeting: &Meeting<P>) -> Option<Event<P>> {
-        let error = self.failure.as_ref().filter(|_| meeting.ended().is_none())?;
-        Some(Event { turn: meeting.turns(), body: Body::Halted { reason: error.message.clone() } })
-    }
-
-    /// Returns the error and the wait, if the turn's request is to be made again.
-    fn note<'a, P>(
-        &mut self,
-        turn: u32,
-        outcome: &'a Outcome<P>,
-        started: Instant,
-    ) -> Option<(&'a ModelError, Duration)> {
-        let failures = 1 + self.waits.remove(&turn).map_or(0, |(failures, _)| failures);
-        let Outcome::Error(error) = outcome else { return None };
-        let jitter = Seed(started.elapsed().as_nanos() as u64).dice().fraction();
-        if let Some(wait) = error.retry.and_then(|retry| retry.wait(failures, jitter)) {
-            self.waits.insert(turn, (failures, wait));
-            return Some((error, wait));
-        }
-        if error.kind != ErrorKind::Stopped {
-            let tries =
-                if failures > 1 { format!(" (tried {failures} times)") } else { String::new() };
-            self.failure.get_or_insert(ModelError::new(error.kind, format!("{error}{tries}")));
-        }
-        None
-    }
-}
-
-fn serve<'a, P: Proposal>(
-    need: Need,
-    meeting: &Meeting<P>,
-    seats: &'a [Box<dyn Seat<P>>],
-    searches: &'a [Arc<dyn Search>],
-) -> BoxFuture<'a, Input<P>> {
-    match need {
-        Need::Search { turn, seat, query } => {
-            Box::pin(
-                async move { Input::Findings(turn, searches[seat.index()].search(&query).await) },
-            )
-        }
-        Need::Reply(request) => {
-            let view = meeting.view(&request);
-            Box::pin(async move {
-                let response =
-                    seats[request.seat.index().min(seats.len() - 1)].respond(&request, &view).await;
-                Input::Response(request, Box::new(response))
-            })
-        }
-    }
 }
 
 /// The call and what came of it, to be committed together.

@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
 use tourmeet_core::names::count;
 use tourmeet_core::{Body, Proposal};
 use tourmeet_store::Fork;
 
-use crate::plan::{Group, Planned, Setup};
-use crate::{
-    Config, Event, LoadOptions, Plan, Problem, Problems, Record, Scenario, Study, scenario,
-};
+use crate::plan::{Group, Planned, Setup, fork_id};
+use crate::{Config, Event, LoadOptions, Plan, Problem, Problems, Record, Scenario, Study};
 
 impl Plan {
     /// A meeting that shares `parent`'s turns up to and including `turn`, and goes on with
@@ -50,7 +47,7 @@ impl Plan {
             .filter(|seed| *seed != row.seed)
             .map_or(parent.root_seed, |seed| setup.root_seed(seed, row.repeat));
         let (seed, repeat) = (seed.unwrap_or(row.seed), row.repeat);
-        let id = scenario::id(&json!([setup.setup_id, seed, repeat, parent_id, turn]));
+        let id = fork_id(&setup, seed, repeat, &parent_id, turn);
         let fork = Some(Arc::new(Fork { parent_id, turn, events }));
         let groups = vec![Group::Single(Planned {
             id,

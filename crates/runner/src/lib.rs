@@ -4,6 +4,7 @@
 mod analysis;
 mod aside;
 mod batch;
+mod budget;
 mod config;
 mod doctor;
 mod document;
@@ -28,15 +29,18 @@ mod preview;
 mod problem;
 mod record;
 mod replay;
+mod running_summary;
 mod scenario;
 mod scenario_file;
 mod seating;
 mod shard;
 mod solving;
+mod stored_setups;
 mod study;
 mod versions;
 mod study_size;
 mod whole_file;
+mod templates;
 
 pub use analysis::Analysis;
 pub use batch::{Observer, RunError, RunOptions, RunSummary};
@@ -79,6 +83,7 @@ pub use {
     generate::{Author, Kind, Order, update_generated, write_generated, write_new_generated},
     perspective::Perspective,
     study_size::StudySize,
+    running_summary::RunningSummary,
     tourmeet_core::{TranscriptOrder, names},
     tourmeet_store::HumanRating,
     tourmeet_utility::MOST_STEPS,

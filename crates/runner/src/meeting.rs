@@ -47,8 +47,9 @@ impl Planned {
         let Some(mut log) = venue.store.claim(self.registration(), status.is_none()).await? else {
             return Ok(Ending::Taken(self.id.clone()));
         };
+        // On an error the log is dropped, which frees the meeting without writing to the database.
         let ending = self.hold(&mut log, venue, worths).await?;
-        log.release().await?;
+        log.release().await;
         Ok(ending)
     }
 
@@ -67,13 +68,13 @@ impl Planned {
         if scenario.has_profiles() {
             aside.run(|| profiles.find_favourites()).await;
         }
-        let mut table =
-            match seating::live(&profiles, self.judging.as_deref(), config, meter, *pace) {
-                Ok(table) => table,
-                Err(why) => {
-                    return Ok(Ending::Failed(ModelError::new(ErrorKind::Unavailable, why)));
-                }
-            };
+        let judging = self.judging.as_ref().map(|rerating| &rerating.judging);
+        let mut table = match seating::live(&profiles, judging, config, meter, *pace) {
+            Ok(table) => table,
+            Err(why) => {
+                return Ok(Ending::Failed(ModelError::new(ErrorKind::Unavailable, why)));
+            }
+        };
         table.catch_up(&record.events);
         table.meeting.ask_for_ratings(self.raters(&record).into_iter());
         let is_brief = !observer.wants_transcripts();
@@ -88,6 +89,7 @@ impl Planned {
         let seats = record.scenario.participants.iter().filter(|_| self.judging.is_none());
         let guests = Guests::new(seats.map(Participant::agent).collect(), knocks);
         let earlier = Duration::from_millis(record.row.duration_ms);
+        log.rating_template_hash = self.reworded_rating_hash();
         let mut journal =
             Measuring { log, aside, profiles, events: record.events.clone(), analysis: None };
         let failure =
@@ -98,7 +100,7 @@ impl Planned {
                 Progress::Cues(cues) => {
                     observer.cued(&record, cues.iter().map(Cue::from).collect())
                 }
-                Progress::Retrying(error, wait) => observer.retrying(&record, &error.message, wait),
+                Progress::Retrying(error, wait) => observer.retrying(&record, error, wait),
                 Progress::Events(events) => {
                     events.iter().for_each(|event| observer.event(&record, event));
                     match is_brief {
@@ -136,7 +138,8 @@ impl Planned {
     }
 
     fn registration(&self) -> NewMeeting {
-        let Setup { scenario, scenario_id, setup_id } = &*self.setup;
+        let stored = self.setup.as_stored();
+        let Setup { scenario, scenario_id, setup_id, .. } = &*stored;
         let participant = |person: &Participant| NewParticipant {
             name: person.name().to_owned(),
             role: person.role(),
@@ -191,7 +194,8 @@ impl Record {
             };
             journal.commit(&end, Duration::from_millis(row.duration_ms)).await?;
         }
-        log.release().await.map(|()| is_open)
+        log.release().await;
+        Ok(is_open)
     }
 }
 
@@ -213,6 +217,7 @@ impl Journal<Offer> for Measuring<'_> {
         elapsed: Duration,
     ) -> BoxFuture<'a, Result<(), StoreError>> {
         Box::pin(async move {
+            let committed = self.events.len();
             if self.profiles.scenario.has_profiles() {
                 self.events
                     .extend(events.iter().filter(|event| !event.body.is_bookkeeping()).cloned());
@@ -224,7 +229,12 @@ impl Journal<Offer> for Measuring<'_> {
                 }
             }
             self.aside.end();
-            self.log.commit(events, elapsed).await
+            let outcome = self.log.commit(events, elapsed).await;
+            if outcome.is_err() {
+                // The driver may offer the same events again.
+                self.events.truncate(committed);
+            }
+            outcome
         })
     }
 }

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::StepBy;
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use tourmeet_core::{AgentKind, Seed};
 use tourmeet_llm::Caps;
-use tourmeet_store::{Condition, Experiment, Fork, ShardRow};
+use tourmeet_store::{Condition, Experiment, Fork};
 
+use crate::shard::ShardOfPlan;
 use crate::{Config, Judging, Problem, Problems, Record, Scenario, Study, scenario};
 
 pub(crate) const MOST_MEETINGS: u64 = 10_000_000;
@@ -21,7 +22,12 @@ pub struct Plan {
     pub(crate) experiment: Option<Experiment>,
     /// For each of its conditions: the positions in `groups`, each with its unit.
     pub(crate) members: Vec<Vec<(usize, String)>>,
-    pub(crate) shard: Option<ShardRow>,
+    pub(crate) shard: Option<ShardOfPlan>,
+    /// Identifies the command, if its meetings do not: those of `judge` are the ones still unrated.
+    pub(crate) command_key: Option<String>,
+    pub(crate) notices: Vec<Problem>,
+    /// Set once a caller has been told the meetings' ids, which must then stay true.
+    pub(crate) ids_are_fixed: AtomicBool,
 }
 
 pub(crate) enum Group {
@@ -45,6 +51,9 @@ pub(crate) struct Setup {
     pub scenario: Arc<Scenario>,
     pub scenario_id: String,
     pub setup_id: String,
+    /// The setup that the database has these meetings under, if that is another. It differs only in
+    /// templates that cannot shape a meeting.
+    stored_as: Mutex<Option<Arc<Setup>>>,
 }
 
 impl Setup {
@@ -53,7 +62,18 @@ impl Setup {
             scenario_id: scenario.scenario_id(),
             setup_id: scenario.setup_id(),
             scenario,
+            stored_as: Mutex::default(),
         })
+    }
+
+    /// The setup that its meetings' ids derive from, and that they are registered with.
+    pub(crate) fn as_stored(self: &Arc<Self>) -> Arc<Self> {
+        let other = self.stored_as.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        other.unwrap_or_else(|| self.clone())
+    }
+
+    pub(crate) fn store_as(&self, other: Option<Arc<Self>>) {
+        *self.stored_as.lock().unwrap_or_else(PoisonError::into_inner) = other;
     }
 
     /// Settings are left out, so that two conditions of one scenario share their luck.
@@ -72,7 +92,14 @@ pub(crate) struct Planned {
     pub rotation: u32,
     pub fork: Option<Arc<Fork>>,
     /// Ratings to make, in place of those that its scenario asks for.
-    pub judging: Option<Arc<Judging>>,
+    pub judging: Option<Arc<Rerating>>,
+}
+
+/// What `judge` is to do with one meeting.
+pub(crate) struct Rerating {
+    pub judging: Judging,
+    /// The `seq` of each stored rating whose template has been edited since. It no longer counts.
+    pub outdated: BTreeSet<u32>,
 }
 
 impl Planned {
@@ -89,21 +116,46 @@ impl Planned {
             judging: None,
         }
     }
+
+    /// The id that it has under `setup`, if it is a fork whose id has not been made unique.
+    fn fork_id_under(&self, setup: &Setup) -> Option<String> {
+        let fork = self.fork.as_ref()?;
+        let id = |setup: &Setup| fork_id(setup, self.seed, self.repeat, &fork.parent_id, fork.turn);
+        (self.id == id(&self.setup)).then(|| id(setup))
+    }
+}
+
+pub(crate) fn fork_id(setup: &Setup, seed: i64, repeat: u32, parent_id: &str, turn: u32) -> String {
+    scenario::id(&serde_json::json!([setup.setup_id, seed, repeat, parent_id, turn]))
 }
 
 impl Group {
-    pub(crate) fn scenario(&self) -> &Scenario {
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
         match self {
-            Self::Repeats(Repeats { setup, .. }) | Self::Single(Planned { setup, .. }) => {
-                &setup.scenario
-            }
+            Self::Repeats(Repeats { setup, .. }) | Self::Single(Planned { setup, .. }) => setup,
+        }
+    }
+
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.setup().scenario
+    }
+
+    pub(crate) fn is_judging(&self) -> bool {
+        matches!(self, Self::Single(Planned { judging: Some(_), .. }))
+    }
+
+    /// Whether its meetings' ids follow from its setup, so that the same command finds them again.
+    pub(crate) fn has_derived_ids(&self) -> bool {
+        match self {
+            Self::Repeats(repeats) => repeats.salt.is_none(),
+            Self::Single(planned) => planned.fork_id_under(&planned.setup).is_some(),
         }
     }
 
     /// Every model that it may call, as typed.
     pub(crate) fn models(&self) -> Vec<&str> {
-        let judge = if let Self::Single(Planned { judging: Some(judging), .. }) = self {
-            judging.model.as_deref()
+        let judge = if let Self::Single(Planned { judging: Some(rerating), .. }) = self {
+            rerating.judging.model.as_deref()
         } else {
             None
         };
@@ -122,12 +174,16 @@ impl Group {
     }
 
     pub(crate) fn meetings(&self) -> impl Iterator<Item = Planned> {
+        let stored = self.setup().as_stored();
         self.numbers().map(move |repeat| match self {
-            Self::Single(planned) => planned.clone(),
+            Self::Single(planned) => {
+                let id = planned.fork_id_under(&stored).unwrap_or_else(|| planned.id.clone());
+                Planned { id, ..planned.clone() }
+            }
             Self::Repeats(Repeats { setup, seed, rotation, salt, .. }) => Planned {
                 rotation: *rotation,
                 judging: None,
-                id: salted(scenario::id(&serde_json::json!([setup.setup_id, seed, repeat])), salt),
+                id: salted(scenario::id(&serde_json::json!([stored.setup_id, seed, repeat])), salt),
                 setup: setup.clone(),
                 seed: *seed,
                 repeat,
@@ -188,7 +244,7 @@ impl Study {
                 .collect(),
         });
         let members = conditions().map(|(_, range)| members_of[range.clone()].concat()).collect();
-        Plan { groups, experiment, members, shard: None }.renewed(Scenario::has_guests)
+        Plan { experiment, members, ..Plan::of(groups) }.renewed(Scenario::has_guests)
     }
 }
 
@@ -213,7 +269,20 @@ impl Plan {
     }
 
     pub(crate) fn of(groups: Vec<Group>) -> Self {
-        Self { groups, experiment: None, members: Vec::new(), shard: None }
+        Self {
+            groups,
+            experiment: None,
+            members: Vec::new(),
+            shard: None,
+            command_key: None,
+            notices: Vec::new(), ids_are_fixed: AtomicBool::new(false),
+        }
+    }
+
+    /// What the user should know before it is run.
+    #[doc(hidden)]
+    pub fn notices(&self) -> &[Problem] {
+        &self.notices
     }
 
     /// With ids that no other run has, for meetings that outsiders may change the course of.
@@ -246,8 +315,10 @@ impl Plan {
         Box::new(meetings) as Box<dyn Iterator<Item = _> + Send>
     }
 
-    /// The ids that its meetings have, or will have.
+    /// The ids that its meetings have, or will have. Ask after running it: until it is asked, a plan
+    /// can take over stored meetings whose templates differ only in those that cannot shape them.
     pub fn meeting_ids(&self) -> impl Iterator<Item = String> {
+        self.ids_are_fixed.store(true, Ordering::Relaxed);
         self.groups.iter().flat_map(Group::meetings).map(|planned| planned.id)
     }
 

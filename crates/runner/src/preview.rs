@@ -46,6 +46,9 @@ impl Plan {
         config: &Config,
     ) -> Result<Preview, RunError> {
         self.check_size()?;
+        if let Some(store) = store {
+            self.match_stored_setups(store).await?;
+        }
         let conditions = self.experiment().map(|(_, conditions)| conditions).unwrap_or_default();
         let mut preview = Preview { conditions, ..Preview::default() };
         for group in self.groups.iter().filter(|group| group.count() > 0) {

@@ -16,6 +16,7 @@ use tourmeet_utility::{Profile, Worths};
 
 use crate::Conflict;
 use crate::solving::SolutionCache;
+use crate::templates::OwnTemplates;
 
 /// Part of every id, so that a new way of hashing cannot collide with an old one.
 const ID_VERSION: u32 = 1;
@@ -37,8 +38,7 @@ pub struct Scenario {
     pub(crate) arrivals: Arrivals,
     /// As stated; see [`Self::web_provider`].
     pub(crate) search_provider: Option<String>,
-    /// The user's own templates, by file name.
-    pub(crate) prompts: BTreeMap<String, String>,
+    pub(crate) prompts: OwnTemplates,
     /// `enable_post_eval = false`. It has no bearing on the meeting, or on its id.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) unrated: bool,

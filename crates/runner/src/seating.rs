@@ -200,7 +200,7 @@ fn briefing<S>(
         global_goals: scenario.global_goals.clone(),
         voting,
         ends_on_adoption: scenario.protocol.end_on_adoption,
-        prompts: Prompts::shared(&scenario.prompts)?,
+        prompts: Prompts::shared(&scenario.prompts.texts)?,
         subject,
         record: Default::default(),
     }))

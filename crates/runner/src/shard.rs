@@ -19,6 +19,13 @@ pub struct Shard {
     count: u32,
 }
 
+/// Which part a plan is of a larger one.
+pub(crate) struct ShardOfPlan {
+    shard: Shard,
+    /// How many repeats each group has in the whole plan.
+    repeats: Vec<usize>,
+}
+
 impl Shard {
     #[doc(hidden)]
     pub const MOST: u32 = 10_000;
@@ -62,25 +69,35 @@ impl Plan {
                 }
             }
         }
-        let plan = scenario::id(&json!([
-            all.iter()
-                .map(|r| json!([r.setup.setup_id, r.seed, r.numbers.len()]))
-                .collect::<Vec<_>>(),
-            self.experiment.as_ref().map(|experiment| [&experiment.name, &experiment.design]),
-            shard.count,
-        ]));
+        let repeats = all.iter().map(|repeats| repeats.numbers.len()).collect();
         shard.deal(all);
         let meetings = self.count();
         let share = |cap: Decimal| cap / Decimal::from(total.max(1)) * Decimal::from(meetings);
         caps.cost = caps.cost.map(share);
         caps.tokens = caps.tokens.map(|cap| share(cap.into()).round().try_into().unwrap_or(cap));
-        self.shard = Some(ShardRow { plan, shard: shard.index, shards: shard.count, meetings });
+        self.shard = Some(ShardOfPlan { shard, repeats });
         Ok((self, caps))
     }
 
+    fn shard_row(&self) -> Option<ShardRow> {
+        let ShardOfPlan { shard, repeats } = self.shard.as_ref()?;
+        let outline = |(group, repeats): (&Group, &usize)| match group {
+            Group::Repeats(Repeats { setup, seed, .. }) => {
+                Some(json!([setup.as_stored().setup_id, seed, repeats]))
+            }
+            Group::Single(_) => None,
+        };
+        let plan = scenario::id(&json!([
+            self.groups.iter().zip(repeats).filter_map(outline).collect::<Vec<_>>(),
+            self.experiment.as_ref().map(|experiment| [&experiment.name, &experiment.design]),
+            shard.count,
+        ]));
+        Some(ShardRow { plan, shard: shard.index, shards: shard.count, meetings: self.count() })
+    }
+
     pub(crate) async fn admit_to(&self, store: &Store) -> Result<(), StoreError> {
-        match (&self.shard, self.groups.first()) {
-            (Some(shard), _) => store.begin_shard(shard).await,
+        match (self.shard_row(), self.groups.first()) {
+            (Some(shard), _) => store.begin_shard(&shard).await,
             (None, Some(Group::Repeats(_))) => store.refuse_if_partial().await,
             // Resuming, judging and forking are about meetings that it holds.
             (None, _) => Ok(()),
@@ -90,7 +107,8 @@ impl Plan {
     /// Fails if this is a shard, and `store` holds what it could not be merged with.
     #[doc(hidden)]
     pub async fn check_merge(&self, store: &Store) -> Result<(), StoreError> {
-        let Some(shard) = &self.shard else { return Ok(()) };
+        self.match_stored_setups(store).await?;
+        let Some(shard) = self.shard_row() else { return Ok(()) };
         let experiment = self.experiment.as_ref().map(|one| (&*one.name, Some(&*one.design)));
         store.refuse_if_taken(&shard.plan, experiment).await
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tourmeet_runner::{Body, Cue, Event, Record, SeatId, Status, TaskKind};
+use tourmeet_runner::{Body, Cue, Event, Record, RunningSummary, SeatId, Status, TaskKind};
 use utoipa::ToSchema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
@@ -24,15 +24,21 @@ pub(crate) struct Scene {
     pub activity: Activity,
     pub thinking: BTreeMap<SeatId, TaskKind>,
     pub cues: Vec<Cue>,
-    pub satisfied: Vec<SeatId>,
+    pub summary: RunningSummary,
     /// Why it is waiting, or why it stopped.
     pub notice: Option<String>,
 }
 
 impl Scene {
     pub(crate) fn new(record: Record, activity: Activity) -> Self {
-        let (thinking, cues, notice) = Default::default();
-        Self { satisfied: record.satisfied(), record, activity, thinking, cues, notice }
+        Self {
+            summary: RunningSummary::of(&record),
+            record,
+            activity,
+            thinking: BTreeMap::new(),
+            cues: Vec::new(),
+            notice: None,
+        }
     }
 
     pub(crate) fn stored(record: Record, is_held: bool, last_word: Option<String>) -> Self {
@@ -50,12 +56,9 @@ impl Scene {
         self.record.row.turns = self.record.row.turns.max(event.turn);
         self.notice = None;
         self.thinking.retain(|seat, _| Some(*seat) != event.body.actor());
-        match &event.body {
-            Body::Ended { reason } => self.record.row.end_reason = Some(reason.to_string()),
-            Body::Acted { .. } | Body::Failed { .. } | Body::VoteClosed { .. } => {
-                self.satisfied = self.record.satisfied();
-            }
-            _ => {}
+        self.summary.add(event);
+        if let Body::Ended { reason } = &event.body {
+            self.record.row.end_reason = Some(reason.to_string());
         }
     }
 }

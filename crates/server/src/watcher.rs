@@ -71,6 +71,11 @@ impl Watcher {
                 Some(_) => None,
                 None => Some(self.app.reader.pulse(&self.id).await?),
             };
+            // Looking at a stored meeting loads all of it, so a long way is first read page by page.
+            if pulse.is_some_and(|(length, _)| length > self.read + MOST_AT_ONCE) {
+                let events = self.app.reader.events(&self.id, self.read, MOST_AT_ONCE).await?;
+                return Ok(Some(events.into_iter().flat_map(|event| self.take(event)).collect()));
+            }
             if pulse.is_none() || pulse != self.pulse {
                 let (news, is_all) = self.read_on().await?;
                 self.pulse = pulse.filter(|_| is_all);
@@ -127,7 +132,8 @@ impl Watcher {
         let mut shown = event.for_watchers(seq);
         if let Body::VoteOpened { tabled, .. } = &event.body {
             let base = self.current.unwrap_or(tabled.number - 1);
-            let base = self.proposals.iter().find(|one| one.number == base).map(|base| &**base);
+            let at = self.proposals.binary_search_by_key(&base, |one| one.number).ok();
+            let base = at.map(|at| &*self.proposals[at]);
             let utilities = (self.valuer)(&tabled.proposal);
             shown["plan"] =
                 json!(Plan::of(&tabled.proposal, base, &self.scenario, utilities, self.seat));

@@ -1,5 +1,7 @@
 //! Taking the sole right to write a meeting's log.
 
+use std::sync::Arc;
+
 use sqlx::Connection;
 
 use crate::error::Fault;
@@ -29,18 +31,14 @@ impl Store {
         meeting: NewMeeting,
         seems_new: bool,
     ) -> Result<Option<MeetingLog>, Fault> {
-        self.become_owner().await?;
+        let owner = self.become_owner().await?;
         let id = meeting.meeting_id.clone();
-        let taken = self
-            .owner()
-            .as_mut()
-            .and_then(|owner| owner.running.insert(id.clone()).then(|| owner.name.clone()));
-        let Some(owner) = taken else { return Ok(None) };
-        let mut log = MeetingLog::new(self.clone(), meeting);
+        let Some(claim) = owner.claim(&id).map(Arc::new) else { return Ok(None) };
+        let mut log = MeetingLog::new(self.clone(), meeting, claim.clone());
         if seems_new {
             let mut rows = log.register()?;
-            row!(rows, Claim, id, owner);
-            match self.commit(rows.into()).await {
+            row!(rows, Claim, id, owner.name);
+            match self.commit(rows.into(), &claim).await {
                 Err(Fault::Contended) => {}
                 registered => return registered.map(|()| Some(log.claimed())),
             }
@@ -54,29 +52,34 @@ impl Store {
         let mut rows = Rows::default();
         match stored.bind(&id).fetch_optional(&mut *db).await? {
             None => rows = log.register()?,
-            Some((Some(other), _)) if other != owner && Owner::lives(&self.path, &other) => {
+            Some((Some(other), _))
+                if other != owner.name && Owner::is_running(&self.path, &other, &id) =>
+            {
+                claim.note_that_it_has_no_row();
                 return Ok(None);
             }
             Some((_, length)) => log.length = length,
         }
-        row!(rows, Claim, id, owner);
+        row!(rows, Claim, id, owner.name);
         row!(rows, Reopen, id);
         Rows::write(&[&rows], &mut db).await?;
         db.commit().await?;
         Ok(Some(log.claimed()))
     }
 
-    async fn become_owner(&self) -> Result<(), Fault> {
-        if self.owner().is_some() {
-            return Ok(());
+    async fn become_owner(&self) -> Result<Arc<Owner>, Fault> {
+        if let Some(owner) = self.owner.get() {
+            return Ok(owner.clone());
         }
         let mut connection = self.connection.lock().await;
-        if self.owner().is_none() {
-            sqlx::raw_sql(FOR_WRITING).execute(&mut *connection).await?;
-            let db = connection.begin_with("BEGIN IMMEDIATE").await?;
-            *self.owner() = Some(Owner::new(&self.path).map_err(Fault::NoLock)?);
-            db.rollback().await?;
+        // Another meeting may have got here first, while this one waited for the connection.
+        if let Some(owner) = self.owner.get() {
+            return Ok(owner.clone());
         }
-        Ok(())
+        sqlx::raw_sql(FOR_WRITING).execute(&mut *connection).await?;
+        let db = connection.begin_with("BEGIN IMMEDIATE").await?;
+        let owner = Arc::new(Owner::new(&self.path).map_err(Fault::NoLock)?);
+        db.rollback().await?;
+        Ok(self.owner.get_or_init(|| owner).clone())
     }
 }

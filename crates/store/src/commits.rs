@@ -8,6 +8,7 @@ use sqlx::SqliteConnection;
 
 use crate::Store;
 use crate::error::Fault;
+use crate::owner::Claim;
 use crate::queue::Job;
 use crate::rows::Rows;
 
@@ -15,20 +16,28 @@ use crate::rows::Rows;
 const CROWD: RangeInclusive<u32> = 16..=60;
 const LINGER_FOR_EACH: Duration = Duration::from_micros(250);
 
+/// One meeting's rows.
+pub(crate) struct Commit {
+    rows: Arc<Rows>,
+    /// The rows are written even if their meeting stops waiting, so nobody else may take it up yet.
+    _claim: Arc<Claim>,
+}
+
 impl Store {
     /// Returns once the rows are on disk.
-    pub(crate) async fn commit(&self, rows: Arc<Rows>) -> Result<(), Fault> {
-        let running = self.owner().as_ref().map_or(0, |owner| owner.running.len() as u32);
+    pub(crate) async fn commit(&self, rows: Arc<Rows>, claim: &Arc<Claim>) -> Result<(), Fault> {
+        let running = self.owner.get().map_or(0, |owner| owner.count_running() as u32);
         let company = if running < *CROWD.start() { 0 } else { running.min(*CROWD.end()) };
-        self.commits.join(rows, LINGER_FOR_EACH * company, self).await
+        let commit = Commit { rows, _claim: claim.clone() };
+        self.commits.join(commit, LINGER_FOR_EACH * company, self).await
     }
 }
 
-impl Job for Arc<Rows> {
+impl Job for Commit {
     type Output = ();
 
     async fn do_all(all: &[Self], db: &mut SqliteConnection) -> Vec<Result<(), Fault>> {
-        let all: Vec<&Rows> = all.iter().map(|rows| &**rows).collect();
+        let all: Vec<&Rows> = all.iter().map(|commit| &*commit.rows).collect();
         let (together, mut outcomes) = (transact(&all, db).await, Vec::new());
         for rows in all {
             outcomes.push(match together {

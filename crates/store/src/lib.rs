@@ -16,12 +16,14 @@ mod read;
 mod rows;
 mod select;
 mod shards;
+mod spending;
 mod statements;
 mod tables;
 mod versions;
+mod templates;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, MutexGuard, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use sqlx::SqliteConnection;
 use tokio::sync::Mutex;
@@ -39,25 +41,23 @@ pub use read::{MeetingRow, Status, StoredMeeting};
 pub use select::{Cell, Column};
 pub use shards::ShardRow;
 pub use versions::{Stretch, Versions};
+pub use spending::{Amount, SpendingFile};
+pub use templates::StoredSetup;
 
 /// An open database. Clones share its connection, since SQLite has one writer at a time anyway.
 #[derive(Clone)]
 pub struct Store {
     path: Arc<PathBuf>,
     connection: Arc<Mutex<SqliteConnection>>,
-    commits: Arc<Queue<Arc<rows::Rows>>>,
+    commits: Arc<Queue<commits::Commit>>,
     lookups: Arc<Queue<read::Lookup>>,
-    /// None until a meeting is claimed.
-    owner: Arc<std::sync::Mutex<Option<owner::Owner>>>,
+    /// Unset until a meeting is claimed.
+    owner: Arc<OnceLock<Arc<owner::Owner>>>,
 }
 
 impl Store {
     pub fn path(&self) -> &Path {
         &self.path
-    }
-
-    fn owner(&self) -> MutexGuard<'_, Option<owner::Owner>> {
-        self.owner.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

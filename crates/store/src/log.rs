@@ -7,6 +7,7 @@ use tourmeet_core::{AgentKind, Body, BoxFuture, EVENT_FORMAT, Event, Journal, Ro
 use tourmeet_subject::{Matter, Offer};
 
 use crate::error::Fault;
+use crate::owner::Claim;
 use crate::rows::{Rows, row};
 use crate::tables::Tables;
 use crate::{Measures, Store, StoreError, Versions, now};
@@ -59,19 +60,22 @@ pub struct Fork {
     pub events: Vec<Event<Offer>>,
 }
 
-/// The end of one meeting's log, and the sole right to write there.
+/// The end of one meeting's log, and the sole right to write there. Dropping it gives up that right.
 pub struct MeetingLog {
     store: Store,
     meeting: NewMeeting,
+    claim: Arc<Claim>,
     pub(crate) length: u32,
     has_recorded_versions: bool,
     /// Stored with the next commit.
     pub measures: Option<Measures>,
+    /// Identifies the templates that ratings are asked for with, if they are not the setup's own.
+    pub rating_template_hash: Option<String>,
 }
 
 impl MeetingLog {
-    pub(crate) fn new(store: Store, meeting: NewMeeting) -> Self {
-        Self { store, meeting, length: 0, has_recorded_versions: false, measures: None }
+    pub(crate) fn new(store: Store, meeting: NewMeeting, claim: Arc<Claim>) -> Self {
+        Self { store, meeting, claim, length: 0, has_recorded_versions: false, measures: None, rating_template_hash: None }
     }
 
     /// Lets go of what only registering needs.
@@ -85,12 +89,14 @@ impl MeetingLog {
         self.length == 0
     }
 
-    /// Lets another process take the meeting up.
-    pub async fn release(self) -> Result<(), StoreError> {
+    /// Lets another process take the meeting up. Dropping the log does that too, and is what happens
+    /// if the database cannot be written, but it leaves a void row and a file behind.
+    pub async fn release(self) {
         let mut rows = Rows::default();
         row!(rows, Release, self.meeting.meeting_id);
-        let released = self.store.commit(rows.into()).await;
-        released.map_err(|fault| StoreError::new(&self.store.path, fault))
+        if self.store.commit(rows.into(), &self.claim).await.is_ok() {
+            self.claim.note_that_it_has_no_row();
+        }
     }
 
     /// The rows that begin it.
@@ -140,34 +146,40 @@ impl MeetingLog {
             let (kind, data) = (event.body.kind(), serde_json::to_string(event)?);
             row!(tables.rows, Event, id, seq, event.turn, kind, at, elapsed_ms, EVENT_FORMAT, data);
             tables.record(seq, event, &at);
+            if let (Body::Rated { .. }, Some(hash)) = (&event.body, &self.rating_template_hash) {
+                row!(tables.rows, RewordedRating, id, seq, hash);
+            }
         }
         Ok(tables.finish(elapsed_ms))
     }
 
     async fn append(&mut self, events: &[Event<Offer>], elapsed: Duration) -> Result<(), Fault> {
         let mut rows = self.rows(events, elapsed.as_millis() as u64)?;
-        self.measures.take().inspect(|measures| measures.write(&mut rows, &self.meeting));
-        if !std::mem::replace(&mut self.has_recorded_versions, true) {
+        if let Some(measures) = &self.measures {
+            measures.write(&mut rows, &self.meeting);
+        }
+        if !self.has_recorded_versions {
             let Versions { program, engine, checker, rules, prompts } = &self.meeting.versions;
             let id = &self.meeting.meeting_id;
             row!(rows, Versions, id, self.length + 1, program, engine, checker, rules, prompts);
         }
-        let is_paid_for = events.iter().any(|event| matches!(event.body, Body::Called { .. }));
-        let (rows, mut tries) = (Arc::new(rows), if is_paid_for { TRIES_FOR_A_REPLY } else { 1 });
+        let rows = Arc::new(rows);
+        let is_paid_for = events
+            .iter()
+            .any(|event| matches!(event.body, Body::Called { .. } | Body::Searched { .. }));
+        let mut tries = if is_paid_for { TRIES_FOR_A_REPLY } else { 1 };
         loop {
-            match self.store.commit(rows.clone()).await {
+            match self.store.commit(rows.clone(), &self.claim).await {
+                Ok(()) => break,
                 Err(Fault::Locked) if tries > 1 => tries -= 1,
-                outcome => return outcome.map(|()| self.length += events.len() as u32),
+                // Nothing has changed, so the same events can be offered again.
+                Err(fault) => return Err(fault),
             }
         }
-    }
-}
-
-impl Drop for MeetingLog {
-    fn drop(&mut self) {
-        if let Some(owner) = &mut *self.store.owner() {
-            owner.running.remove(&self.meeting.meeting_id);
-        }
+        self.length += events.len() as u32;
+        self.measures = None;
+        self.has_recorded_versions = true;
+        Ok(())
     }
 }
 

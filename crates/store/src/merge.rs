@@ -10,8 +10,15 @@ use crate::shards::refuse_if_taken;
 use crate::{JournalMode, Store, StoreError};
 
 /// Their rows are only ever added to. Every other table of a meeting is derived from its log.
-const UNITED: [&str; 6] =
-    ["setups", "shards", "experiments", "factors", "experiment_meetings", "human_ratings"];
+const UNITED: [&str; 7] = [
+    "setups",
+    "shards",
+    "experiments",
+    "factors",
+    "experiment_meetings",
+    "human_ratings",
+    "template_folders",
+];
 
 const SOURCE: &str = "
     SELECT plan, experiment, (SELECT design FROM experiment_meetings m WHERE m.experiment = e.experiment) AS design

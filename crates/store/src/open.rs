@@ -65,8 +65,10 @@ impl Store {
 }
 
 async fn connect(path: &Path, mode: Option<JournalMode>) -> Result<SqliteConnection, Fault> {
-    // A commit survives a power cut: it may hold a reply that was paid for.
-    let options = SqliteConnectOptions::new().synchronous(SqliteSynchronous::Full);
+    // A commit must survive a power cut, since it may hold a reply that was paid for. With a rollback
+    // journal, deleting the journal is what commits, and only EXTRA syncs the folder after that. With
+    // a write-ahead log, EXTRA is the same as FULL.
+    let options = SqliteConnectOptions::new().synchronous(SqliteSynchronous::Extra);
     let options = options.filename(path).create_if_missing(true).busy_timeout(LOCK_PATIENCE);
     // Rows cross between threads, and a short queue makes them take turns too often.
     let options = options.row_buffer_size(2048).statement_cache_capacity(300);

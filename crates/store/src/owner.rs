@@ -1,54 +1,100 @@
 //! Which process is running a meeting.
 //!
-//! A process keeps one file locked beside the database, and its claims name that file. The system
-//! drops the lock when the process dies, however it dies. One lock for each meeting would run out
-//! of file handles.
+//! A process keeps one file locked beside the database, and its rows in `claims` name that file.
+//! The system drops the lock when the process dies, however it dies. One lock for each meeting would
+//! run out of file handles.
+//!
+//! A process that lives on cannot always delete its row, since the database may be locked or the
+//! disk full. It then leaves an empty file that says that it has let go of that meeting.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-const MARK: &str = "-lock-";
+/// A lock file is named `DATABASE-lock-OWNER`.
+const LOCK: &str = "-lock-";
+/// The file that voids a claim is named `DATABASE-lock-OWNER-released-MEETING`.
+const RELEASED: &str = "-released-";
 
 pub(crate) struct Owner {
     pub name: String,
-    /// The meetings that this process is running now.
-    pub running: BTreeSet<String>,
-    /// Every lock file's path starts with this.
-    stem: PathBuf,
+    lock_path: PathBuf,
+    meetings: Mutex<Meetings>,
     _lock: File,
+}
+
+#[derive(Default)]
+struct Meetings {
+    running: BTreeSet<String>,
+    /// Those for which a file says that the row in `claims` is void.
+    released_by_file: BTreeSet<String>,
+}
+
+/// This process's hold on one meeting. However it is dropped, others can then take the meeting up.
+pub(crate) struct Claim {
+    owner: Arc<Owner>,
+    meeting_id: String,
+    may_have_row: AtomicBool,
 }
 
 impl Owner {
     /// Call this inside a write transaction, which keeps other processes from doing the same.
     pub(crate) fn new(database: &Path) -> io::Result<Self> {
-        let stem = suffixed(&database.canonicalize()?, MARK);
+        let stem = suffixed(&database.canonicalize()?, LOCK);
         let name = format!("{}-{}", std::process::id(), jiff::Timestamp::now().as_nanosecond());
-        let lock = File::create_new(suffixed(&stem, &name))?;
+        let lock_path = suffixed(&stem, &name);
+        let lock = File::create_new(&lock_path)?;
         lock.lock()?;
-        let owner = Self { name, running: BTreeSet::new(), stem, _lock: lock };
-        owner.clear_away_the_dead()?;
+        let owner = Self { name, lock_path, meetings: Mutex::default(), _lock: lock };
+        owner.clear_away_the_dead(&stem)?;
         Ok(owner)
     }
 
-    /// Whether the process that has this name is running.
-    pub(crate) fn lives(database: &Path, name: &str) -> bool {
-        database.canonicalize().is_ok_and(|path| is_locked(&suffixed(&suffixed(&path, MARK), name)))
+    /// Whether the process that a row in `claims` names is still running that meeting.
+    pub(crate) fn is_running(database: &Path, name: &str, meeting_id: &str) -> bool {
+        let Ok(database) = database.canonicalize() else { return false };
+        let lock_path = suffixed(&suffixed(&database, LOCK), name);
+        is_locked(&lock_path) && !release_path(&lock_path, meeting_id).exists()
     }
 
-    fn clear_away_the_dead(&self) -> io::Result<()> {
-        let (Some(folder), Some(stem)) = (self.stem.parent(), self.stem.file_name()) else {
+    /// None if this process is running the meeting already.
+    pub(crate) fn claim(self: &Arc<Self>, meeting_id: &str) -> Option<Claim> {
+        let mut meetings = self.meetings();
+        if !meetings.running.insert(meeting_id.to_owned()) {
+            return None;
+        }
+        if meetings.released_by_file.remove(meeting_id) {
+            let _ = fs::remove_file(release_path(&self.lock_path, meeting_id));
+        }
+        Some(Claim {
+            owner: self.clone(),
+            meeting_id: meeting_id.into(),
+            may_have_row: true.into(),
+        })
+    }
+
+    pub(crate) fn count_running(&self) -> usize {
+        self.meetings().running.len()
+    }
+
+    fn meetings(&self) -> MutexGuard<'_, Meetings> {
+        self.meetings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Every owner's files have paths that start with `stem`.
+    fn clear_away_the_dead(&self, stem: &Path) -> io::Result<()> {
+        let (Some(folder), Some(prefix)) = (stem.parent(), stem.file_name()) else {
             return Ok(());
         };
         for entry in fs::read_dir(folder)?.flatten() {
             let file = entry.file_name().to_string_lossy().into_owned();
-            let name = file.strip_prefix(&*stem.to_string_lossy());
-            let is_ours = |name: &&str| name.bytes().all(|b| b.is_ascii_digit() || b == b'-');
-            if name
-                .filter(is_ours)
-                .is_some_and(|name| name != self.name && !is_locked(&entry.path()))
-            {
+            let Some(rest) = file.strip_prefix(&*prefix.to_string_lossy()) else { continue };
+            let name = rest.split_once(RELEASED).map_or(rest, |(name, _)| name);
+            let is_owners_name = name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+            if is_owners_name && name != self.name && !is_locked(&suffixed(stem, name)) {
                 // Another user's file may stay; it does no harm.
                 let _ = fs::remove_file(entry.path());
             }
@@ -59,18 +105,45 @@ impl Owner {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        let _ = fs::remove_file(suffixed(&self.stem, &self.name));
+        let _ = fs::remove_file(&self.lock_path);
+        for meeting_id in &self.meetings().released_by_file {
+            let _ = fs::remove_file(release_path(&self.lock_path, meeting_id));
+        }
     }
 }
 
-fn is_locked(path: &Path) -> bool {
+impl Claim {
+    /// Call this once it is certain that no row in `claims` gives the meeting to this process.
+    pub(crate) fn note_that_it_has_no_row(&self) {
+        self.may_have_row.store(false, Ordering::Relaxed);
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        let mut meetings = self.owner.meetings();
+        meetings.running.remove(&self.meeting_id);
+        if *self.may_have_row.get_mut() {
+            // If not even an empty file can be made, the claim ends with the process.
+            let _ = File::create(release_path(&self.owner.lock_path, &self.meeting_id));
+            meetings.released_by_file.insert(std::mem::take(&mut self.meeting_id));
+        }
+    }
+}
+
+fn release_path(lock_path: &Path, meeting_id: &str) -> PathBuf {
+    suffixed(lock_path, &format!("{RELEASED}{meeting_id}"))
+}
+
+/// Whether a living process has this file locked.
+pub(crate) fn is_locked(path: &Path) -> bool {
     match File::open(path) {
         Ok(file) => matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)),
         Err(error) => error.kind() != io::ErrorKind::NotFound,
     }
 }
 
-fn suffixed(path: &Path, suffix: &str) -> PathBuf {
+pub(crate) fn suffixed(path: &Path, suffix: &str) -> PathBuf {
     let mut path = path.as_os_str().to_owned();
     path.push(suffix);
     path.into()

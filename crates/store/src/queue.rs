@@ -53,6 +53,7 @@ impl<J: Job> Queue<J> {
         let (jobs, waiters): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
         let outcomes = Handle::current().block_on(J::do_all(&jobs, &mut connection));
         // Whoever is answered last may close the store, which needs every clone gone.
+        drop(jobs);
         drop(connection);
         drop(store);
         waiters.into_iter().zip(outcomes).for_each(|(waiter, outcome)| drop(waiter.send(outcome)));

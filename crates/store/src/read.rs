@@ -145,7 +145,8 @@ impl Store {
         let found = query.bind(meeting_id).fetch_one(&mut *self.connection.lock().await).await;
         let (length, owner): (u32, Option<String>) =
             found.map_err(|error| StoreError::new(&self.path, error))?;
-        Ok((length as usize, owner.is_some_and(|name| Owner::lives(&self.path, &name))))
+        let is_running = owner.is_some_and(|name| Owner::is_running(&self.path, &name, meeting_id));
+        Ok((length as usize, is_running))
     }
 
     pub async fn row(&self, meeting_id: &str) -> Result<Option<MeetingRow>, StoreError> {
@@ -153,24 +154,21 @@ impl Store {
         row.map_err(|error| StoreError::new(&self.path, error))
     }
 
-    /// The dollars and tokens of a meeting's calls so far.
+    /// Up to `limit` events of a meeting, which follow the first `skipped`.
     #[doc(hidden)]
-    pub async fn spent(
+    pub async fn events<P: DeserializeOwned>(
         &self,
         meeting_id: &str,
-        on_ratings_alone: bool,
-    ) -> Result<(f64, u64), StoreError> {
+        skipped: usize,
+        limit: usize,
+    ) -> Result<Vec<Event<P>>, StoreError> {
         let query = sqlx::query_as(
-            "SELECT total(cost) + total(guessed_cost),
-                    coalesce(sum(input_tokens + output_tokens + coalesce(guessed_tokens, 0)), 0)
-             FROM model_calls WHERE meeting_id = ? AND (purpose = 'rating' OR NOT ?)",
+            "SELECT format, data FROM events WHERE meeting_id = ? AND seq > ? ORDER BY seq LIMIT ?",
         );
-        let sums = query
-            .bind(meeting_id)
-            .bind(on_ratings_alone)
-            .fetch_one(&mut *self.connection.lock().await)
-            .await;
-        sums.map_err(|error| StoreError::new(&self.path, error))
+        let query = query.bind(meeting_id).bind(skipped as i64).bind(limit as i64);
+        let stored = query.fetch_all(&mut *self.connection.lock().await).await;
+        let events = stored.map_err(Fault::from).and_then(|stored| parse_events(&stored));
+        events.map_err(|fault| StoreError::new(&self.path, fault))
     }
 
     /// The meeting whose id starts with `prefix`, if there is just one.
@@ -211,11 +209,7 @@ impl Store {
                 .await?;
         let stretches = versions::stretches(&row.meeting_id, &mut snapshot).await?;
         snapshot.commit().await?;
-        let event = |(format, data): &(u32, String)| match *format {
-            ..=EVENT_FORMAT => Ok(serde_json::from_str(data)?),
-            _ => Err(Fault::Newer),
-        };
-        let events = stored.iter().map(event).collect::<Result<_, _>>()?;
+        let events = parse_events(&stored)?;
         let root_seed = Seed(root_seed.cast_unsigned());
         Ok(StoredMeeting {
             row,
@@ -225,4 +219,13 @@ impl Store {
             stretches,
         })
     }
+}
+
+/// Takes each event's `format` and `data`.
+fn parse_events<P: DeserializeOwned>(stored: &[(u32, String)]) -> Result<Vec<Event<P>>, Fault> {
+    let event = |(format, data): &(u32, String)| match *format {
+        ..=EVENT_FORMAT => Ok(serde_json::from_str(data)?),
+        _ => Err(Fault::Newer),
+    };
+    stored.iter().map(event).collect()
 }

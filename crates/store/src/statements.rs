@@ -45,6 +45,7 @@ statements! {
     Choice = "INSERT INTO choices ROWS",
     Vote = "INSERT INTO votes ROWS",
     Evaluation = "INSERT INTO evaluations ROWS",
+    RewordedRating = "INSERT INTO reworded_ratings (meeting_id, event_seq, template_hash) ROWS",
     Measures = "INSERT INTO measures ROWS",
     Utility = "INSERT INTO utilities ROWS",
     Settlement = "UPDATE action_log SET status = column3, error = column4 FROM (ROWS)

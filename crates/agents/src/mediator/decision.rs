@@ -9,6 +9,7 @@ use tourmeet_utility::{Landscape, Space};
 
 use crate::ledger::Ledger;
 use crate::rules::decision::beliefs::Belief;
+use crate::rules::decision::proposed::Proposed;
 
 /// The issues on which people differ, from the least contested to the most.
 fn contested(ledger: &Ledger, decision: &Decision) -> Vec<u16> {
@@ -57,8 +58,8 @@ pub(super) fn compromise(decision: &Arc<Decision>, view: &View<Offer>) -> Option
             [vetoes(term)].into_iter().chain(beliefs.iter().map(move |b| b.loss(term, space)))
         })
         .collect();
-    let is_new =
-        |outcome: &Outcome| !view.proposals().any(|tabled| tabled.proposal.outcome() == outcome);
+    let proposed = Proposed::of(view);
+    let is_new = |outcome: &Outcome| proposed.times(outcome) == 0;
     let height = |figures: &[f64], outcome: &Outcome| {
         let grief: f64 = beliefs
             .iter()

@@ -1,6 +1,8 @@
 //! Mediating a tour, with the stops that people have proposed.
 
-use tourmeet_core::{Body, Minutes, Proposal, View, Wish, names};
+use std::collections::BTreeSet;
+
+use tourmeet_core::{Body, Event, Minutes, Proposal, View, Wish, names};
 use tourmeet_itinerary::{Constraints, Itinerary, Leg, Stop};
 use tourmeet_subject::Offer;
 
@@ -9,6 +11,36 @@ use crate::ledger::Ledger;
 /// A meal that was proposed for 13:00 may come this much earlier.
 const MEAL_LEEWAY: Minutes = Minutes(60);
 
+/// What has been said and proposed so far.
+#[derive(Clone, Default)]
+struct Heard {
+    /// The names of the places and tags that someone has ruled out.
+    ruled_out: BTreeSet<String>,
+    asked_for: BTreeSet<String>,
+    /// The places of each proposal.
+    days: BTreeSet<BTreeSet<String>>,
+}
+
+impl Heard {
+    fn add(&mut self, event: &Event<Offer>, constraints: &Constraints) {
+        if let Body::VoteOpened { tabled, .. } = &event.body {
+            self.days.insert(places(tabled.proposal.tour(), constraints));
+        } else if let Body::Acted { speech, .. } | Body::Answered { speech, .. } = &event.body {
+            for wish in &speech.wishes {
+                if let Wish::Never(name) = wish {
+                    self.ruled_out.insert(name.clone());
+                } else if let Wish::Include(name) = wish {
+                    self.asked_for.insert(name.clone());
+                }
+            }
+        }
+    }
+}
+
+fn places(plan: &Itinerary, constraints: &Constraints) -> BTreeSet<String> {
+    plan.stops.iter().map(|stop| constraints.place_key(&stop.name)).collect()
+}
+
 fn has(plan: &Itinerary, stop: &Stop, constraints: &Constraints) -> bool {
     plan.stops.iter().any(|other| constraints.stop_key(other) == constraints.stop_key(stop))
 }
@@ -16,7 +48,7 @@ fn has(plan: &Itinerary, stop: &Stop, constraints: &Constraints) -> bool {
 pub(super) fn sticking_point(constraints: &Constraints, view: &View<Offer>) -> String {
     let (ledger, repeated) = (Ledger::of(view), view.proposals().next_back());
     let backers = |stop: &&Stop| {
-        ledger.stands.iter().filter(|(_, offer)| has(offer.tour(), stop, constraints)).count()
+        ledger.stands().filter(|(_, offer)| has(offer.tour(), stop, constraints)).count()
     };
     let stops = repeated.iter().flat_map(|tabled| &tabled.proposal.tour().stops);
     match stops.min_by_key(backers).map(|stop| (stop, backers(&stop))) {
@@ -36,22 +68,20 @@ pub(super) fn sticking_point(constraints: &Constraints, view: &View<Offer>) -> S
 pub(super) fn compromise(constraints: &Constraints, view: &View<Offer>) -> Option<Itinerary> {
     let ledger = Ledger::of(view);
     let backers = |stop: &Stop| {
-        ledger.stands.iter().filter(|(_, offer)| has(offer.tour(), stop, constraints)).count()
+        ledger.stands().filter(|(_, offer)| has(offer.tour(), stop, constraints)).count()
     };
-    let wished = |stop: &Stop, kind: fn(&Wish) -> Option<&String>| {
-        wishes(view).filter_map(kind).any(|name| is_named(stop, name, constraints))
+    let heard = view.fold(Heard::default, |heard, event| heard.add(event, constraints));
+    let is_among = |stop: &Stop, names: &BTreeSet<String>| {
+        names.iter().any(|name| is_named(stop, name, constraints))
     };
     let mut picks: Vec<(usize, &Stop)> = Vec::new();
-    for (_, offer) in &ledger.stands {
+    for (_, offer) in ledger.stands() {
         let mut own: Vec<&Stop> =
             offer.tour().stops.iter().filter(|stop| stop.stay_duration.0 > 0).collect();
-        own.retain(|stop| {
-            !wished(stop, |wish| if let Wish::Never(name) = wish { Some(name) } else { None })
+        own.retain(|stop| !is_among(stop, &heard.ruled_out));
+        own.sort_by_cached_key(|stop| {
+            std::cmp::Reverse((is_among(stop, &heard.asked_for), backers(stop)))
         });
-        let is_asked_for = |stop| {
-            wished(stop, |wish| if let Wish::Include(name) = wish { Some(name) } else { None })
-        };
-        own.sort_by_cached_key(|stop| std::cmp::Reverse((is_asked_for(*stop), backers(stop))));
         picks.extend(own.into_iter().enumerate());
     }
     picks.sort_by_key(|(rank, _)| *rank);
@@ -70,17 +100,7 @@ pub(super) fn compromise(constraints: &Constraints, view: &View<Offer>) -> Optio
             plans.push(plan);
         }
     }
-    let is_new = |plan: &Itinerary| {
-        view.proposals().all(|tabled| tabled.proposal.tour().similarity(plan, constraints) < 1.0)
-    };
-    plans.into_iter().rfind(is_new)
-}
-
-fn wishes(view: &View<Offer>) -> impl Iterator<Item = &Wish> {
-    view.events().flat_map(|event| match &event.body {
-        Body::Acted { speech, .. } | Body::Answered { speech, .. } => &speech.wishes[..],
-        _ => &[],
-    })
+    plans.into_iter().rfind(|plan| !heard.days.contains(&places(plan, constraints)))
 }
 
 fn is_named(stop: &Stop, name: &str, constraints: &Constraints) -> bool {

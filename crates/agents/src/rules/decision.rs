@@ -2,6 +2,7 @@
 
 pub(crate) mod beliefs;
 mod offers;
+pub(crate) mod proposed;
 mod words;
 
 use std::sync::{Arc, Mutex, PoisonError};

@@ -1,6 +1,6 @@
 //! The least that a seat accepts at one moment. It never rises, so a commitment is always kept.
 
-use tourmeet_core::{Ballot, SeatId, View};
+use tourmeet_core::{Ballot, Body, View};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Strategy, Worth, reaches};
 
@@ -15,7 +15,7 @@ pub(super) struct Demand {
 }
 
 impl Demand {
-    pub(super) fn of(worth: &Worth, best: Option<f64>, me: SeatId, view: &View<Offer>) -> Self {
+    pub(super) fn of(worth: &Worth, best: Option<f64>, view: &View<Offer>) -> Self {
         let profile = worth.profile();
         let best = best.unwrap_or(profile.reservation);
         let last_round = view.max_rounds.unwrap_or(USUAL_ROUNDS).saturating_sub(1).max(1);
@@ -26,9 +26,9 @@ impl Demand {
             Strategy::Linear => by_time(1.0),
             Strategy::Conceder => by_time(0.25),
             // Somebody must move first, or all would wait for each other.
-            Strategy::TitForTat => best * profile.threshold - received(worth, me, view).1,
+            Strategy::TitForTat => best * profile.threshold - received(worth, view).1,
             _ => {
-                let steps = f64::from(view.round) + received(worth, me, view).0;
+                let steps = f64::from(view.round) + received(worth, view).0;
                 best * (profile.threshold - profile.concession * steps)
             }
         };
@@ -51,20 +51,33 @@ impl Demand {
     }
 }
 
+/// What the others have conceded to one seat.
+#[derive(Clone)]
+struct Concessions {
+    /// For each seat, the utility of its best offer so far.
+    best_from: Vec<Option<f64>>,
+    times: f64,
+    gain: f64,
+}
+
 /// How often each of the others has bettered their best offer to this seat, and by how much in
 /// all, on average.
-fn received(worth: &Worth, me: SeatId, view: &View<Offer>) -> (f64, f64) {
-    let mut best_from: Vec<Option<f64>> = vec![None; view.members.len()];
-    let (mut times, mut gain) = (0.0, 0.0);
-    for offer in view.proposals().filter(|offer| offer.proposer != me) {
-        let Some(best) = best_from.get_mut(offer.proposer.index()) else { continue };
-        let utility = worth.of(&offer.proposal);
-        if best.is_none_or(|best| utility > best)
-            && let Some(earlier) = best.replace(utility)
+fn received(worth: &Worth, view: &View<Offer>) -> (f64, f64) {
+    let start = || Concessions { best_from: vec![None; view.members.len()], times: 0.0, gain: 0.0 };
+    let concessions = view.fold(start, |concessions, event| {
+        if let Body::VoteOpened { tabled, .. } = &event.body
+            && tabled.proposer != view.viewer()
+            && let Some(best) = concessions.best_from.get_mut(tabled.proposer.index())
         {
-            (times, gain) = (times + 1.0, gain + utility - earlier);
+            let utility = worth.of(&tabled.proposal);
+            if best.is_none_or(|best| utility > best)
+                && let Some(earlier) = best.replace(utility)
+            {
+                concessions.times += 1.0;
+                concessions.gain = concessions.gain + utility - earlier;
+            }
         }
-    }
+    });
     let others = (view.members.len() - 1) as f64;
-    (times / others, gain / others)
+    (concessions.times / others, concessions.gain / others)
 }

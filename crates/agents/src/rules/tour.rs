@@ -9,11 +9,12 @@ mod words;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use smallvec::SmallVec;
-use tourmeet_core::{Action, Body, ExplanationStyle, SeatId, Seed, Speech};
+use tourmeet_core::{ExplanationStyle, SeatId, Seed, Speech};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Taste, Visit, reaches};
 
+use super::recall::Recall;
 use super::{Bargainer, Moment, approval};
 use planner::{Planner, Route};
 use stance::Stance;
@@ -68,9 +69,7 @@ impl Bargainer for Tourist {
     }
 
     fn offer(&self, now: &Moment) -> Offer {
-        let by_others =
-            now.view.events().filter(|event| event.body.actor() != Some(now.request.seat));
-        let occasion = (now.request.turn, now.demand.least, by_others.count());
+        let occasion = (now.request.turn, now.demand.least, Recall::of(now.view).events_by_others);
         let mut latest = self.latest_offer.lock().unwrap_or_else(PoisonError::into_inner);
         latest.take_if(|(then, _)| *then != occasion);
         let (_, plan) = latest.get_or_insert_with(|| (occasion, Stance::new(self, now).offer()));
@@ -96,18 +95,12 @@ impl Bargainer for Tourist {
 
     /// To someone who turned down this seat's last offer, and has not yet said what they want.
     fn question(&self, now: &Moment) -> Option<(SeatId, Speech)> {
-        let (me, view) = (now.request.seat, now.view);
-        let last_offer = view.proposals().rfind(|offer| offer.proposer == me)?.number;
-        let ballots = view.events().find_map(|event| match &event.body {
-            Body::VoteClosed { number, ballots, .. } if *number == last_offer => Some(ballots),
-            _ => None,
-        })?;
-        let was_asked = |target| {
-            view.events().any(|e| matches!(&e.body, Body::Acted { action, .. } if *action == Action::Ask { target }))
-        };
-        let against = ballots.iter().filter(|(_, ballot)| approval(*ballot) < 0.0);
+        let recall = Recall::of(now.view);
+        let ballots = recall.ballots_on_own_offer.iter();
+        let mut against =
+            ballots.filter(|(_, ballot)| approval(*ballot) < 0.0).map(|(seat, _)| *seat);
         let target =
-            against.map(|(seat, _)| *seat).find(|seat| *seat != me && !was_asked(*seat))?;
+            against.find(|seat| *seat != now.request.seat && !recall.asked.contains(seat))?;
         Some((target, Stance::new(self, now).question(target)))
     }
 }

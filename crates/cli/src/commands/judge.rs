@@ -37,6 +37,7 @@ pub(crate) async fn judge(
             common.db.display()
         )]));
     }
+    super::tell_notices(plan.notices());
     let mode = if common.json { Mode::Json } else { Mode::Progress };
     let (summary, meter) =
         carry_out(&plan, mode, flags.concurrency, flags.caps.get(), config, common).await?;

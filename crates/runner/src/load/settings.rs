@@ -10,7 +10,8 @@ use tourmeet_engine::{
 
 use super::Context;
 use crate::Scenario;
-use crate::document::{Field, Table, read_text};
+use crate::document::{Field, Table};
+use crate::templates::{OwnTemplates, read_own};
 
 const MOST_TURNS: u32 = 100_000;
 
@@ -135,24 +136,22 @@ fn running_time(typed: &str) -> Result<u32, Unreadable> {
 }
 
 /// The templates in a folder that differ from the bundled ones.
-fn templates(field: &Field, context: &Context) -> Option<BTreeMap<String, String>> {
+fn templates(field: &Field, context: &Context) -> Option<OwnTemplates> {
     let folder = context.file(field)?;
     let unreadable = |error| field.fault(format!("{} cannot be read ({error})", folder.display()));
     let known: Vec<&str> = Prompts::bundled().iter().map(|(name, _)| *name).collect();
     let mut own = BTreeMap::new();
     for entry in std::fs::read_dir(&folder).map_err(unreadable).ok()?.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        match Prompts::bundled().iter().find(|(known, _)| *known == name) {
-            Some((_, bundled)) => match read_text(&entry.path()).map(|t| t.replace("\r\n", "\n")) {
-                Ok(text) if text == *bundled => {}
-                Ok(text) => drop(own.insert(name, text)),
+        if known.contains(&name.as_str()) {
+            match read_own(&folder, &name) {
+                Ok(text) => own.extend(text.map(|text| (name, text))),
                 Err(problem) => field.report.add(problem),
-            },
-            None if name.ends_with(".j2") && !name.starts_with('.') => {
-                field.fault(format!("{name} is not a template; {}", names::suggest(&name, &known)));
             }
-            None => {}
+        } else if name.ends_with(".j2") && !name.starts_with('.') {
+            field.fault(format!("{name} is not a template; {}", names::suggest(&name, &known)));
         }
     }
-    Prompts::new(&own).map_err(|why| field.fault(why)).ok().map(|_| own)
+    Prompts::new(&own).map_err(|why| field.fault(why)).ok()?;
+    Some(OwnTemplates { texts: own, folder: folder.canonicalize().ok() })
 }

@@ -62,7 +62,7 @@ fn numbers(seats: &[SeatId]) -> Vec<u32> {
 
 impl State {
     pub(crate) fn of(scene: &Scene, viewer: Option<SeatId>) -> Self {
-        let Scene { record, activity, thinking, cues, satisfied, notice } = scene;
+        let Scene { record, activity, thinking, cues, summary, notice } = scene;
         let thinking =
             thinking.iter().map(|(seat, task)| Thinking { seat: seat.0, task: task.name() });
         let cues = cues.iter().map(|cue| {
@@ -81,7 +81,7 @@ impl State {
                 among: cue.among.clone(),
             }
         });
-        let totals = record.totals();
+        let totals = summary.totals();
         Self {
             activity: *activity,
             end_reason: record.row.end_reason.clone(),
@@ -89,7 +89,7 @@ impl State {
             events: record.events.len(),
             thinking: thinking.collect(),
             cues: cues.collect(),
-            satisfied: numbers(satisfied),
+            satisfied: numbers(&summary.satisfied()),
             unrated: numbers(&record.unrated()),
             notice: notice.clone(),
             model_calls: totals.calls,

@@ -1,6 +1,6 @@
 //! What people seem to want, from their offers, ballots and stated wishes alone.
 
-use tourmeet_core::{Body, Commitment, SeatId, Speech, Term, View, Wish};
+use tourmeet_core::{Action, Body, Commitment, Event, SeatId, Speech, Term, View, Wish};
 use tourmeet_decision::Outcome;
 use tourmeet_subject::Offer;
 use tourmeet_utility::Space;
@@ -19,6 +19,7 @@ pub(super) fn strength(loss: f64, issues: usize) -> u8 {
 }
 
 /// A picture of one person.
+#[derive(Clone)]
 pub(crate) struct Belief {
     pub seat: SeatId,
     pub influence: f64,
@@ -30,6 +31,48 @@ pub(crate) struct Belief {
     /// The latest whole outcome that they have promised to accept.
     pub promised: Option<Outcome>,
     has_offered: bool,
+}
+
+/// One viewer's pictures of all the others.
+#[derive(Clone)]
+struct Beliefs {
+    of_others: Vec<Belief>,
+    /// The latest proposal.
+    on_vote: Outcome,
+    /// The words that announced the latest proposal. They are heard once it is known what it is.
+    announcement: Speech,
+}
+
+impl Beliefs {
+    fn add(&mut self, event: &Event<Offer>, space: &Space) {
+        let (seat, is_offer, ballot, speech) = match &event.body {
+            Body::VoteOpened { tabled, .. } => {
+                self.on_vote.clone_from(tabled.proposal.outcome());
+                (tabled.proposer, true, None, &self.announcement)
+            }
+            Body::Acted { action: Action::Propose, speech, .. } => {
+                return self.announcement.clone_from(speech);
+            }
+            Body::Acted { seat, action, speech, .. } => (*seat, false, action.ballot(), speech),
+            Body::Answered { seat, speech, .. } => (*seat, false, None, speech),
+            _ => return,
+        };
+        let Some(belief) = self.of_others.iter_mut().find(|belief| belief.seat == seat) else {
+            return;
+        };
+        let on_vote = &self.on_vote;
+        let opens = is_offer && !std::mem::replace(&mut belief.has_offered, true);
+        match ballot.map(approval) {
+            _ if opens => belief.guess(on_vote, space, |_| 0.0),
+            _ if is_offer => belief.guess(on_vote, space, |loss| loss * 0.7),
+            Some(approval) if approval > 0.0 => belief.guess(on_vote, space, |loss| loss * 0.85),
+            Some(approval) if approval < 0.0 => {
+                belief.guess(on_vote, space, |loss| (loss * 1.2).min(1.5))
+            }
+            _ => {}
+        }
+        belief.hear(speech, on_vote, space);
+    }
 }
 
 impl Belief {
@@ -44,40 +87,12 @@ impl Belief {
             promised: None,
             has_offered: false,
         };
-        let mut beliefs: Vec<Self> = view.others().map(blank).collect();
-        let (mut on_vote, mut announcement) = (&Outcome::default(), &Speech::default());
-        for event in view.events() {
-            let (seat, offer, ballot, speech) = match &event.body {
-                Body::VoteOpened { tabled, .. } => {
-                    on_vote = tabled.proposal.outcome();
-                    (tabled.proposer, true, None, announcement)
-                }
-                Body::Acted { action: tourmeet_core::Action::Propose, speech, .. } => {
-                    announcement = speech;
-                    continue;
-                }
-                Body::Acted { seat, action, speech, .. } => (*seat, false, action.ballot(), speech),
-                Body::Answered { seat, speech, .. } => (*seat, false, None, speech),
-                _ => continue,
-            };
-            let Some(belief) = beliefs.iter_mut().find(|belief| belief.seat == seat) else {
-                continue;
-            };
-            let opens = offer && !std::mem::replace(&mut belief.has_offered, true);
-            match ballot.map(approval) {
-                _ if opens => belief.guess(on_vote, space, |_| 0.0),
-                _ if offer => belief.guess(on_vote, space, |loss| loss * 0.7),
-                Some(approval) if approval > 0.0 => {
-                    belief.guess(on_vote, space, |loss| loss * 0.85)
-                }
-                Some(approval) if approval < 0.0 => {
-                    belief.guess(on_vote, space, |loss| (loss * 1.2).min(1.5))
-                }
-                _ => {}
-            }
-            belief.hear(speech, on_vote, space);
-        }
-        beliefs
+        let start = || Beliefs {
+            of_others: view.others().map(blank).collect(),
+            on_vote: Outcome::default(),
+            announcement: Speech::default(),
+        };
+        view.fold(start, |beliefs, event| beliefs.add(event, space)).of_others.clone()
     }
 
     pub(crate) fn loss(&self, term: Term, space: &Space) -> f64 {

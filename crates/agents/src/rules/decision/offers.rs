@@ -1,12 +1,14 @@
 //! Which outcome to propose.
 
-use tourmeet_core::{Body, Dice, Term};
+use tourmeet_core::{Dice, Term};
 use tourmeet_decision::Outcome;
 use tourmeet_utility::{Landscape, Strategy};
 
 use super::Negotiator;
 use super::beliefs::Belief;
+use super::proposed::Proposed;
 use crate::rules::Moment;
+use crate::rules::recall::Recall;
 
 /// The weight of one's own utility, beside another person's of 1.
 const SELF_REGARD: f64 = 1.0;
@@ -27,7 +29,7 @@ impl Negotiator {
     /// First the favourite; after that, something that meets the demand.
     pub(super) fn choose(&self, now: &Moment) -> Outcome {
         let favourite = self.favourite.clone().unwrap_or_default();
-        if !now.view.proposals().any(|offer| offer.proposer == now.request.seat) {
+        if !Recall::of(now.view).has_offered(now.request.seat) {
             return favourite;
         }
         let mut dice = self.seed.derive("turn", now.request.turn).dice();
@@ -52,30 +54,27 @@ impl Negotiator {
     fn likeliest(&self, favourite: Outcome, now: &Moment, dice: &mut Dice) -> Outcome {
         let (preference, view, space) = (&*self.preference, now.view, &*self.preference.space);
         let (beliefs, allowed) = (Belief::all(view, space), self.allowed());
-        let is_new =
-            |term: &Term| !view.proposals().any(|offer| offer.proposal.outcome().has(*term));
+        let proposed = Proposed::of(view);
+        let is_new = |term: &Term| !proposed.has(*term);
         let venture = (dice.fraction() < preference.profile.exploration)
             .then(|| dice.pick(&allowed).copied().filter(is_new))
             .flatten();
-        let suggested = view.events().rev().find_map(|event| match &event.body {
-            Body::Deadlock { advice, .. } => advice.term,
-            _ => None,
-        });
         let mut table = Vec::with_capacity(space.cells() * (beliefs.len() + 2));
         for term in space.decision.terms() {
             let vetoes =
                 beliefs.iter().filter(|belief| belief.vetoed[space.cell(term)]).count() as f64;
             let pulls = FOR_NOVELTY * f64::from(venture == Some(term))
-                + FOR_THE_MEDIATOR * f64::from(suggested == Some(term));
+                + FOR_THE_MEDIATOR * f64::from(proposed.suggested == Some(term));
             table.extend([preference.share(term), pulls + ANOTHERS_VETO * vetoes]);
             table.extend(beliefs.iter().map(|belief| belief.loss(term, space)));
         }
-        let tabled: Vec<&Outcome> =
-            view.proposals().map(|offer| offer.proposal.outcome()).collect();
-        // An outcome is here once if it is recent, and once more for each time it has come back.
-        let again = (0..tabled.len()).filter(|at| tabled[..*at].contains(&tabled[*at]));
-        let mut worn: Vec<&Outcome> = again.map(|at| tabled[at]).collect();
-        worn.extend(tabled.iter().rev().take(view.members.len()));
+        let recent = view.proposals().rev().take(view.members.len());
+        let recent: Vec<&Outcome> = recent.map(|offer| offer.proposal.outcome()).collect();
+        // An outcome counts once if it is recent, and once more for each time it has come back.
+        let wear = |outcome: &Outcome| {
+            let comebacks = proposed.times(outcome).saturating_sub(1);
+            comebacks + recent.iter().filter(|recent| **recent == outcome).count()
+        };
         let current = view.current.as_ref().map(|current| current.proposal.outcome());
         let bearable = 1.0 - now.demand.least / now.demand.best.max(1e-9);
         let height = |figures: &[f64], outcome: &Outcome| {
@@ -91,8 +90,7 @@ impl Negotiator {
                     true => belief.influence * (FOR_A_PROMISE - loss),
                     false => -belief.influence * (loss + SHORTFALL * (loss - bearable).max(0.0)),
                 };
-            let repeat =
-                AGAINST_A_REPEAT * worn.iter().filter(|worn| **worn == outcome).count() as f64;
+            let repeat = AGAINST_A_REPEAT * wear(outcome) as f64;
             SELF_REGARD * own + pulls + beliefs.iter().zip(losses).map(reception).sum::<f64>()
                 - repeat
         };
@@ -103,7 +101,8 @@ impl Negotiator {
     /// nearest to the last offer heard.
     fn blind(&self, favourite: Outcome, now: &Moment, dice: &mut Dice) -> Outcome {
         let (preference, space) = (&*self.preference, &*self.preference.space);
-        let heard = now.view.proposals().rfind(|offer| offer.proposer != now.request.seat);
+        let recall = Recall::of(now.view);
+        let heard = recall.latest_offer_not_by(now.request.seat);
         let heard = heard.filter(|_| preference.profile.strategy == Strategy::TitForTat);
         let mut pull = |term: Term| match heard {
             Some(offer) => f64::from(offer.proposal.outcome().has(term)) + dice.fraction() / 2.0,

@@ -1,12 +1,13 @@
 //! What the others seem to want, from their offers, ballots and stated wishes alone.
 
-use tourmeet_core::{Body, SeatId, View, Wish};
+use tourmeet_core::{Body, Event, SeatId, View, Wish};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Ground, Visit};
 
 use crate::rules::approval;
 
 /// One seat's picture of another.
+#[derive(Clone)]
 pub(super) struct Belief {
     pub seat: SeatId,
     /// Their influence, and more while they keep voting against.
@@ -16,39 +17,68 @@ pub(super) struct Belief {
     pub vetoed: Vec<bool>,
     thrift: f64,
     frailty: f64,
+    offers_made: f64,
+}
+
+/// One seat's pictures of all the others, before their influence is weighed in.
+#[derive(Clone)]
+struct Beliefs {
+    of_others: Vec<Belief>,
+    /// The places of the latest proposal.
+    on_vote: Vec<usize>,
+}
+
+impl Beliefs {
+    fn add(&mut self, event: &Event<Offer>, ground: &Ground) {
+        if let Body::VoteOpened { tabled, .. } = &event.body {
+            let stops = tabled.proposal.tour().stops.iter();
+            self.on_vote = stops.filter_map(|stop| ground.catalogue.position(&stop.name)).collect();
+        }
+        let actor = event.body.actor();
+        let Some(belief) = self.of_others.iter_mut().find(|one| Some(one.seat) == actor) else {
+            return;
+        };
+        match &event.body {
+            Body::VoteOpened { .. } => {
+                // Later offers hold more that was put in for others.
+                belief.offers_made += 1.0;
+                belief.shift(&self.on_vote, 0.8 / (belief.offers_made * belief.offers_made));
+            }
+            Body::Acted { action, speech, .. } => {
+                if let Some(approval) = action.ballot().map(approval) {
+                    belief.shift(&self.on_vote, 0.08 * approval);
+                    belief.weight = if approval < 0.0 { belief.weight + 0.5 } else { 1.0 };
+                }
+                speech.wishes.iter().for_each(|wish| belief.hear(wish, ground));
+            }
+            Body::Answered { speech, .. } => {
+                speech.wishes.iter().for_each(|wish| belief.hear(wish, ground));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Belief {
-    pub(super) fn about(seat: SeatId, view: &View<Offer>, ground: &Ground) -> Self {
-        let (appeal, vetoed) = (vec![0.0; ground.sites.len()], vec![false; ground.sites.len()]);
-        let mut belief = Self { seat, weight: 1.0, appeal, vetoed, thrift: 0.0, frailty: 0.0 };
-        let (mut on_vote, mut offers) = (Vec::new(), 0.0);
-        for event in view.events() {
-            match &event.body {
-                Body::VoteOpened { tabled, .. } => {
-                    let stops = tabled.proposal.tour().stops.iter();
-                    on_vote = stops.filter_map(|stop| ground.catalogue.position_of(stop)).collect();
-                    if tabled.proposer == seat {
-                        // Later offers hold more that was put in for others.
-                        offers += 1.0;
-                        belief.shift(&on_vote, 0.8 / (offers * offers));
-                    }
-                }
-                Body::Acted { seat: speaker, action, speech, .. } if *speaker == seat => {
-                    if let Some(approval) = action.ballot().map(approval) {
-                        belief.shift(&on_vote, 0.08 * approval);
-                        belief.weight = if approval < 0.0 { belief.weight + 0.5 } else { 1.0 };
-                    }
-                    speech.wishes.iter().for_each(|wish| belief.hear(wish, ground));
-                }
-                Body::Answered { seat: speaker, speech, .. } if *speaker == seat => {
-                    speech.wishes.iter().for_each(|wish| belief.hear(wish, ground));
-                }
-                _ => {}
-            }
+    /// Of everyone but the viewer.
+    pub(super) fn all(view: &View<Offer>, ground: &Ground) -> Vec<Self> {
+        let blank = |seat| Self {
+            seat,
+            weight: 1.0,
+            appeal: vec![0.0; ground.sites.len()],
+            vetoed: vec![false; ground.sites.len()],
+            thrift: 0.0,
+            frailty: 0.0,
+            offers_made: 0.0,
+        };
+        let start =
+            || Beliefs { of_others: view.others().map(blank).collect(), on_vote: Vec::new() };
+        let beliefs = view.fold(start, |beliefs, event| beliefs.add(event, ground));
+        let mut all = beliefs.of_others.clone();
+        for belief in &mut all {
+            belief.weight *= view.members[belief.seat.index()].influence;
         }
-        belief.weight *= view.members[seat.index()].influence;
-        belief
+        all
     }
 
     fn shift(&mut self, places: &[usize], by: f64) {

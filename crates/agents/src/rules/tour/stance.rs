@@ -1,7 +1,10 @@
 //! Where a seat stands at one moment: what it would accept, and what it would offer.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use smallvec::SmallVec;
-use tourmeet_core::{ExplanationStyle, SeatId, Seed, View};
+use tourmeet_core::{Body, ExplanationStyle, SeatId, Seed, View};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Strategy, Taste, Visit};
@@ -10,11 +13,22 @@ use super::Tourist;
 use super::beliefs::Belief;
 use super::planner::{Planner, Route};
 use crate::rules::Moment;
+use crate::rules::recall::Recall;
 
 /// What is left, in choosing an offer, of the wish to do well oneself.
 const SELF_REGARD: f64 = 0.3;
 /// Worse than any reception.
 const BELOW_DEMAND: f64 = -10.0;
+
+/// The places of a day, whatever their order.
+type Places = SmallVec<[Option<usize>; 16]>;
+
+/// What anyone has proposed so far.
+#[derive(Clone, Default)]
+struct Tried {
+    days: BTreeSet<Places>,
+    stop_names: BTreeSet<String>,
+}
 
 pub(super) struct Stance<'a> {
     me: SeatId,
@@ -56,11 +70,17 @@ impl<'a> Stance<'a> {
     }
 
     pub(super) fn beliefs(&self) -> Vec<Belief> {
-        self.view
-            .others()
-            .filter(|_| self.is_attentive())
-            .map(|seat| Belief::about(seat, self.view, &self.taste.ground))
-            .collect()
+        if self.is_attentive() { Belief::all(self.view, &self.taste.ground) } else { Vec::new() }
+    }
+
+    fn tried(&self) -> Arc<Tried> {
+        self.view.fold(Tried::default, |tried, event| {
+            if let Body::VoteOpened { tabled, .. } = &event.body {
+                let plan = tabled.proposal.tour();
+                tried.days.insert(places(&self.taste.ground.visits(plan)));
+                tried.stop_names.extend(plan.stops.iter().map(|stop| stop.name.clone()));
+            }
+        })
     }
 
     /// First the favourite. After that, of the days that meet the demand, the one that the others
@@ -69,7 +89,7 @@ impl<'a> Stance<'a> {
         let beliefs = self.beliefs();
         let ground = &self.taste.ground;
         let ruled_out = |place: &usize| beliefs.iter().any(|belief| belief.vetoed[*place]);
-        let opening = !self.view.proposals().any(|offer| offer.proposer == self.me);
+        let opening = !Recall::of(self.view).has_offered(self.me);
         if opening && !self.favourite_route.iter().any(ruled_out) {
             return self.favourite.clone();
         }
@@ -77,8 +97,7 @@ impl<'a> Stance<'a> {
         let mut leads: Vec<usize> = (0..ground.sites.len()).filter(wanted).collect();
         let venture = self.venture();
         leads.extend(venture);
-        let tried: Vec<_> =
-            self.view.proposals().map(|o| places(&ground.visits(o.proposal.tour()))).collect();
+        let tried = self.tried();
         let weights: f64 = beliefs.iter().map(|belief| belief.weight).sum::<f64>().max(1e-9);
         let worth = |visits: &[Visit]| {
             let own = self.taste.appraise_visits(visits).utility();
@@ -91,7 +110,7 @@ impl<'a> Stance<'a> {
             let reception = beliefs.iter().map(|b| b.weight * b.reception(visits, ground));
             let places = places(visits);
             let novelty = f64::from(venture.is_some() && places.contains(&venture))
-                - f64::from(tried.contains(&places));
+                - f64::from(tried.days.contains(&places));
             reception.sum::<f64>() / weights + SELF_REGARD * own + 0.15 * novelty
         };
         let planner = Planner::new(self.taste);
@@ -108,20 +127,15 @@ impl<'a> Stance<'a> {
     pub(super) fn venture(&self) -> Option<usize> {
         let mut dice = self.seed.derive("venture", 0_u8).dice();
         let is_new = |place: &usize| {
-            let name = &self.taste.ground.place(*place).name;
-            !self
-                .view
-                .proposals()
-                .any(|offer| offer.proposal.tour().stops.iter().any(|stop| stop.name == *name))
+            !self.tried().stop_names.contains(&self.taste.ground.place(*place).name)
         };
         (self.is_attentive() && dice.fraction() < self.taste.profile.exploration)
             .then(|| dice.pick(Planner::new(self.taste).options()).copied().filter(is_new))?
     }
 }
 
-/// The places of a day, whatever their order.
-fn places(visits: &[Visit]) -> SmallVec<[Option<usize>; 16]> {
-    let mut places: SmallVec<_> = visits.iter().map(|visit| visit.place).collect();
+fn places(visits: &[Visit]) -> Places {
+    let mut places: Places = visits.iter().map(|visit| visit.place).collect();
     places.sort_unstable();
     places
 }

@@ -1,0 +1,107 @@
+//! What the database knows of users' own prompt templates, beyond the texts in each setup.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::{Store, StoreError};
+
+/// A setup that has meetings.
+#[derive(Debug, sqlx::FromRow)]
+pub struct StoredSetup {
+    pub setup_id: String,
+    /// The user's own templates, as a JSON object.
+    pub templates: Option<String>,
+    /// Where its latest run read them from.
+    pub folder: Option<String>,
+}
+
+impl Store {
+    /// The setups of these scenarios, with the one that was used last first. Parsing a setup is
+    /// slow, so the templates are left out for the setups that the caller already `knows`.
+    #[doc(hidden)]
+    pub async fn setups_of(
+        &self,
+        scenario_ids: &[String],
+        knows: &[String],
+    ) -> Result<Vec<StoredSetup>, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT setup_id, folder,
+                    iif(setup_id IN (SELECT value FROM json_each(?2)), NULL,
+                        (SELECT definition -> '$.prompts' FROM setups WHERE setup_id = used.setup_id)) AS templates
+             FROM (SELECT setup_id, max(rowid) AS latest FROM meetings
+                   WHERE scenario_id IN (SELECT value FROM json_each(?1)) GROUP BY setup_id) AS used
+             LEFT JOIN template_folders USING (setup_id) ORDER BY latest DESC",
+        );
+        let query = query.bind(json!(scenario_ids).to_string()).bind(json!(knows).to_string());
+        let setups = query.fetch_all(&mut *self.connection.lock().await).await;
+        setups.map_err(|error| StoreError::new(&self.path, error))
+    }
+
+    /// Takes setups' ids, each with the canonical path of its folder.
+    #[doc(hidden)]
+    pub async fn remember_template_folders(
+        &self,
+        folders: &[(String, PathBuf)],
+    ) -> Result<(), StoreError> {
+        if folders.is_empty() {
+            return Ok(());
+        }
+        let here = self.folder();
+        let row = |(setup_id, folder): &(String, PathBuf)| {
+            let from_here = folder.strip_prefix(&here).ok().map(Path::to_string_lossy);
+            json!([setup_id, folder.to_string_lossy(), from_here])
+        };
+        let rows = json!(folders.iter().map(row).collect::<Vec<_>>()).to_string();
+        let query = sqlx::query(
+            "REPLACE INTO template_folders (setup_id, folder, folder_from_here)
+             SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)",
+        );
+        let written = query.bind(rows).execute(&mut *self.connection.lock().await).await;
+        written.map(drop).map_err(|error| StoreError::new(&self.path, error))
+    }
+
+    /// Where a meeting's templates were last read from. A fork that named no folder has its
+    /// parent's. The folder may no longer exist.
+    #[doc(hidden)]
+    pub async fn template_folder(&self, meeting_id: &str) -> Result<Option<PathBuf>, StoreError> {
+        let query = sqlx::query_as(
+            "WITH RECURSIVE line (setup_id, parent_id, depth) AS (
+                 SELECT setup_id, parent_id, 0 FROM meetings WHERE meeting_id = ?
+                 UNION ALL
+                 SELECT m.setup_id, m.parent_id, depth + 1 FROM line
+                 JOIN meetings m ON m.meeting_id = line.parent_id WHERE depth < 1000)
+             SELECT folder, folder_from_here FROM line JOIN template_folders USING (setup_id)
+             ORDER BY depth LIMIT 1",
+        );
+        let found = query.bind(meeting_id).fetch_optional(&mut *self.connection.lock().await).await;
+        let found: Option<(String, Option<String>)> =
+            found.map_err(|error| StoreError::new(&self.path, error))?;
+        Ok(found.map(|(folder, from_here)| {
+            let moved = from_here.map(|from_here| self.folder().join(from_here));
+            moved.filter(|moved| moved.is_dir()).unwrap_or_else(|| folder.into())
+        }))
+    }
+
+    /// For each rating that was not asked for with the setup's own templates: its event's `seq`,
+    /// and the hash of the templates that were used.
+    #[doc(hidden)]
+    pub async fn reworded_ratings(
+        &self,
+        meeting_id: &str,
+    ) -> Result<BTreeMap<u32, String>, StoreError> {
+        let query = sqlx::query_as::<_, (u32, String)>(
+            "SELECT event_seq, template_hash FROM reworded_ratings WHERE meeting_id = ?",
+        );
+        let rows = query.bind(meeting_id).fetch_all(&mut *self.connection.lock().await).await;
+        rows.map(BTreeMap::from_iter).map_err(|error| StoreError::new(&self.path, error))
+    }
+
+    /// The folder that the database is in.
+    fn folder(&self) -> PathBuf {
+        let mut path = self.path.canonicalize().unwrap_or_else(|_| self.path.to_path_buf());
+        path.pop();
+        path
+    }
+}
