@@ -214,7 +214,7 @@ fn search_results_and_private_reflection_stay_with_their_seat() {
         },
     );
     assert_eq!(seen[3], (TaskKind::Proposal, "turn_started acted searched acted acted".into()));
-    assert_eq!(seen[4].1, "turn_started acted acted vote_opened turn_started");
+    assert_eq!(seen[4].1, "turn_started acted vote_opened turn_started");
 }
 
 #[test]

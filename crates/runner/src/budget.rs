@@ -63,7 +63,8 @@ impl Plan {
     async fn stored_spending(&self, store: &Store) -> Result<Spent, StoreError> {
         let on_ratings_alone = self.groups.iter().any(Group::is_judging);
         // Boxed, or the compiler cannot tell that a future which holds it is `Send`.
-        let mut ids: Box<dyn Iterator<Item = String> + Send> = Box::new(self.groups.iter().flat_map(Group::meetings).map(|planned| planned.id));
+        let mut ids: Box<dyn Iterator<Item = String> + Send> =
+            Box::new(self.groups.iter().flat_map(Group::meetings).map(|planned| planned.id));
         let mut total = Spent::default();
         loop {
             let some: Vec<String> = ids.by_ref().take(MEETINGS_IN_ONE_QUERY).collect();

@@ -2,7 +2,7 @@
 
 mod extras;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +17,7 @@ use tourmeet_llm::{
 use tourmeet_search::Searches;
 
 use crate::document::{self, Field, Report, Table};
-use crate::{Problem, Problems};
+use crate::{Participant, Problem, Problems, Scenario};
 
 const DEAREST: u32 = 100_000;
 
@@ -137,6 +137,26 @@ impl Config {
             true => Err(format!("{model} has no price, which --max-cost needs; {fix}")),
             false => Ok(()),
         }
+    }
+
+    /// Where a server will not do what these scenarios seem to ask of it.
+    pub(crate) fn caveats(&self, scenarios: &[Scenario]) -> Vec<Problem> {
+        let people = scenarios.iter().flat_map(|scenario| &scenario.participants);
+        let with_temperature: BTreeSet<String> = people
+            .filter(|person| person.model_settings.temperature.is_some())
+            .filter_map(Participant::model)
+            .collect();
+        let of_models = with_temperature
+            .iter()
+            .filter_map(|model| self.models.temperature_caveat(&model.parse().ok()?))
+            .map(|caveat| Problem::of("model", caveat));
+        let providers: BTreeSet<&str> =
+            scenarios.iter().filter_map(Scenario::web_provider).collect();
+        let of_searches = providers
+            .into_iter()
+            .filter_map(|provider| self.searches.caveat(provider))
+            .map(|caveat| Problem::of("search", caveat));
+        of_models.chain(of_searches).collect()
     }
 
     pub(crate) fn price(&self, model: &str) -> Option<Price> {

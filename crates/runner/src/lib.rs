@@ -37,10 +37,10 @@ mod shard;
 mod solving;
 mod stored_setups;
 mod study;
-mod versions;
 mod study_size;
-mod whole_file;
 mod templates;
+mod versions;
+mod whole_file;
 
 pub use analysis::Analysis;
 pub use batch::{Observer, RunError, RunOptions, RunSummary};
@@ -82,8 +82,8 @@ pub use {
     doctor::Checkup,
     generate::{Author, Kind, Order, update_generated, write_generated, write_new_generated},
     perspective::Perspective,
-    study_size::StudySize,
     running_summary::RunningSummary,
+    study_size::StudySize,
     tourmeet_core::{TranscriptOrder, names},
     tourmeet_store::HumanRating,
     tourmeet_utility::MOST_STEPS,

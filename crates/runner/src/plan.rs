@@ -275,7 +275,8 @@ impl Plan {
             members: Vec::new(),
             shard: None,
             command_key: None,
-            notices: Vec::new(), ids_are_fixed: AtomicBool::new(false),
+            notices: Vec::new(),
+            ids_are_fixed: AtomicBool::new(false),
         }
     }
 

@@ -68,7 +68,7 @@ impl Totals {
         }
     }
 
-    fn of_stored_call(call: &ModelCall) -> Self {
+    pub(crate) fn of_stored_call(call: &ModelCall) -> Self {
         let mut totals = Self::of_call(call.usage, call.known_cost());
         if let Some(guess) = call.unreported {
             totals.uncounted_calls = 1;

@@ -28,7 +28,7 @@ impl RunningSummary {
             meeting.apply(event);
         }
         if let crate::Body::Called { call } = &event.body {
-            self.totals += Totals::of_call(call.usage, call.cost);
+            self.totals += Totals::of_stored_call(call);
         }
     }
 

@@ -156,14 +156,17 @@ impl Study {
                 return Err(Problem::of(file, "is an experiment; `tourmeet run` runs those").into());
             }
             let (design, scenarios) = experiment::read(&report.root(&root), file, &context);
+            let mut notices = report.finish()?;
+            notices.extend(config.caveats(&scenarios));
             let scenarios = scenarios.into_iter().map(Arc::new).collect();
-            return Ok(Self { scenarios, design: Some(design), notices: report.finish()? });
+            return Ok(Self { scenarios, design: Some(design), notices });
         }
         let mut scenarios = load::scenarios(&report.root(&root), &context);
         let mut notices = report.finish()?;
         if options.sealed && scenarios.len() != 1 {
             return Err(Problem::of(file, "holds several scenarios; keep one").into());
         }
+        notices.extend(config.caveats(&scenarios));
         let listed = scenarios.len();
         if listed > 1 {
             let mut seen = DistinctSetups::default();

@@ -90,7 +90,7 @@ async fn a_models_act_must_still_be_what_its_reply_said() {
 #[tokio::test]
 async fn an_older_proposal_that_this_checker_refuses_is_named() {
     let records = released_records().await;
-    let tour = records.iter().find(|record| record.scenario.constraints.places.is_some()).unwrap();
+    let tour = records.iter().find(|record| record.scenario.title == "Tour").unwrap();
     let name =
         format!("\"name\":\"{}\"", tour.proposals().next().unwrap().proposal.tour().stops[0].name);
     let replay = replay_altered(tour, "vote_opened", &name, "\"name\":\"National Tiles Museum\"");

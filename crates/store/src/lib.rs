@@ -19,8 +19,8 @@ mod shards;
 mod spending;
 mod statements;
 mod tables;
-mod versions;
 mod templates;
+mod versions;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -40,9 +40,9 @@ pub use open::JournalMode;
 pub use read::{MeetingRow, Status, StoredMeeting};
 pub use select::{Cell, Column};
 pub use shards::ShardRow;
-pub use versions::{Stretch, Versions};
 pub use spending::{Amount, SpendingFile};
 pub use templates::StoredSetup;
+pub use versions::{Stretch, Versions};
 
 /// An open database. Clones share its connection, since SQLite has one writer at a time anyway.
 #[derive(Clone)]

@@ -75,7 +75,15 @@ pub struct MeetingLog {
 
 impl MeetingLog {
     pub(crate) fn new(store: Store, meeting: NewMeeting, claim: Arc<Claim>) -> Self {
-        Self { store, meeting, claim, length: 0, has_recorded_versions: false, measures: None, rating_template_hash: None }
+        Self {
+            store,
+            meeting,
+            claim,
+            length: 0,
+            has_recorded_versions: false,
+            measures: None,
+            rating_template_hash: None,
+        }
     }
 
     /// Lets go of what only registering needs.

@@ -100,3 +100,18 @@ async fn connect(path: &Path, mode: Option<JournalMode>) -> Result<SqliteConnect
 async fn applied(connection: &mut SqliteConnection) -> Result<Option<i64>, sqlx::Error> {
     sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(connection).await
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_commit_syncs_the_folder_too_with_a_rollback_journal() {
+        const EXTRA: i64 = 3;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results.db");
+        let mut db = connect(&path, Some(JournalMode::Delete)).await.unwrap();
+        let level = sqlx::query_scalar::<_, i64>("PRAGMA synchronous").fetch_one(&mut db).await;
+        assert_eq!(level.unwrap(), EXTRA);
+    }
+}

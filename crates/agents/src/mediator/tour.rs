@@ -38,7 +38,7 @@ impl Heard {
 }
 
 fn places(plan: &Itinerary, constraints: &Constraints) -> BTreeSet<String> {
-    plan.stops.iter().map(|stop| constraints.place_key(&stop.name)).collect()
+    plan.stops.iter().map(|stop| constraints.stop_key(stop)).collect()
 }
 
 fn has(plan: &Itinerary, stop: &Stop, constraints: &Constraints) -> bool {

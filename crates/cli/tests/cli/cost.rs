@@ -35,6 +35,28 @@ async fn a_cap_covers_every_meeting_and_every_rerun_and_is_passed_by_one_call_at
 }
 
 #[tokio::test]
+async fn processes_that_run_one_command_have_one_cap_between_them() {
+    // The delay keeps every process running while the others spend.
+    let slow = |body: &_| Step::After(Duration::from_millis(150), agreeable(body).into());
+    for cap in ["--max-cost 0.3", "--max-tokens 3300"] {
+        let server = Server::answering(slow).await;
+        let workspace = server.workspace().file("config.toml", PRICES);
+        workspace.run("demo decision").exits(0);
+        let command = format!("run pair.toml --model vllm/m --repeat 40 --concurrency 3 {cap}");
+        std::thread::scope(|threads| {
+            for _ in 0..4 {
+                threads.spawn(|| workspace.run(&command).exits(3));
+            }
+        });
+        assert_eq!(server.requests().await.len(), 30, "{cap}");
+        assert_eq!(workspace.sql("SELECT count(*) FROM model_calls").await, "30");
+        let files = std::fs::read_dir(&workspace.folder).unwrap().flatten();
+        let mut names = files.map(|file| file.file_name().into_string().unwrap());
+        assert_eq!(names.find(|name| name.contains("-cap-")), None);
+    }
+}
+
+#[tokio::test]
 async fn a_call_that_brings_no_count_of_tokens_cannot_slip_past_a_cap() {
     let server = Server::answering(|body| {
         let Step::Say(text) = agreeable(body) else { unreachable!() };

@@ -14,8 +14,7 @@ fn a_valid_plan_is_totalled_in_the_budgets_currency() {
     let stops = "stops:
       - {name: Tiles, start_time: 9am, stay_duration: 2 hours, cost: '12,50 €', transport_cost: N/A}
       - {name: Tarts, start_time: '11:30', stay_duration: '1:30', cost: $25-28.75, travel_time_from_previous: 20-30 min}";
-    let expected =
-        json!({"violations": [], "total_cost": 42.5, "currency": "USD", "ends_at": "13:00"});
+    let expected = json!({"violations": [], "places": [null, null], "total_cost": 42.5, "currency": "USD", "ends_at": "13:00"});
     assert_eq!(check(stops, "--json").exits(0).json(), [expected]);
 }
 

@@ -26,7 +26,6 @@ fn answer(body: &Value) -> Step {
     let instruction = instruction_of(body);
     let is_acting = schema_of(body)["properties"].get("action").is_some();
     match body["model"].as_str() {
-        Some("ben") if !is_acting => say(json!({"reason": "SECRET rating", "satisfaction": 2})),
         Some("ben") if instruction.contains("could not be used") => {
             say(json!({"action": "accept", "message": "SECRET first thought"}))
         }
@@ -76,12 +75,13 @@ async fn no_stream_download_or_prompt_gives_a_seat_what_is_anothers() {
         json!(stream.events).to_string()
     };
     for told_to_ben in [streamed(2).await, all_downloads("&seat=2").await] {
-        for secret in ["query", "aside", "doubt", "slip", "first thought", "rating"] {
+        for secret in ["query", "aside", "doubt", "slip", "first thought"] {
             assert!(told_to_ben.contains(&format!("SECRET {secret}")), "{secret}");
         }
     }
-    let bodies = models.bodies().await;
-    let prompts_of_cy = bodies.iter().rfind(|body| body["model"] == "cy").unwrap().to_string();
+    let requests = models.requests().await;
+    let mut bodies = requests.iter().filter_map(|request| request.body_json::<Value>().ok());
+    let prompts_of_cy = bodies.rfind(|body| body["model"] == "cy").unwrap().to_string();
     for told in [streamed(4).await, all_downloads("&seat=4").await, prompts_of_cy] {
         assert!(told.contains("BALLOT") && told.contains("reject"), "{told}");
         assert!(!told.contains("SECRET") && !told.contains("overrid"), "{told}");

@@ -39,6 +39,17 @@ async fn the_end_of_the_input_invents_nothing_and_the_meeting_can_be_resumed() {
     assert_eq!(workspace.sql(stop).await, "National Tile Museum|10:00|45");
 }
 
+#[tokio::test]
+async fn a_time_that_is_typed_after_a_place_is_its_arrival() {
+    let workspace = Workspace::new().file("day.json", friends("rules").to_string());
+    let typed = "propose Estrela Garden; Time Out Market at 15:30\n";
+    workspace.run_typing("run day.json --human Ana", typed).exits(130);
+    let stops =
+        "SELECT name, start_time, place NOTNULL FROM stops JOIN proposals USING (proposal_id)
+                 WHERE number = 1 ORDER BY position";
+    assert_eq!(workspace.sql(stops).await, "Estrela Garden|09:00|1\nTime Out Market|15:30|1");
+}
+
 #[test]
 fn seats_that_a_terminal_cannot_play_are_refused_at_once() {
     let workspace = Workspace::new().file("remote.json", friends("remote").to_string());

@@ -16,7 +16,7 @@ fn unknown_keys(count: usize) -> String {
 fn a_great_many_small_tables_are_refused_in_each_format() {
     let dotted = |n| format!("k{n}{} = 1\n", ".a".repeat(25));
     for (name, text) in [
-        ("headers.toml", "[[a]]\n".repeat(999_000)),
+        ("headers.toml", "[[a]]\n".repeat(600_000)),
         ("inline.toml", format!("a = [{}]", "{},".repeat(999_000))),
         ("dotted.toml", (0..11_000).map(dotted).collect()),
         ("objects.json", format!("[{}{{}}]", "{},".repeat(999_000))),

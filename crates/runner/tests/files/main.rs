@@ -1,8 +1,11 @@
 //! Reading scenario files, and writing files whole.
 
+mod caveats;
 mod experiments;
 mod limits;
 mod paper;
+mod places;
+mod released_ids;
 mod writing;
 
 use tourmeet_runner::{Config, LoadOptions, Problems, Study};

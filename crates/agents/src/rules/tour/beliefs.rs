@@ -32,7 +32,7 @@ impl Beliefs {
     fn add(&mut self, event: &Event<Offer>, ground: &Ground) {
         if let Body::VoteOpened { tabled, .. } = &event.body {
             let stops = tabled.proposal.tour().stops.iter();
-            self.on_vote = stops.filter_map(|stop| ground.catalogue.position(&stop.name)).collect();
+            self.on_vote = stops.filter_map(|stop| ground.catalogue.position_of(stop)).collect();
         }
         let actor = event.body.actor();
         let Some(belief) = self.of_others.iter_mut().find(|one| Some(one.seat) == actor) else {

@@ -1,0 +1,46 @@
+//! Rule-based planning and vetoes on a catalogue.
+
+use std::sync::Arc;
+
+use tourmeet_agents::best_tour;
+use tourmeet_core::{Currency, Proposal, Seed};
+use tourmeet_itinerary::{Arrivals, Catalogue, Constraints, Itinerary, StopDraft};
+use tourmeet_utility::{Ground, Profile, Taste};
+
+fn taste(profile: Profile, csv: &str) -> (Taste, Arc<Constraints>) {
+    let mut constraints = Constraints::default();
+    constraints.places = Some(Arc::new(Catalogue::from_csv(csv, Currency::USD).expect("valid")));
+    let constraints = Arc::new(constraints);
+    (Taste::new(profile, Arc::new(Ground::new(constraints.clone()))), constraints)
+}
+
+#[test]
+fn with_no_date_the_planner_keeps_to_places_that_share_a_weekday() {
+    let csv = "name,tags,hours,price\n\
+               Archive,books,Mo 09-18,0\nBazaar,shops,Tu 09-18,0\nCloister,quiet,Mo-Tu 09-18,0";
+    let (taste, constraints) = taste(Profile::default(), csv);
+    let plan = best_tour(&[&taste], &[0.0], &Itinerary::default(), Seed(0)).unwrap();
+    assert_eq!((plan.stops.len(), plan.violations(&constraints)), (2, Vec::new()));
+}
+
+#[test]
+fn a_veto_holds_against_every_place_that_a_stop_visits() {
+    let mut profile = Profile::default();
+    profile.vetoes = vec!["religion".into()];
+    let (taste, constraints) =
+        taste(profile, "name,tags,price\nRose Garden,park,0\nOld Abbey,religion,5");
+    for (name, is_vetoed) in [
+        ("Rose Garden", false),
+        ("Rose Garden, near the Old Abbey", false),
+        ("Rose Garden & Old Abbey", true),
+        ("Stop by the Old Abbey", true),
+    ] {
+        let draft = StopDraft::from_fields(|key| match key {
+            "name" => name.into(),
+            "stay_duration" | "cost" => "30".into(),
+            _ => String::new(),
+        });
+        let plan = Itinerary::from_drafts(&[draft], &constraints, Arrivals::Computed).unwrap();
+        assert_eq!(taste.veto_in(&plan).is_some(), is_vetoed, "{name}");
+    }
+}

@@ -1,0 +1,5 @@
+//! The store, on real SQLite files.
+
+mod claims;
+mod migrations;
+mod spending;

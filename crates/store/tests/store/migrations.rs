@@ -1,0 +1,28 @@
+//! What the migrations make of a database that version 0.1 wrote.
+
+use sqlx::{Connection, SqliteConnection};
+use tourmeet_store::Store;
+
+const RELEASED: &[u8] = include_bytes!("../../../../fixtures/release-0.1.sqlite");
+
+#[tokio::test]
+async fn old_stops_are_verified_only_by_an_exact_name_and_old_meetings_get_their_version() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("released.db");
+    std::fs::write(&path, RELEASED).unwrap();
+    Store::open(&path).await.unwrap().close().await.unwrap();
+
+    let mut db = SqliteConnection::connect(path.to_str().unwrap()).await.unwrap();
+    let stops = "SELECT title IN ('Tour', 'Paused'), name, place FROM stops JOIN meetings USING (meeting_id)";
+    let stops: Vec<(bool, String, Option<String>)> =
+        sqlx::query_as(stops).fetch_all(&mut db).await.unwrap();
+    assert!(stops.iter().any(|stop| stop.0) && stops.iter().any(|stop| !stop.0));
+    for (has_catalogue, name, place) in stops {
+        assert_eq!(place, has_catalogue.then_some(name));
+    }
+
+    let versions = "SELECT count(*), sum(rules = '0.1.0' AND prompts = prompt_hash)
+                    FROM meetings LEFT JOIN versions USING (meeting_id)";
+    let counts: (u32, u32) = sqlx::query_as(versions).fetch_one(&mut db).await.unwrap();
+    assert_eq!(counts, (12, 12));
+}
