@@ -5,11 +5,11 @@ import os
 import resource
 import subprocess
 import tempfile
+import tomllib
 from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
 
-import tomllib
 from measuring import TRIO, ask, measure
 from serving import stub_model
 

@@ -11,6 +11,6 @@ pub use hybrid::HybridSeat;
 pub use mediator::RuleMediator;
 pub use model::{
     Asking, Brief, Briefing, Cast, Choice, DRAFT_PURPOSE, DraftSeat, JudgeSeat, ModelSeat,
-    ModelSettings, Prompts, Subject, Tour, Writer, check_model, check_system_prompt,
+    ModelSettings, Patience, Prompts, Subject, Tour, Writer, check_model, check_system_prompt,
 };
 pub use rules::{RuleSeat, best_tour};

@@ -41,6 +41,7 @@ use settings::ContextMode;
 pub use settings::ModelSettings;
 pub use system::check_system_prompt;
 pub use tour::Tour;
+pub use unusable::Patience;
 pub use writer::{Brief, Writer};
 
 /// How one kind of proposal is shown to a model and read back from it.
@@ -101,6 +102,7 @@ pub struct Briefing<S> {
     /// How a proposal is adopted, in a sentence.
     pub voting: String,
     pub ends_on_adoption: bool,
+    pub patience: Patience,
     pub prompts: Arc<Prompts>,
     pub subject: S,
     pub record: history::Lines,
@@ -186,7 +188,7 @@ impl<S: Subject> ModelSeat<S> {
         let Called { mut response, may_halt } = self.exchange(call, request.seat, read).await;
         if may_halt
             && unusable::is_unusable(&response.outcome, request)
-            && unusable::is_hopeless(request, view)
+            && self.briefing.patience.is_exhausted(request, view)
             && let Some(record) = &mut response.call
         {
             record.refuse();

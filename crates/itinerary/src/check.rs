@@ -118,7 +118,8 @@ fn over_budget(plan: &Plan) -> Findings {
     let total = plan.itinerary.total_cost(plan.constraints);
     let exceeded = plan.constraints.budget.filter(|budget| total.amount > budget.amount);
     let message = |budget: Money| {
-        let over = (total.amount - budget.amount).max(rust_decimal::Decimal::new(1, 2));
+        let smallest_coin = rust_decimal::Decimal::new(1, budget.currency.decimals());
+        let over = (total.amount - budget.amount).max(smallest_coin);
         let over = Money::new(over, budget.currency);
         let fault = format!("Stops and fares cost {total}, over the budget of {budget}.");
         (None, format!("{fault} Save {over}: drop a stop or choose a cheaper one."))

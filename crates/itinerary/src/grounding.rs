@@ -40,7 +40,10 @@ impl<'a> Grounding<'a> {
             }
         }
         if own.is_none_or(|own| places[own].description != stop.description) {
-            let described = catalogue.names().described_visits(&stop.description).into_iter();
+            let described = catalogue
+                .names()
+                .described_visits(&stop.description, own.is_none() && mentions.is_empty())
+                .into_iter();
             let others = described.filter(|place| !known.contains(place));
             grounding.described = others.map(|place| &places[place]).collect();
         }

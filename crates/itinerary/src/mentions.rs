@@ -87,12 +87,20 @@ impl NameIndex {
 
     /// The places that a description says in so many words that the group visits. A description
     /// often names other places in passing, so a mention alone is not enough.
-    pub(crate) fn described_visits(&self, description: &str) -> Vec<usize> {
+    pub(crate) fn described_visits(&self, description: &str, is_nowhere_else: bool) -> Vec<usize> {
         let words = words::split(description);
         let is_visit = |mention: &Mention| {
-            mention.relation != Relation::Near && relation::is_said_to_visit(&words, &mention.words)
+            mention.relation != Relation::Near
+                && relation::is_said_to_visit(&words, &mention.words, is_nowhere_else)
         };
         self.mentions_among(&words).into_iter().filter(is_visit).map(|found| found.place).collect()
+    }
+
+    /// A name that a stop's name joins to a listed place, and that is not listed itself.
+    pub(crate) fn unlisted_companion<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let words = words::split(text);
+        let listed: Vec<_> = self.mentions(text).into_iter().map(|found| found.words).collect();
+        Some(&text[words[relation::unlisted_companion(&words, &listed)?].bytes.clone()])
     }
 
     fn mentions_among(&self, words: &[Word]) -> Vec<Mention> {
@@ -105,6 +113,7 @@ impl NameIndex {
         found
             .into_iter()
             .filter(|(span, _)| !relation::is_activity(words, span, &spans))
+            .filter(|(span, _)| !relation::begins_another_name(words, span))
             .map(mention)
             .collect()
     }

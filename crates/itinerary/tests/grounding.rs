@@ -69,6 +69,17 @@ fn a_shut_place_is_found_in_any_wording() {
         "“Belém Tower”",
         "Belém Tower (exterior and interior)",
         "An hour in São Roque Church",
+        "Start by discovering the National Tile Museum",
+        "Lunch near Rossio plus Belém Tower",
+        "Behind-the-scenes Tile Museum tour",
+        "Stop briefly by the National Tile Museum",
+        "Quick visit by Belém Tower",
+        "Make your way to the National Tile Museum",
+        "Between lunch and dinner at the National Tile Museum",
+        "Jerónimos Monastery facade and cloisters",
+        "Estufa Fria gardens",
+        "Lunch near Belém Tower and go inside",
+        "Stunning views of Belém Tower's interior",
         &format!("{}Belém Tower", "and so on ".repeat(20)),
     ] {
         assert!(codes(json!([{"name": name}]), &monday).contains("closed"), "{name}");
@@ -89,6 +100,7 @@ fn a_near_miss_is_refused_with_the_place_that_was_meant() {
         ("lisbon", "TileMusuem", "National Tile Museum"),
         ("lisbon", "Belém's old tower", "Belém Tower"),
         ("lisbon", "Torre Belem", "Belém Tower"),
+        ("lisbon", "Belém Twr", "Belém Tower"),
         ("lisbon", "Jeronimo", "Jerónimos Monastery"),
         ("lisbon", "Visit Estrela", "Estrela Garden"),
         ("new_york", "Botanic Garden", "Brooklyn Botanic Garden"),
@@ -112,6 +124,9 @@ fn somewhere_else_is_legal_and_unverified() {
             "Lunch near Belém Tower|Coffee by the Tile Museum|Lunch near the famous Belem Towr|\
              Drinks with a view of Belém Tower|Lunch in Alfama|Belém Tower (from outside)|\
              Lunch between Belém Tower and Jerónimos Monastery|Almoço perto da Torre de Belém|\
+             Lunch within walking distance of Belém Tower|Lunch 200 m from Belém Tower|\
+             Morning coffee by the Tile Museum|Lunch near Lisbon's Belém Tower|Se Wong noodles|\
+             Coffee on the way to Belém Tower|Belém Tower exterior and lunch|\
              Textile Museum|Wine Museum|Fado Museum|Tile shopping|Azulejo workshop|Tram 28|\
              Museu Nacional de Arte Antiga|National Pantheon|Estrela Basilica|Lunch in Belém|\
              Santa Justa Lift|Meat and cheese tasting|Hotel|Lunch|Rossio Square|Sunset cruise",
@@ -147,6 +162,10 @@ fn a_name_that_is_an_everyday_word_hides_no_other_place() {
     for name in ["Coffee", "Brunch at Coffee", "Coffee & Harbour Bakery"] {
         assert_eq!(codes(named(name), &sunday), "closed", "{name}");
     }
+    let monday = day_in("name,hours\nZoo,Tu-Su 08-18\nMet,Tu-Su 08-18\nOld Town,24/7", MONDAY);
+    for name in ["Zoo in the morning", "Zoo visit, Old Town", "Met at dawn"] {
+        assert_eq!(codes(named(name), &monday), "closed", "{name}");
+    }
 }
 
 #[test]
@@ -163,6 +182,7 @@ fn a_stop_may_name_its_place_in_a_field_and_its_words_are_still_checked() {
         json!({"name": "Tiles", "place": "National Tiles Museum"}),
         json!({"name": "Lunch", "place": "Taberna do Zé"}),
         json!({"name": "Morning", "description": "Visit the Tile Museum."}),
+        json!({"name": "Sightseeing", "description": "Two hours in Belém Tower's rooms"}),
         json!({"name": "Lunch", "description": "Sandwiches before visiting Belém Tower."}),
     ];
     let line = |stop: &Value| {
@@ -185,7 +205,7 @@ fn a_stop_at_two_places_pays_for_both_and_repeats_either() {
     let last = json!({"name": "Hotel", "start_time": "12:00"});
     assert_eq!(codes(json!([both("33"), again, last]), &saturday), "repeated_stop");
     let far_apart =
-        json!([{"name": "Oceanarium + Belém Tower", "cost": "40", "stay_duration": "5"}]);
+        json!([{"name": "Oceanarium + Belém Tower", "cost": "40", "stay_duration": "10"}]);
     assert_eq!(codes(far_apart, &saturday), "too_far");
 }
 
@@ -193,10 +213,18 @@ fn a_stop_at_two_places_pays_for_both_and_repeats_either() {
 fn catalogue_only_refuses_all_else() {
     let mut monday = day_in("lisbon", MONDAY);
     monday.catalogue_only = true;
-    for name in ["Lunch near Belém Tower", "Lunch in Alfama", "Taberna do Zé"] {
+    for name in [
+        "Lunch near Belém Tower",
+        "Lunch in Alfama",
+        "Taberna do Zé",
+        "Alfama and the Colosseum",
+        "Colosseum & Alfama",
+    ] {
         assert_eq!(codes(json!([{"name": name}]), &monday), "unknown_place", "{name}");
     }
-    assert_eq!(codes(json!([{"name": "A stroll round Estrela Garden"}]), &monday), "");
+    for name in ["A stroll round Estrela Garden", "Estrela Garden and coffee"] {
+        assert_eq!(codes(json!([{"name": name}]), &monday), "", "{name}");
+    }
 }
 
 #[test]
@@ -213,6 +241,7 @@ fn an_unknown_stop_does_not_shorten_a_journey() {
     };
     assert_eq!(codes(day("Photo", "1", "walk", "1"), &saturday), "too_far");
     assert_eq!(codes(day("Lunch", "60", "taxi", "25"), &saturday), "");
+    assert_eq!(codes(day("Lunch in Alfama", "60", "taxi", "25"), &saturday), "too_far");
     assert_eq!(codes(day("Tram 15 along the river", "60", "walk", "5"), &saturday), "");
 }
 
@@ -244,6 +273,9 @@ fn a_time_in_a_name_is_kept_or_refused() {
         ("19:30 Da Enzo", "19:30-20:30 Da Enzo"),
         ("Da Enzo, 19:30-21:00", "19:30-21:00 Da Enzo"),
         ("Da Enzo at 19.30 for 2 hours", "19:30-21:30 Da Enzo"),
+        ("Dinner at 19:30 at Da Enzo", "19:30-20:30 Dinner at Da Enzo"),
+        ("Da Enzo at 7.30 pm (booked)", "19:30-20:30 Da Enzo (booked)"),
+        ("Da Enzo at 19:30.", "19:30-20:30 Da Enzo"),
         ("Bar 19:30", "12:15-12:45 Bar 19:30"),
         ("Pier 17", "12:15-12:16 Pier 17"),
     ] {
@@ -275,6 +307,9 @@ const VISITS: &[&str] = &[
     "Walk by the river to {}",
     "Close the morning at {}",
     "Up close: {}",
+    "Stop off by the {}",
+    "Begin by browsing {}",
+    "All the way to {}",
     "An hour in the {}",
     "Lunch nearby, then {}",
     "{}'s highlights",

@@ -12,7 +12,10 @@ use tourmeet_core::{names, wire};
 use crate::endpoint::Endpoint;
 use crate::hints::Hints;
 use crate::http::LARGEST_REPLY_MB;
-use phrases::{BAD_KEY, FILTERED, OFF_SCHEMA, OVER_ALLOWANCE, OVERFLOW, REFUSED_SETTINGS, SPENT};
+use phrases::{
+    BAD_KEY, FILTERED, OFF_SCHEMA, OTHER_LIMITS, OVER_ALLOWANCE, OVERFLOW, PROMPT_SIZE,
+    REFUSED_SETTINGS, SPENT, TOO_MUCH,
+};
 
 /// A server that asks for a longer wait has run out of quota for now.
 const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
@@ -158,6 +161,11 @@ impl Refusal {
         phrases.iter().any(|phrase| self.error_text.contains(phrase))
     }
 
+    fn is_overflow(&self) -> bool {
+        let in_other_words = self.says(PROMPT_SIZE) && self.says(TOO_MUCH);
+        self.says(OVERFLOW) || (in_other_words && !self.says(OTHER_LIMITS))
+    }
+
     fn diagnose(&self, server: &str, endpoint: &Endpoint, names_model: bool) -> Diagnosis {
         let Self { code, said, hints, .. } = self;
         let Endpoint { key_source, address_source, .. } = endpoint;
@@ -198,7 +206,7 @@ impl Refusal {
                 "the server's limit counts the output cap too, so lower `max_tokens` and \
                  `max_context_length`",
             ),
-            _ if *code == 413 || (*code != 429 && self.says(OVERFLOW)) => {
+            _ if *code == 413 || (*code != 429 && self.is_overflow()) => {
                 overflow("set `max_context_length` to what the server allows")
             }
             (400 | 422 | 501, Some((_, fix))) => fatal(fix),

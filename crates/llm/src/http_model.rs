@@ -171,7 +171,7 @@ fn estimate(result: &Result<Completion, Failure>, at_most: Estimate) -> Option<E
 
 /// Some servers enforce the schema from the first token, inside the thinking block, and so give
 /// the answer as reasoning. It is taken only from a finished reply that has no other answer, and
-/// only if the reasoning ends with it: an object that the model went on to discuss is a draft.
+/// only if the reasoning begins or ends with it: an object in the middle of a sentence is a draft.
 fn recover_answer_from_reasoning(reply: &mut Completion) {
     let text = reply.text.trim();
     let thought = match text.strip_suffix("</think>") {
@@ -181,8 +181,8 @@ fn recover_answer_from_reasoning(reply: &mut Completion) {
         None => return,
     };
     let thought = thought.trim_start_matches("<think>").trim();
-    if reply.finish == Finish::Complete && thought.trim_end_matches("```").trim_end().ends_with('}')
-    {
+    let ends_with_it = thought.trim_end_matches("```").trim_end().ends_with('}');
+    if reply.finish == Finish::Complete && (thought.starts_with('{') || ends_with_it) {
         let answer = thought.to_owned();
         let as_it_came = std::mem::replace(&mut reply.text, answer);
         reply.reasoning += as_it_came.trim();

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tourmeet_agents::{
-    Briefing, Cast, Choice, DraftSeat, HybridSeat, JudgeSeat, ModelSeat, ModelSettings, Prompts,
-    RuleMediator, RuleSeat, Subject, Tour,
+    Briefing, Cast, Choice, DraftSeat, HybridSeat, JudgeSeat, ModelSeat, ModelSettings, Patience,
+    Prompts, RuleMediator, RuleSeat, Subject, Tour,
 };
 use tourmeet_core::chat::ChatModel;
-use tourmeet_core::{AgentKind, Member, Persona, Search, Seat, Seed, Unreadable};
+use tourmeet_core::{AgentKind, Member, Persona, Search, Seat, SeatId, Seed, Unreadable};
 use tourmeet_engine::{Meeting, Rules};
 use tourmeet_llm::{Meter, ModelName};
 use tourmeet_subject::{Matter, Offer};
@@ -195,7 +195,15 @@ fn briefing<S>(
     scenario: &Scenario,
     voting: String,
 ) -> Result<Arc<Briefing<S>>, String> {
+    let seats = SeatId::all(scenario.participants.len()).zip(&scenario.participants);
+    let models = seats.filter(|(_, person)| person.agent.uses_model());
+    let patience = Patience {
+        model_seats: models.map(|(seat, _)| seat).collect(),
+        attempts: scenario.protocol.max_retries + 1,
+        max_turns: scenario.protocol.max_turns,
+    };
     Ok(Arc::new(Briefing {
+        patience,
         title: scenario.title.clone(),
         global_goals: scenario.global_goals.clone(),
         voting,

@@ -44,7 +44,11 @@ function visit(stop, at) {
       {},
       html("b", {}, title(stop)),
       " ",
-      html("span", { class: "hint" }, `until\u00a0${stop.end_time} ·\u00a0${stop.place ? "verified" : "unverified"}`),
+      html(
+        "span",
+        { class: "hint" },
+        `until\u00a0${stop.end_time} ·\u00a0${stop.place ? "verified" : "unverified"}`,
+      ),
     ),
     html("span", { class: "hint" }, price(stop)),
   );

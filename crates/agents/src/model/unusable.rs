@@ -4,7 +4,7 @@
 //! `stalled` and count as a result, so it is failed instead, and can be resumed.
 
 use tourmeet_core::chat::{ErrorKind, ModelCall, ModelError};
-use tourmeet_core::{Body, Fault, Outcome, Reply, Request, Task, View, names};
+use tourmeet_core::{Body, Fault, Outcome, Reply, Request, SeatId, Task, TaskKind, View, names};
 
 const MOST_CHARACTERS_SHOWN: usize = 200;
 
@@ -19,18 +19,36 @@ pub(super) fn is_unusable<P>(outcome: &Outcome<P>, request: &Request) -> bool {
     }
 }
 
-/// Whether as many turns have failed as there are people, and nobody has done anything else.
-pub(super) fn is_hopeless<P>(request: &Request, view: &View<P>) -> bool {
-    let mut failed_turns = 0;
-    for event in view.events() {
-        if is_contribution(&event.body) {
+/// When a meeting in which no model has contributed is given up on.
+#[derive(Debug, Clone, Default)]
+pub struct Patience {
+    /// The seats that models play. What the other seats do says nothing about the server.
+    pub model_seats: Vec<SeatId>,
+    /// How many replies a model may give for one action.
+    pub attempts: u32,
+    pub max_turns: Option<u32>,
+}
+
+impl Patience {
+    /// Whether one more unusable reply would fail a turn for every model, or the meeting's last
+    /// turn, with none of them having contributed. One failed turn alone may be bad luck.
+    pub(super) fn is_exhausted<P>(&self, request: &Request, view: &View<P>) -> bool {
+        if request.task == Task::Rate || request.attempt < self.attempts {
             return false;
         }
-        if matches!(event.body, Body::Failed { task: tourmeet_core::TaskKind::Action, .. }) {
-            failed_turns += 1;
+        let mut failed_turns = 1;
+        for event in view.events() {
+            let is_by_a_model = event.body.actor().is_some_and(|it| self.model_seats.contains(&it));
+            if is_by_a_model && is_contribution(&event.body) {
+                return false;
+            }
+            if is_by_a_model && matches!(event.body, Body::Failed { task: TaskKind::Action, .. }) {
+                failed_turns += 1;
+            }
         }
+        let is_last_turn = self.max_turns.is_some_and(|last| request.turn >= last);
+        failed_turns > 1 && (failed_turns >= self.model_seats.len() || is_last_turn)
     }
-    request.task != Task::Rate && failed_turns >= view.members.len()
 }
 
 fn is_contribution<P>(body: &Body<P>) -> bool {

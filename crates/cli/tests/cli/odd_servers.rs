@@ -45,6 +45,19 @@ async fn a_meeting_with_no_usable_reply_fails_shows_what_came_and_is_resumed() {
 }
 
 #[tokio::test]
+async fn a_short_meeting_or_one_with_rule_based_seats_fails_too_if_no_reply_is_usable() {
+    let server = Server::answering(|_| say("")).await;
+    for command in [
+        "run pair.toml --model vllm/m --set settings.max_turns=2",
+        "demo --model vllm/m --set settings.max_turns=2",
+        "demo --set participants.Bruno.model=vllm/m",
+    ] {
+        let err = server.workspace().run(command).exits(1).err;
+        assert!(err.contains("no reply in this meeting could be used"), "{err}");
+    }
+}
+
+#[tokio::test]
 async fn one_seat_with_no_usable_reply_does_not_fail_the_meeting() {
     let server = Server::answering(|body| match instruction_of(body) {
         text if text.contains("You are Ana") => say("Hm."),

@@ -12,7 +12,7 @@ fn dinner() -> Value {
     json!({
         "issues": {"food": ["pizza", "sushi"]},
         "settings": {"private_reflection": true, "vote_turn_rule": "parallel", "web_search": true,
-                     "search_provider": "searxng", "max_turns": 4},
+                     "search_provider": "searxng", "max_turns": 6},
         "participants": [
             {"name": "Ana", "agent": "rules", "profile": {"likes": {"sushi": 1}}},
             {"name": "Ben", "agent": "hybrid", "model": "vllm/ben", "profile": {"vetoes": ["sushi"]}},

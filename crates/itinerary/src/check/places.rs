@@ -5,8 +5,14 @@ use std::collections::BTreeMap;
 use tourmeet_core::{Money, names};
 
 use super::{Findings, Plan};
+use crate::grounding::Grounding;
 use crate::travel::{furthest_km, quickest};
 use crate::{Place, Point, Weekdays};
+
+/// How far a stop like "Lunch in Alfama" may be from the point that the catalogue gives that place.
+const KM_WITHIN_A_DISTRICT: f64 = 2.0;
+/// One stop names no way of getting between its places, so they must be within reach by this one.
+const MODE_WITHIN_A_STOP: &str = "tram";
 
 impl Plan<'_> {
     /// The places that the group goes into. With a stay of zero it only meets or parts outside.
@@ -35,8 +41,12 @@ impl Plan<'_> {
         if is_plain { String::new() } else { format!("is at {}, which ", place.name) }
     }
 
-    fn locations(&self, index: usize) -> Vec<Point> {
-        self.groundings[index].visited.iter().filter_map(|place| place.location).collect()
+    /// Where a stop is, and by how many kilometres that may be out.
+    fn locations(&self, index: usize) -> (Vec<Point>, f64) {
+        let Grounding { visited, surrounding, .. } = &self.groundings[index];
+        let (places, leeway) =
+            if visited.is_empty() { (surrounding, KM_WITHIN_A_DISTRICT) } else { (visited, 0.0) };
+        (places.iter().filter_map(|place| place.location).collect(), leeway)
     }
 }
 
@@ -57,6 +67,12 @@ pub(super) fn unknown_place(plan: &Plan) -> Findings {
                 "names \"{words}\", which is not in the catalogue; did you mean {}? Use that \
                  name{otherwise}.",
                 place.name
+            ));
+        }
+        let catalogue = plan.constraints.places.as_ref().filter(|_| only_listed);
+        if let Some(other) = catalogue.and_then(|all| all.names().unlisted_companion(&stop.name)) {
+            return Some(format!(
+                "also names \"{other}\", which is not in the catalogue. Drop it."
             ));
         }
         let is_listed = plan.constraints.place_of(stop).is_some();
@@ -115,18 +131,19 @@ pub(super) fn closed(plan: &Plan) -> Findings {
 /// last known place to the next in the time that lies between them.
 pub(super) fn too_far(plan: &Plan) -> Findings {
     plan.each_stop(|index, stop| {
-        let here = plan.locations(index);
+        let (here, leeway) = plan.locations(index);
         let apart = distances(&here, &here).reduce(f64::max)?;
-        if stop.stay_duration < quickest("", apart) {
+        if stop.stay_duration < quickest(MODE_WITHIN_A_STOP, apart) {
             return Some(format!(
                 "is at places {apart:.1} km apart, too far for a stay of {}. Make each a stop.",
                 stop.stay_duration
             ));
         }
-        let last_known = (0..index).rfind(|earlier| !plan.locations(*earlier).is_empty())?;
-        let km = distances(&plan.locations(last_known), &here).reduce(f64::min)?;
+        let last_known = (0..index).rfind(|earlier| !plan.locations(*earlier).0.is_empty())?;
+        let (there, earlier_leeway) = plan.locations(last_known);
+        let km = distances(&there, &here).reduce(f64::min)?;
         let covered: f64 = plan.stops[last_known + 1..index].iter().map(furthest_km).sum();
-        let least = quickest(&stop.transport_mode, km - covered);
+        let least = quickest(&stop.transport_mode, km - covered - leeway - earlier_leeway);
         let given = stop.travel_time_from_previous;
         (given < least).then(|| {
             let origin = match last_known + 1 == index {
@@ -148,7 +165,7 @@ fn distances<'a>(from: &'a [Point], to: &'a [Point]) -> impl Iterator<Item = f64
 pub(super) fn wrong_price(plan: &Plan) -> Findings {
     let currency = plan.constraints.currency_of(plan.itinerary);
     let converted = |money| plan.constraints.convert(money, currency);
-    let in_cents = |money| Some(converted(money)?.amount.round_dp(2));
+    let in_cents = |money| Some(converted(money)?.amount.round_dp(currency.decimals()));
     let add = |sum: Money, price: Money| match sum.currency == price.currency {
         true => Some(Money::new(sum.amount + price.amount, sum.currency)),
         false => Some(Money::new(converted(sum)?.amount + converted(price)?.amount, currency)),

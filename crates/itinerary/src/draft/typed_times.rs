@@ -18,7 +18,7 @@ struct Times {
 }
 
 impl StopDraft {
-    /// Moves an arrival or a stay from either end of the name to its own field, unless that is
+    /// Moves an arrival or a stay from the name to its own field, unless that is
     /// filled. Otherwise a timetable would show "Da Enzo at 19:30" at 12:15.
     pub(super) fn take_times_from_name(&mut self, constraints: &Constraints) {
         let is_listed = |name: &str| {
@@ -29,7 +29,11 @@ impl StopDraft {
             if self.name.chars().count() > LONGEST_NAME || is_listed(&self.name) {
                 return;
             }
-            let Some((name, times)) = split(self.name.trim()) else { return };
+            let Some((name, times)) =
+                split(self.name.trim()).or_else(|| split_in_the_middle(&self.name))
+            else {
+                return;
+            };
             if let Some(arrival) = times.arrival {
                 self.named_arrival = Some(arrival);
                 fill(&mut self.start_time, arrival);
@@ -81,6 +85,20 @@ fn split(name: &str) -> Option<(String, Times)> {
         .trim_start_matches([' ', ',', ':', '-', '–'])
         .trim_end_matches([' ', ',', ':', '-', '–', '@']);
     (!rest.is_empty()).then(|| (rest.to_owned(), times))
+}
+
+/// The same for an arrival that other words follow, as in "Dinner at 19:30 at Da Enzo".
+fn split_in_the_middle(name: &str) -> Option<(String, Times)> {
+    let introductions = BEFORE_AN_ARRIVAL.iter().flat_map(|word| name.match_indices(word));
+    introductions.into_iter().find_map(|(at, word)| {
+        let after = name[at + word.len()..].strip_prefix(' ')?;
+        let cuts = after.match_indices([' ', ',', '.', ';', '!', ')']).map(|(end, _)| end);
+        cuts.rev().find_map(|end| {
+            let times = clock_times(&after[..end], false)?;
+            let rest = format!("{}{}", &name[..at], &after[end..]);
+            Some((rest.trim_end_matches(['.', '!', ' ']).to_owned(), times))
+        })
+    })
 }
 
 /// Reads "19:30" or "19:30-21:00". A bare number, as in "Pier 17" or "Bar 1900", is part of a name.

@@ -73,6 +73,7 @@ impl NearMissIndex {
         };
         let is_a_miss = |likeness: &Likeness| {
             likeness.words.clone().any(is_unexplained)
+                && !relation::begins_another_name(words, &likeness.words)
                 && relation::of(words, &likeness.words, false) != Relation::Near
         };
         let candidates = self.names.iter().filter(|name| !known.contains(&name.place));

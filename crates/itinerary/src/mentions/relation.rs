@@ -4,37 +4,45 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::Relation;
-use super::vocabulary::{is_everyday, is_moving, is_small, is_visiting};
+use super::vocabulary::{
+    is_activity_word, is_compliment, is_everyday, is_going, is_small, is_time_of_day, is_visiting,
+    kind,
+};
 use super::words::{self, Word};
 
 /// Phrases that put a stop near the place whose name follows.
 static NEAR_BEFORE: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
-        "near, near to, nearby, close to, close by, next to, next door to, beside, \
-    by, opposite, outside, outside of, overlooking, facing, behind, past, towards, toward, beneath, \
-    below, under, alongside, adjacent to, across from, far from, away from, steps from, minutes from, \
-    min from, walk from, corner from, street from, road from, front of, foot of, shadow of, sight of, \
-    vicinity of, view of, views of, exterior of, way to, perto de, perto do, perto da, junto a, \
-    junto ao, cerca de, cerca del, pres de, pres du, vicino a, vicino al",
+        "near, near to, nearby, close to, close by, next to, next door to, beside, opposite, \
+    outside, outside of, overlooking, facing, alongside, adjacent to, across from, far from, \
+    away from, steps from, minute from, minutes from, min from, mins from, walk from, ride from, \
+    corner from, street from, road from, block from, blocks from, m from, metres from, meters from, \
+    km from, mile from, miles from, throw from, distance from, distance of, reach of, area of, \
+    north of, south of, east of, west of, front of, foot of, shadow of, sight of, vicinity of, \
+    view of, views of, exterior of, on the way to, en route to, perto de, perto do, perto da, \
+    junto a, junto ao, cerca de, cerca del, pres de, pres du, vicino a, vicino al",
     )
 });
 
-/// Phrases that end like one of those, and yet mean a visit.
+/// Words that mean "near" only after what is done there: "Coffee by the tower" is near it, and
+/// "Stop off by the tower" is a visit.
+const SOMETIMES_NEAR: &[&str] =
+    &["by", "behind", "past", "towards", "toward", "beneath", "below", "under"];
+
+/// Phrases that end like one that means "near", and yet mean a visit.
 static VISIT_BEFORE: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
-        "stop by, stops by, stopping by, drop by, dropping by, swing by, \
-    swinging by, pop by, popping by, call by, calling by, come by, coming by, go by, going by, \
-    run by, look by, followed by, preceded by, the nearby, to nearby, at nearby, then nearby, \
-    and nearby, visit nearby, see nearby, explore nearby, tour nearby, go next to, head next to, \
-    move next to, on next to, then next to, and outside, our way to, and views of, and view of",
+        "the nearby, to nearby, at nearby, then nearby, and nearby, visit nearby, see nearby, \
+    explore nearby, tour nearby, go next to, head next to, move next to, on next to, then next to, \
+    up close to, and outside, and views of, and view of",
     )
 });
 
 /// Phrases that put a stop near the place whose name they follow at once.
 static NEAR_AFTER: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
-        "area, district, neighbourhood, neighborhood, vicinity, surroundings, \
-    gardens, station, の近く, 近く, の周辺, 周辺, の付近, 付近, のそば, の隣, の前, 前, 附近, 旁边, 周边, 근처",
+        "area, district, neighbourhood, neighborhood, vicinity, surroundings, station, \
+    の近く, 近く, の周辺, 周辺, の付近, 付近, のそば, の隣, の前, 前, 附近, 旁边, 周边, 근처",
     )
 });
 
@@ -44,7 +52,9 @@ static OUTSIDE_AFTER: LazyLock<Phrases> = LazyLock::new(|| {
 });
 
 /// How many words like "famous" may stand between "near the" and a name.
-const MOST_ADJECTIVES: usize = 2;
+const MOST_ADJECTIVES: usize = 3;
+
+const JOINING_WORDS: &[&str] = &["and", "then", "plus", "also"];
 
 /// A list of phrases, each of which is a list of words.
 struct Phrases(Vec<Vec<Word>>);
@@ -95,7 +105,11 @@ fn words_after<'a>(words: &'a [Word], name: &Range<usize>) -> &'a [Word] {
 
 pub(super) fn of(words: &[Word], name: &Range<usize>, is_free: bool) -> Relation {
     let before = words_before(words, name);
-    if is_near_by_words_before(words, name) || is_near_by_words_after(words_after(words, name)) {
+    let after = words_after(words, name);
+    let is_near = is_near_by_words_before(before)
+        || is_near_by_words_after(after)
+        || is_in_its_gardens(before, after);
+    if is_near && !goes_inside(after) {
         Relation::Near
     } else if is_free && is_one_of(before.last(), &["in"]) {
         Relation::Within
@@ -104,14 +118,8 @@ pub(super) fn of(words: &[Word], name: &Range<usize>, is_free: bool) -> Relation
     }
 }
 
-fn is_near_by_words_before(words: &[Word], name: &Range<usize>) -> bool {
-    let mut before = words_before(words, name);
-    let is_adjective = |word: &Word| {
-        word.letters == "s" || !(is_small(&word.letters) || is_everyday(&word.letters))
-    };
-    let is_a_verb = |word: &Word| is_visiting(&word.letters) || is_moving(&word.letters);
-    let between = before.iter().rposition(|word| word.letters == "between");
-    if between.is_some_and(|at| !before[at..].iter().any(is_a_verb)) {
+fn is_near_by_words_before(mut before: &[Word]) -> bool {
+    if is_one_end_of_between(before) {
         return true;
     }
     for _ in 0..=MOST_ADJECTIVES {
@@ -124,35 +132,102 @@ fn is_near_by_words_before(words: &[Word], name: &Range<usize>) -> bool {
             return true;
         }
         match before.split_last() {
+            Some((last, rest)) if SOMETIMES_NEAR.contains(&last.letters.as_str()) => {
+                return !rest.is_empty() && !rest.iter().any(is_about_going);
+            }
             Some((last, rest)) if is_adjective(last) => before = without_article(rest),
-            _ => return false,
+            Some(_) | None => return false,
         }
     }
     false
 }
 
+fn is_about_going(word: &Word) -> bool {
+    is_going(&word.letters) || is_visiting(&word.letters)
+}
+
+/// An unknown word in lower case may be a verb, so it does not count.
+fn is_adjective(word: &Word) -> bool {
+    let letters = word.letters.as_str();
+    let is_part_of_a_name = word.has_capital
+        && !(is_small(letters) || is_everyday(letters) || letters.ends_with("ing"))
+        && !JOINING_WORDS.contains(&letters);
+    letters == "s" || is_compliment(letters) || is_part_of_a_name
+}
+
+/// Whether the name that follows is either place in "between A and B".
+fn is_one_end_of_between(before: &[Word]) -> bool {
+    let Some(between) = before.iter().rposition(|word| word.letters == "between") else {
+        return false;
+    };
+    is_one_of(before.last(), &["between", "and"]) && !before[between..].iter().any(is_about_going)
+}
+
 fn is_near_by_words_after(after: &[Word]) -> bool {
     let follows_at_once = after.first().is_some_and(|word| !word.begins_clause);
-    let goes_in = after.iter().any(|word| word.letters == "interior" || is_visiting(&word.letters));
-    let is_near = follows_at_once && NEAR_AFTER.begin(after);
-    (is_near || OUTSIDE_AFTER.begin(after)) && !goes_in
+    let is_outside = (follows_at_once && NEAR_AFTER.begin(after)) || OUTSIDE_AFTER.begin(after);
+    // "The facade and cloisters" are a visit, and "the facade and lunch" are not.
+    let adds_another_part = after
+        .windows(2)
+        .any(|pair| pair[0].letters == "and" && !is_activity_word(&pair[1].letters));
+    is_outside && !adds_another_part && !after.iter().any(|word| is_visiting(&word.letters))
+}
+
+/// "A picnic in the tower gardens" is outside the tower, but "Kew Gardens" is Kew itself.
+fn is_in_its_gardens(before: &[Word], after: &[Word]) -> bool {
+    matches!(after, [last] if last.letters == "gardens" && !last.has_capital)
+        && before.iter().any(|word| is_activity_word(&word.letters))
+}
+
+/// Whether the words after a name take the group in, as "and go inside" or "and climb it" do.
+fn goes_inside(after: &[Word]) -> bool {
+    let is_inside = |word: &Word| ["inside", "interior", "indoors"].contains(&&*word.letters);
+    let visits_it = |pair: &[Word]| is_visiting(&pair[0].letters) && pair[1].letters == "it";
+    after.iter().any(is_inside) || after.windows(2).any(visits_it)
 }
 
 /// Whether a name is a sentence to itself, or follows a word like "visit" that is not about
-/// another time.
-pub(super) fn is_said_to_visit(words: &[Word], name: &Range<usize>) -> bool {
+/// another time. If a stop `is_nowhere_else`, then "at" and "in" are enough.
+pub(super) fn is_said_to_visit(words: &[Word], name: &Range<usize>, is_nowhere_else: bool) -> bool {
     let before = words_before(words, name);
     let is_alone = name.start <= 1 && before.is_empty() && name.end == words.len();
     let is_another_time =
         before.iter().any(|word| ["before", "after", "not"].contains(&word.letters.as_str()));
     let verb = before.iter().rev().find(|word| !["of", "to"].contains(&word.letters.as_str()));
-    is_alone || (verb.is_some_and(|word| is_visiting(&word.letters)) && !is_another_time)
+    let is_there = verb.is_some_and(|word| is_visiting(&word.letters))
+        || (is_nowhere_else && is_one_of(before.last(), &["at", "in"]));
+    is_alone || (is_there && !is_another_time)
+}
+
+/// Whether a name of two letters only begins a longer one, as "Sé" does in "Se Wong".
+pub(super) fn begins_another_name(words: &[Word], name: &Range<usize>) -> bool {
+    let is_tiny = name.len() == 1 && words[name.start].letters.len() <= 2;
+    is_tiny && words.get(name.end).is_some_and(|next| !next.begins_clause && is_proper_noun(next))
+}
+
+fn is_proper_noun(word: &Word) -> bool {
+    word.has_capital && !is_small(&word.letters) && !is_everyday(&word.letters)
+}
+
+/// The first name that is joined to a listed one and is not listed itself, as "Colosseum" is in
+/// "Alfama and the Colosseum".
+pub(super) fn unlisted_companion(words: &[Word], names: &[Range<usize>]) -> Option<usize> {
+    let is_listed = |at: &usize| names.iter().any(|name| name.contains(at));
+    let is_joining = |at: &usize| JOINING_WORDS.contains(&&*words[*at].letters) && !is_listed(at);
+    let positions: Vec<usize> = (0..words.len()).collect();
+    let unlisted_parts = positions.split(is_joining).filter(|part| !part.iter().any(is_listed));
+    // Any first word has a capital, so it counts only if it stands alone.
+    let is_a_name =
+        |at: usize| is_proper_noun(&words[at]) && (at > 0 || words.len() == 1 || is_joining(&1));
+    unlisted_parts.flatten().copied().find(|at| !names.is_empty() && is_a_name(*at))
 }
 
 /// Whether a name is only the everyday word, as "Coffee" is in "Coffee at Harbour Bakery" even if
 /// the catalogue has a café of that name. `names` has every name in the text.
 pub(super) fn is_activity(words: &[Word], name: &Range<usize>, names: &[Range<usize>]) -> bool {
-    if name.len() > 1 || !is_everyday(&words[name.start].letters) {
+    let word = &words[name.start].letters;
+    // A kind of place, such as "Zoo", is a place wherever it stands.
+    if name.len() > 1 || !is_everyday(word) || kind(word).is_some() {
         return false;
     }
     let is_listed_with = |other: &Range<usize>| {
@@ -162,6 +237,9 @@ pub(super) fn is_activity(words: &[Word], name: &Range<usize>, names: &[Range<us
     };
     let is_pointed_to = is_one_of(words_before(words, name).last(), &["at", "to", "by", "visit"]);
     let after = words_after(words, name);
-    let is_placed = is_one_of(after.first(), &["at", "in"]) || NEAR_BEFORE.begin(after);
+    let next = after.iter().find(|word| !is_small(&word.letters));
+    let is_timed = next.is_some_and(|word| is_time_of_day(&word.letters));
+    let is_placed =
+        !is_timed && (is_one_of(after.first(), &["at", "in", "by"]) || NEAR_BEFORE.begin(after));
     !is_pointed_to && !names.iter().any(is_listed_with) && (is_placed || names.len() > 1)
 }

@@ -9,9 +9,9 @@ const SMALL_WORDS: &str = "a an and at by da das de del della des di do dos du e
 
 /// Each line is one kind of place, in English and then in other languages.
 const KINDS: &[&str] = &[
-    "museum museums museu museo musee muzeum",
+    "museum museums museu museo musee muzeum mus",
     "gallery galeria galerie galleria",
-    "tower towers torre turm",
+    "tower towers torre turm twr",
     "monastery mosteiro monasterio monastere kloster",
     "convent convento couvent",
     "castle castelo castillo castello chateau schloss",
@@ -39,9 +39,19 @@ const KINDS: &[&str] = &[
 const VISITING: &str = "visit visits visiting tour tours touring explore explores exploring enter \
     entering inside climb climbing";
 
-/// Words for getting to a place and for the course of a day.
-const MOVING: &str = "afternoon arrive begin call come drop end evening finish first go going head \
-    last morning next night noon pop quick run see start stop stops stopping sunset swing";
+/// Words for getting to a place.
+const GOING: &str = "arrive begin call calling come coming drop dropping end finish followed go \
+    going head look pop popping preceded run see start stop stops stopping swing swinging";
+
+const TIMES_OF_DAY: &str = "afternoon dawn dusk evening midday morning night noon sunrise sunset";
+
+/// Words for a stop's place in the course of a day.
+const ORDERING: &str = "first last next quick";
+
+/// Words that praise or date a place, and that may stand before its name.
+const COMPLIMENTS: &str = "ancient beautiful celebrated century charming closed famous grand historic \
+    iconic imposing impressive legendary lovely magnificent majestic medieval picturesque shut \
+    splendid stunning";
 
 /// Words for what people do on a day out. A catalogue may also use one as a name.
 const ACTIVITIES: &str = "art bakery bar beach beer bike boat break breakfast brunch bus cafe cake \
@@ -78,7 +88,24 @@ pub(super) fn is_visiting(word: &str) -> bool {
 }
 
 pub(super) fn is_moving(word: &str) -> bool {
-    has(MOVING, word)
+    is_going(word) || has(TIMES_OF_DAY, word) || has(ORDERING, word)
+}
+
+pub(super) fn is_going(word: &str) -> bool {
+    has(GOING, word)
+}
+
+pub(super) fn is_time_of_day(word: &str) -> bool {
+    has(TIMES_OF_DAY, word) || word.starts_with(|c: char| c.is_ascii_digit())
+}
+
+pub(super) fn is_activity_word(word: &str) -> bool {
+    has(ACTIVITIES, word)
+}
+
+pub(super) fn is_compliment(word: &str) -> bool {
+    let is_ordinal = word.starts_with(|c: char| c.is_ascii_digit()) && word.ends_with("th");
+    has(COMPLIMENTS, word) || is_title(word) || is_ordinal
 }
 
 /// Whether a stop's name may well have this word without meaning any place by it.

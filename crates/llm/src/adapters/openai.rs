@@ -49,11 +49,15 @@ fn read_content(content: &Value, reply: &mut Completion) {
     }
 }
 
-/// Servers have three names for it, and some send the same text under two of them.
+/// Servers have four names for it, and some send the same text under two of them.
 fn reasoning_of(message: &Value) -> String {
     let details = items(&message["reasoning_details"]).map(|detail| text(&detail["text"]));
-    let candidates =
-        [text(&message["reasoning_content"]), text(&message["reasoning"]), details.collect()];
+    let candidates = [
+        text(&message["reasoning_content"]),
+        text(&message["reasoning"]),
+        text(&message["thinking"]),
+        details.collect(),
+    ];
     candidates.into_iter().find(|reasoning| !reasoning.is_empty()).unwrap_or_default()
 }
 

@@ -34,6 +34,23 @@ pub(super) const OVERFLOW: &[&str] = &[
     "string too long. expected a string with maximum length",
 ];
 
+/// In other words, an error is an overflow if it has one of each of these, and none of the third.
+pub(super) const PROMPT_SIZE: &[&str] =
+    &["token", "context", "n_ctx", "prompt length", "input length"];
+pub(super) const TOO_MUCH: &[&str] =
+    &["exceed", "too large", "too long", "overflow", "must have less than", "over the limit"];
+pub(super) const OTHER_LIMITS: &[&str] = &[
+    "max_tokens",
+    "max_completion_tokens",
+    "maxoutputtokens",
+    "budget_tokens",
+    "quota",
+    "rate limit",
+    "rate_limit",
+    "per min",
+    "deadline",
+];
+
 /// One request is larger than a whole minute's allowance, so waiting cannot help.
 pub(super) const OVER_ALLOWANCE: &[&str] = &["request too large", "request_too_large"];
 
@@ -51,8 +68,11 @@ pub(super) const FILTERED: &[&str] = &[
     "input was flagged",
     "prompt was flagged",
     "content was flagged",
-    "flagged by moderation",
-    "requires moderation",
+    "moderation",
+    "contentfiltered",
+    "content violates",
+    "safety_check",
+    "guardrail",
     "the response was blocked",
     "data_inspection_failed",
     "content exists risk",

@@ -26,6 +26,10 @@ async fn an_overflow_is_known_in_each_servers_words_and_is_not_retried() {
         (400, "This model's maximum prompt length is 131072 but the request contains more."),
         (400, "Input is too long for requested model."),
         (422, "`inputs` tokens + `max_new_tokens` must be <= 4096"),
+        (400, "Input validation error: `inputs` must have less than 4096 tokens. Given: 5000"),
+        (400, "Requested tokens (5000) exceed max_model_len 4096"),
+        (400, "Prompt contains 40000 tokens, too large for this model"),
+        (500, "Context overflow: prompt exceeds n_ctx"),
         (500, "Context size has been exceeded."),
         (200, "Prompt has too many tokens"),
         (429, "Request too large for gpt-5 on tokens per min (TPM): Limit 30000, Requested 31000."),
@@ -45,6 +49,15 @@ async fn a_rate_limit_that_speaks_of_tokens_is_still_waited_for() {
 }
 
 #[tokio::test]
+async fn another_limit_that_is_exceeded_is_no_overflow() {
+    for (status, message) in
+        [(400, "max_tokens exceeds the limit of 4096"), (504, "context deadline exceeded")]
+    {
+        assert_ne!(error(saying(status, message)).await.kind, ErrorKind::Overflow, "{message}");
+    }
+}
+
+#[tokio::test]
 async fn a_filters_refusal_of_one_prompt_is_a_declined_reply() {
     let flagged = json!({"code": 403, "message": "m requires moderation. Your input was flagged"});
     for (status, error) in [
@@ -52,6 +65,8 @@ async fn a_filters_refusal_of_one_prompt_is_a_declined_reply() {
         (400, json!({"innererror": {"code": "ResponsibleAIPolicyViolation"}})),
         (400, json!({"message": "Output blocked by content filtering policy"})),
         (403, json!({"metadata": {"reasons": ["violence"], "flagged_input": "context length"}})),
+        (400, json!({"code": "moderation_blocked"})),
+        (403, json!({"message": "Content violates usage guidelines."})),
         (403, flagged.clone()),
         (200, flagged),
     ] {

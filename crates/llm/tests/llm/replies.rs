@@ -29,6 +29,7 @@ async fn an_answer_outside_the_content_is_found() {
     let messages = [
         json!({"content": "", "reasoning_content": ANSWER}),
         json!({"content": null, "reasoning": ANSWER}),
+        json!({"content": "", "thinking": ANSWER}),
         json!({"content": "\n", "reasoning_details": [{"text": ANSWER}]}),
         json!({"content": format!("<think>{ANSWER}</think>\n")}),
         json!({"content": format!("<think>\n{ANSWER}")}),

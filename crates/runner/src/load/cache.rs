@@ -35,10 +35,12 @@ pub(super) enum Vocabulary {
     Issues(Identity),
 }
 
+/// By path and by the currency of a bare price. None if it was at fault.
+type Catalogues = BTreeMap<(PathBuf, Currency), Option<Arc<Catalogue>>>;
+
 #[derive(Default)]
 pub(crate) struct Cache {
-    /// By path and by the currency of a bare price. None if it was at fault.
-    pub(super) catalogues: RefCell<BTreeMap<(PathBuf, Currency), Option<Arc<Catalogue>>>>,
+    pub(super) catalogues: RefCell<Catalogues>,
     /// By their `issues`, and their `constraints` as JSON.
     pub(super) decisions: Memo<(Identity, String), Arc<Space>>,
     pub(super) profiles: Memo<(Identity, Vocabulary), Profile>,

@@ -22,7 +22,7 @@ fn a_great_many_small_tables_are_refused_in_each_format() {
         ("objects.json", format!("[{}{{}}]", "{},".repeat(999_000))),
         ("lists.json", format!("[{}[]]", "[],".repeat(999_000))),
         ("flow.yaml", "- {}\n".repeat(600_000)),
-        ("block.yaml", "- - - - - - - - - - a:\n".repeat(23_000)),
+        ("block.yaml", "- - - - - - - - - - a:\n".repeat(26_000)),
     ] {
         assert!(refusal(name, &text).contains("has over 250000 tables and lists"), "{name}");
     }
