@@ -14,9 +14,9 @@ use program::Program;
 
 const LISBON: &str = "fixtures/lisbon.toml";
 const PAPER_SHAPED: &str = "fixtures/meetings.json";
-const DEMO: &str = "crates/runner/scenarios/demo.toml";
+const DEMO: &str = "crates/scenario/scenarios/demo.toml";
 const DECISIONS: [&str; 2] =
-    ["crates/runner/scenarios/family_trip.toml", "crates/runner/scenarios/car.toml"];
+    ["crates/scenario/scenarios/family_trip.toml", "crates/scenario/scenarios/car.toml"];
 /// `llamacpp` is the OpenAI-compatible adapter, here pointed at Ollama's `/v1`.
 const PROVIDERS: [&str; 2] = ["ollama", "llamacpp"];
 const LEAST_ADOPTED: usize = 5;

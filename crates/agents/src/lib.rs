@@ -10,7 +10,7 @@ mod rules;
 pub use hybrid::HybridSeat;
 pub use mediator::RuleMediator;
 pub use model::{
-    Asking, Brief, Briefing, Cast, Choice, DRAFT_PURPOSE, DraftSeat, JudgeSeat, ModelSeat,
-    ModelSettings, Patience, Prompts, Subject, Tour, Writer, check_model, check_system_prompt,
+    Asking, Brief, Briefing, Choice, DRAFT_PURPOSE, DraftSeat, JudgeSeat, ModelSeat, ModelSettings,
+    Patience, Prompts, SeatModels, Subject, Tour, Writer, check_model, check_system_prompt,
 };
 pub use rules::{RuleSeat, best_tour};

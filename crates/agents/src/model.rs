@@ -31,7 +31,7 @@ use tourmeet_core::{
     SeatId, Seed, Term, View,
 };
 
-pub use cast::Cast;
+pub use cast::SeatModels;
 pub use checkup::check_model;
 pub use choice::Choice;
 pub use drafting::{DRAFT_PURPOSE, DraftSeat};
@@ -112,7 +112,7 @@ pub struct ModelSeat<S> {
     pub briefing: Arc<Briefing<S>>,
     pub persona: Persona,
     pub settings: ModelSettings,
-    pub cast: Cast,
+    pub cast: SeatModels,
     pub seed: Seed,
     pub standing: system::Standing,
 }

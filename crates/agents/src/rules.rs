@@ -13,7 +13,7 @@ use tourmeet_core::{
     Speech, Task, View,
 };
 use tourmeet_subject::Offer;
-use tourmeet_utility::Worth;
+use tourmeet_utility::Utility;
 
 use demand::Demand;
 use recall::Recall;
@@ -51,7 +51,7 @@ trait Bargainer: Send + Sync {
 
 #[derive(Clone)]
 pub struct RuleSeat {
-    worth: Worth,
+    worth: Utility,
     bargainer: Arc<dyn Bargainer>,
 }
 
@@ -59,10 +59,10 @@ const NOTHING_WILL_DO: &str =
     "I find nothing within the constraints that is both free of my vetoes and worth my while.";
 
 impl RuleSeat {
-    pub fn new(worth: Worth, style: ExplanationStyle, seed: Seed) -> Self {
+    pub fn new(worth: Utility, style: ExplanationStyle, seed: Seed) -> Self {
         let bargainer: Arc<dyn Bargainer> = match &worth {
-            Worth::Tour(taste) => Arc::new(tour::Tourist::new(taste.clone(), style, seed)),
-            Worth::Decision(preference) => {
+            Utility::Tour(taste) => Arc::new(tour::Tourist::new(taste.clone(), style, seed)),
+            Utility::Decision(preference) => {
                 Arc::new(decision::Negotiator::new(preference.clone(), seed))
             }
         };
@@ -70,8 +70,8 @@ impl RuleSeat {
     }
 
     /// Whether any place is open, affordable and not vetoed, so that there is a day to plan.
-    pub fn can_plan(worth: &Worth) -> bool {
-        if let Worth::Tour(taste) = worth { tour::has_options(taste) } else { true }
+    pub fn can_plan(worth: &Utility) -> bool {
+        if let Utility::Tour(taste) = worth { tour::has_options(taste) } else { true }
     }
 
     /// The utility of its favourite. With none, it must be allowed to pass.
@@ -96,7 +96,7 @@ impl RuleSeat {
 
     /// The label of an option in a promise that this seat vetoes.
     pub(crate) fn veto_among(&self, promise: &Commitment) -> Option<String> {
-        let Worth::Decision(preference) = &self.worth else { return None };
+        let Utility::Decision(preference) = &self.worth else { return None };
         let mut terms = promise.given.iter().chain(&promise.accepts);
         Some(preference.space.decision.label(*terms.find(|term| preference.rules_out(**term))?))
     }

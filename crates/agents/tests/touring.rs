@@ -5,13 +5,13 @@ use std::sync::Arc;
 use tourmeet_agents::best_tour;
 use tourmeet_core::{Currency, Proposal, Seed};
 use tourmeet_itinerary::{Arrivals, Catalogue, Constraints, Itinerary, StopDraft};
-use tourmeet_utility::{Ground, Profile, Taste};
+use tourmeet_utility::{CatalogueIndex, Profile, TourUtility};
 
-fn taste(profile: Profile, csv: &str) -> (Taste, Arc<Constraints>) {
+fn taste(profile: Profile, csv: &str) -> (TourUtility, Arc<Constraints>) {
     let mut constraints = Constraints::default();
     constraints.places = Some(Arc::new(Catalogue::from_csv(csv, Currency::USD).expect("valid")));
     let constraints = Arc::new(constraints);
-    (Taste::new(profile, Arc::new(Ground::new(constraints.clone()))), constraints)
+    (TourUtility::new(profile, Arc::new(CatalogueIndex::new(constraints.clone()))), constraints)
 }
 
 #[test]

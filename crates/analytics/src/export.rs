@@ -12,7 +12,7 @@ use crate::frame::Frame;
 use crate::{Result, selection};
 
 /// Each table that can be exported.
-pub const GRAINS: [&str; 21] = [
+pub const EXPORT_TABLES: [&str; 21] = [
     "meetings",
     "meeting_metrics",
     "conditions",
@@ -37,9 +37,9 @@ pub const GRAINS: [&str; 21] = [
 ];
 
 /// One table, in memory.
-pub struct Grain(DataFrame);
+pub struct ExportTable(DataFrame);
 
-impl Grain {
+impl ExportTable {
     /// The stored spelling of an experiment's name.
     pub async fn experiment(store: &Store, typed: &str) -> Result<String> {
         Ok(selection::experiment(store, Some(typed)).await?.unzip().0.unwrap_or_default())
@@ -60,9 +60,9 @@ impl Grain {
         })
     }
 
-    /// The rows of `GRAINS[at]` for the meetings whose ids are in a JSON list.
+    /// The rows of `EXPORT_TABLES[at]` for the meetings whose ids are in a JSON list.
     pub async fn read(store: &Store, at: usize, ids: &str) -> Result<Self> {
-        let source = match GRAINS[at] {
+        let source = match EXPORT_TABLES[at] {
             "conditions" => {
                 "(SELECT meeting_id, experiment, condition, name AS factor, value FROM experiment_meetings LEFT JOIN factors USING (experiment, condition))"
             }

@@ -10,7 +10,7 @@ mod selection;
 pub mod stats;
 mod tables;
 
-pub use export::{GRAINS, Grain};
+pub use export::{EXPORT_TABLES, ExportTable};
 pub use figures::Figure;
 pub use report::{Comparison, Condition, Report, Version};
 pub use selection::Selection;

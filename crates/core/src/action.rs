@@ -26,9 +26,89 @@ named_enum! {
     }
 }
 
+/// What an action needs besides its message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Argument {
+    /// The name of another participant.
+    Target,
+    /// The words to search for.
+    Query,
+    /// A whole number from 1 to 10.
+    Score,
+}
+
+impl Argument {
+    /// In the order in which a model's reply gives them.
+    pub const ALL: [Self; 3] = [Self::Target, Self::Query, Self::Score];
+
+    /// Its key in a model's reply and in a guest's move.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Target => "target",
+            Self::Query => "query",
+            Self::Score => "score",
+        }
+    }
+}
+
+/// Where [`ActionKind::with_argument`] gets an argument: a model's reply, or a guest's move.
+pub trait ArgumentSource {
+    /// Why an argument could not be read.
+    type Error;
+
+    /// The participant who is asked.
+    fn target(&self) -> Result<SeatId, Self::Error>;
+    /// The words to search for.
+    fn query(&self) -> Result<String, Self::Error>;
+    /// The score. The engine checks its range.
+    fn score(&self) -> Result<u8, Self::Error>;
+}
+
+/// One row of the table of actions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ActionSpec {
+    /// The only phase in which it can be legal, or none if it can be legal in both.
+    pub phase: Option<Phase>,
+    /// What it needs besides its message.
+    pub argument: Option<Argument>,
+    /// Whether the turn is over once it is taken.
+    pub ends_turn: bool,
+}
+
 impl ActionKind {
+    /// The table of actions. The engine, schemas, parsers and the terminal all read it.
+    #[doc(hidden)]
+    pub fn spec(self) -> ActionSpec {
+        let (phase, argument, ends_turn) = match self {
+            Self::Search => (None, Some(Argument::Query), false),
+            Self::Ask => (None, Some(Argument::Target), false),
+            Self::Reflect => (None, None, false),
+            Self::Propose | Self::Satisfied | Self::Pass => (Some(Phase::Conversation), None, true),
+            Self::Accept | Self::Reject => (Some(Phase::Voting), None, true),
+            Self::Score => (Some(Phase::Voting), Some(Argument::Score), true),
+        };
+        ActionSpec { phase, argument, ends_turn }
+    }
+
+    /// Whether the turn is over once this action is taken.
     pub fn ends_turn(self) -> bool {
-        !matches!(self, Self::Search | Self::Ask | Self::Reflect)
+        self.spec().ends_turn
+    }
+
+    /// The action of this kind, with its argument from `source` if it has one.
+    #[doc(hidden)]
+    pub fn with_argument<S: ArgumentSource>(self, source: &S) -> Result<Action, S::Error> {
+        Ok(match self {
+            Self::Search => Action::Search { query: source.query()? },
+            Self::Ask => Action::Ask { target: source.target()? },
+            Self::Reflect => Action::Reflect,
+            Self::Propose => Action::Propose,
+            Self::Satisfied => Action::Satisfied,
+            Self::Pass => Action::Pass,
+            Self::Accept => Action::Accept,
+            Self::Reject => Action::Reject,
+            Self::Score => Action::Score { score: source.score()? },
+        })
     }
 }
 

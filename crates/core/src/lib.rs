@@ -11,6 +11,8 @@ mod duration;
 mod event;
 mod folds;
 mod journal;
+mod log;
+mod measures;
 mod money;
 pub mod names;
 mod number;
@@ -25,7 +27,10 @@ mod time;
 mod transcript;
 pub mod wire;
 
-pub use action::{Action, ActionKind, Ballot, Commitment, Phase, Speech, Wish};
+pub use action::{
+    Action, ActionKind, ActionSpec, Argument, ArgumentSource, Ballot, Commitment, Phase, Speech,
+    Wish,
+};
 pub use audience::Audience;
 pub use currency::Currency;
 pub use date::{WEEKDAYS, parse_date};
@@ -36,6 +41,8 @@ pub use event::{
 pub use folds::Folds;
 pub use jiff::civil::Date;
 pub use journal::Journal;
+pub use log::{final_plan_in, proposals_in};
+pub use measures::{GroupMeasures, Measures, PersonMeasures};
 pub use money::Money;
 pub use number::{parse_decimal, parse_flag, refuse_ambiguous_comma};
 pub use officials::{Advice, Arbiter, Mediator, Remedy};

@@ -173,7 +173,7 @@ def test_forked_workers_share_a_database():
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_examples_of_a_page(page, model):
     Path("experiment.toml").write_text(
-        (ROOT / "crates/runner/experiments/starter.toml").read_text()
+        (ROOT / "crates/scenario/experiments/starter.toml").read_text()
     )
     text = (ROOT / page).read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)

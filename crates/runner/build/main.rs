@@ -18,8 +18,7 @@ const RULES: &[&str] = &[
     "agents/src/mediator.rs",
     "agents/src/rules",
     "agents/src/rules.rs",
-    "runner/src/analysis.rs",
-    "runner/src/optimum.rs",
+    "measures/src",
 ];
 const PROMPTS: &[&str] = &["agents/prompts", "agents/src/model", "agents/src/model.rs", "llm/src"];
 

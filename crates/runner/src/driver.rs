@@ -4,43 +4,22 @@
 mod calls;
 mod retries;
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use tourmeet_core::chat::{ErrorKind, ModelError, PromptTrail};
-use tourmeet_core::{Body, Event, Journal, Outcome, Proposal, Request, Response, Search, Seat};
+use tourmeet_core::{Body, Event, Journal, Outcome, Proposal, Request, Response, Seat};
 use tourmeet_engine::{Meeting, Need};
 use tourmeet_llm::Meter;
 
-use crate::aside::Aside;
-use crate::guests::{Guests, Knock};
+use crate::cpu_permit::CpuPermit;
+use crate::guests::{Command, GuestInbox};
+use crate::seating::SeatedMeeting;
 use calls::{Calls, Returned};
 use retries::RetryState;
 
 /// How many events rule-based seats may make between commits.
 const MOST_AHEAD: usize = 256;
-
-/// A meeting and all that serves it.
-pub(crate) struct Table<P: Proposal> {
-    pub meeting: Meeting<P>,
-    /// A judge of the transcript, if there is one, comes last.
-    pub seats: Vec<Box<dyn Seat<P>>>,
-    /// For each seat.
-    pub searches: Vec<Arc<dyn Search>>,
-    pub trail: PromptTrail,
-}
-
-impl<P: Proposal> Table<P> {
-    pub(crate) fn catch_up(&mut self, stored: &[Event<P>]) {
-        for event in stored {
-            self.meeting.apply(event);
-            if let Body::Called { call } = &event.body {
-                self.trail.restore(call);
-            }
-        }
-    }
-}
 
 pub(crate) enum Progress<'a, P> {
     /// These are committed.
@@ -65,11 +44,11 @@ enum Awaited {
 /// Runs until the meeting ends or `meter` stops, or until a provider fails it, and then returns
 /// that error. `earlier` is its running time before this call.
 pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
-    table: Table<P>,
-    guests: Guests<P>,
+    table: SeatedMeeting<P>,
+    guests: GuestInbox<P>,
     journal: &mut J,
     meter: &Meter,
-    aside: &Aside,
+    cpu_permit: &CpuPermit,
     earlier: Duration,
     report: impl FnMut(Progress<P>),
 ) -> Result<Option<ModelError>, J::Error> {
@@ -85,7 +64,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
         guests,
         journal,
         meter,
-        aside,
+        cpu_permit,
         report,
     };
     driver.run().await
@@ -101,10 +80,10 @@ struct Driver<'a, P: Proposal, J, R> {
     has_logged_halt: bool,
     started: Instant,
     earlier: Duration,
-    guests: Guests<P>,
+    guests: GuestInbox<P>,
     journal: &'a mut J,
     meter: &'a Meter,
-    aside: &'a Aside,
+    cpu_permit: &'a CpuPermit,
     report: R,
 }
 
@@ -168,7 +147,7 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
                 unstored.extend(meeting.advance(earlier + started.elapsed()));
             }
         };
-        self.aside.run(take_turns).await;
+        self.cpu_permit.run(take_turns).await;
     }
 
     fn derivable_request(&self) -> Option<Request> {
@@ -202,7 +181,7 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
         for (message, wait) in self.retries.take_announcements() {
             (self.report)(Progress::Retrying(&message, wait));
         }
-        self.aside.end();
+        self.cpu_permit.end();
         Ok(())
     }
 
@@ -314,7 +293,7 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
         }
     }
 
-    fn take_knock(&mut self, knock: Knock<P>) {
+    fn take_knock(&mut self, knock: Command<P>) {
         let draft = self.guests.take(knock, &mut self.meeting, &mut self.unstored);
         if let Some((draft, request)) = draft {
             let view = self.meeting.view(&request);

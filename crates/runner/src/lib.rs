@@ -1,93 +1,75 @@
 //! Loads scenarios and runs their meetings: the one place where the other crates are wired
 //! together.
 
-mod analysis;
-mod aside;
-mod batch;
-mod budget;
-mod config;
+mod author;
+mod cpu_permit;
 mod doctor;
-mod document;
-mod door;
 mod driver;
-mod estimate;
-mod export;
-mod fork;
-mod forms;
-mod generate;
+mod error;
 mod guests;
 mod human_rating;
-mod inquiry;
-mod load;
-mod meeting;
-mod moves;
-mod optimum;
+mod judging;
+mod observer;
 mod perspective;
 mod plan;
 mod playback;
-mod preview;
-mod problem;
 mod record;
 mod replay;
+pub mod rules;
+mod run;
 mod running_summary;
-mod scenario;
-mod scenario_file;
 mod seating;
-mod shard;
-mod solving;
-mod stored_setups;
 mod study;
-mod study_size;
-mod templates;
+mod totals;
 mod versions;
-mod whole_file;
 
-pub use analysis::Analysis;
-pub use batch::{Observer, RunError, RunOptions, RunSummary};
-pub use config::Config;
-pub use door::{Cue, Door, Refusal};
-pub use estimate::Estimate;
-pub use inquiry::Judging;
-pub use moves::Move;
-pub use plan::Plan;
-pub use preview::{FirstPrompt, Preview};
-pub use problem::{Problem, Problems};
-pub use record::{Call, Record, Totals};
+pub use error::RunError;
+pub use guests::{Cue, Door, Move, Refusal};
+pub use judging::Judging;
+pub use observer::Observer;
+pub use plan::{Estimate, FirstPrompt, Plan, Preview, Shard};
+pub use record::{Call, Record};
 pub use replay::{Divergence, Replay};
+pub use run::{RunOptions, RunSummary};
 pub use rust_decimal::Decimal;
-pub use scenario::{Participant, Scenario};
-pub use shard::Shard;
-pub use solving::Solved;
-pub use study::{Example, LoadOptions, Study};
+pub use study::Study;
+pub use totals::Totals;
+pub use tourmeet_config::Config;
 pub use tourmeet_core::chat::{ChatRequest, Message, ModelCall, Usage};
 pub use tourmeet_core::{
     Action, ActionKind, AgentKind, Ballot, Body, Breach, Currency, Date, EndReason, Findings,
-    Metric, Minutes, Money, Note, Persona, Phase, Proposal, Rating, RatingSource, Role,
-    SearchResult, SeatId, Speech, Tabled, TaskKind, Term, Time, Unreadable, Violation,
+    GroupMeasures, Measures, Metric, Minutes, Money, Note, PersonMeasures, Persona, Phase,
+    Proposal, Rating, RatingSource, Role, SearchResult, SeatId, Speech, Tabled, TaskKind, Term,
+    Time, Unreadable, Violation,
 };
 pub use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
+pub use tourmeet_document::{Problem, Problems};
 pub use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Place, Stop};
 pub use tourmeet_llm::{Caps, Meter, Spent, StopReason};
+pub use tourmeet_measures::Analysis;
+pub use tourmeet_scenario::{Conflict, Example, LoadOptions, Participant, Scenario, Solved};
 pub use tourmeet_store::{
-    ExperimentRow, GroupMeasures, JournalMode, Measures, MeetingRow, Merged, PersonMeasures,
-    Status, Store, StoreError,
+    ExperimentRow, JournalMode, MeetingRow, Merged, Status, Store, StoreError,
 };
 pub use tourmeet_subject::{Matter, Offer};
-
-pub use generate::Conflict;
 pub use tourmeet_utility::{Optimum, Solution};
 // For the front ends in this workspace alone.
 #[doc(hidden)]
 pub use {
-    doctor::Checkup,
-    generate::{Author, Kind, Order, update_generated, write_generated, write_new_generated},
+    author::Author,
+    doctor::{Checkup, doctor},
+    human_rating::admit_rating,
     perspective::Perspective,
     running_summary::RunningSummary,
-    study_size::StudySize,
-    tourmeet_core::{TranscriptOrder, names},
+    study::StudySize,
+    tourmeet_core::{Argument, TranscriptOrder, names},
+    tourmeet_document::WholeFile,
+    tourmeet_scenario::{
+        Kind, Order, form_vocabulary, update_generated, write_generated, write_new_generated,
+    },
     tourmeet_store::HumanRating,
+    tourmeet_subject::ByKind,
     tourmeet_utility::MOST_STEPS,
-    whole_file::WholeFile,
 };
 
 /// An event of a meeting.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Body, Event, Record, SeatId};
+use crate::{Body, Event, SeatId};
 
 /// Gives each event as its [`Audience`](tourmeet_core::Audience) allows, and holds back the others'
 /// parallel ballots until the vote closes.
@@ -47,14 +47,5 @@ impl Perspective {
         }
         due.push((seq, event));
         due
-    }
-}
-
-impl Record {
-    /// The events so far as `seat` may know them, each with its `seq`. With no seat, all of them.
-    #[doc(hidden)]
-    pub fn events_known_to(&self, seat: Option<SeatId>) -> impl Iterator<Item = (usize, Event)> {
-        let mut perspective = Perspective::of(Vec::from_iter(seat));
-        (1..).zip(&self.events).flat_map(move |(seq, event)| perspective.take(seq, event.clone()))
     }
 }

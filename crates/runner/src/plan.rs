@@ -1,6 +1,14 @@
 //! The meetings that one command is to hold.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod estimate;
+mod fork;
+mod judge;
+mod of_file;
+mod preview;
+mod shard;
+mod stored_setups;
+
+use std::collections::BTreeSet;
 use std::iter::StepBy;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -9,12 +17,16 @@ use std::time::SystemTime;
 
 use tourmeet_core::{AgentKind, Seed};
 use tourmeet_llm::Caps;
-use tourmeet_store::{Condition, Experiment, Fork};
+use tourmeet_scenario::MOST_MEETINGS;
+use tourmeet_scenario::{self as scenario};
+use tourmeet_store::{Experiment, Fork};
 
-use crate::shard::ShardOfPlan;
-use crate::{Config, Judging, Problem, Problems, Record, Scenario, Study, scenario};
+use crate::{Config, Judging, Problem, Problems, Record, Scenario};
+use shard::ShardOfPlan;
 
-pub(crate) const MOST_MEETINGS: u64 = 10_000_000;
+pub use estimate::Estimate;
+pub use preview::{FirstPrompt, Preview};
+pub use shard::Shard;
 
 /// Meetings to hold. Whatever a database has of them already is kept.
 pub struct Plan {
@@ -192,70 +204,6 @@ impl Group {
             },
         })
     }
-}
-
-impl Study {
-    /// `repeat` meetings of each scenario. What is not given is an experiment's own, or else seed 0
-    /// and one meeting.
-    pub fn plan(&self, seed: Option<i64>, repeat: Option<u32>) -> Plan {
-        let design = self.design.as_ref();
-        let (seed, count) = (
-            seed.or(design.map(|d| d.seed)).unwrap_or(0),
-            repeat.or(design.map(|d| d.repeat)).unwrap_or(1),
-        );
-        let (mut groups, mut positions) = (Vec::new(), BTreeMap::new());
-        let mut members_of = Vec::new();
-        for (at, scenario) in self.scenarios.iter().enumerate() {
-            let rotates = design.is_some_and(|design| design.rotate_seats);
-            let member = |rotation: usize| {
-                let setup = Setup::new(rotated(scenario, rotation));
-                let unit = design.map_or(&setup.scenario_id, |design| &design.units[at]).clone();
-                // Two conditions share a meeting if what they differ in has no effect on it.
-                let position = *positions.entry(setup.setup_id.clone()).or_insert_with(|| {
-                    let (unit, numbers, rotation) =
-                        (unit.clone(), (0..count).step_by(1), rotation as u32);
-                    groups.push(Group::Repeats(Repeats {
-                        setup,
-                        unit,
-                        seed,
-                        numbers,
-                        rotation,
-                        salt: None,
-                    }));
-                    groups.len() - 1
-                });
-                (position, unit)
-            };
-            let rotations = if rotates { scenario.participants.len() } else { 1 };
-            members_of.push((0..rotations).map(member).collect::<Vec<_>>());
-        }
-        let conditions = || design.into_iter().flat_map(|design| &design.conditions);
-        let experiment = design.map(|design| Experiment {
-            name: design.name.clone(),
-            title: design.title.clone(),
-            design: scenario::id(&serde_json::json!([
-                design.source,
-                BTreeSet::from_iter(&design.units),
-                seed,
-                count
-            ])),
-            conditions: conditions()
-                .map(|(factors, _)| Condition { factors: factors.clone() })
-                .collect(),
-        });
-        let members = conditions().map(|(_, range)| members_of[range.clone()].concat()).collect();
-        Plan { experiment, members, ..Plan::of(groups) }.renewed(Scenario::has_guests)
-    }
-}
-
-fn rotated(scenario: &Arc<Scenario>, places: usize) -> Arc<Scenario> {
-    let mut scenario = scenario.clone();
-    if places > 0 {
-        let copy = Arc::make_mut(&mut scenario);
-        copy.participants.rotate_left(places);
-        copy.solution = Default::default();
-    }
-    scenario
 }
 
 fn salted(id: String, salt: &Option<String>) -> String {

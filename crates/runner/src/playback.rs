@@ -5,14 +5,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use futures_util::FutureExt;
 use tourmeet_core::chat::{ChatModel, ChatRequest, Exchange, ModelCall};
 use tourmeet_core::{BoxFuture, Request, Response, Seed};
+use tourmeet_measures::Profiles;
 use tourmeet_subject::Offer;
 
-use crate::driver::Table;
+use crate::seating::SeatedMeeting;
 use crate::{Scenario, seating};
 
 /// A meeting whose models are all played back.
 pub(crate) struct Playback {
-    pub table: Table<Offer>,
+    pub table: SeatedMeeting<Offer>,
     tape: Arc<Tape>,
 }
 
@@ -40,7 +41,7 @@ impl Tape {
 impl Playback {
     pub(crate) fn new(scenario: &Scenario, seed: Seed) -> Result<Self, String> {
         let tape = Arc::<Tape>::default();
-        let table = seating::seat(&seating::Profiles::new(scenario, seed), None, &|name| {
+        let table = seating::seat(&Profiles::new(scenario, seed), None, &|name| {
             Ok(Arc::new(Model { name: name.without_server(), tape: tape.clone() }))
         })?;
         Ok(Self { table, tape })

@@ -1,15 +1,16 @@
 //! A meeting as it is stored, and what can be read from its log.
 
+mod exports;
+
 use std::sync::Arc;
 
-use rust_decimal::Decimal;
-use tourmeet_core::chat::{ChatRequest, ModelCall, PromptTrail, Usage};
-use tourmeet_core::{Body, SeatId, Seed, Tabled, TranscriptOrder};
-use tourmeet_engine::Meeting;
+use tourmeet_core::chat::{ChatRequest, ModelCall, PromptTrail};
+use tourmeet_core::{Body, Seed, Tabled, TranscriptOrder, final_plan_in, proposals_in};
+use tourmeet_measures::Profiles;
 use tourmeet_store::{MeetingRow, Store, StoreError, Stretch};
 use tourmeet_subject::Offer;
 
-use crate::{Analysis, Event, Problem, Problems, Scenario, seating};
+use crate::{Analysis, Event, Problem, Problems, Scenario, Totals};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -37,58 +38,6 @@ pub struct Call<'a> {
     /// The endpoint's `extra_body`, `headers` and `omit`, if it had any, without secrets.
     pub extras: Option<serde_json::Value>,
     pub record: &'a ModelCall,
-}
-
-/// Sums over model calls, failed ones included.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Totals {
-    pub calls: u64,
-    pub usage: Usage,
-    /// In US dollars, for the calls whose cost is known.
-    pub cost: Decimal,
-    /// The calls whose cost is unknown: the model has no price, or its tokens went uncounted.
-    pub unpriced_calls: u64,
-    /// The calls for which the server counted no tokens, or only some.
-    pub uncounted_calls: u64,
-    /// A guess at the tokens that those calls add to `usage`.
-    pub guessed_tokens: u64,
-    /// A guess at the US dollars that those calls add to `cost`.
-    pub guessed_cost: Decimal,
-}
-
-impl Totals {
-    pub(crate) fn of_call(usage: Usage, cost: Option<Decimal>) -> Self {
-        Self {
-            calls: 1,
-            usage,
-            cost: cost.unwrap_or_default(),
-            unpriced_calls: cost.is_none().into(),
-            ..Self::default()
-        }
-    }
-
-    pub(crate) fn of_stored_call(call: &ModelCall) -> Self {
-        let mut totals = Self::of_call(call.usage, call.known_cost());
-        if let Some(guess) = call.unreported {
-            totals.uncounted_calls = 1;
-            totals.guessed_tokens = guess.tokens;
-            totals.guessed_cost = guess.cost;
-        }
-        totals
-    }
-}
-
-impl std::ops::AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.calls += other.calls;
-        self.usage += other.usage;
-        self.cost = self.cost.saturating_add(other.cost);
-        self.unpriced_calls += other.unpriced_calls;
-        self.uncounted_calls += other.uncounted_calls;
-        self.guessed_tokens = self.guessed_tokens.saturating_add(other.guessed_tokens);
-        self.guessed_cost = self.guessed_cost.saturating_add(other.guessed_cost);
-    }
 }
 
 impl Record {
@@ -132,23 +81,18 @@ impl Record {
 
     /// Those that reached a vote.
     pub fn proposals(&self) -> impl Iterator<Item = &Tabled<Offer>> {
-        proposals(&self.events)
+        proposals_in(&self.events)
     }
 
     /// The last proposal to be adopted, or the one that arbitration picked.
     pub fn final_plan(&self) -> Option<&Tabled<Offer>> {
-        final_plan(&self.events)
+        final_plan_in(&self.events)
     }
 
-    /// Who has said `satisfied` in the present streak.
-    #[doc(hidden)]
-    pub fn satisfied(&self) -> Vec<SeatId> {
-        let Ok(rules) = seating::rules(&self.scenario, self.scenario.members()) else {
-            return Vec::new();
-        };
-        let mut meeting = Meeting::new(rules, self.scenario.matter().into(), self.root_seed);
-        self.events.iter().for_each(|event| meeting.apply(event));
-        meeting.satisfied()
+    /// The meeting, measured by its participants' profiles. None if nobody has a profile.
+    pub fn analysis(&self) -> Option<Analysis> {
+        let afresh = || Analysis::of(&Profiles::new(&self.scenario, self.root_seed), &self.events);
+        self.analysis.clone().or_else(afresh)
     }
 
     /// In the order of the log.
@@ -178,21 +122,4 @@ impl Record {
         }
         totals
     }
-}
-
-pub(crate) fn proposals(events: &[Event]) -> impl Iterator<Item = &Tabled<Offer>> {
-    events.iter().filter_map(|event| match &event.body {
-        Body::VoteOpened { tabled, .. } => Some(&**tabled),
-        _ => None,
-    })
-}
-
-pub(crate) fn final_plan(events: &[Event]) -> Option<&Tabled<Offer>> {
-    let adopted = events.iter().rev().find_map(|event| match event.body {
-        Body::VoteClosed { number, adopted: true, .. } | Body::Arbitrated { number, .. } => {
-            Some(number)
-        }
-        _ => None,
-    })?;
-    proposals(events).find(|tabled| tabled.number == adopted)
 }

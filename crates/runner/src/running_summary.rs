@@ -2,7 +2,7 @@
 
 use tourmeet_engine::Meeting;
 
-use crate::{Event, Offer, Record, SeatId, Totals, seating};
+use crate::{Event, Offer, Record, SeatId, Totals};
 
 /// What a watcher is told of a log as a whole, kept up to date one event at a time.
 pub struct RunningSummary {
@@ -14,7 +14,7 @@ pub struct RunningSummary {
 impl RunningSummary {
     pub fn of(record: &Record) -> Self {
         let scenario = &record.scenario;
-        let rules = seating::rules(scenario, scenario.members()).ok();
+        let rules = scenario.engine_rules(scenario.members()).ok();
         let mut meeting =
             rules.map(|rules| Meeting::new(rules, scenario.matter().into(), record.root_seed));
         if let Some(meeting) = &mut meeting {

@@ -6,21 +6,44 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tourmeet_agents::{
-    Briefing, Cast, Choice, DraftSeat, HybridSeat, JudgeSeat, ModelSeat, ModelSettings, Patience,
-    Prompts, RuleMediator, RuleSeat, Subject, Tour,
+    Briefing, Choice, DraftSeat, HybridSeat, JudgeSeat, ModelSeat, ModelSettings, Patience,
+    Prompts, SeatModels, Subject, Tour,
 };
-use tourmeet_core::chat::ChatModel;
-use tourmeet_core::{AgentKind, Member, Persona, Search, Seat, SeatId, Seed, Unreadable};
-use tourmeet_engine::{Meeting, Rules};
+use tourmeet_core::chat::{ChatModel, PromptTrail};
+use tourmeet_core::{
+    AgentKind, Body, Event, Persona, Proposal, Search, Seat, SeatId, Seed, Unreadable,
+};
+use tourmeet_engine::Meeting;
 use tourmeet_llm::{Meter, ModelName};
+use tourmeet_measures::{ProfiledMeeting, Profiles};
 use tourmeet_subject::{Matter, Offer};
-use tourmeet_utility::{Worth, Worths};
+use tourmeet_utility::Utility;
 
-use crate::driver::Table;
 use crate::{Config, Judging, Participant, Scenario};
 use wrappers::{Both, Paced, Vacant};
 
 type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
+
+/// A meeting and all that serves it.
+pub(crate) struct SeatedMeeting<P: Proposal> {
+    pub meeting: Meeting<P>,
+    /// A judge of the transcript, if there is one, comes last.
+    pub seats: Vec<Box<dyn Seat<P>>>,
+    /// For each seat.
+    pub searches: Vec<Arc<dyn Search>>,
+    pub trail: PromptTrail,
+}
+
+impl<P: Proposal> SeatedMeeting<P> {
+    pub(crate) fn catch_up(&mut self, stored: &[Event<P>]) {
+        for event in stored {
+            self.meeting.apply(event);
+            if let Body::Called { call } = &event.body {
+                self.trail.restore(call);
+            }
+        }
+    }
+}
 
 /// With real models and the web.
 pub(crate) fn live(
@@ -29,7 +52,7 @@ pub(crate) fn live(
     config: &Config,
     meter: &Arc<Meter>,
     pace: Duration,
-) -> Result<Table<Offer>, String> {
+) -> Result<SeatedMeeting<Offer>, String> {
     let scenario = profiles.scenario;
     let mut table = seat(profiles, judging, &|name| config.models.connect(name, meter.clone()))?;
     if let Some(provider) = scenario.web_provider().filter(|_| judging.is_none()) {
@@ -47,84 +70,12 @@ pub(crate) fn live(
     Ok(table)
 }
 
-/// What each seat's profile would do, whoever sits there. It is made once for a meeting, since each
-/// searches for its favourite.
-pub(crate) struct Profiles<'a> {
-    pub scenario: &'a Scenario,
-    pub seed: Seed,
-    worths: Arc<Worths>,
-    by_rule: Vec<Option<RuleSeat>>,
-}
-
-impl<'a> Profiles<'a> {
-    pub(crate) fn new(scenario: &'a Scenario, seed: Seed) -> Self {
-        Self::sharing(Arc::new(scenario.worths()), scenario, seed)
-    }
-
-    pub(crate) fn sharing(worths: Arc<Worths>, scenario: &'a Scenario, seed: Seed) -> Self {
-        let rule_seat = |(person, worth): (&Participant, &Option<Worth>)| {
-            Some(RuleSeat::new(
-                worth.clone()?,
-                person.persona.explanation_style,
-                own_seed(person, seed),
-            ))
-        };
-        let by_rule = scenario.participants.iter().zip(&worths.0).map(rule_seat).collect();
-        Self { scenario, seed, worths, by_rule }
-    }
-
-    /// Otherwise each is searched for when it is first needed.
-    pub(crate) fn find_favourites(&self) {
-        let seats = self.by_rule.iter().zip(&self.scenario.participants);
-        for (rules, _) in seats.filter(|(_, person)| person.agent.uses_rules()) {
-            rules.as_ref().map(RuleSeat::best);
-        }
-    }
-}
-
-/// An engine, and the profiles round it.
-pub(crate) struct Frame {
-    pub meeting: Meeting<Offer>,
-    pub worths: Arc<Worths>,
-    pub by_rule: Vec<Option<RuleSeat>>,
-    voting: String,
-}
-
-impl Frame {
-    pub(crate) fn new(profiles: &Profiles) -> Result<Self, String> {
-        let Profiles { scenario, seed, .. } = *profiles;
-        let (worths, by_rule) = (profiles.worths.clone(), profiles.by_rule.clone());
-        let mut members = scenario.members();
-        for ((member, person), rules) in
-            members.iter_mut().zip(&scenario.participants).zip(&by_rule)
-        {
-            member.may_pass |= person.agent.uses_rules()
-                && rules.as_ref().is_some_and(|rules| rules.best().is_none());
-        }
-        let rules = rules(scenario, members)?;
-        let voting = rules.describe_voting();
-        let meeting = Meeting::new(rules, scenario.matter().into(), seed)
-            .with_mediator(Box::new(RuleMediator(scenario.matter())))
-            .with_arbiter(worths.clone());
-        Ok(Self { meeting, worths, by_rule, voting })
-    }
-}
-
-pub(crate) fn rules(scenario: &Scenario, members: Vec<Member>) -> Result<Rules, String> {
-    Rules::new(scenario.protocol.clone(), members)
-        .map_err(|problems| problems.into_iter().map(|problem| problem.message).collect())
-}
-
-fn own_seed(person: &Participant, seed: Seed) -> Seed {
-    seed.derive(person.name(), person.seed.map_or(0, |own| u64::from(own) + 1))
-}
-
 /// Searches go to the catalogue alone.
 pub(crate) fn seat(
     profiles: &Profiles,
     judging: Option<&Judging>,
     connect: Connect,
-) -> Result<Table<Offer>, String> {
+) -> Result<SeatedMeeting<Offer>, String> {
     match profiles.scenario.matter() {
         Matter::Tour(constraints) => seat_for(
             Tour { constraints, arrivals: profiles.scenario.arrivals },
@@ -141,9 +92,9 @@ fn seat_for<S: Subject<Proposal = Offer>>(
     profiles: &Profiles,
     judging: Option<&Judging>,
     connect: Connect,
-) -> Result<Table<Offer>, String> {
+) -> Result<SeatedMeeting<Offer>, String> {
     let Profiles { scenario, seed, .. } = *profiles;
-    let Frame { meeting, worths, by_rule, voting } = Frame::new(profiles)?;
+    let ProfiledMeeting { meeting, worths, by_rule, voting } = ProfiledMeeting::new(profiles)?;
     let briefing = briefing(subject, scenario, voting)?;
     let mut seats: Vec<Box<dyn Seat<Offer>>> = Vec::new();
     let personas: Vec<Persona> = scenario.participants.iter().zip(&worths.0).map(told).collect();
@@ -161,7 +112,12 @@ fn seat_for<S: Subject<Proposal = Offer>>(
                 seed: seed.derive("judge", at),
             }));
         }
-        return Ok(Table { meeting, seats, searches: Vec::new(), trail: Default::default() });
+        return Ok(SeatedMeeting {
+            meeting,
+            seats,
+            searches: Vec::new(),
+            trail: Default::default(),
+        });
     }
     for ((person, rules), persona) in scenario.participants.iter().zip(by_rule).zip(&personas) {
         let rules = rules.ok_or_else(|| format!("{} has no profile", person.name()));
@@ -172,7 +128,7 @@ fn seat_for<S: Subject<Proposal = Offer>>(
                 persona,
                 settings,
                 cast: cast(person, connect)?,
-                seed: own_seed(person, seed),
+                seed: person.own_seed(seed),
                 standing: Default::default(),
             }))
         };
@@ -187,7 +143,12 @@ fn seat_for<S: Subject<Proposal = Offer>>(
         });
     }
     let catalogue: Arc<dyn Search> = scenario.constraints.places.clone().unwrap_or_default();
-    Ok(Table { meeting, searches: vec![catalogue; seats.len()], seats, trail: Default::default() })
+    Ok(SeatedMeeting {
+        meeting,
+        searches: vec![catalogue; seats.len()],
+        seats,
+        trail: Default::default(),
+    })
 }
 
 fn briefing<S>(
@@ -225,7 +186,13 @@ pub(crate) fn drafter(
 ) -> Result<Arc<dyn Seat<Offer>>, String> {
     fn boxed<S: Subject<Proposal = Offer>>(
         briefing: Arc<Briefing<S>>,
-        (persona, cast, seed, wishes, draft): (Persona, Cast, Seed, Vec<String>, Option<Offer>),
+        (persona, cast, seed, wishes, draft): (
+            Persona,
+            SeatModels,
+            Seed,
+            Vec<String>,
+            Option<Offer>,
+        ),
     ) -> Arc<dyn Seat<Offer>> {
         let seat = ModelSeat {
             briefing,
@@ -237,9 +204,9 @@ pub(crate) fn drafter(
         };
         Arc::new(DraftSeat { seat, wishes, draft })
     }
-    let cast = Cast { own, summary: None, invitation: None, step: None };
-    let parts = (person.persona.clone(), cast, own_seed(person, seed), wishes, draft);
-    let voting = rules(scenario, scenario.members())?.describe_voting();
+    let cast = SeatModels { own, summary: None, invitation: None, step: None };
+    let parts = (person.persona.clone(), cast, person.own_seed(seed), wishes, draft);
+    let voting = scenario.engine_rules(scenario.members())?.describe_voting();
     Ok(match scenario.matter() {
         Matter::Tour(constraints) => {
             let tour = Tour { constraints, arrivals: Default::default() };
@@ -250,21 +217,21 @@ pub(crate) fn drafter(
 }
 
 /// A persona as a model is told it: in a decision, with its profile put into words.
-fn told((person, worth): (&Participant, &Option<Worth>)) -> Persona {
+fn told((person, worth): (&Participant, &Option<Utility>)) -> Persona {
     let mut persona = person.persona.clone();
-    if let Some(Worth::Decision(preference)) = worth {
+    if let Some(Utility::Decision(preference)) = worth {
         persona.preferences =
             format!("{} {}", persona.preferences, Choice::priorities(preference)).trim().into();
     }
     persona
 }
 
-fn cast(person: &Participant, connect: Connect) -> Result<Cast, String> {
+fn cast(person: &Participant, connect: Connect) -> Result<SeatModels, String> {
     let model = |typed: &String| connect(&typed.parse().map_err(|Unreadable(why)| why)?);
     let helper = |key: &str| person.helpers.get(key).map(model).transpose();
     let unplayed =
         || format!("no model is set for {}; pass one like --model ollama/qwen3:8b", person.name());
-    Ok(Cast {
+    Ok(SeatModels {
         own: model(person.model.as_ref().ok_or_else(unplayed)?)?,
         summary: helper("summary_model")?,
         invitation: helper("invitation_model")?,

@@ -9,7 +9,7 @@ use tourmeet_runner::{Caps, Config, Record, Store, StoreError};
 
 use crate::failure::{Failure, Result};
 use crate::rooms::Rooms;
-use crate::scene::Scene;
+use crate::scene::LiveState;
 
 pub(crate) type Shared = State<Arc<App>>;
 
@@ -41,14 +41,14 @@ impl App {
     }
 
     /// At a meeting as it is now, whoever is running it.
-    pub(crate) async fn look<T>(&self, id: &str, mut at: impl FnMut(&Scene) -> T) -> Result<T> {
+    pub(crate) async fn look<T>(&self, id: &str, mut at: impl FnMut(&LiveState) -> T) -> Result<T> {
         if let Some(seen) = self.rooms.get(id).and_then(|room| room.look(&mut at)) {
             return Ok(seen);
         }
         // In this order, a meeting that is no longer held is read whole.
         let (_, is_held) = self.reader.pulse(id).await?;
         let record = self.record(id).await?;
-        Ok(at(&Scene::stored(record, is_held, self.rooms.last_word(id))))
+        Ok(at(&LiveState::stored(record, is_held, self.rooms.last_word(id))))
     }
 
     /// For work that takes long, on a thread and a connection of its own.

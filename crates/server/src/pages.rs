@@ -9,7 +9,7 @@ use axum::routing::get;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
-use tourmeet_analytics::GRAINS;
+use tourmeet_analytics::EXPORT_TABLES;
 use tourmeet_runner::names::without_controls;
 
 use crate::api::keys::list_keys;
@@ -76,7 +76,8 @@ async fn room(app: Shared, id: Path<String>) -> Page {
 
 async fn report(app: Shared, Query(scope): Query<Scope>) -> Page {
     let experiments = app.reader.experiments().await?;
-    let mut values = json!({"scope": scope, "experiments": experiments, "grains": GRAINS.to_vec()});
+    let mut values =
+        json!({"scope": scope, "experiments": experiments, "grains": EXPORT_TABLES.to_vec()});
     if app.reader.search("", "", 0..0).await?.1 > 0 {
         let report = scope.report(&app).await?;
         values["report"] = json!({

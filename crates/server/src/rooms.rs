@@ -15,7 +15,7 @@ use tourmeet_runner::{
 
 use crate::app::App;
 use crate::failure::{Failure, Result};
-use crate::scene::{Activity, Scene};
+use crate::scene::{Activity, LiveState};
 
 const MOST_ROOMS: usize = 500;
 
@@ -36,7 +36,7 @@ pub(crate) struct Room {
     meter: Arc<Meter>,
     door: OnceLock<Door>,
     /// None until it has begun, and once it has stopped.
-    scene: watch::Sender<Option<Scene>>,
+    scene: watch::Sender<Option<LiveState>>,
     begun: CancellationToken,
     closed: CancellationToken,
 }
@@ -158,11 +158,11 @@ impl Room {
         self.door.get().cloned().ok_or_else(|| Failure::conflict("the meeting has not begun"))
     }
 
-    pub(crate) fn look<T>(&self, at: impl FnOnce(&Scene) -> T) -> Option<T> {
+    pub(crate) fn look<T>(&self, at: impl FnOnce(&LiveState) -> T) -> Option<T> {
         self.scene.borrow().as_ref().map(at)
     }
 
-    pub(crate) fn changes(&self) -> watch::Receiver<Option<Scene>> {
+    pub(crate) fn changes(&self) -> watch::Receiver<Option<LiveState>> {
         self.scene.subscribe()
     }
 
@@ -175,7 +175,7 @@ impl Room {
         self.closed.cancelled().await;
     }
 
-    fn change(&self, change: impl FnOnce(&mut Scene)) {
+    fn change(&self, change: impl FnOnce(&mut LiveState)) {
         self.scene.send_modify(|scene| _ = scene.as_mut().map(change));
     }
 }
@@ -183,7 +183,7 @@ impl Room {
 impl Observer for Room {
     fn opened(&self, record: &Record, door: Door) {
         self.door.get_or_init(|| door);
-        self.scene.send_replace(Some(Scene::new(record.clone(), Activity::Running)));
+        self.scene.send_replace(Some(LiveState::new(record.clone(), Activity::Running)));
         self.begun.cancel();
     }
 

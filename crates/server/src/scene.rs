@@ -19,7 +19,7 @@ pub(crate) enum Activity {
     Finished,
 }
 
-pub(crate) struct Scene {
+pub(crate) struct LiveState {
     pub record: Record,
     pub activity: Activity,
     pub thinking: BTreeMap<SeatId, TaskKind>,
@@ -29,7 +29,7 @@ pub(crate) struct Scene {
     pub notice: Option<String>,
 }
 
-impl Scene {
+impl LiveState {
     pub(crate) fn new(record: Record, activity: Activity) -> Self {
         Self {
             summary: RunningSummary::of(&record),

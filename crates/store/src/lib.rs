@@ -34,7 +34,6 @@ pub use error::StoreError;
 pub use experiments::{Condition, Experiment, ExperimentRow};
 pub use human_ratings::HumanRating;
 pub use log::{Fork, MeetingLog, NewMeeting, NewParticipant};
-pub use measures::{GroupMeasures, Measures, PersonMeasures};
 pub use merge::Merged;
 pub use open::JournalMode;
 pub use read::{MeetingRow, Status, StoredMeeting};

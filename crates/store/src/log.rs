@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tourmeet_core::{AgentKind, Body, BoxFuture, EVENT_FORMAT, Event, Journal, Role, SeatId, Seed};
+use tourmeet_core::{
+    AgentKind, Body, BoxFuture, EVENT_FORMAT, Event, Journal, Measures, Role, SeatId, Seed,
+};
 use tourmeet_subject::{Matter, Offer};
 
 use crate::error::Fault;
 use crate::owner::Claim;
 use crate::rows::{Rows, row};
 use crate::tables::Tables;
-use crate::{Measures, Store, StoreError, Versions, now};
+use crate::{Store, StoreError, Versions, now};
 
 /// Each waits half a minute for another program to let go of the database.
 const TRIES_FOR_A_REPLY: u32 = 60;
@@ -164,7 +166,7 @@ impl MeetingLog {
     async fn append(&mut self, events: &[Event<Offer>], elapsed: Duration) -> Result<(), Fault> {
         let mut rows = self.rows(events, elapsed.as_millis() as u64)?;
         if let Some(measures) = &self.measures {
-            measures.write(&mut rows, &self.meeting);
+            crate::measures::write(measures, &mut rows, &self.meeting);
         }
         if !self.has_recorded_versions {
             let Versions { program, engine, checker, rules, prompts } = &self.meeting.versions;

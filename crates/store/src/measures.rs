@@ -1,96 +1,43 @@
-//! What a meeting came to, by its participants' profiles.
+//! The rows of a meeting's measures.
 
-use serde::Serialize;
+use tourmeet_core::Measures;
 
 use crate::NewMeeting;
 use crate::rows::{Rows, row};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Measures {
-    /// Whether it ended by consensus or on an adoption.
-    pub agreed: bool,
-    /// The cycles of conversation turns that were begun.
-    pub rounds: u32,
-    /// For each seat that has a profile.
-    pub people: Vec<PersonMeasures>,
-    /// None unless every seat has a profile.
-    pub group: Option<GroupMeasures>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct PersonMeasures {
-    pub name: String,
-    pub reservation: f64,
-    /// The utility of their first proposal or, if they made none, of their favourite.
-    pub opening_utility: Option<f64>,
-    /// Of the final plan.
-    pub utility: Option<f64>,
-    /// For each proposal in order: its utility, and whether they veto it.
-    pub over_time: Vec<(f64, bool)>,
-    /// A model's ballots, proposals and `satisfied`s, and how many went against the profile.
-    pub checked_acts: u32,
-    pub against_profile: u32,
-}
-
-/// What depends on a final plan is none without one.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct GroupMeasures {
-    pub welfare: Option<f64>,
-    pub least_utility: Option<f64>,
-    pub gini: Option<f64>,
-    pub most_conceded: Option<String>,
-    /// None if nothing is feasible.
-    pub best_welfare: Option<f64>,
-    pub welfare_ratio: Option<f64>,
-    pub pareto_optimal: Option<bool>,
-    /// False if the last three rest on the best found, and not on all outcomes.
-    pub exact: bool,
-}
-
-impl PersonMeasures {
-    pub fn conceded(&self) -> Option<f64> {
-        Some(self.opening_utility? - self.utility?)
-    }
-}
-
-impl Measures {
-    pub(crate) fn write(&self, rows: &mut Rows, meeting: &NewMeeting) {
-        let (id, group) = (&meeting.meeting_id, self.group.clone().unwrap_or_default());
+pub(crate) fn write(measures: &Measures, rows: &mut Rows, meeting: &NewMeeting) {
+    let (id, group) = (&meeting.meeting_id, measures.group.clone().unwrap_or_default());
+    row!(
+        rows,
+        Measures,
+        id,
+        measures.agreed,
+        measures.rounds,
+        group.welfare,
+        group.least_utility,
+        group.gini,
+        group.most_conceded,
+        group.best_welfare,
+        group.welfare_ratio,
+        group.pareto_optimal,
+        measures.group.as_ref().map(|group| group.exact),
+    );
+    for person in &measures.people {
         row!(
             rows,
-            Measures,
+            PersonMeasures,
             id,
-            self.agreed,
-            self.rounds,
-            group.welfare,
-            group.least_utility,
-            group.gini,
-            group.most_conceded,
-            group.best_welfare,
-            group.welfare_ratio,
-            group.pareto_optimal,
-            self.group.as_ref().map(|group| group.exact),
+            person.name,
+            person.utility,
+            person.opening_utility,
+            person.conceded(),
+            person.reservation,
+            person.checked_acts,
+            person.against_profile,
         );
-        for person in &self.people {
-            row!(
-                rows,
-                PersonMeasures,
-                id,
-                person.name,
-                person.utility,
-                person.opening_utility,
-                person.conceded(),
-                person.reservation,
-                person.checked_acts,
-                person.against_profile,
-            );
-            for (number, (utility, vetoed)) in (1..).zip(&person.over_time) {
-                row!(rows, Utility, id, meeting.proposal_id(number), person.name, utility, vetoed);
-            }
+        for (number, (utility, vetoed)) in (1..).zip(&person.over_time) {
+            row!(rows, Utility, id, meeting.proposal_id(number), person.name, utility, vetoed);
         }
-        row!(rows, LowestUtility, id);
     }
+    row!(rows, LowestUtility, id);
 }

@@ -21,7 +21,44 @@ pub enum Offer {
     Decision(Outcome),
 }
 
+/// A proposal together with the constraints of its own kind. Code that handles both kinds matches on
+/// this once, so that the compiler lists what a new feature must handle.
+#[derive(Debug, Clone, Copy)]
+pub enum ByKind<'a> {
+    /// A day out.
+    Tour(&'a Itinerary, &'a Constraints),
+    /// An option for each issue.
+    Decision(&'a Outcome, &'a Decision),
+}
+
 impl Offer {
+    /// The itinerary, or none if this is a decision.
+    #[doc(hidden)]
+    pub fn as_tour(&self) -> Option<&Itinerary> {
+        match self {
+            Self::Tour(itinerary) => Some(itinerary),
+            Self::Decision(_) => None,
+        }
+    }
+
+    /// The chosen options, or none if this is a tour.
+    #[doc(hidden)]
+    pub fn as_outcome(&self) -> Option<&Outcome> {
+        match self {
+            Self::Tour(_) => None,
+            Self::Decision(outcome) => Some(outcome),
+        }
+    }
+
+    /// This proposal with the constraints of `matter`, or none if the two are of different kinds.
+    #[doc(hidden)]
+    pub fn by_kind<'a>(&'a self, matter: &'a Matter) -> Option<ByKind<'a>> {
+        match matter {
+            Matter::Tour(constraints) => Some(ByKind::Tour(self.as_tour()?, constraints)),
+            Matter::Decision(decision) => Some(ByKind::Decision(self.as_outcome()?, decision)),
+        }
+    }
+
     /// Empty if this is a decision.
     pub fn tour(&self) -> &Itinerary {
         static NONE: Itinerary = Itinerary { stops: Vec::new() };

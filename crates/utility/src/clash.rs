@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::feasibility::{self, Feasibility};
 use crate::preference::named;
 use crate::requirements::{Requirements, Score};
-use crate::{MOST_STEPS, Preference, Solution, Space};
+use crate::{DecisionUtility, MOST_STEPS, Solution, Space};
 
 /// The work after which a clash is not made any smaller.
 const MOST_STEPS_TO_SHRINK: u64 = MOST_STEPS / 2;
@@ -30,12 +30,16 @@ impl Demand {
 ///
 /// A demand is left out only once the rest are proved to clash without it. So in a space that is
 /// too large to search, some of those that are named may not be needed.
-pub fn clash(space: &Space, people: &[Preference], solution: &Solution) -> Vec<(usize, Demand)> {
+pub fn clash(
+    space: &Space,
+    people: &[DecisionUtility],
+    solution: &Solution,
+) -> Vec<(usize, Demand)> {
     if !solution.exact || solution.max_welfare.is_some() {
         return Vec::new();
     }
     let mut demands = Vec::new();
-    for (position, Preference { profile, .. }) in people.iter().enumerate() {
+    for (position, DecisionUtility { profile, .. }) in people.iter().enumerate() {
         if profile.reservation > 0.0 {
             demands.push((position, Demand::Reservation(profile.reservation)));
         }
@@ -50,7 +54,7 @@ pub fn clash(space: &Space, people: &[Preference], solution: &Solution) -> Vec<(
 /// The demands that are kept are always proved to clash.
 struct Clash<'a> {
     space: &'a Space,
-    people: &'a [Preference],
+    people: &'a [DecisionUtility],
     demands: Vec<(usize, Demand)>,
     kept: Vec<bool>,
     steps: u64,

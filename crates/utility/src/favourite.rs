@@ -5,9 +5,9 @@ use tourmeet_decision::Outcome;
 
 use crate::requirements::Requirements;
 use crate::walk::{Goal, Walk};
-use crate::{Landscape, Preference};
+use crate::{DecisionUtility, Landscape};
 
-impl Preference {
+impl DecisionUtility {
     /// The best outcome within the hard constraints, or the best found in a space too large to
     /// search; none if all are vetoed or below the floor.
     pub fn favourite(&self) -> Option<Outcome> {

@@ -13,7 +13,7 @@ const MOST_TABULATED: usize = 100;
 
 /// What is the same for everyone in a meeting.
 #[derive(Debug)]
-pub struct Ground {
+pub struct CatalogueIndex {
     pub constraints: Arc<Constraints>,
     pub catalogue: Arc<Catalogue>,
     /// One for each place in the catalogue.
@@ -51,7 +51,7 @@ pub struct Visit {
     pub cost: f64,
 }
 
-impl Ground {
+impl CatalogueIndex {
     pub fn new(constraints: Arc<Constraints>) -> Self {
         let catalogue = constraints.places.clone().unwrap_or_default();
         let places = catalogue.places();

@@ -17,10 +17,10 @@ mod worth;
 
 pub use clash::{Demand, clash};
 pub use climb::Landscape;
-pub use ground::{Ground, Site, Visit};
-pub use preference::{Drawback, Preference};
+pub use ground::{CatalogueIndex, Site, Visit};
+pub use preference::{DecisionUtility, Drawback};
 pub use profile::{Profile, Strategy};
 pub use solve::{MOST_STEPS, Optimum, Solution, gini, solve};
 pub use space::Space;
-pub use taste::{Appraisal, Taste};
-pub use worth::{Worth, Worths, reaches};
+pub use taste::{Appraisal, TourUtility};
+pub use worth::{Utilities, Utility, reaches};

@@ -25,7 +25,7 @@ pub enum Drawback {
 
 /// A profile applied to one decision. Either form of profile comes to a sum over options.
 #[derive(Debug, Clone)]
-pub struct Preference {
+pub struct DecisionUtility {
     pub profile: Profile,
     pub space: Arc<Space>,
     /// For each cell of the space.
@@ -36,7 +36,7 @@ pub struct Preference {
     pub(crate) floor: i64,
 }
 
-impl Preference {
+impl DecisionUtility {
     pub fn new(profile: Profile, space: Arc<Space>) -> Self {
         let parts = if profile.values.is_empty() { parts(&profile, &space) } else { Vec::new() };
         let shares = match parts.is_empty() {

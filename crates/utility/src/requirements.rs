@@ -2,7 +2,7 @@
 
 use tourmeet_decision::Outcome;
 
-use crate::{Preference, Space};
+use crate::{DecisionUtility, Space};
 
 /// A sum over the chosen options that must reach a floor. Usually it is one person's utility.
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub(crate) struct Score<'a> {
 }
 
 impl<'a> Score<'a> {
-    pub(crate) fn of(person: &'a Preference) -> Self {
+    pub(crate) fn of(person: &'a DecisionUtility) -> Self {
         Self { shares: &person.shares, floor: person.floor }
     }
 
@@ -31,7 +31,7 @@ pub(crate) struct Requirements<'a> {
 
 impl<'a> Requirements<'a> {
     /// Everyone's reservation and vetoes.
-    pub(crate) fn of(people: &'a [Preference], space: &Space) -> Self {
+    pub(crate) fn of(people: &'a [DecisionUtility], space: &Space) -> Self {
         let is_vetoed = |cell: usize| people.iter().any(|person| person.vetoed[cell]);
         Self {
             scores: people.iter().map(Score::of).collect(),

@@ -7,7 +7,7 @@ use crate::frontier::{Point, dominates};
 use crate::preference::from_units;
 use crate::requirements::Requirements;
 use crate::walk::{Goal, Walk};
-use crate::{Landscape, Preference, Space};
+use crate::{DecisionUtility, Landscape, Space};
 
 /// The work, in comparisons of two outcomes, after which a search settles for the best found.
 pub const MOST_STEPS: u64 = 400_000_000;
@@ -37,7 +37,7 @@ pub struct Optimum {
     pub utilities: Vec<f64>,
 }
 
-type Objective = fn(&[f64], &[Preference]) -> f64;
+type Objective = fn(&[f64], &[DecisionUtility]) -> f64;
 
 const WELFARE: Objective = |utilities, _| utilities.iter().sum();
 const NASH: Objective = |utilities, people| {
@@ -49,7 +49,7 @@ const NASH: Objective = |utilities, people| {
 };
 const LEAST: Objective = |utilities, _| utilities.iter().copied().fold(f64::INFINITY, f64::min);
 
-pub fn solve(space: &Space, people: &[Preference]) -> Solution {
+pub fn solve(space: &Space, people: &[DecisionUtility]) -> Solution {
     let wanted = Requirements::of(people, space);
     let fallback = match feasibility::search(space, &wanted, &mut 0) {
         Feasibility::Found(outcome) => Some(outcome),
@@ -92,7 +92,7 @@ impl Solution {
     /// Of the feasible outcomes that are better for someone and worse for nobody, the one with
     /// most welfare. Unless the solution is exact, there may be one that is not found.
     #[doc(hidden)]
-    pub fn improvement_on(&self, outcome: &Outcome, people: &[Preference]) -> Option<Outcome> {
+    pub fn improvement_on(&self, outcome: &Outcome, people: &[DecisionUtility]) -> Option<Outcome> {
         let units: Vec<i64> = people.iter().map(|person| person.units(outcome)).collect();
         let nearby = people.first().filter(|_| !self.exact).map(|first| {
             let losses = |utilities: &[f64]| {
@@ -123,14 +123,14 @@ impl Solution {
 
 impl Space {
     /// None if there is none, or a bounded search finds none.
-    pub fn any_feasible(&self, people: &[Preference]) -> Option<Outcome> {
+    pub fn any_feasible(&self, people: &[DecisionUtility]) -> Option<Outcome> {
         let walk = Walk::over(self, &Requirements::of(people, self), Goal::Any);
         walk.frontier.into_points().pop().map(|point| point.outcome)
     }
 }
 
 /// Ties go to the greater welfare, and then to the earlier options.
-fn best(frontier: &[Point], people: &[Preference], objective: Objective) -> Option<Optimum> {
+fn best(frontier: &[Point], people: &[DecisionUtility], objective: Objective) -> Option<Optimum> {
     let rated = frontier.iter().map(|point| {
         let utilities: Vec<f64> = point.units.iter().map(|units| from_units(*units)).collect();
         (objective(&utilities, people), point.units.iter().sum::<i64>(), utilities, &point.outcome)
@@ -144,7 +144,7 @@ fn best(frontier: &[Point], people: &[Preference], objective: Objective) -> Opti
 /// From a feasible outcome to a better one.
 fn climb(
     space: &Space,
-    people: &[Preference],
+    people: &[DecisionUtility],
     start: Outcome,
     objective: impl Fn(&[f64]) -> f64,
 ) -> Point {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tourmeet_core::{Minutes, names};
 use tourmeet_itinerary::{Itinerary, Stop};
 
-use crate::{Ground, Profile, Visit};
+use crate::{CatalogueIndex, Profile, Visit};
 
 /// The interest of a place about which a profile says nothing.
 const CURIOSITY: f64 = 0.2;
@@ -24,9 +24,9 @@ const TIGHT: Minutes = Minutes(30);
 
 /// A profile applied to one day in one city.
 #[derive(Debug)]
-pub struct Taste {
+pub struct TourUtility {
     pub profile: Profile,
-    pub ground: Arc<Ground>,
+    pub ground: Arc<CatalogueIndex>,
     /// For each place in the catalogue.
     interests: Vec<f64>,
     must_see: Vec<usize>,
@@ -53,8 +53,8 @@ impl Appraisal {
     }
 }
 
-impl Taste {
-    pub fn new(profile: Profile, ground: Arc<Ground>) -> Self {
+impl TourUtility {
+    pub fn new(profile: Profile, ground: Arc<CatalogueIndex>) -> Self {
         let places = 0..ground.sites.len();
         let is_must_see = |index: &usize| profile.must_see.contains(&ground.place(*index).name);
         let must_see: Vec<usize> = places.clone().filter(is_must_see).collect();
@@ -175,7 +175,7 @@ impl Taste {
     }
 }
 
-impl Ground {
+impl CatalogueIndex {
     /// How tiring a day is, from 0 to 1: by its travel, and by stops beyond the usual number.
     pub fn strain(&self, visits: &[Visit]) -> f64 {
         let travel: u32 = visits.iter().map(|visit| visit.travel.0).sum();

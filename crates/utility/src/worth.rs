@@ -5,15 +5,15 @@ use std::sync::Arc;
 use tourmeet_core::Arbiter;
 use tourmeet_subject::{Matter, Offer};
 
-use crate::{Demand, Ground, Preference, Profile, Space, Taste};
+use crate::{CatalogueIndex, DecisionUtility, Demand, Profile, Space, TourUtility};
 
 #[derive(Debug, Clone)]
-pub enum Worth {
-    Tour(Arc<Taste>),
-    Decision(Arc<Preference>),
+pub enum Utility {
+    Tour(Arc<TourUtility>),
+    Decision(Arc<DecisionUtility>),
 }
 
-impl Worth {
+impl Utility {
     pub fn profile(&self) -> &Profile {
         match self {
             Self::Tour(taste) => &taste.profile,
@@ -62,27 +62,31 @@ pub fn reaches(utility: f64, floor: f64) -> bool {
 
 /// For each seat; none for a seat with no profile.
 #[derive(Debug)]
-pub struct Worths(pub Vec<Option<Worth>>);
+pub struct Utilities(pub Vec<Option<Utility>>);
 
-impl Worths {
+impl Utilities {
     pub fn new<'a>(matter: &Matter, profiles: impl Iterator<Item = Option<&'a Profile>>) -> Self {
         let profiles = profiles.map(|profile| profile.cloned());
         Self(match matter {
             Matter::Tour(constraints) => {
-                let ground = Arc::new(Ground::new(constraints.clone()));
-                profiles.map(|p| Some(Worth::Tour(Taste::new(p?, ground.clone()).into()))).collect()
+                let ground = Arc::new(CatalogueIndex::new(constraints.clone()));
+                profiles
+                    .map(|p| Some(Utility::Tour(TourUtility::new(p?, ground.clone()).into())))
+                    .collect()
             }
             Matter::Decision(decision) => {
                 let space = Arc::new(Space::new(decision.clone()));
                 profiles
-                    .map(|p| Some(Worth::Decision(Preference::new(p?, space.clone()).into())))
+                    .map(|p| {
+                        Some(Utility::Decision(DecisionUtility::new(p?, space.clone()).into()))
+                    })
                     .collect()
             }
         })
     }
 }
 
-impl Arbiter<Offer> for Worths {
+impl Arbiter<Offer> for Utilities {
     fn welfare(&self, offer: &Offer) -> Option<f64> {
         self.0.iter().flatten().map(|worth| (!worth.vetoes(offer)).then(|| worth.of(offer))).sum()
     }

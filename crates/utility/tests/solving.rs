@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tourmeet_core::{Currency, Proposal, Seed, Term};
 use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
-use tourmeet_utility::{Demand, Preference, Profile, Space, clash, solve};
+use tourmeet_utility::{DecisionUtility, Demand, Profile, Space, clash, solve};
 
 /// Utilities are in sixty-fourths, so that ties are common and every sum is exact.
 const WHOLE: u32 = 64;
@@ -82,8 +82,8 @@ fn profile(person: &Person, decision: &Decision) -> Profile {
     profile
 }
 
-fn preferences(profiles: &[Profile], space: &Arc<Space>) -> Vec<Preference> {
-    profiles.iter().map(|profile| Preference::new(profile.clone(), space.clone())).collect()
+fn preferences(profiles: &[Profile], space: &Arc<Space>) -> Vec<DecisionUtility> {
+    profiles.iter().map(|profile| DecisionUtility::new(profile.clone(), space.clone())).collect()
 }
 
 /// Each feasible outcome, with everyone's utility.
@@ -172,7 +172,7 @@ fn traits_are_scaled_so_that_the_best_outcome_is_1_and_the_worst_0() {
     let mut profile = Profile::default();
     (profile.economy, profile.comfort) = (0.4, 0.6);
     profile.likes.insert("i1: o1".into(), 0.3);
-    let preference = Preference::new(profile, Arc::new(Space::new(Arc::new(decision))));
+    let preference = DecisionUtility::new(profile, Arc::new(Space::new(Arc::new(decision))));
     // Before scaling, the first issue's dear option gains 0.6 - 0.3, and the second's 0.3 - 0.1.
     let utilities = [[0, 0], [0, 1], [1, 0], [1, 1]]
         .map(|choices| preference.utility(&Outcome { choices: choices.into() }));
@@ -180,7 +180,7 @@ fn traits_are_scaled_so_that_the_best_outcome_is_1_and_the_worst_0() {
 }
 
 /// Four people with random values for 30 issues of 5 options, which is too many outcomes to walk.
-fn large_problem(reservations: [f64; 4]) -> (Arc<Space>, Vec<Preference>) {
+fn large_problem(reservations: [f64; 4]) -> (Arc<Space>, Vec<DecisionUtility>) {
     let decision = decision(&vec![vec![(0, 0); 5]; 30]);
     let mut dice = Seed(1).dice();
     let profiles = reservations.map(|reservation| {
@@ -199,7 +199,7 @@ fn large_problem(reservations: [f64; 4]) -> (Arc<Space>, Vec<Preference>) {
 }
 
 /// What the outcome that is best for the first two people together is worth to each of them.
-fn best_for_two(space: &Space, people: &[Preference]) -> [f64; 2] {
+fn best_for_two(space: &Space, people: &[DecisionUtility]) -> [f64; 2] {
     let best = |issue| {
         let joint = |option: &u16| {
             people[..2].iter().map(|p| p.share(Term { issue, option: *option })).sum::<f64>()

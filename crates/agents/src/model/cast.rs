@@ -6,7 +6,7 @@ use tourmeet_core::chat::ChatModel;
 use tourmeet_core::{Body, Note, Request, Task, View};
 
 /// A participant's own model, and cheaper ones for lesser work.
-pub struct Cast {
+pub struct SeatModels {
     pub own: Arc<dyn ChatModel>,
     pub summary: Option<Arc<dyn ChatModel>>,
     pub invitation: Option<Arc<dyn ChatModel>>,
@@ -14,7 +14,7 @@ pub struct Cast {
     pub step: Option<Arc<dyn ChatModel>>,
 }
 
-impl Cast {
+impl SeatModels {
     /// The model for steps, if this action may be one and it has not had its chance.
     pub(super) fn scout<P>(&self, request: &Request, view: &View<P>) -> Option<&dyn ChatModel> {
         let Task::Act { legal } = &request.task else { return None };

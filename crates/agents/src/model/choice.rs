@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tourmeet_core::{Cause, Fault, Term, View, names};
 use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
 use tourmeet_subject::Offer;
-use tourmeet_utility::Preference;
+use tourmeet_utility::DecisionUtility;
 
 use super::extract::{Object, field, text_of};
 use super::schema::{object, one_of};
@@ -17,7 +17,7 @@ pub struct Choice(pub Arc<Decision>);
 
 impl Choice {
     /// A profile in words, for a model that plays its owner.
-    pub fn priorities(preference: &Preference) -> String {
+    pub fn priorities(preference: &DecisionUtility) -> String {
         let decision = &preference.space.decision;
         let mut issues: Vec<(f64, String)> = Vec::new();
         for (issue, of) in (0..).zip(&decision.issues) {

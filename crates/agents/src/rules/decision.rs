@@ -10,12 +10,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tourmeet_core::{Seed, Speech, Term};
 use tourmeet_decision::Outcome;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Preference, Strategy};
+use tourmeet_utility::{DecisionUtility, Strategy};
 
 use super::{Bargainer, Moment};
 
 pub(super) struct Negotiator {
-    preference: Arc<Preference>,
+    preference: Arc<DecisionUtility>,
     seed: Seed,
     favourite: Option<Outcome>,
     /// Each issue's best option that is not vetoed.
@@ -26,7 +26,7 @@ pub(super) struct Negotiator {
 }
 
 impl Negotiator {
-    pub(super) fn new(preference: Arc<Preference>, seed: Seed) -> Self {
+    pub(super) fn new(preference: Arc<DecisionUtility>, seed: Seed) -> Self {
         let tops = (0..preference.space.issues() as u16)
             .filter_map(|issue| preference.top(issue))
             .collect();

@@ -2,7 +2,7 @@
 
 use tourmeet_core::{Ballot, Body, View};
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Strategy, Worth, reaches};
+use tourmeet_utility::{Strategy, Utility, reaches};
 
 /// For a meeting with no limit on rounds.
 const USUAL_ROUNDS: u32 = 20;
@@ -15,7 +15,7 @@ pub(super) struct Demand {
 }
 
 impl Demand {
-    pub(super) fn of(worth: &Worth, best: Option<f64>, view: &View<Offer>) -> Self {
+    pub(super) fn of(worth: &Utility, best: Option<f64>, view: &View<Offer>) -> Self {
         let profile = worth.profile();
         let best = best.unwrap_or(profile.reservation);
         let last_round = view.max_rounds.unwrap_or(USUAL_ROUNDS).saturating_sub(1).max(1);
@@ -62,7 +62,7 @@ struct Concessions {
 
 /// How often each of the others has bettered their best offer to this seat, and by how much in
 /// all, on average.
-fn received(worth: &Worth, view: &View<Offer>) -> (f64, f64) {
+fn received(worth: &Utility, view: &View<Offer>) -> (f64, f64) {
     let start = || Concessions { best_from: vec![None; view.members.len()], times: 0.0, gain: 0.0 };
     let concessions = view.fold(start, |concessions, event| {
         if let Body::VoteOpened { tabled, .. } = &event.body

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use tourmeet_core::{ExplanationStyle, SeatId, Seed, Speech};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Taste, Visit, reaches};
+use tourmeet_utility::{TourUtility, Visit, reaches};
 
 use super::recall::Recall;
 use super::{Bargainer, Moment, approval};
@@ -20,7 +20,7 @@ use planner::{Planner, Route};
 use stance::Stance;
 
 pub(super) struct Tourist {
-    taste: Arc<Taste>,
+    taste: Arc<TourUtility>,
     style: ExplanationStyle,
     seed: Seed,
     /// The best day found for this person alone. It follows from the seed, so it is not state.
@@ -40,12 +40,12 @@ struct Favourite {
     utility: Option<f64>,
 }
 
-pub(super) fn has_options(taste: &Taste) -> bool {
+pub(super) fn has_options(taste: &TourUtility) -> bool {
     Planner::new(taste).has_options()
 }
 
 impl Tourist {
-    pub(super) fn new(taste: Arc<Taste>, style: ExplanationStyle, seed: Seed) -> Self {
+    pub(super) fn new(taste: Arc<TourUtility>, style: ExplanationStyle, seed: Seed) -> Self {
         Self { taste, style, seed, favourite: OnceLock::new(), latest_offer: Mutex::default() }
     }
 
@@ -108,7 +108,7 @@ impl Bargainer for Tourist {
 /// The day with most welfare that a local search finds, among those with no veto and nobody below
 /// their entry in `floors`. It starts from the places of `start`.
 pub fn best_tour(
-    tastes: &[&Taste],
+    tastes: &[&TourUtility],
     floors: &[f64],
     start: &Itinerary,
     seed: Seed,

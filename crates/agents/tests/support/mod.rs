@@ -9,7 +9,7 @@ use tourmeet_core::{Body, Event, ExplanationStyle, Member, Reply, Request, Role,
 use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
 use tourmeet_engine::{Meeting, Need, Protocol, Rules};
 use tourmeet_subject::{Matter, Offer};
-use tourmeet_utility::{Preference, Profile, Space, Strategy, Worths};
+use tourmeet_utility::{DecisionUtility, Profile, Space, Strategy, Utilities};
 
 #[derive(Debug)]
 pub(crate) struct Problem {
@@ -68,13 +68,13 @@ impl Problem {
         Self { profiles: (0..people).map(profile).collect(), decision: Arc::new(decision) }
     }
 
-    pub(crate) fn preferences(&self) -> (Arc<Space>, Vec<Preference>) {
+    pub(crate) fn preferences(&self) -> (Arc<Space>, Vec<DecisionUtility>) {
         let space = Arc::new(Space::new(self.decision.clone()));
         (
             space.clone(),
             self.profiles
                 .iter()
-                .map(|profile| Preference::new(profile.clone(), space.clone()))
+                .map(|profile| DecisionUtility::new(profile.clone(), space.clone()))
                 .collect(),
         )
     }
@@ -104,7 +104,7 @@ where
     S: Fn(&Request, &View<Offer>) -> Reply<Offer>,
 {
     let (matter, seed) = (Matter::Decision(problem.decision.clone()), Seed(seed));
-    let worths = Worths::new(&matter, problem.profiles.iter().map(Some));
+    let worths = Utilities::new(&matter, problem.profiles.iter().map(Some));
     let (mut members, mut seats) = (Vec::new(), Vec::new());
     for (at, worth) in (0_u32..).zip(worths.0.into_iter().flatten()) {
         let (influence, name) = (worth.profile().influence, format!("Person {at}"));

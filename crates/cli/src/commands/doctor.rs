@@ -28,7 +28,7 @@ pub(crate) async fn doctor(
             false => format!("{mark}  {}: {}", inert(&checkup.name), inert(&checkup.detail)),
         });
     };
-    config.doctor(models, study.as_ref(), report).await;
+    tourmeet_runner::doctor(config, models, study.as_ref(), report).await;
     if tried == 0 {
         let how = "name one, as in `tourmeet doctor --model ollama/qwen3:8b`";
         let note = match file {

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use tourmeet_analytics::{GRAINS, Grain};
+use tourmeet_analytics::{EXPORT_TABLES, ExportTable};
 use tourmeet_runner::names::count;
 use tourmeet_runner::{Record, Store, WholeFile};
 
@@ -61,7 +61,7 @@ async fn chosen(store: &Store, flags: &ExportFlags) -> Result<Vec<String>, Failu
     for id in &flags.ids {
         ids.push(Record::load(store, id).await?.row.meeting_id);
     }
-    Ok(Grain::meetings(store, ids, flags.experiment.as_deref()).await?)
+    Ok(ExportTable::meetings(store, ids, flags.experiment.as_deref()).await?)
 }
 
 async fn tables(
@@ -75,8 +75,8 @@ async fn tables(
     let (ids, is_csv) = (json!(ids).to_string(), format == ExportFormat::Csv);
     // No table is replaced until all are written, so that a folder never mixes two exports.
     let mut written = Vec::new();
-    for (at, name) in GRAINS.iter().enumerate() {
-        let grain = Grain::read(store, at, &ids).await?;
+    for (at, name) in EXPORT_TABLES.iter().enumerate() {
+        let grain = ExportTable::read(store, at, &ids).await?;
         let rows = grain.rows();
         let path = folder.join(name).with_extension(if is_csv { "csv" } else { "parquet" });
         let mut file = WholeFile::replacing(&path).map_err(|error| unwritable(&path, error))?;

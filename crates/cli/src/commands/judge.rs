@@ -1,4 +1,4 @@
-use tourmeet_analytics::Grain;
+use tourmeet_analytics::ExportTable;
 use tourmeet_runner::names::count;
 use tourmeet_runner::{Config, Judging, Plan, Store};
 
@@ -17,7 +17,7 @@ pub(crate) async fn judge(
         (flags.model.clone(), flags.transcripts, flags.max_context_length);
     let store = Store::open_existing(&common.db).await?;
     let experiment = match &flags.experiment {
-        Some(typed) => Some(Grain::experiment(&store, typed).await?),
+        Some(typed) => Some(ExportTable::experiment(&store, typed).await?),
         None => None,
     };
     let ids = if flags.ids.is_empty() {

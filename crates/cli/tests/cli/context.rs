@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, say};
+use crate::mock::{Server, Step, WithWorkspace, say};
 use crate::speakers::{group, talkative};
-use crate::wire::{instruction_of, messages, schema_of};
 use crate::workspace::Workspace;
+use tourmeet_testing::wire::{instruction_of, messages, schema_of};
 
 async fn hold(people: usize, settings: &str) -> (Workspace, Vec<Value>) {
     let server = Server::answering(talkative).await;

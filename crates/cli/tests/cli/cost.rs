@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::mock::{Server, Step, agreeable, config};
-use crate::wire::messages;
+use crate::mock::{Server, Step, WithWorkspace, agreeable, config};
 use crate::workspace::{LISBON, Workspace};
+use tourmeet_testing::wire::messages;
 
 /// Each of the mock's calls costs a cent.
 const PRICES: &str = "prices.'vllm/*' = { input = 0, output = 1000 }";

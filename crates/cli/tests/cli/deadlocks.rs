@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::decisions::DINNER;
 use crate::hybrids::choose;
-use crate::mock::{Server, Step, act, plan, say};
-use crate::wire::{instruction_of, schema_of};
+use crate::mock::{Server, Step, WithWorkspace, act, plan, say};
 use crate::workspace::Workspace;
+use tourmeet_testing::wire::{instruction_of, schema_of};
 
 /// Ana always proposes the same, and Ben too. Each accepts only what the mediator offers.
 fn stubborn(body: &Value) -> Step {

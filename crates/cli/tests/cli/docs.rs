@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, agreeable, say};
+use crate::mock::{Server, Step, WithWorkspace, agreeable, say};
 use crate::served::{Served, friends};
-use crate::wire::schema_of;
 use crate::workspace::Workspace;
+use tourmeet_testing::wire::schema_of;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// `cargo xtask install-test` and `slurm-test` run these, and `cargo test` is this.
@@ -115,7 +115,7 @@ impl Reader {
             // The page says that Kubernetes has not been tried.
             "yaml" if block.contains("kind: Job") => {}
             "yaml" => {
-                let scenario = format!("{ROOT}/crates/runner/scenarios/demo.toml");
+                let scenario = format!("{ROOT}/crates/scenario/scenarios/demo.toml");
                 self.type_in(&format!("tourmeet check '{scenario}' --itinerary example.yaml"))
                     .await;
             }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use wiremock::{Mock, ResponseTemplate, matchers};
 
-use crate::mock::{KEY, PAIR, Server, say};
+use crate::mock::{KEY, PAIR, Server, WithWorkspace, say};
 use crate::workspace::Workspace;
 
 #[tokio::test]

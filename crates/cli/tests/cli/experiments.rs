@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::mock::{PAIR, Server, Step, agreeable};
+use crate::mock::{PAIR, Server, Step, WithWorkspace, agreeable};
 use crate::workspace::Workspace;
 
 pub(crate) const SMALL: &str = r#"

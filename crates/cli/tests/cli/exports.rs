@@ -3,7 +3,7 @@
 use polars::prelude::{DataType, ParquetReader, SerReader};
 use serde_json::json;
 
-use crate::mock::{Server, act, plan, say};
+use crate::mock::{Server, WithWorkspace, act, plan, say};
 use crate::served::Served;
 use crate::workspace::Workspace;
 

@@ -1,6 +1,6 @@
 //! Scenario files, good and bad.
 
-use crate::mock::Server;
+use crate::mock::{Server, WithWorkspace};
 use crate::workspace::{LISBON, Workspace};
 
 const TOML: &str = r#"

@@ -1,6 +1,6 @@
 //! `fork`.
 
-use crate::mock::Server;
+use crate::mock::{Server, WithWorkspace};
 use crate::workspace::{LISBON, Workspace};
 
 async fn said(workspace: &Workspace, id: &str, turns: &str) -> String {

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, say};
-use crate::wire::instruction_of;
+use crate::mock::{Server, Step, WithWorkspace, say};
 use crate::workspace::Workspace;
+use tourmeet_testing::wire::instruction_of;
 
 fn person(name: &str, goal: &str) -> Value {
     json!({"name": name, "background": "A nurse.", "personality": "Calm.", "preferences": "Parks.", "personal_goals": goal, "speaking_style": "Brief."})

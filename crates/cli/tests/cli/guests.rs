@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, say};
+use crate::mock::{Server, WithWorkspace, say};
 use crate::served::{Served, friends};
 use crate::workspace::Workspace;
 
@@ -122,7 +122,7 @@ async fn a_model_drafts_for_a_person_and_every_model_hears_advice() {
         (&checked["plan"]["stops"][0]["name"], &checked["problems"]),
         (&json!("Time Out Market"), &json!([]))
     );
-    let sent = crate::wire::instruction_of(&model.bodies().await[1]);
+    let sent = tourmeet_testing::wire::instruction_of(&model.bodies().await[1]);
     insta::assert_snapshot!(&sent[sent.find("This plan is a draft").unwrap()..]);
 
     let advice = json!({"from": "Guide", "message": "The ferry is on strike."});

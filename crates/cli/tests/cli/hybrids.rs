@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::decisions::DINNER;
-use crate::mock::{MODELS, Server, Step, act, say};
-use crate::wire::{instruction_of, messages, schema_of};
+use crate::mock::{MODELS, Server, Step, WithWorkspace, act, say};
+use tourmeet_testing::wire::{instruction_of, messages, schema_of};
 
 pub(crate) fn choose(food: &str, film: &str) -> Step {
     say(json!({"choices": {"Food": food, "film": film}}))

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::mock::{Server, agreeable, say};
-use crate::wire::{instruction_of, schema_of};
+use crate::mock::{Server, WithWorkspace, agreeable, say};
+use tourmeet_testing::wire::{instruction_of, schema_of};
 
 const RATINGS: &str =
     "SELECT participant, metric, score, source, model FROM evaluations ORDER BY event_seq, metric";

@@ -10,9 +10,11 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
-use crate::mock::{KEY, MODELS, Server, Step, act, agreeable, config, plan, say, workspace_at};
+use crate::mock::{
+    KEY, MODELS, Server, Step, WithWorkspace, act, agreeable, config, plan, say, workspace_at,
+};
 use crate::speakers::{group, talkative};
-use crate::wire::{instruction_of, messages, schema_of, seed_of};
+use tourmeet_testing::wire::{instruction_of, messages, schema_of, seed_of};
 
 const OUTCOMES: &str =
     "SELECT group_concat(outcome, ' ') FROM (SELECT * FROM model_calls ORDER BY seq)";

@@ -44,5 +44,4 @@ mod templates;
 mod terminal_seat;
 mod versions;
 mod watching;
-mod wire;
 mod workspace;

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, act, agreeable, plan, say};
-use crate::wire::instruction_of;
+use crate::mock::{Server, Step, WithWorkspace, act, agreeable, plan, say};
 use crate::workspace::LISBON;
+use tourmeet_testing::wire::instruction_of;
 
 const PAPER_SHAPED: &str = include_str!("../../../../fixtures/meetings.json");
 

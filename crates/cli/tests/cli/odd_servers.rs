@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, act, agreeable, plan, say};
-use crate::wire::{instruction_of, schema_of};
+use crate::mock::{Server, Step, WithWorkspace, act, agreeable, plan, say};
 use crate::workspace::Workspace;
+use tourmeet_testing::wire::{instruction_of, schema_of};
 
 async fn replays(workspace: &Workspace) {
     workspace.run(&format!("replay {}", workspace.id().await)).exits(0);

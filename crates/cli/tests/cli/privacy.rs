@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, agreeable, say};
+use crate::mock::{Server, Step, WithWorkspace, agreeable, say};
 use crate::served::Served;
-use crate::wire::{instruction_of, schema_of};
+use tourmeet_testing::wire::{instruction_of, schema_of};
 
 /// Ana proposes. Ben, a hybrid, searches, reflects, has a reply refused and is overridden. Cy is a
 /// plain model, and Di a person.

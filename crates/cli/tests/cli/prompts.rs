@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, act, plan, say};
-use crate::wire::{instruction_of, messages, schema_of};
+use crate::mock::{Server, WithWorkspace, act, plan, say};
 use crate::workspace::LISBON;
+use tourmeet_testing::wire::{instruction_of, messages, schema_of};
 
 fn show(body: &Value) -> String {
     let shown =

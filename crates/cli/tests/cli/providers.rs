@@ -5,9 +5,9 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use crate::mock::{PAIR, Server, Step, act, agreeable, plan};
-use crate::wire::{instruction_of, schema_of};
+use crate::mock::{PAIR, Server, Step, WithWorkspace, act, agreeable, plan};
 use crate::workspace::{LISBON, Workspace};
+use tourmeet_testing::wire::{instruction_of, schema_of};
 
 #[tokio::test]
 async fn each_provider_gets_its_own_dialect() {

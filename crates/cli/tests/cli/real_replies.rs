@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::mock::{Server, say};
+use crate::mock::{Server, WithWorkspace, say};
 
 const REPLIES: &str = include_str!("../../../../fixtures/smollm2-replies.json");
 

@@ -1,6 +1,6 @@
 //! A database as version 0.1 wrote it. It is never written again: a later release adds its own.
 
-use crate::mock::Server;
+use crate::mock::{Server, WithWorkspace};
 
 const DATABASE: &[u8] = include_bytes!("../../../../fixtures/release-0.1.sqlite");
 

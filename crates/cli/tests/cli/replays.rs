@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::mock::{Server, Step, act, agreeable, plan, say};
+use crate::mock::{Server, Step, WithWorkspace, act, agreeable, plan, say};
 use crate::workspace::LISBON;
 
 #[tokio::test]

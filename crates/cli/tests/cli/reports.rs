@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::experiments::SMALL;
-use crate::mock::{Server, act, plan, say};
+use crate::mock::{Server, WithWorkspace, act, plan, say};
 use crate::workspace::Workspace;
 
 /// Each figure of the report, and the same from the tables, without the `meeting_metrics` view.

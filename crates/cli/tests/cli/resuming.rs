@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::mock::{Server, Step, act, agreeable, plan};
+use crate::mock::{Server, Step, WithWorkspace, act, agreeable, plan};
 use crate::speakers::{group, talkative};
-use crate::wire::seed_of;
 use crate::workspace::Workspace;
+use tourmeet_testing::wire::seed_of;
 
 const NEVER: Duration = Duration::from_secs(600);
 

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use wiremock::{Mock, MockServer, ResponseTemplate, matchers};
 
-use crate::mock::{KEY, Server, say};
-use crate::wire::instruction_of;
+use crate::mock::{KEY, Server, WithWorkspace, say};
 use crate::workspace::Workspace;
+use tourmeet_testing::wire::instruction_of;
 
 /// A model that searches once, and a workspace in which every provider leads to one service.
 async fn searching(answer: ResponseTemplate) -> (Server, MockServer, Workspace) {

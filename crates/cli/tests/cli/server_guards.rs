@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::json;
 
-use crate::mock::{KEY, Server};
+use crate::mock::{KEY, Server, WithWorkspace};
 use crate::served::{Served, answer, friends};
 use crate::workspace::Workspace;
 

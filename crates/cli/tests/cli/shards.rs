@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::Server;
+use crate::mock::{Server, WithWorkspace};
 use crate::workspace::Workspace;
 
 const STUDY: &str = "

@@ -4,7 +4,7 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::mock::{Server, Step, act};
+use crate::mock::{Server, Step, WithWorkspace, act};
 use crate::resuming::{signal, until_asked};
 use crate::workspace::Workspace;
 

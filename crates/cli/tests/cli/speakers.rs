@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::mock::{Step, agreeable, say};
-use crate::wire::{instruction_of, schema_of, seed_of};
+use tourmeet_testing::wire::{instruction_of, schema_of, seed_of};
 
 const WORDS: &str = "we could start early near the river and then walk up to the market although my \
     knee would prefer a tram because lunch matters more than another museum unless tickets are cheap \

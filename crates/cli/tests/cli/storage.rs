@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sqlx::{Connection, SqliteConnection};
 
-use crate::mock::{Server, agreeable};
+use crate::mock::{Server, WithWorkspace, agreeable};
 use crate::workspace::Workspace;
 
 #[tokio::test]

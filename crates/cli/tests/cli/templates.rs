@@ -1,6 +1,6 @@
 //! What an edit to one's own prompt templates pays for again.
 
-use crate::mock::{PAIR, Server};
+use crate::mock::{PAIR, Server, WithWorkspace};
 use crate::workspace::Workspace;
 
 const RUN: &str = "run day.toml --model vllm/m --repeat 2";

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
-use crate::mock::{PAIR, Server, Step, agreeable};
-use crate::wire;
+use crate::mock::{PAIR, Server, Step, WithWorkspace, agreeable};
 use crate::workspace::Workspace;
+use tourmeet_testing::wire;
 
 const EXPERIMENT: &str = "scenarios = [\"day.toml\"]\nrepeat = 2\n";
 const PLACES: &str = "name,price\nOld Town,10\n";

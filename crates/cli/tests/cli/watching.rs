@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::mock::{Server, Step, agreeable};
+use crate::mock::{Server, Step, WithWorkspace, agreeable};
 use crate::served::{Served, friends};
 use crate::workspace::Workspace;
 

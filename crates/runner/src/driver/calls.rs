@@ -10,13 +10,13 @@ use futures_util::FutureExt;
 use tokio::task::JoinSet;
 use tourmeet_core::{Findings, Outcome, Proposal, Request, Response, Search, Seat, SeatId, View};
 
-use crate::guests::{Answer, Draft};
+use crate::guests::{Draft, Responder};
 
 /// What a call came back with.
 pub(super) enum Returned<P> {
     Response { request: Request, response: Box<Response<P>> },
     Findings { turn: u32, findings: Findings },
-    Draft { turn: u32, response: Box<Response<P>>, answer: Answer<Outcome<P>> },
+    Draft { turn: u32, response: Box<Response<P>>, answer: Responder<Outcome<P>> },
 }
 
 /// Dropping this gives up the calls that are still out.

@@ -5,7 +5,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::json;
-use tourmeet_analytics::{GRAINS, Grain};
+use tourmeet_analytics::{EXPORT_TABLES, ExportTable};
 use utoipa::{IntoParams, ToSchema};
 
 use super::meetings::Viewer;
@@ -85,16 +85,16 @@ pub(super) async fn download_table(
     table: Path<String>,
     Query(wanted): Query<TableWanted>,
 ) -> Result<Response> {
-    let at = GRAINS.iter().position(|name| *name == *table);
+    let at = EXPORT_TABLES.iter().position(|name| *name == *table);
     let at = at.ok_or_else(|| Failure::unknown("table", &table))?;
     let named = match &wanted.meeting {
         Some(id) => vec![app.record(id).await?.row.meeting_id],
         None => Vec::new(),
     };
     let written = app.apart(async move |store| {
-        let ids = Grain::meetings(store, named, wanted.experiment.as_deref()).await?;
+        let ids = ExportTable::meetings(store, named, wanted.experiment.as_deref()).await?;
         let (grain, mut bytes) =
-            (Grain::read(store, at, &json!(ids).to_string()).await?, Vec::new());
+            (ExportTable::read(store, at, &json!(ids).to_string()).await?, Vec::new());
         let (extension, kind) = match wanted.format.unwrap_or_default() {
             TableFormat::Csv => {
                 grain.write_csv(&mut bytes).map(|()| ("csv", "text/csv; charset=utf-8"))
@@ -103,7 +103,7 @@ pub(super) async fn download_table(
                 .write_parquet(&mut bytes)
                 .map(|()| ("parquet", "application/vnd.apache.parquet")),
         }?;
-        Ok(file(&format!("{}.{extension}", GRAINS[at]), kind, bytes))
+        Ok(file(&format!("{}.{extension}", EXPORT_TABLES[at]), kind, bytes))
     });
     written.await
 }

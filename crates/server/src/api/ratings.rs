@@ -40,7 +40,12 @@ pub(super) async fn rate(
     id: Path<String>,
     Json(sent): Json<Rating>,
 ) -> Result<StatusCode> {
-    let rating = app.record(&id).await?.admit_rating(&sent.rater, &sent.scores, &sent.reason)?;
+    let rating = tourmeet_runner::admit_rating(
+        &app.record(&id).await?,
+        &sent.rater,
+        &sent.scores,
+        &sent.reason,
+    )?;
     app.writer.rate_transcript(&id, &rating).await?;
     Ok(StatusCode::NO_CONTENT)
 }

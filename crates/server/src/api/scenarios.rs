@@ -77,7 +77,7 @@ pub(super) fn read_scenario(keys: &Value, config: &Config) -> Result<Study, Prob
 /// The names that each key takes, and what a key left out comes to
 #[utoipa::path(get, path = "/api/vocabulary", responses((status = 200, body = Object)))]
 pub(super) async fn vocabulary(app: Shared) -> Json<Value> {
-    Json(app.config().form_vocabulary())
+    Json(tourmeet_runner::form_vocabulary(&app.config()))
 }
 
 /// A bundled scenario: `lisbon`, `tokyo`, `holiday`, `car` or `flat`

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use super::meetings::Viewer;
 use crate::app::{App, Shared};
 use crate::failure::{Fault, Result};
-use crate::scene::Scene;
+use crate::scene::LiveState;
 use crate::views::Plan;
 
 #[derive(Deserialize, ToSchema)]
@@ -126,7 +126,7 @@ pub(super) async fn check_plan(
 }
 
 async fn check(app: &App, id: &str, offer: &Offer, seat: Option<SeatId>) -> Result<Json<Checked>> {
-    let look = app.look(id, |Scene { record, .. }| {
+    let look = app.look(id, |LiveState { record, .. }| {
         (record.scenario.clone(), record.final_plan().or(record.proposals().last()).cloned())
     });
     let (scenario, base) = look.await?;

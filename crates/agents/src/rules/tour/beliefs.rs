@@ -2,7 +2,7 @@
 
 use tourmeet_core::{Body, Event, SeatId, View, Wish};
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Ground, Visit};
+use tourmeet_utility::{CatalogueIndex, Visit};
 
 use crate::rules::approval;
 
@@ -29,7 +29,7 @@ struct Beliefs {
 }
 
 impl Beliefs {
-    fn add(&mut self, event: &Event<Offer>, ground: &Ground) {
+    fn add(&mut self, event: &Event<Offer>, ground: &CatalogueIndex) {
         if let Body::VoteOpened { tabled, .. } = &event.body {
             let stops = tabled.proposal.tour().stops.iter();
             self.on_vote = stops.filter_map(|stop| ground.catalogue.position_of(stop)).collect();
@@ -61,7 +61,7 @@ impl Beliefs {
 
 impl Belief {
     /// Of everyone but the viewer.
-    pub(super) fn all(view: &View<Offer>, ground: &Ground) -> Vec<Self> {
+    pub(super) fn all(view: &View<Offer>, ground: &CatalogueIndex) -> Vec<Self> {
         let blank = |seat| Self {
             seat,
             weight: 1.0,
@@ -85,7 +85,7 @@ impl Belief {
         places.iter().for_each(|place| self.appeal[*place] += by);
     }
 
-    fn hear(&mut self, wish: &Wish, ground: &Ground) {
+    fn hear(&mut self, wish: &Wish, ground: &CatalogueIndex) {
         let named = |name: &str| -> Vec<usize> {
             (0..ground.sites.len()).filter(|place| ground.is_named(*place, name)).collect()
         };
@@ -106,7 +106,7 @@ impl Belief {
 
     /// How well a day would go down, from -2 to 1. It levels off, so that pleasing one person
     /// twice over counts for less than pleasing two.
-    pub(super) fn reception(&self, visits: &[Visit], ground: &Ground) -> f64 {
+    pub(super) fn reception(&self, visits: &[Visit], ground: &CatalogueIndex) -> f64 {
         let places = || visits.iter().filter_map(|visit| visit.place);
         let cost = visits.iter().map(|visit| visit.cost).sum::<f64>() / ground.dear;
         let appeal = places().map(|place| self.appeal[place]).sum::<f64>()

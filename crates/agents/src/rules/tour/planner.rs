@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use tourmeet_core::{Dice, Minutes, Money, Seed, Time};
 use tourmeet_itinerary::{Itinerary, Leg, Stop, Weekdays};
-use tourmeet_utility::{Ground, Taste, Visit};
+use tourmeet_utility::{CatalogueIndex, TourUtility, Visit};
 
 /// Places in the order of visiting, by their position in the catalogue.
 pub(super) type Route = Vec<usize>;
@@ -19,15 +19,15 @@ const MEAL_TIMES: [(Time, Time); 2] =
     [(Time::at(12, 0), Time::at(14, 0)), (Time::at(18, 0), Time::at(21, 0))];
 
 pub(super) struct Planner<'a> {
-    taste: &'a Taste,
-    ground: &'a Ground,
+    taste: &'a TourUtility,
+    ground: &'a CatalogueIndex,
     budget: f64,
     /// The places that make a valid day on their own and are not vetoed, best first.
     options: Vec<usize>,
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(taste: &'a Taste) -> Self {
+    pub(super) fn new(taste: &'a TourUtility) -> Self {
         let ground = &*taste.ground;
         let budget = ground.constraints.budget.map_or(f64::INFINITY, Money::approximate);
         let mut planner = Self { taste, ground, budget, options: Vec::new() };
@@ -39,7 +39,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Over the places that nobody vetoes; none if there are none.
-    pub(super) fn for_group(tastes: &[&'a Taste]) -> Option<Self> {
+    pub(super) fn for_group(tastes: &[&'a TourUtility]) -> Option<Self> {
         let mut planner = Self::new(tastes.first()?);
         let interest =
             |place: &usize| tastes.iter().map(|taste| taste.interest(*place)).sum::<f64>();

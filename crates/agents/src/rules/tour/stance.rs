@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use tourmeet_core::{Body, ExplanationStyle, SeatId, Seed, View};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Strategy, Taste, Visit};
+use tourmeet_utility::{Strategy, TourUtility, Visit};
 
 use super::Tourist;
 use super::beliefs::Belief;
@@ -33,7 +33,7 @@ struct Tried {
 pub(super) struct Stance<'a> {
     me: SeatId,
     pub view: &'a View<Offer>,
-    pub taste: &'a Taste,
+    pub taste: &'a TourUtility,
     pub style: ExplanationStyle,
     /// The same for a whole turn, so that the plan announced is the plan given.
     pub seed: Seed,

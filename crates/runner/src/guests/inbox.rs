@@ -1,0 +1,155 @@
+//! The driver's side of the door: what people and outside programs send, and what comes of it.
+
+use tokio::sync::mpsc;
+use tourmeet_core::{AgentKind, Body, Event, Proposal, Reply, Request, SeatId, Task};
+use tourmeet_engine::{Meeting, Need};
+
+use super::command::{Command, Draft, Responder};
+use super::cue::{Cue, cue_id};
+use super::refusal::Refusal;
+
+pub(crate) struct GuestInbox<P> {
+    kinds: Vec<AgentKind>,
+    /// None once nobody outside has the door.
+    knocks: Option<mpsc::Receiver<Command<P>>>,
+    /// What the meeting wants of guests now.
+    pub cues: Vec<Request>,
+    advice: Vec<(Body<P>, Responder<()>)>,
+    /// Answers that wait for a commit.
+    receipts: Vec<Box<dyn FnOnce() + Send>>,
+}
+
+impl<P: Proposal> GuestInbox<P> {
+    pub(crate) fn new(kinds: Vec<AgentKind>, knocks: mpsc::Receiver<Command<P>>) -> Self {
+        let (cues, advice, receipts) = Default::default();
+        Self { kinds, knocks: Some(knocks), cues, advice, receipts }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.knocks.is_some()
+    }
+
+    /// Whether nobody outside has the door, or has left anything at it.
+    pub(crate) fn is_unattended(&self) -> bool {
+        let is_done_with = |knocks: &mpsc::Receiver<_>| knocks.is_closed() && knocks.is_empty();
+        self.knocks.as_ref().is_none_or(is_done_with)
+            && self.advice.is_empty()
+            && self.receipts.is_empty()
+    }
+
+    /// Takes the requests that are for guests out of `needs`. Returns whether those have changed.
+    pub(crate) fn cue(&mut self, needs: &mut Vec<Need>) -> bool {
+        let mut cues = Vec::new();
+        needs.retain(|need| match need {
+            Need::Reply(request) if self.kind(request.seat).is_some_and(AgentKind::is_guest) => {
+                cues.push(request.clone());
+                false
+            }
+            _ => true,
+        });
+        std::mem::replace(&mut self.cues, cues) != self.cues
+    }
+
+    pub(crate) async fn next(&mut self) -> Option<Command<P>> {
+        let knock = self.knocks.as_mut()?.recv().await;
+        self.knocks.take_if(|_| knock.is_none());
+        knock
+    }
+
+    pub(crate) fn waiting(&mut self) -> Option<Command<P>> {
+        self.knocks.as_mut()?.try_recv().ok()
+    }
+
+    pub(crate) fn answer_later<T: Send + 'static>(
+        &mut self,
+        answer: Responder<T>,
+        result: Result<T, Refusal>,
+    ) {
+        // Whoever knocked may have gone.
+        self.receipts.push(Box::new(move || drop(answer.send(result))));
+    }
+
+    pub(crate) fn answer_now(&mut self) {
+        self.receipts.drain(..).for_each(|receipt| receipt());
+    }
+
+    /// Call this while no model is at work, so that every prompt follows from the log before it.
+    pub(crate) fn pass_on_advice(&mut self, meeting: &mut Meeting<P>) -> Vec<Event<P>> {
+        let mut events = Vec::new();
+        for (body, answer) in std::mem::take(&mut self.advice) {
+            let event = meeting.ended().is_none().then(|| Event { turn: meeting.turns(), body });
+            self.answer_later(answer, event.as_ref().map(drop).ok_or(Refusal::NotAwaited));
+            event.iter().for_each(|event| meeting.apply(event));
+            events.extend(event);
+        }
+        events
+    }
+
+    /// Adds the events that follow, or returns a draft to be made and the request to make it for.
+    pub(crate) fn take(
+        &mut self,
+        knock: Command<P>,
+        meeting: &mut Meeting<P>,
+        events: &mut Vec<Event<P>>,
+    ) -> Option<(Draft<P>, Request)> {
+        match knock {
+            Command::Advice { from, message, answer } => {
+                self.advice.push((Body::Advised { from, message }, answer));
+            }
+            Command::Move { seat, cue, reply, plan, answer } => {
+                let result = (self.find(seat, &cue))
+                    .and_then(|request| self.play(&request, reply, plan, meeting, events));
+                self.answer_later(answer, result);
+            }
+            Command::Draft(draft) => {
+                match self.find(draft.seat, &draft.cue).and_then(may_propose) {
+                    Ok(request) => {
+                        let (attempt, fault) = (draft.attempt, draft.fault.clone());
+                        let request = Request { attempt, fault, task: Task::Propose, ..request };
+                        return Some((draft, request));
+                    }
+                    Err(refusal) => self.answer_later(draft.answer, Err(refusal)),
+                }
+            }
+        }
+        None
+    }
+
+    fn kind(&self, seat: SeatId) -> Option<AgentKind> {
+        self.kinds.get(seat.index()).copied()
+    }
+
+    fn find(&self, seat: SeatId, cue: &str) -> Result<Request, Refusal> {
+        let found = self.cues.iter().find(|request| request.seat == seat && cue_id(request) == cue);
+        found.cloned().ok_or(Refusal::NotAwaited)
+    }
+
+    fn play(
+        &self,
+        request: &Request,
+        reply: Reply<P>,
+        plan: Option<P>,
+        meeting: &mut Meeting<P>,
+        events: &mut Vec<Event<P>>,
+    ) -> Result<(), Refusal> {
+        let is_announced = plan.is_some() && request.task == Task::Propose;
+        let reply = Some(reply).filter(|_| !is_announced);
+        reply.iter().try_for_each(|reply| meeting.vet(request, reply.clone()))?;
+        let plan = plan.map(Reply::Propose);
+        let verdict = plan.iter().try_for_each(|plan| meeting.vet(request, plan.clone()));
+        // A program's invalid plan is research data, as a model's is. A person just tries again.
+        if verdict.is_ok() || self.kind(request.seat) == Some(AgentKind::Remote) {
+            for reply in reply.into_iter().chain(plan) {
+                let due = meeting.needs().into_iter().find(|need| need.turn() == request.turn);
+                if let Some(Need::Reply(due)) = due {
+                    events.extend(meeting.submit(&due, reply).unwrap_or_default());
+                }
+            }
+        }
+        Ok(verdict?)
+    }
+}
+
+fn may_propose(request: Request) -> Result<Request, Refusal> {
+    Cue::from(&request).actions.contains(&"propose").then_some(request).ok_or(Refusal::NotAwaited)
+}

@@ -1,0 +1,66 @@
+//! The meetings that a file of scenarios, or an experiment, comes to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use tourmeet_scenario::{self as scenario, ScenarioFile};
+use tourmeet_store::{Condition, Experiment};
+
+use super::{Group, Plan, Repeats, Setup};
+use crate::Scenario;
+
+impl Plan {
+    pub(crate) fn of_file(file: &ScenarioFile, seed: Option<i64>, repeat: Option<u32>) -> Plan {
+        let design = file.design.as_ref();
+        let (seed, count) = (
+            seed.or(design.map(|d| d.seed)).unwrap_or(0),
+            repeat.or(design.map(|d| d.repeat)).unwrap_or(1),
+        );
+        let (mut groups, mut positions) = (Vec::new(), BTreeMap::new());
+        let mut members_of = Vec::new();
+        for (at, scenario) in file.scenarios.iter().enumerate() {
+            let rotates = design.is_some_and(|design| design.rotate_seats);
+            let member = |rotation: usize| {
+                let setup = Setup::new(rotated(scenario, rotation));
+                let unit = design.map_or(&setup.scenario_id, |design| &design.units[at]).clone();
+                // Two conditions share a meeting if what they differ in has no effect on it.
+                let position = *positions.entry(setup.setup_id.clone()).or_insert_with(|| {
+                    let (unit, numbers, rotation) =
+                        (unit.clone(), (0..count).step_by(1), rotation as u32);
+                    groups.push(Group::Repeats(Repeats {
+                        setup,
+                        unit,
+                        seed,
+                        numbers,
+                        rotation,
+                        salt: None,
+                    }));
+                    groups.len() - 1
+                });
+                (position, unit)
+            };
+            let rotations = if rotates { scenario.participants.len() } else { 1 };
+            members_of.push((0..rotations).map(member).collect::<Vec<_>>());
+        }
+        let conditions = || design.into_iter().flat_map(|design| &design.conditions);
+        let experiment = design.map(|design| Experiment {
+            name: design.name.clone(),
+            title: design.title.clone(),
+            design: scenario::id(&serde_json::json!([
+                design.source,
+                BTreeSet::from_iter(&design.units),
+                seed,
+                count
+            ])),
+            conditions: conditions()
+                .map(|(factors, _)| Condition { factors: factors.clone() })
+                .collect(),
+        });
+        let members = conditions().map(|(_, range)| members_of[range.clone()].concat()).collect();
+        Plan { experiment, members, ..Plan::of(groups) }.renewed(Scenario::has_guests)
+    }
+}
+
+fn rotated(scenario: &Arc<Scenario>, seats: usize) -> Arc<Scenario> {
+    if seats == 0 { scenario.clone() } else { Arc::new(scenario.rotated(seats)) }
+}

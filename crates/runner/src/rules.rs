@@ -1,0 +1,1 @@
+//! Voting rules and turn rules that a program brings itself.

@@ -1,0 +1,51 @@
+//! Telling scenarios apart quickly.
+//!
+//! An id is a hash of the whole scenario, with its catalogue or its issues. The conditions of an
+//! experiment share those, so here each of them is hashed only once.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tourmeet_decision::Decision;
+use tourmeet_itinerary::Catalogue;
+
+use crate::{Scenario, scenario};
+
+/// A set of scenarios, in which two are the same if they have the same `setup_id`.
+#[derive(Default)]
+pub struct DistinctSetups {
+    seen: BTreeSet<[Option<String>; 3]>,
+    catalogues: Hashes<Catalogue>,
+    decisions: Hashes<Decision>,
+}
+
+impl DistinctSetups {
+    /// How many different setups have been inserted.
+    pub fn count(&self) -> usize {
+        self.seen.len()
+    }
+
+    /// Whether it is new.
+    pub fn insert(&mut self, mut scenario: Scenario) -> bool {
+        let catalogue = Arc::make_mut(&mut scenario.constraints).places.take();
+        let catalogue = catalogue.map(|all| self.catalogues.of(all, |all| json!(all.places())));
+        let decision = scenario.decision.take();
+        let decision = decision.map(|one| self.decisions.of(one, |one| json!(one)));
+        self.seen.insert([catalogue, decision, Some(scenario.setup_id())])
+    }
+}
+
+/// By address. Each value is kept, so that no other can be given its address.
+#[derive(Default)]
+struct Hashes<T>(BTreeMap<usize, (Arc<T>, String)>);
+
+impl<T> Hashes<T> {
+    fn of(&mut self, shared: Arc<T>, to_json: fn(&T) -> Value) -> String {
+        let (_, hash) = self.0.entry(Arc::as_ptr(&shared).addr()).or_insert_with(|| {
+            let hash = scenario::id(&to_json(&shared));
+            (shared, hash)
+        });
+        hash.clone()
+    }
+}

@@ -1,0 +1,141 @@
+//! Scenarios as forms need them: the keys of a file, with their choices and defaults.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use tourmeet_agents::ModelSettings;
+use tourmeet_config::Config;
+use tourmeet_core::{AgentKind, Currency, ExplanationStyle, Phase, Role};
+use tourmeet_document::{Problem, Problems};
+use tourmeet_engine::{
+    Arbitration, Protocol, turn_rule_names, voting_rule_names, voting_rule_options,
+    voting_rule_takes,
+};
+use tourmeet_itinerary::{Arrivals, Catalogue};
+use tourmeet_utility::{Profile, Strategy};
+
+use crate::write_back::protocol_keys;
+use crate::{Conflict, Kind, LoadOptions, Participant, Scenario, ScenarioFile};
+
+/// `choices` has the names that each key takes, and `defaults` what a key left out comes to.
+/// `catalogues` has each bundled city's tags and places, and `voting_options` each rule's keys.
+pub fn form_vocabulary(config: &Config) -> Value {
+    let mut choices = json!({
+        "turn_rule": turn_rule_names(Phase::Conversation),
+        "vote_turn_rule": turn_rule_names(Phase::Voting),
+        "voting_rule": voting_rule_names(),
+        "arbitration": Arbitration::ALL,
+        "arrivals": Arrivals::ALL,
+        "search_provider": tourmeet_search::backend_names(),
+        "places": Catalogue::bundled_names(),
+        "agent": AgentKind::ALL,
+        "role": Role::ALL,
+        "explanation_style": ExplanationStyle::ALL,
+        "strategy": Strategy::ALL,
+        "kind": Kind::ALL,
+        "conflict": Conflict::ALL,
+        "model_name": config.model_names(),
+    });
+    merge(&mut choices, ModelSettings::choices());
+    let names_in = |city: &'static str| {
+        let catalogue = Catalogue::bundled_csv(city)
+            .and_then(|csv| Catalogue::from_csv(csv, Currency::USD).ok());
+        let places = catalogue.iter().flat_map(|catalogue| catalogue.places());
+        let tags: BTreeSet<&String> = places.clone().flat_map(|place| &place.tags).collect();
+        (city, json!(tags.into_iter().chain(places.map(|place| &place.name)).collect::<Vec<_>>()))
+    };
+    let options_of = |rule: &'static str| {
+        let mut options = voting_rule_options();
+        options.retain(|option| voting_rule_takes(rule, option));
+        (rule, json!(options))
+    };
+    json!({
+        "choices": choices,
+        "defaults": {"tour": defaults(false), "decision": defaults(true)},
+        "catalogues": Catalogue::bundled_names().into_iter().map(names_in).collect::<Value>(),
+        "voting_options": voting_rule_names().into_iter().map(options_of).collect::<Value>(),
+    })
+}
+
+fn defaults(is_decision: bool) -> Value {
+    let protocol = if is_decision { Protocol::for_decision() } else { Protocol::default() };
+    let mut keys = json!({
+        "enable_post_eval": true,
+        "arrivals": Arrivals::default(),
+        "max_steps": Participant::USUAL_STEPS,
+        "role": Role::default(),
+        "explanation_style": ExplanationStyle::default(),
+    });
+    for more in
+        [protocol_keys(&protocol), json!(ModelSettings::default()), json!(Profile::default())]
+    {
+        merge(&mut keys, more);
+    }
+    keys
+}
+
+fn merge(into: &mut Value, more: Value) {
+    if let (Some(into), Value::Object(more)) = (into.as_object_mut(), more) {
+        into.extend(more);
+    }
+}
+
+/// Drops what says nothing: nulls and empty values.
+fn prune(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(prune),
+        Value::Object(keys) => {
+            keys.values_mut().for_each(prune);
+            let empty = [json!(null), json!(""), json!([]), json!({})];
+            // A profile that is all defaults is still a profile.
+            keys.retain(|key, value| {
+                !empty.contains(value) || (key == "profile" && value.is_object())
+            });
+        }
+        _ => {}
+    }
+}
+
+impl Scenario {
+    /// With the standard spelling of every key, and without those that have their defaults. The
+    /// catalogue and the user's own templates are left out.
+    fn keys(&self) -> Value {
+        let (mut keys, defaults) = (self.to_file(), defaults(self.decision.is_some()));
+        let plain = |table: Option<&mut Value>| {
+            let table = table.and_then(Value::as_object_mut);
+            table.into_iter().for_each(|table| table.retain(|key, value| defaults[key] != *value));
+        };
+        plain(keys.get_mut("settings"));
+        for person in keys["participants"].as_array_mut().into_iter().flatten() {
+            plain(person.get_mut("profile"));
+            plain(Some(person));
+        }
+        prune(&mut keys);
+        keys
+    }
+
+    /// The one scenario in a file's text, in the keys that a form edits.
+    #[doc(hidden)]
+    pub fn import(name: &str, text: &str, config: &Config) -> Result<Value, Problems> {
+        let options = LoadOptions { offline: true, sealed: true, ..Default::default() };
+        let file = ScenarioFile::parse(name, text, &options, config)?;
+        let typed = tourmeet_document::parse(name, &tourmeet_document::tidy(text))?.to_json();
+        let typed = [&typed["meetings"][0], &typed[0]]
+            .into_iter()
+            .find(|one| one.is_object())
+            .unwrap_or(&typed);
+        let mut entries = typed.as_object().into_iter().flatten();
+        let places = entries.find(|(key, _)| tourmeet_core::names::squash(key) == "places");
+        let mut keys = file.scenarios[0].keys();
+        merge(&mut keys, places.map(|(_, places)| json!({"places": places})).unwrap_or_default());
+        Ok(keys)
+    }
+
+    /// The keys of a scenario as a TOML file, whether or not they are valid.
+    #[doc(hidden)]
+    pub fn write_toml(mut keys: Value) -> Result<String, Problems> {
+        prune(&mut keys);
+        let unwritable = |error| Problem::of("scenario", format!("cannot be TOML ({error})"));
+        Ok(toml::to_string_pretty(&keys).map_err(unwritable)?)
+    }
+}

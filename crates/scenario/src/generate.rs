@@ -1,0 +1,162 @@
+//! Making scenarios: drawn from a seed, or written by a model.
+
+mod decisions;
+mod file;
+mod tours;
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+use tourmeet_core::{Dice, Seed, Unreadable, named_enum, names};
+use tourmeet_itinerary::Catalogue;
+
+pub use file::{update_generated, write_generated, write_new_generated};
+
+const TRIES: u32 = 500;
+const NAMES: &str = "Ada Bram Chen Dalia Emeka Farah Goran Hana Idris Jun Kavya Luca Maren Nuno Oksana Pita Quinn Rosa Sami Tove Uma Viktor Wanjiru Yusuf Zoë";
+
+named_enum! {
+    /// How far a group's wishes differ.
+    #[derive(Default)]
+    pub enum Conflict: "a level of conflict" {
+        Aligned = "aligned",
+        #[default]
+        Mixed = "mixed",
+        Conflicting = "conflicting",
+    }
+}
+
+impl Conflict {
+    /// The mean correlation between two people's interests that counts as this level.
+    fn band(self) -> RangeInclusive<f64> {
+        match self {
+            Self::Aligned => 0.75..=1.0,
+            Self::Mixed => 0.2..=0.55,
+            Self::Conflicting => -1.0..=0.0,
+        }
+    }
+}
+
+named_enum! {
+    #[derive(Default)]
+    pub enum Kind: "a kind of scenario" {
+        #[default]
+        Tour = "tour",
+        Decision = "decision",
+    }
+}
+
+/// What sort of scenarios are wanted.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Order {
+    pub kind: Kind,
+    pub conflict: Conflict,
+    pub people: u32,
+    /// For drawn tours, a bundled one; with none, each in turn.
+    pub city: Option<String>,
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Self { kind: Kind::Tour, conflict: Conflict::Mixed, people: 3, city: None }
+    }
+}
+
+/// A scenario in the keys of a file, and each person's interest in each thing that can be chosen.
+struct Draft {
+    scenario: Value,
+    interests: Vec<Vec<f64>>,
+}
+
+/// Takes the number of the scenario.
+type Drawer<'a> = dyn Fn(usize, &mut Dice) -> Draft + 'a;
+
+impl Order {
+    pub const PEOPLE: RangeInclusive<u32> = 2..=20;
+
+    pub(crate) fn bundled_city(typed: &str) -> Result<String, Unreadable> {
+        let cities = Catalogue::bundled_names();
+        names::choose(typed, &cities, "a bundled city").map(|at| cities[at].into())
+    }
+
+    /// Distinct scenarios with profiles and matching prose, in the keys of a file. Each is drawn
+    /// again until its measured conflict is at the level asked for. A larger count only adds to them.
+    pub fn draw(&self, seed: u64, count: u32) -> Result<Vec<Value>, String> {
+        let seed = Seed(seed).derive(self.conflict.name(), self.people);
+        let make: Box<Drawer<'_>> = match self.kind {
+            Kind::Tour => Box::new(tours::drawer(self)?),
+            Kind::Decision => Box::new(decisions::drawer(self)?),
+        };
+        let mut seen = BTreeSet::new();
+        let one = |number: u32| {
+            let mut drafts = (0..TRIES).map(|attempt| {
+                make(
+                    number as usize,
+                    &mut seed.derive("scenario", number).derive("try", attempt).dice(),
+                )
+            });
+            let found = drafts.find(|draft| {
+                self.conflict.band().contains(&agreement(&draft.interests))
+                    && seen.insert(format!("{:?}", draft.interests))
+            });
+            let Draft { mut scenario, interests } = found.ok_or(format!(
+                "no {} scenario for {} people was found",
+                self.conflict, self.people
+            ))?;
+            scenario["title"] = json!(format!(
+                "{} ({} {})",
+                scenario["title"].as_str().unwrap_or_default(),
+                self.conflict,
+                number + 1
+            ));
+            scenario["conflict"] = json!(self.conflict);
+            scenario["written_by"] = json!(format!(
+                "rules, from a seed; interests correlate at {:.2}",
+                agreement(&interests)
+            ));
+            Ok(scenario)
+        };
+        (0..count).map(one).collect()
+    }
+
+    fn names(&self, dice: &mut Dice) -> Vec<&'static str> {
+        shuffled(NAMES.split(' ').collect(), dice).into_iter().take(self.people as usize).collect()
+    }
+}
+
+/// The mean of Pearson's correlation over all pairs of people.
+fn agreement(interests: &[Vec<f64>]) -> f64 {
+    let standardised = |row: &Vec<f64>| -> Vec<f64> {
+        let mean = row.iter().sum::<f64>() / row.len() as f64;
+        let length = row.iter().map(|value| (value - mean).powi(2)).sum::<f64>().sqrt();
+        row.iter().map(|value| (value - mean) / length).collect()
+    };
+    let rows: Vec<Vec<f64>> = interests.iter().map(standardised).collect();
+    let pairs = (0..rows.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let total: f64 = pairs
+        .clone()
+        .map(|(a, b)| rows[a].iter().zip(&rows[b]).map(|(x, y)| x * y).sum::<f64>())
+        .sum();
+    (total / pairs.count() as f64 * 1e9).round() / 1e9
+}
+
+fn shuffled<T>(mut items: Vec<T>, dice: &mut Dice) -> Vec<T> {
+    (1..items.len()).rev().for_each(|at| items.swap(at, dice.below(at + 1)));
+    items
+}
+
+/// To two decimals.
+fn between(least: f64, most: f64, dice: &mut Dice) -> f64 {
+    ((least + (most - least) * dice.fraction()) * 100.0).round() / 100.0
+}
+
+/// A temperament that does not depend on the level of conflict, and its description.
+fn temperament(dice: &mut Dice) -> (f64, &'static str) {
+    [
+        (0.04, "Slow to give ground."),
+        (0.06, "Reasonable, but no pushover."),
+        (0.08, "Quick to compromise."),
+    ][dice.below(3)]
+}

@@ -1,0 +1,143 @@
+//! From a document to scenarios. Reading goes on after a fault, so that all are found at once.
+
+mod cache;
+mod constraints;
+mod decision;
+mod decision_profile;
+use tourmeet_config::Config;
+use tourmeet_document::{Field, KeyReader, Node, Value};
+
+pub(crate) mod experiment;
+pub(crate) mod itinerary;
+pub(crate) mod outcome;
+mod participants;
+mod profile;
+mod seat_options;
+mod settings;
+mod unchecked;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use cache::Cache;
+use profile::Names;
+
+use crate::{LoadOptions, Scenario};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'a> {
+    /// What the file's paths are relative to.
+    Folder(&'a Path),
+    /// The scenario that it was written from, whose catalogue and templates it keeps.
+    Stored(&'a Scenario),
+}
+
+/// What every scenario in one file is read with.
+pub(crate) struct Context<'a> {
+    pub source: Source<'a>,
+    /// `--model`.
+    pub model: Option<Field<'a>>,
+    pub options: &'a LoadOptions,
+    pub config: &'a Config,
+    pub cache: &'a Cache,
+}
+
+impl Context<'_> {
+    /// The only way from a scenario to a file. None if it may name no file.
+    fn path(&self, field: &Field, typed: &str) -> Option<PathBuf> {
+        match self.source {
+            _ if self.options.sealed => None,
+            Source::Folder(folder) if !field.is_from_flag() => Some(folder.join(typed)),
+            _ => Some(typed.into()),
+        }
+    }
+
+    fn file(&self, field: &Field) -> Option<PathBuf> {
+        let path = self.path(field, field.text()?);
+        if path.is_none() {
+            field.fault("names a file, which only the command line may read; leave it out");
+        }
+        path
+    }
+
+    fn stored(&self) -> Option<&Scenario> {
+        if let Source::Stored(scenario) = self.source { Some(scenario) } else { None }
+    }
+}
+
+/// One scenario, a list of them, or a list under `meetings`.
+pub(crate) fn listed<'a>(root: &Field<'a>) -> Vec<Field<'a>> {
+    let listed = if root.has_key("meetings") {
+        let top = root.table("at the top of the file");
+        skip_results(&top);
+        top.get("meetings").map(|list| list.list())
+    } else {
+        Some(root.list()).filter(|_| !matches!(root.node.value, Value::Null))
+    };
+    let listed = listed.unwrap_or_default();
+    if listed.is_empty() {
+        root.fault("holds no scenario; `tourmeet init` writes one to start from");
+    }
+    listed
+}
+
+/// The paper's system saves what came of a meeting beside its scenario.
+fn skip_results(table: &KeyReader) {
+    if let Some(results) = table.get("results") {
+        results.notice("is ignored; the meeting is held afresh");
+    }
+}
+
+pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
+    listed(root)
+        .iter()
+        .take_while(|_| !root.report.is_full())
+        .map(|field| changed(field, field.node.clone(), &context.options.set, context))
+        .collect()
+}
+
+/// Reads `node`, which was made from `field`'s, after some `--set` assignments.
+fn changed(field: &Field, mut node: Node, assignments: &[String], context: &Context) -> Scenario {
+    for assignment in assignments {
+        node.set(assignment).unwrap_or_else(|problem| field.report.add(problem));
+    }
+    scenario(&field.with_node(&node), context)
+}
+
+fn scenario(field: &Field, context: &Context) -> Scenario {
+    let top = field.table("at the top of the scenario, in TOML above the first [table]");
+    let title = Some(top.prose(&["title"])).filter(|title| !title.is_empty());
+    let global_goals = top.prose(&["global_goals"]);
+    let issues = top.get("issues");
+    let space = issues.as_ref().map(|issues| decision::read_once(issues, &top, context));
+    let decision = space.as_ref().map(|space| space.decision.clone());
+    let constraints = Arc::new(if decision.is_some() {
+        Default::default()
+    } else {
+        constraints::read(&top, context)
+    });
+    let names = match space.as_deref().zip(issues.as_ref()) {
+        Some((space, issues)) => Names::Options(space, issues.node),
+        None => Names::Places(&constraints),
+    };
+    let settings = top.table("settings", "under `settings`");
+    let participants = participants::read(&top, &settings, names, context);
+    let mut scenario = Scenario {
+        title: title.unwrap_or_else(|| "Untitled meeting".into()),
+        global_goals,
+        participants,
+        constraints,
+        decision,
+        unrated: false,
+        conflict: top.get("conflict").and_then(|field| field.parse()),
+        written_by: top.prose(&["written_by"]),
+        solution: Default::default(),
+        protocol: Default::default(),
+        arrivals: Default::default(),
+        search_provider: None,
+        prompts: context.stored().map(|stored| stored.prompts.clone()).unwrap_or_default(),
+    };
+    settings::read(&top, &settings, &mut scenario, context);
+    skip_results(&top);
+    scenario
+}

@@ -1,0 +1,54 @@
+//! What has been read of a file so far. An experiment reads each scenario once for each condition,
+//! and most of it is the same every time.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tourmeet_core::Currency;
+use tourmeet_document::Identity;
+use tourmeet_itinerary::{Catalogue, Constraints};
+use tourmeet_utility::{Profile, Space};
+
+/// Faults are reported when a value is first made, and need not be reported again.
+pub(super) struct Memo<K, V>(RefCell<BTreeMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: Ord, V: Clone> Memo<K, V> {
+    pub(super) fn get_or(&self, key: K, make: impl FnOnce() -> V) -> V {
+        self.0.borrow_mut().entry(key).or_insert_with(make).clone()
+    }
+}
+
+/// What the names in a profile refer to.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Vocabulary {
+    /// See [`catalogue_address`].
+    Catalogue(Option<usize>),
+    Issues(Identity),
+}
+
+/// By path and by the currency of a bare price. None if it was at fault.
+type Catalogues = BTreeMap<(PathBuf, Currency), Option<Arc<Catalogue>>>;
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    pub(super) catalogues: RefCell<Catalogues>,
+    /// By their `issues`, and their `constraints` as JSON.
+    pub(super) decisions: Memo<(Identity, String), Arc<Space>>,
+    pub(super) profiles: Memo<(Identity, Vocabulary), Profile>,
+    /// Whether some place can be visited: by the catalogue, the other constraints and the vetoes.
+    pub(super) can_plan: Memo<(Option<usize>, String, Vec<String>), bool>,
+}
+
+/// Tells catalogues apart without reading them. Each is kept until the whole file has been read,
+/// so no two have the same address.
+pub(super) fn catalogue_address(constraints: &Constraints) -> Option<usize> {
+    constraints.places.as_ref().map(|catalogue| Arc::as_ptr(catalogue).addr())
+}

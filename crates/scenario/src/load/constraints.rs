@@ -1,0 +1,173 @@
+//! `constraints` and `places`.
+
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+use tourmeet_core::{
+    Currency, Minutes, Money, Time, Unreadable, names, parse_date, parse_decimal,
+    refuse_ambiguous_comma,
+};
+use tourmeet_document::{Field, KeyReader, Problem, read_text};
+use tourmeet_itinerary::{Catalogue, CatalogueProblem, Constraints};
+
+use super::Context;
+use super::unchecked::split_constraints;
+
+const LARGEST_RATE: u32 = 10_000_000;
+/// A longer window across midnight is more likely "6:00" typed for 6 pm.
+const LONGEST_NIGHT: Minutes = Minutes(16 * 60);
+
+pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
+    let (table, unchecked) = split_constraints(top);
+    let mut constraints = Constraints::default();
+    constraints.unchecked = unchecked;
+    constraints.travel_date = table.get("travel_date").and_then(|date| date.read(parse_date));
+    read_window(&table, &mut constraints);
+    let (budget, places) = (table.get("budget"), top.get("places"));
+    let budget_in = |home| budget.as_ref()?.read(|typed| Money::parse(typed, home));
+    // This is only a guess, so it reports no fault: a bare "1.250" may yet prove to be in dinars.
+    let guess = budget.as_ref().and_then(|budget| Money::parse(budget.text()?, Currency::USD).ok());
+    let home = guess.map_or(Currency::USD, |budget| budget.currency);
+    let catalogue_in = |home| match &places {
+        Some(field) => catalogue(field, home, context),
+        None => context.stored()?.constraints.places.clone(),
+    };
+    constraints.places = catalogue_in(home);
+    // "100" or "$100" is in the catalogue's currency, unless rates show that it is in another.
+    let rates = table.get("exchange_rates");
+    constraints.budget =
+        budget_in(if rates.is_some() { home } else { constraints.home_currency() });
+    // The catalogue's own bare prices follow the currency that is now settled.
+    let settled = constraints.home_currency();
+    if settled != home && constraints.places.is_some() {
+        constraints.places = catalogue_in(settled);
+    }
+    if let Some(field) = table.get("catalogue_only") {
+        constraints.catalogue_only = field.flag().unwrap_or_default();
+        if constraints.catalogue_only && places.is_none() && constraints.places.is_none() {
+            field.fault("needs a catalogue; name one in `places`, or remove this key");
+        }
+    }
+    // Or a budget or a rate that could not be read would be called missing too.
+    let mut is_read = budget.is_some() == constraints.budget.is_some();
+    match rates {
+        Some(rates) if budget.is_none() => rates.notice("has no effect without a `budget`"),
+        Some(rates) => is_read &= read_rates(&rates, &mut constraints),
+        None => {}
+    }
+    if let Some(places) = places.filter(|_| is_read) {
+        check_rates_cover(&places, &constraints);
+    }
+    constraints
+}
+
+/// Without a rate, no plan with a priced place in it could be valid.
+fn check_rates_cover(places: &Field, constraints: &Constraints) {
+    let home = constraints.home_currency();
+    let listed = constraints.places.iter().flat_map(|catalogue| catalogue.currencies());
+    let unrated =
+        listed.filter(|from| constraints.convert(Money::new(Decimal::ONE, *from), home).is_none());
+    let unrated = names::list(unrated.map(Currency::code));
+    if !unrated.is_empty() {
+        places.fault(format!(
+            "has prices in {unrated}, but plans are totalled in {home}; give the rate under \
+             `constraints.exchange_rates`, or the `budget` in the catalogue's currency"
+        ));
+    }
+}
+
+fn read_window(table: &KeyReader, constraints: &mut Constraints) {
+    let start = table.get_any(&["time_window_start", "start"]);
+    let end = table.get_any(&["time_window_end", "end"]);
+    constraints.time_window_start = start.and_then(|start| start.parse()).map(Time::clock);
+    constraints.time_window_end = end.as_ref().and_then(Field::parse);
+    let (Some(field), Some(start), Some(end)) =
+        (end, constraints.time_window_start, constraints.window_end())
+    else {
+        return;
+    };
+    if end.0 > Time::DAY.0 && end.since(start) > LONGEST_NIGHT {
+        field.notice(format!("is read as {end} on the next day; for the afternoon, add pm"));
+    }
+}
+
+/// Whether all of them could be read.
+fn read_rates(rates: &Field, constraints: &mut Constraints) -> bool {
+    let mut is_read = true;
+    for (code, field) in rates.pairs() {
+        let currency = code.parse::<Currency>().map_err(|error| field.fault(error)).ok();
+        let rate = field.read(|typed| {
+            let rate = parse_decimal(refuse_ambiguous_comma(typed)?)?;
+            let why = format!("is not above 0 and at most {LARGEST_RATE}");
+            let usable = rate > Decimal::ZERO && rate <= LARGEST_RATE.into();
+            usable.then_some(rate).ok_or_else(|| Unreadable::new(typed, why))
+        });
+        let Some((currency, rate)) = currency.zip(rate) else {
+            is_read = false;
+            continue;
+        };
+        if constraints.budget.is_some_and(|budget| budget.currency == currency) {
+            if rate != Decimal::ONE {
+                field.fault("is the budget's own currency; give rates for the other ones");
+            }
+        } else if constraints.exchange_rates.insert(currency, rate).is_some() {
+            field.fault("is given twice; keep one");
+        }
+    }
+    is_read
+}
+
+fn catalogue(field: &Field, home: Currency, context: &Context) -> Option<Arc<Catalogue>> {
+    let typed = field.text()?;
+    let mut cache = context.cache.catalogues.borrow_mut();
+    let entry = cache.entry((context.path(field, typed).unwrap_or(typed.into()), home));
+    entry.or_insert_with(|| read_catalogue(field, typed, home, context).map(Arc::new)).clone()
+}
+
+fn read_catalogue(
+    field: &Field,
+    typed: &str,
+    home: Currency,
+    context: &Context,
+) -> Option<Catalogue> {
+    let is_inline = typed.contains('\n');
+    let path = context.path(field, typed).filter(|_| !is_inline);
+    let csv = match (Catalogue::bundled_csv(typed), &path) {
+        (Some(csv), _) => csv.to_owned(),
+        _ if is_inline => typed.to_owned(),
+        (_, Some(path)) if path.is_file() => {
+            read_text(path).map_err(|problem| field.report.add(problem)).ok()?
+        }
+        (_, path) => {
+            let fix = names::suggest(typed, &Catalogue::bundled_names());
+            field.fault(match path {
+                Some(path) => format!(
+                    "\"{}\" is neither a CSV file nor a bundled city; {fix}",
+                    path.display()
+                ),
+                None => format!(
+                    "is no bundled city, and no file is read from here; paste in its CSV text, or {fix}"
+                ),
+            });
+            return None;
+        }
+    };
+    let report = |problems: Vec<CatalogueProblem>| {
+        for problem in problems {
+            let Some(path) = &path else {
+                field.fault(format!(
+                    "line {}: {} {}",
+                    problem.line, problem.column, problem.message
+                ));
+                continue;
+            };
+            let mut in_file = Problem::of(path.display(), problem.message);
+            in_file.position = Some((problem.line, 1));
+            in_file.key = problem.column;
+            field.report.add(in_file);
+        }
+    };
+    let catalogue = Catalogue::from_csv(&csv, home).map_err(report).ok()?;
+    catalogue.notices.iter().for_each(|notice| field.notice(notice));
+    Some(catalogue)
+}

@@ -1,0 +1,154 @@
+//! An experiment's factors, and the conditions that they cross into.
+
+use std::collections::BTreeSet;
+
+use tourmeet_core::names;
+use tourmeet_document::{Field, KeyReader, Node, Value, steps};
+
+use super::pool::child;
+use crate::load::Context;
+
+const MOST_CONDITIONS: usize = 1_000;
+/// Any other name with no dot in it is a setting's.
+const AT_THE_TOP: [&str; 3] = ["title", "globalgoals", "places"];
+
+/// One value of one factor.
+#[derive(Clone)]
+pub(super) struct Level<'a> {
+    pub name: String,
+    pub label: String,
+    pub field: Field<'a>,
+    path: Vec<String>,
+}
+
+impl<'a> Level<'a> {
+    fn new(typed: &str, field: Field<'a>) -> Self {
+        let mut path: Vec<String> = typed.split('.').map(|step| step.trim().to_owned()).collect();
+        let last = names::squash(&path[path.len() - 1]);
+        let name = match (path.len(), &*last, &*names::squash(&path[0])) {
+            (1, "model" | "models", _) | (2, "model" | "modelname", "settings") => "model".into(),
+            (1, "conflict", _) => "conflict".into(),
+            (1, "people" | "groupsize", _) => "people".into(),
+            (1, ..) | (2, _, "settings") => path[path.len() - 1].clone(),
+            _ => path.join("."),
+        };
+        if path.len() == 1 && !AT_THE_TOP.contains(&&*last) {
+            path.insert(0, "settings".into());
+        }
+        Self { name, label: label(field.node), field, path }
+    }
+
+    /// Whether `--set` would undo this level, and so leave its label on meetings without it.
+    pub(super) fn is_replaced_by(&self, assignment: &str) -> bool {
+        let key = |step: &str| match &*names::squash(step) {
+            "modelname" | "models" => "model".into(),
+            "timewindowstart" => "start".into(),
+            "timewindowend" => "end".into(),
+            other => other.to_owned(),
+        };
+        let set: Vec<&str> = steps(assignment.split('=').next().unwrap_or_default()).collect();
+        let covers = |set: &[&str], own: &[String]| {
+            (1..=own.len()).contains(&set.len())
+                && set.iter().zip(own).all(|(set, own)| *set == "*" || key(set) == key(own))
+        };
+        // A seat's own value wins over everyone's default.
+        let covers_every_seat = matches!(&set[..], [people, "*", rest @ ..]
+            if key(people) == "participants" && key(&self.path[0]) == "settings" && covers(rest, &self.path[1..]));
+        covers(&set, &self.path) || covers_every_seat
+    }
+
+    /// Models are dealt round the seats.
+    pub(super) fn apply(&self, scenario: &mut Node) -> Result<(), String> {
+        match &*self.name {
+            "conflict" | "people" => Ok(()),
+            "model" => {
+                let seats = if let Some(Value::List(people)) = child(scenario, "participants") {
+                    people.len()
+                } else {
+                    0
+                };
+                let models = self.field.list();
+                let mut dealt = (0..seats).zip(models.iter().cycle());
+                dealt.try_for_each(|(seat, model)| {
+                    scenario.set_at(&["participants", &seat.to_string(), "model_name"], model.node)
+                })
+            }
+            _ => scenario
+                .set_at(&self.path.iter().map(String::as_str).collect::<Vec<_>>(), self.field.node),
+        }
+    }
+}
+
+fn label(node: &Node) -> String {
+    match &node.value {
+        Value::Null => "none".into(),
+        Value::Text(text) => text.trim().into(),
+        Value::List(items) => items.iter().map(label).collect::<Vec<_>>().join("+"),
+        Value::Map(entries) => entries
+            .iter()
+            .map(|e| format!("{}:{}", e.key, label(&e.node)))
+            .collect::<Vec<_>>()
+            .join(" "),
+    }
+}
+
+/// What the experiment sets in every scenario.
+pub(super) fn fixed<'a>(top: &KeyReader<'a>) -> Vec<Level<'a>> {
+    let under = |table: &'static str| {
+        let pairs = top.get(table).map(|field| field.pairs()).unwrap_or_default();
+        pairs.into_iter().map(move |(key, field)| Level::new(&format!("{table}.{key}"), field))
+    };
+    under("constraints").chain(under("settings")).collect()
+}
+
+/// `models` is a factor of one level. So is `--model`, in place of any other over models.
+pub(super) fn conditions<'a>(top: &KeyReader<'a>, context: &Context<'a>) -> Vec<Vec<Level<'a>>> {
+    let mut factors: Vec<Vec<Level>> = Vec::new();
+    top.get("factors").iter().for_each(|table| collect("", table, &mut factors));
+    let varies = factors.iter().any(|levels| levels[0].name == "model");
+    let stated = top.get_any(&["models", "model"]).filter(|_| !varies);
+    if let Some(model) = context.model.clone().or(stated) {
+        factors.retain(|levels| levels[0].name != "model");
+        factors.insert(0, vec![Level::new("model", model)]);
+    }
+    let mut conditions = vec![Vec::new()];
+    for levels in factors {
+        if conditions.len() * levels.len() > MOST_CONDITIONS {
+            levels[0].field.fault(format!(
+                "makes over {MOST_CONDITIONS} conditions; use fewer factors or values"
+            ));
+            break;
+        }
+        let with = |so_far: &Vec<Level<'a>>, level: &Level<'a>| {
+            [&so_far[..], std::slice::from_ref(level)].concat()
+        };
+        conditions = conditions
+            .iter()
+            .flat_map(|so_far| levels.iter().map(|level| with(so_far, level)))
+            .collect();
+    }
+    conditions
+}
+
+/// A dotted name may be one key, or tables within tables.
+fn collect<'a>(prefix: &str, table: &Field<'a>, factors: &mut Vec<Vec<Level<'a>>>) {
+    for (key, field) in table.pairs() {
+        let name = format!("{prefix}{key}");
+        if field.is_table() {
+            collect(&format!("{name}."), &field, factors);
+            continue;
+        }
+        let levels: Vec<Level> =
+            field.list().into_iter().map(|value| Level::new(&name, value)).collect();
+        let mut labels = BTreeSet::new();
+        let repeated = levels.iter().position(|level| !labels.insert(names::plain(&level.label)));
+        match (levels.first(), repeated) {
+            (None, _) => field.fault("has no values; list some"),
+            (Some(first), _) if factors.iter().any(|known| known[0].name == first.name) => {
+                field.fault("is a factor twice; keep one")
+            }
+            (_, Some(at)) => levels[at].field.fault("is listed twice; keep one"),
+            _ => factors.push(levels),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Where an experiment's scenarios come from.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use tourmeet_core::names;
+use tourmeet_document::{self as document, Field, KeyReader, Location, Node, Value};
+
+use super::factors::Level;
+use crate::Conflict;
+use crate::generate::{Kind, Order};
+use crate::load::cache::Memo;
+use crate::load::{Context, listed};
+
+pub(super) enum Pool {
+    /// Each with the folder of its file.
+    Files(Vec<(std::path::PathBuf, Node)>),
+    Drawn {
+        order: Order,
+        count: u32,
+        seed: u64,
+        /// By their level of conflict and number of people.
+        drawn: Memo<(Conflict, u32), Vec<Node>>,
+    },
+}
+
+impl Pool {
+    pub(super) fn read(top: &KeyReader, context: &Context) -> Self {
+        let Some(field) = top.get("scenarios") else {
+            top.field.fault("has no `scenarios`; name a file of them, or write { generate = 50 }");
+            return Self::Files(Vec::new());
+        };
+        if field.is_table() {
+            return Self::drawn(&field.table("under `scenarios`"));
+        }
+        let mut nodes = Vec::new();
+        for item in field.list() {
+            let Some(path) = context.file(&item) else { continue };
+            let file: Rc<str> = path.display().to_string().into();
+            match document::read_text(&path).and_then(|text| document::parse(&file, &text)) {
+                Ok(mut root) => {
+                    root.claim_for(&file);
+                    let folder = path.parent().unwrap_or(Path::new(""));
+                    nodes.extend(
+                        listed(&field.report.root(&root))
+                            .iter()
+                            .map(|one| (folder.to_owned(), one.node.clone())),
+                    );
+                }
+                Err(problem) => field.report.add(problem),
+            }
+        }
+        Self::Files(nodes)
+    }
+
+    fn drawn(table: &KeyReader) -> Self {
+        let (mut order, mut count, mut seed) = (Order::default(), 50, 0);
+        table.set("generate", &mut count, |field| field.whole(1..=10_000));
+        table.set("seed", &mut seed, |field| field.whole(0..=u32::MAX));
+        table.set("kind", &mut order.kind, Field::parse::<Kind>);
+        table.set("conflict", &mut order.conflict, Field::parse);
+        table.set("people", &mut order.people, |field| field.whole(Order::PEOPLE));
+        table.set("city", &mut order.city, |field| {
+            field.read(|typed| Order::bundled_city(typed).map(Some))
+        });
+        Self::Drawn { order, count, seed: seed.into(), drawn: Memo::default() }
+    }
+
+    /// How many scenarios a condition has. None is drawn or read.
+    pub(super) fn count(&self, levels: &[Level]) -> usize {
+        match self {
+            Self::Drawn { count, .. } => *count as usize,
+            Self::Files(nodes) => {
+                let wanted = Wanted::by(levels);
+                nodes.iter().filter(|(_, node)| wanted.is_met_by(node)).count()
+            }
+        }
+    }
+
+    pub(super) fn scenarios(&self, levels: &[Level], root: &Field) -> Vec<(&Path, Node)> {
+        let wanted @ Wanted { conflict, people } = Wanted::by(levels);
+        match self {
+            Self::Drawn { order, count, seed, drawn } => {
+                let order = Order {
+                    conflict: conflict.unwrap_or(order.conflict),
+                    people: people.unwrap_or(order.people),
+                    ..order.clone()
+                };
+                let nodes = drawn.get_or((order.conflict, order.people), || {
+                    let drawn = order.draw(*seed, *count).map_err(|why| root.fault(why));
+                    let spot = Location::Flag("a drawn scenario".into());
+                    let parsed = drawn.iter().flatten().filter_map(|scenario| {
+                        document::parse("drawn.json", &scenario.to_string()).ok()
+                    });
+                    parsed.map(|node| node.placed_at(&spot)).collect()
+                });
+                nodes.into_iter().map(|node| (Path::new(""), node)).collect()
+            }
+            Self::Files(nodes) => {
+                let found: Vec<_> = nodes
+                    .iter()
+                    .filter(|(_, node)| wanted.is_met_by(node))
+                    .map(|(folder, node)| (&**folder, node.clone()))
+                    .collect();
+                if let Some(field) = level(levels, "conflict")
+                    .or(level(levels, "people"))
+                    .filter(|_| found.is_empty() && !nodes.is_empty())
+                {
+                    field.fault("no scenario in the files has this `conflict` and number of people; `tourmeet generate` writes some");
+                }
+                found
+            }
+        }
+    }
+}
+
+/// The factors that say what to draw, or which of the files' scenarios to take.
+#[derive(Clone, Copy)]
+struct Wanted {
+    conflict: Option<Conflict>,
+    people: Option<u32>,
+}
+
+impl Wanted {
+    fn by(levels: &[Level]) -> Self {
+        Self {
+            conflict: level(levels, "conflict").and_then(Field::parse),
+            people: level(levels, "people").and_then(|field| field.whole(Order::PEOPLE)),
+        }
+    }
+
+    fn is_met_by(self, node: &Node) -> bool {
+        let is_at = |wanted| matches!(child(node, "conflict"), Some(Value::Text(text)) if text.parse() == Ok(wanted));
+        let seats = |wanted| matches!(child(node, "participants"), Some(Value::List(all)) if all.len() as u32 == wanted);
+        self.conflict.is_none_or(is_at) && self.people.is_none_or(seats)
+    }
+}
+
+fn level<'a, 'b>(levels: &'a [Level<'b>], name: &str) -> Option<&'a Field<'b>> {
+    levels.iter().find(|level| level.name == name).map(|level| &level.field)
+}
+
+pub(super) fn child<'a>(node: &'a Node, key: &str) -> Option<&'a Value> {
+    let Value::Map(entries) = &node.value else { return None };
+    entries.iter().find(|entry| names::squash(&entry.key) == key).map(|entry| &entry.node.value)
+}

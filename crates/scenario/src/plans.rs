@@ -1,0 +1,48 @@
+//! Reading a proposed plan from a file, or from what a guest has sent.
+
+use std::path::Path;
+
+use serde_json::Value;
+use tourmeet_document::{self as document, Diagnostics, Problems, text_within};
+use tourmeet_itinerary::{Arrivals, Itinerary};
+use tourmeet_subject::{Matter, Offer};
+
+use crate::{Scenario, load};
+
+/// As JSON. Every model at the table is sent the plan, again and again.
+const LONGEST_PLAN: usize = 16_000;
+
+impl Scenario {
+    /// Reads `{"stops": […]}`, where the catalogue fills in what is left out and arrivals are
+    /// worked out, or `{"choices": {issue: option}}`. The constraints are not checked here.
+    pub fn read_plan(&self, plan: &Value) -> Result<Offer, Problems> {
+        self.plan_from(plan, Arrivals::Computed)
+    }
+
+    /// Like [`Self::read_plan`], with a choice of how arrivals are found.
+    #[doc(hidden)]
+    pub fn plan_from(&self, plan: &Value, arrivals: Arrivals) -> Result<Offer, Problems> {
+        let text = text_within("plan", &plan.to_string(), 0..=LONGEST_PLAN)?;
+        let (root, report) = (document::parse("plan.json", &text)?, Diagnostics::new("plan"));
+        let offer = match &self.matter() {
+            Matter::Decision(decision) => {
+                Offer::Decision(load::outcome::read(&report.root(&root), decision))
+            }
+            Matter::Tour(constraints) => {
+                let reading = load::itinerary::Reading { arrivals, fills_in: true };
+                Offer::Tour(load::itinerary::read(&report.root(&root), constraints, reading))
+            }
+        };
+        report.finish().map(|_| offer).map_err(Problems::placeless)
+    }
+
+    /// Reads an itinerary file, with its times as stated. It is not checked here.
+    pub fn load_itinerary(&self, path: &Path) -> Result<Itinerary, Problems> {
+        let file = path.display().to_string();
+        let root = document::parse(&file, &document::read_text(path)?)?;
+        let report = Diagnostics::new(&file);
+        let reading = load::itinerary::Reading { arrivals: Arrivals::Stated, fills_in: false };
+        let itinerary = load::itinerary::read(&report.root(&root), &self.constraints, reading);
+        report.finish().map(|_| itinerary)
+    }
+}

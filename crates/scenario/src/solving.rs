@@ -1,0 +1,72 @@
+//! The frontier and optima of a scenario's decision.
+
+use std::sync::{Arc, OnceLock};
+
+use tourmeet_core::names;
+use tourmeet_utility::{DecisionUtility, Profile, Solution, Space, clash, gini, solve};
+
+use crate::Scenario;
+
+/// A decision, solved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Solved {
+    /// Hard constraints aside. It is exact up to 2⁵³.
+    pub outcomes: f64,
+    pub solution: Solution,
+    pub gini_at_max_welfare: Option<f64>,
+    /// If it is proved that nothing is feasible: vetoes and reservations that cannot all hold.
+    pub clash: Vec<String>,
+    #[doc(hidden)]
+    pub people: Vec<DecisionUtility>,
+}
+
+/// Every repeat of a scenario is measured against one solution.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SolutionCache(OnceLock<Option<Arc<Solved>>>);
+
+impl PartialEq for SolutionCache {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Scenario {
+    /// None unless this is a decision in which everyone has a profile.
+    pub fn solve(&self) -> Option<&Solved> {
+        let solved = self.solution.0.get_or_init(|| {
+            let space = Arc::new(Space::new(self.decision.clone()?));
+            let applied = |profile: Profile| DecisionUtility::new(profile, space.clone());
+            let people: Vec<DecisionUtility> = self.profiles()?.into_iter().map(applied).collect();
+            let solution = solve(&space, &people);
+            let clash = (clash(&space, &people, &solution).into_iter())
+                .map(|(person, demand)| demand.describe(self.participants[person].name()))
+                .collect();
+            let gini_at_max_welfare =
+                solution.max_welfare.as_ref().map(|best| gini(&best.utilities));
+            Some(Arc::new(Solved {
+                outcomes: space.size(),
+                solution,
+                gini_at_max_welfare,
+                clash,
+                people,
+            }))
+        });
+        solved.as_deref()
+    }
+
+    /// The names of those who have no profile.
+    #[doc(hidden)]
+    pub fn unprofiled(&self) -> String {
+        names::list(
+            self.participants
+                .iter()
+                .filter(|person| person.profile.is_none())
+                .map(|person| person.name()),
+        )
+    }
+
+    pub(crate) fn profiles(&self) -> Option<Vec<Profile>> {
+        self.participants.iter().map(|person| person.profile.clone()).collect()
+    }
+}

@@ -1,0 +1,136 @@
+//! A user's own prompt templates, and which of them can change the course of a meeting.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tourmeet_agents::Prompts;
+use tourmeet_core::digest;
+use tourmeet_document::{Problem, read_text};
+
+use crate::Scenario;
+
+/// A separate judge is asked with these.
+const FOR_A_JUDGE: [&str; 2] = ["judge.j2", "rubric.j2"];
+/// A seat's own model is asked with these, once the meeting has ended.
+const FOR_OWN_RATINGS: [&str; 2] = ["rate.j2", "rubric.j2"];
+const FOR_WRITING_SCENARIOS: [&str; 3] =
+    ["write_persona.j2", "write_profile.j2", "write_scenario.j2"];
+
+/// The start of the SHA-256 of each template that `init prompts` wrote in an earlier release. Such a
+/// file is not the user's own work. If it counted as that once the bundled one was reworded, the
+/// ids of the user's meetings would change with the upgrade.
+const RELEASED: &[(&str, &str)] = &[
+    ("act.j2", "1791b0931ec71e68"),
+    ("answer.j2", "66e34a32d1dd7499"),
+    ("arbitrate.j2", "38554c1f7f891850"),
+    ("closing.j2", "ca8ec13769f82c22"),
+    ("decide.j2", "c8ef4ff4422f813c"),
+    ("draft.j2", "1b60fab920c885c1"),
+    ("invite.j2", "0e1b1d9c836976fd"),
+    ("judge.j2", "2f26a84e80b5a0e2"),
+    ("meeting.j2", "6d17242a0d559f31"),
+    ("persona.j2", "136e09c898bdde01"),
+    ("places.j2", "c9e4462acbb1cf0b"),
+    ("propose.j2", "38e2abd329000552"),
+    ("rate.j2", "b6e5d08ae1bf34cb"),
+    ("rubric.j2", "d55ac8f9ee78363c"),
+    ("secretary.j2", "a719f600f6d30d75"),
+    ("shared.j2", "139227894aede61d"),
+    ("situation.j2", "88cb03d1c0600d01"),
+    ("summary.j2", "654c130c5df7fa79"),
+    ("system.j2", "329db9605eda7791"),
+    ("write_persona.j2", "656c3838f3bde135"),
+    ("write_profile.j2", "57898c8dbd9e68da"),
+    ("write_scenario.j2", "d385eafda98d0934"),
+];
+
+/// The templates that replace bundled ones. Only the texts are stored, and hashed into ids.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct OwnTemplates {
+    /// By file name.
+    pub texts: BTreeMap<String, String>,
+    /// The canonical path of the folder that they were just read from.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
+}
+
+impl PartialEq for OwnTemplates {
+    fn eq(&self, other: &Self) -> bool {
+        self.texts == other.texts
+    }
+}
+
+/// The text of a template's file, or none if it is a bundled template as `init prompts` wrote it.
+pub(crate) fn read_own(folder: &Path, name: &str) -> Result<Option<String>, Problem> {
+    let text = read_text(&folder.join(name))?.replace("\r\n", "\n");
+    let hash = digest(&text);
+    let is_bundled = Prompts::bundled().contains(&(name, &text));
+    let was_bundled = RELEASED.iter().any(|(file, start)| *file == name && hash.starts_with(start));
+    Ok((!is_bundled && !was_bundled).then_some(text))
+}
+
+impl OwnTemplates {
+    /// These templates, with those for ratings replaced by what `folder` has now.
+    pub fn with_ratings_from(&self, folder: &Path) -> Result<Self, Problem> {
+        let mut texts = self.texts.clone();
+        for name in BTreeSet::from_iter(FOR_A_JUDGE.into_iter().chain(FOR_OWN_RATINGS)) {
+            texts.remove(name);
+            if folder.join(name).exists() {
+                texts.extend(read_own(folder, name)?.map(|text| (name.to_owned(), text)));
+            }
+        }
+        Prompts::shared(&texts).map_err(|why| Problem::of(folder.display(), why))?;
+        Ok(Self { texts, folder: Some(folder.into()) })
+    }
+
+    /// Identifies the user's wording of the request for a rating.
+    pub fn rating_hash(&self, by_a_judge: bool) -> String {
+        let names = if by_a_judge { FOR_A_JUDGE } else { FOR_OWN_RATINGS };
+        let texts = names.map(|name| self.texts.get(name));
+        digest(&serde_json::json!(texts).to_string())[..16].to_owned()
+    }
+
+    /// Those that a meeting of `scenario` may render before it ends.
+    pub fn that_shape(&self, scenario: &Scenario) -> BTreeMap<&str, &str> {
+        let all = self.texts.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+        if scenario.models().next().is_none() && !scenario.has_guests() {
+            return BTreeMap::new();
+        }
+        let mut unused = BTreeSet::from_iter(FOR_A_JUDGE);
+        unused.extend(FOR_OWN_RATINGS.into_iter().chain(FOR_WRITING_SCENARIOS));
+        unused.insert(if scenario.decision.is_some() { "propose.j2" } else { "decide.j2" });
+        unused.extend((!scenario.has_guests()).then_some("draft.j2"));
+        // A template that is used may include one that would otherwise not be, and that one another.
+        loop {
+            let used = all.clone().filter(|(name, _)| !unused.contains(name));
+            let used = BTreeMap::from_iter(used);
+            let count = unused.len();
+            unused.retain(|name| !used.values().any(|text| may_include(text, name)));
+            // The bundled templates for ratings include the rubric.
+            if !unused.contains("judge.j2") || !unused.contains("rate.j2") {
+                unused.remove("rubric.j2");
+            }
+            if unused.len() == count {
+                return used;
+            }
+        }
+    }
+}
+
+/// Errs towards yes: a name that the template computes could be any.
+fn may_include(template: &str, name: &str) -> bool {
+    template.split("{%").skip(1).any(|tag| {
+        let tag = tag.split("%}").next().unwrap_or(tag).trim_matches(['-', '+']).trim();
+        let keywords = ["include", "import", "from", "extends"];
+        let Some(rest) = keywords.into_iter().find_map(|word| tag.strip_prefix(word)) else {
+            return false;
+        };
+        let mut words = rest.split_whitespace();
+        let first = words.next().unwrap_or_default().trim_matches(['"', '\'']);
+        let is_plain = Prompts::bundled().iter().any(|(known, _)| *known == first)
+            && words.next().is_none_or(|word| ["as", "import", "ignore", "with"].contains(&word));
+        !is_plain || first == name
+    })
+}
