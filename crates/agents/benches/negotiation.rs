@@ -26,16 +26,20 @@ fn main() {
 /// The clock covers seating, every turn and every message. It is one thread that never waits, so
 /// its time is at least its CPU time.
 fn negotiations(strategy: Strategy, seeds: std::ops::Range<u64>) {
-    let (mut seconds, mut rounds, mut ratios, mut optimal) = (0.0, 0, Vec::new(), 0);
+    let mut seconds = 0.0;
+    let mut rounds = 0;
+    let mut ratios = Vec::new();
+    let mut optimal = 0;
     for seed in seeds.clone() {
         let problem = Problem::random(seed, 3, 5, 5, strategy);
         let started = Instant::now();
         let held = negotiate(&problem, Protocol::for_decision(), seed);
-        let (agreement, used) = (held.agreement.clone(), held.rounds);
+        let agreement = held.agreement.clone();
+        let used = held.rounds;
         drop(held);
         seconds += started.elapsed().as_secs_f64();
         rounds += used;
-        let (space, people) = problem.preferences();
+        let (space, people) = problem.decision_utilities();
         let solution = solve(&space, &people);
         if let Some((outcome, best)) = agreement.zip(solution.max_welfare.as_ref()) {
             ratios.push(
@@ -44,7 +48,8 @@ fn negotiations(strategy: Strategy, seeds: std::ops::Range<u64>) {
             optimal += u32::from(solution.improvement_on(&outcome, &people).is_none());
         }
     }
-    let (runs, agreed) = (seeds.count() as f64, ratios.len() as f64);
+    let runs = seeds.count() as f64;
+    let agreed = ratios.len() as f64;
     let figures = json!({
         "runs": runs, "agreed": agreed, "rounds": f64::from(rounds) / runs, "pareto_optimal": optimal,
         "welfare_ratio": ratios.iter().sum::<f64>() / agreed, "per_second": runs / seconds,
@@ -57,7 +62,7 @@ fn solutions(seeds: std::ops::Range<u64>) {
     for seed in seeds {
         let problem = Problem::random(seed, 3, 6, 10, Strategy::Integrative);
         let started = Instant::now();
-        let (space, people) = problem.preferences();
+        let (space, people) = problem.decision_utilities();
         let solution = solve(&space, &people);
         let seconds = started.elapsed().as_secs_f64();
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

@@ -1,4 +1,5 @@
-//! Where everyone stands, from the whole log. It does not depend on what fits in a context.
+//! What each person backs and has promised. It is read from the whole log, so it stays right when a
+//! model's context has lost the earlier turns.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,13 +8,13 @@ use tourmeet_core::{Body, Commitment, Event, SeatId, Tabled, Term, View, names};
 use tourmeet_decision::Decision;
 use tourmeet_subject::Offer;
 
-use crate::rules::approval;
+use crate::approval::approval;
 
 #[derive(Clone, Default)]
 pub(crate) struct Ledger {
     /// The latest proposal that each person has made or voted for, if they have.
-    stands: BTreeMap<SeatId, Arc<Tabled<Offer>>>,
-    /// Each person's latest.
+    backed: BTreeMap<SeatId, Arc<Tabled<Offer>>>,
+    /// Each person's latest commitment.
     commitments: BTreeMap<SeatId, Commitment>,
     on_vote: Option<Arc<Tabled<Offer>>>,
     people: usize,
@@ -28,13 +29,13 @@ impl Ledger {
         if let Body::VoteOpened { tabled, .. } = &event.body {
             self.on_vote = Some(tabled.clone());
             if tabled.proposer != SeatId::MEDIATOR {
-                self.stands.insert(tabled.proposer, tabled.clone());
+                self.backed.insert(tabled.proposer, tabled.clone());
             }
         } else if let Body::Acted { seat, action, speech, .. } = &event.body {
             if action.ballot().is_some_and(|ballot| approval(ballot) > 0.0)
                 && let Some(tabled) = &self.on_vote
             {
-                self.stands.insert(*seat, tabled.clone());
+                self.backed.insert(*seat, tabled.clone());
             }
             if let Some(commitment) = &speech.commitment {
                 self.commitments.insert(*seat, commitment.clone());
@@ -42,40 +43,48 @@ impl Ledger {
         }
     }
 
-    /// Each person who stands by a proposal, with that proposal, in seat order.
-    pub(crate) fn stands(&self) -> impl Iterator<Item = (SeatId, &Offer)> {
-        self.stands.iter().map(|(seat, tabled)| (*seat, &tabled.proposal))
+    /// Each person who backs a proposal, with that proposal, in seat order.
+    pub(crate) fn backed(&self) -> impl Iterator<Item = (SeatId, &Offer)> {
+        self.backed.iter().map(|(seat, tabled)| (*seat, &tabled.proposal))
     }
 
-    /// The options that people stand by for one issue, and who does, with the most backed first.
-    pub(crate) fn camps(&self, issue: u16) -> Vec<(Term, Vec<SeatId>)> {
-        let mut camps: Vec<(Term, Vec<SeatId>)> = Vec::new();
-        for (seat, offer) in self.stands() {
-            let term = Term { issue, option: offer.outcome().choices[usize::from(issue)] };
-            match camps.iter_mut().find(|(known, _)| *known == term) {
+    /// The options of one issue that people back, each with its backers. The most backed comes
+    /// first.
+    pub(crate) fn backers_by_option(&self, issue: u16) -> Vec<(Term, Vec<SeatId>)> {
+        let mut backers_by_option: Vec<(Term, Vec<SeatId>)> = Vec::new();
+        for (seat, offer) in self.backed() {
+            let Some(outcome) = offer.as_outcome() else { continue };
+            let term = Term { issue, option: outcome.choices[usize::from(issue)] };
+            match backers_by_option.iter_mut().find(|(known, _)| *known == term) {
                 Some((_, backers)) => backers.push(seat),
-                None => camps.push((term, vec![seat])),
+                None => backers_by_option.push((term, vec![seat])),
             }
         }
-        camps.sort_by_key(|(_, backers)| std::cmp::Reverse(backers.len()));
-        camps
+        backers_by_option.sort_by_key(|(_, backers)| std::cmp::Reverse(backers.len()));
+        backers_by_option
     }
 
-    /// As "island (Ana and Ben) or lakeside (Cy)".
+    /// Who backs what for one issue, as in "island (Ana and Ben) or lakeside (Cy)".
     pub(crate) fn dispute(&self, issue: u16, decision: &Decision, view: &View<Offer>) -> String {
-        let camp = |(term, backers): (Term, Vec<SeatId>)| {
+        let option_with_backers = |(term, backers): (Term, Vec<SeatId>)| {
             format!(
                 "{} ({})",
                 decision.option(term).name,
                 names::list(backers.iter().map(|seat| view.name(*seat)))
             )
         };
-        self.camps(issue).into_iter().map(camp).collect::<Vec<_>>().join(" or ")
+        self.backers_by_option(issue)
+            .into_iter()
+            .map(option_with_backers)
+            .collect::<Vec<_>>()
+            .join(" or ")
     }
 
     /// A line for each settled term, open point and commitment.
     pub(crate) fn lines(&self, decision: &Decision, view: &View<Offer>) -> Vec<String> {
-        let issue = |(issue, of): (u16, &tourmeet_decision::Issue)| match &self.camps(issue)[..] {
+        let issue = |(issue, of): (u16, &tourmeet_decision::Issue)| match &self
+            .backers_by_option(issue)[..]
+        {
             [] => None,
             [(term, backers)] if backers.len() == self.people => {
                 Some(format!("Settled: {}.", decision.label(*term)))

@@ -1,57 +1,34 @@
 //! A persona that follows its profile by rule. Every message gives the real reason for the act.
 
+mod bargainer;
 pub(crate) mod decision;
 mod demand;
-mod recall;
+mod invitation;
+mod memory;
+mod speech;
 mod tour;
 
 use std::sync::Arc;
 
 use tourmeet_core::{
-    Action, ActionKind, Ballot, Body, BoxFuture, Breach, Cause, Commitment, ExplanationStyle,
-    Fault, Metric, Phase, Rating, RatingSource, Reply, Request, Response, Seat, SeatId, Seed,
-    Speech, Task, View,
+    Action, ActionKind, Body, BoxFuture, Breach, Cause, Commitment, ExplanationStyle, Fault,
+    Metric, Rating, RatingSource, Reply, Request, Response, Seat, SeatId, Seed, Speech, Task, View,
 };
 use tourmeet_subject::Offer;
 use tourmeet_utility::Utility;
 
+use crate::approval::approval;
+use bargainer::{Bargainer, RequestContext};
 use demand::Demand;
-use recall::Recall;
+use invitation::invite;
+use memory::SeatMemory;
 pub use tour::best_tour;
 
-/// What a seat knows at one moment.
-pub(crate) struct Moment<'a> {
-    request: &'a Request,
-    view: &'a View<Offer>,
-    demand: Demand,
-}
-
-/// What differs between bargaining over a tour and over a decision.
-trait Bargainer: Send + Sync {
-    /// The utility of this seat's favourite; none if nothing is free of vetoes and above its floor.
-    fn best(&self) -> Option<f64>;
-
-    fn offer(&self, now: &Moment) -> Offer;
-
-    fn present(&self, offer: &Offer, now: &Moment) -> Speech;
-
-    /// For a ballot in favour or, if it is `current`, for `satisfied`.
-    fn approve(&self, offer: &Offer, current: bool, now: &Moment) -> Speech;
-
-    fn object_to(&self, offer: &Offer, now: &Moment) -> Speech;
-
-    /// It cannot read a question, so it answers every one with what it is after.
-    fn state_wishes(&self, now: &Moment) -> Speech;
-
-    /// A question to ask before proposing.
-    fn question(&self, _: &Moment) -> Option<(SeatId, Speech)> {
-        None
-    }
-}
-
+/// A participant who follows a profile by rule, with no model. Its replies depend only on the
+/// profile, the seed and the log.
 #[derive(Clone)]
 pub struct RuleSeat {
-    worth: Utility,
+    utility: Utility,
     bargainer: Arc<dyn Bargainer>,
 }
 
@@ -59,93 +36,108 @@ const NOTHING_WILL_DO: &str =
     "I find nothing within the constraints that is both free of my vetoes and worth my while.";
 
 impl RuleSeat {
-    pub fn new(worth: Utility, style: ExplanationStyle, seed: Seed) -> Self {
-        let bargainer: Arc<dyn Bargainer> = match &worth {
-            Utility::Tour(taste) => Arc::new(tour::Tourist::new(taste.clone(), style, seed)),
-            Utility::Decision(preference) => {
-                Arc::new(decision::Negotiator::new(preference.clone(), seed))
+    /// A seat for the person with this utility. `style` affects only how it explains itself on a
+    /// tour.
+    pub fn new(utility: Utility, style: ExplanationStyle, seed: Seed) -> Self {
+        let bargainer: Arc<dyn Bargainer> = match &utility {
+            Utility::Tour(tour_utility) => {
+                Arc::new(tour::TourBargainer::new(tour_utility.clone(), style, seed))
+            }
+            Utility::Decision(decision_utility) => {
+                Arc::new(decision::DecisionBargainer::new(decision_utility.clone(), seed))
             }
         };
-        Self { worth, bargainer }
+        Self { utility, bargainer }
     }
 
     /// Whether any place is open, affordable and not vetoed, so that there is a day to plan.
-    pub fn can_plan(worth: &Utility) -> bool {
-        if let Utility::Tour(taste) = worth { tour::has_options(taste) } else { true }
+    pub fn can_plan(utility: &Utility) -> bool {
+        match utility {
+            Utility::Tour(tour_utility) => tour::has_options(tour_utility),
+            Utility::Decision(_) => true,
+        }
     }
 
-    /// The utility of its favourite. With none, it must be allowed to pass.
+    /// The utility of this seat's favourite proposal. If it has none, it cannot propose, so the
+    /// meeting must allow it to pass.
     pub fn best(&self) -> Option<f64> {
         self.bargainer.best()
     }
 
     /// Why this seat would not accept `offer` now, if it would not.
     pub fn breach(&self, offer: &Offer, request: &Request, view: &View<Offer>) -> Option<Breach> {
-        self.breach_at(offer, &self.moment(request, view))
+        self.breach_at(offer, &self.request_context(request, view))
     }
 
-    pub(crate) fn moment<'a>(&self, request: &'a Request, view: &'a View<Offer>) -> Moment<'a> {
-        Moment { request, view, demand: Demand::of(&self.worth, self.best(), view) }
+    pub(crate) fn request_context<'a>(
+        &self,
+        request: &'a Request,
+        view: &'a View<Offer>,
+    ) -> RequestContext<'a> {
+        RequestContext { request, view, demand: Demand::of(&self.utility, self.best(), view) }
     }
 
-    pub(crate) fn breach_at(&self, offer: &Offer, now: &Moment) -> Option<Breach> {
+    pub(crate) fn breach_at(&self, offer: &Offer, now: &RequestContext) -> Option<Breach> {
         let is_short =
-            || (!now.demand.is_met_by(self.worth.of(offer))).then_some(Breach::BelowThreshold);
-        self.worth.vetoes(offer).then_some(Breach::Veto).or_else(is_short)
+            || (!now.demand.is_met_by(self.utility.of(offer))).then_some(Breach::BelowThreshold);
+        self.utility.vetoes(offer).then_some(Breach::Veto).or_else(is_short)
     }
 
     /// The label of an option in a promise that this seat vetoes.
     pub(crate) fn veto_among(&self, promise: &Commitment) -> Option<String> {
-        let Utility::Decision(preference) = &self.worth else { return None };
+        let Utility::Decision(decision_utility) = &self.utility else { return None };
         let mut terms = promise.given.iter().chain(&promise.accepts);
-        Some(preference.space.decision.label(*terms.find(|term| preference.rules_out(**term))?))
+        Some(
+            decision_utility
+                .space
+                .decision
+                .label(*terms.find(|term| decision_utility.rules_out(**term))?),
+        )
     }
 
-    pub(crate) fn objection(&self, offer: &Offer, now: &Moment) -> Speech {
-        if self.best().is_some() {
-            self.bargainer.object_to(offer, now)
-        } else {
-            NOTHING_WILL_DO.into()
-        }
+    pub(crate) fn objection(&self, offer: &Offer, now: &RequestContext) -> Speech {
+        let speech = self.best().and_then(|_| self.bargainer.object_to(offer, now));
+        speech.unwrap_or_else(|| NOTHING_WILL_DO.into())
     }
 
-    /// The proposal that it would make now, and the words to go with it.
-    pub(crate) fn proposal(&self, now: &Moment) -> Option<(Offer, Speech)> {
-        let offer = self.best().map(|_| self.bargainer.offer(now))?;
-        let speech = self.bargainer.present(&offer, now);
-        Some((offer, speech))
+    /// The proposal that this seat would make now, and the words to go with it.
+    pub(crate) fn proposal(&self, now: &RequestContext) -> Option<(Offer, Speech)> {
+        self.best().map(|_| self.bargainer.announce(now))
     }
 
     pub(crate) fn vote(
         &self,
         offer: &Offer,
         legal: &[ActionKind],
-        now: &Moment,
+        now: &RequestContext,
     ) -> (Action, Speech) {
         let breach = self.breach_at(offer, now);
         let action = match (legal.contains(&ActionKind::Score), breach) {
             // Any higher score could pass for tolerable under some voting rule.
-            (true, Some(_)) if !self.worth.tolerates(offer) => Action::Score { score: 1 },
-            (true, _) => Action::Score { score: now.demand.score(self.worth.of(offer)) },
+            (true, Some(_)) if !self.utility.tolerates(offer) => Action::Score { score: 1 },
+            (true, _) => Action::Score { score: now.demand.score(self.utility.of(offer)) },
             (false, None) => Action::Accept,
             (false, Some(_)) => Action::Reject,
         };
-        let speech = match (breach, self.best()) {
-            (None, Some(_)) => self.bargainer.approve(offer, false, now),
-            (None, None) => "That is better than anything I had found.".into(),
-            (Some(_), _) => self.objection(offer, now),
+        let speech = if breach.is_some() {
+            self.objection(offer, now)
+        } else {
+            let speech = self.best().and_then(|_| self.bargainer.approve(offer, false, now));
+            speech.unwrap_or_else(|| "That is better than anything I had found.".into())
         };
         (action, speech)
     }
 
-    fn converse(&self, legal: &[ActionKind], now: &Moment) -> (Action, Speech) {
-        let (me, view) = (now.request.seat, now.view);
+    /// Chooses the action of a conversation turn.
+    fn converse(&self, legal: &[ActionKind], now: &RequestContext) -> (Action, Speech) {
+        let me = now.request.seat;
+        let view = now.view;
         let current = view.current.as_ref().map(|current| &current.proposal);
         if let Some(plan) = current.filter(|plan| self.breach_at(plan, now).is_none()) {
-            let speech = self.best().map(|_| self.bargainer.approve(plan, true, now));
+            let speech = self.best().and_then(|_| self.bargainer.approve(plan, true, now));
             return (Action::Satisfied, speech.unwrap_or_else(|| "It will do.".into()));
         }
-        let has_offered = |seat| Recall::of(view).has_offered(seat);
+        let has_offered = |seat| SeatMemory::of(view).has_offered(seat);
         if legal.contains(&ActionKind::Pass)
             && just_proposed(me, view)
             && !view.others().all(has_offered)
@@ -167,18 +159,17 @@ impl RuleSeat {
         }
     }
 
-    /// The proposal with most support; of equals, the best for this seat.
+    /// Arbitrates by picking the proposal with most support. Among equals, it picks the best for
+    /// this seat.
     fn pick(&self, among: &[u32], view: &View<Offer>) -> Reply<Offer> {
-        let closings = view.events().filter_map(|event| match &event.body {
-            Body::VoteClosed { ballots, .. } => {
-                Some(ballots.iter().filter(|(_, ballot)| approval(*ballot) > 0.0).count())
-            }
-            _ => None,
+        let closings = view.events().filter_map(|event| {
+            let Body::VoteClosed { ballots, .. } = &event.body else { return None };
+            Some(ballots.iter().filter(|(_, ballot)| approval(*ballot) > 0.0).count())
         });
         let candidates =
             view.proposals().zip(closings).filter(|(tabled, _)| among.contains(&tabled.number));
         let ranked = candidates
-            .map(|(tabled, support)| ((support, self.worth.of(&tabled.proposal)), tabled.number));
+            .map(|(tabled, support)| ((support, self.utility.of(&tabled.proposal)), tabled.number));
         let number =
             ranked.reduce(|a, b| if b.0 >= a.0 { b } else { a }).map_or(0, |(_, number)| number);
         Reply::Pick(
@@ -187,14 +178,15 @@ impl RuleSeat {
         )
     }
 
-    /// Utility from 0 to 1 is satisfaction from 1 to 10, and a veto is 1.
+    /// Rates the final plan. A utility from 0 to 1 becomes a satisfaction from 1 to 10, and a
+    /// vetoed plan gets 1.
     fn rate(&self, view: &View<Offer>) -> Reply<Offer> {
         let plan = view
             .current
             .as_ref()
             .map(|current| &current.proposal)
-            .filter(|plan| !self.worth.vetoes(plan));
-        let utility = plan.map(|plan| self.worth.of(plan));
+            .filter(|plan| !self.utility.vetoes(plan));
+        let utility = plan.map(|plan| self.utility.of(plan));
         let reason = utility.map_or("It has something in it that I rule out.".into(), |u| {
             format!("Its utility for me is {u:.2}.")
         });
@@ -203,9 +195,9 @@ impl RuleSeat {
         Reply::Rate(Rating { source: RatingSource::Utility, model: None, scores, reason })
     }
 
-    /// Needs no waiting, unlike [`Seat::respond`].
+    /// The same reply as [`Seat::respond`] gives, for callers that are not async.
     pub fn reply(&self, request: &Request, view: &View<Offer>) -> Reply<Offer> {
-        let now = self.moment(request, view);
+        let now = self.request_context(request, view);
         let (action, speech) = match (&request.task, &view.on_vote) {
             (Task::Act { legal }, Some(tabled)) => self.vote(&tabled.proposal, legal, &now),
             (Task::Act { legal }, None) => self.converse(legal, &now),
@@ -239,57 +231,11 @@ impl Seat<Offer> for RuleSeat {
     }
 }
 
-/// From -1 to 1.
-pub(crate) fn approval(ballot: Ballot) -> f64 {
-    match ballot {
-        Ballot::Accept => 1.0,
-        Ballot::Reject => -1.0,
-        Ballot::Score(score) => {
-            ((f64::from(score) + 0.5 - f64::from(Ballot::APPROVING)) / 3.5).max(-1.0)
-        }
-        Ballot::Abstain => 0.0,
-    }
-}
-
+/// Whether this seat has proposed since it last passed.
 fn just_proposed(me: SeatId, view: &View<Offer>) -> bool {
-    let mut moves = view.events().rev().filter_map(|event| match &event.body {
-        Body::Acted { seat, action: action @ (Action::Propose | Action::Pass), .. }
-            if *seat == me =>
-        {
-            Some(action)
-        }
-        _ => None,
+    let mut moves = view.events().rev().filter_map(|event| {
+        let Body::Acted { seat, action, .. } = &event.body else { return None };
+        (*seat == me && matches!(action, Action::Propose | Action::Pass)).then_some(action)
     });
     moves.next() == Some(&Action::Propose)
-}
-
-/// The one who has been quiet longest, among those not yet satisfied.
-fn invite(eligible: &[SeatId], request: &Request, view: &View<Offer>) -> Reply<Offer> {
-    let last_turn = |seat: SeatId| {
-        view.events().rev().find_map(|event| match event.body {
-            Body::TurnStarted { seat: speaker, phase, .. } => {
-                (speaker == seat && phase == request.phase).then_some(event.turn)
-            }
-            _ => None,
-        })
-    };
-    let pending = |seat: &SeatId| view.unsatisfied.contains(seat);
-    let chosen = eligible
-        .iter()
-        .copied()
-        .min_by_key(|seat| (!pending(seat), last_turn(*seat)))
-        .unwrap_or(request.seat);
-    let why = match request.phase {
-        Phase::Voting => "how do you vote?",
-        _ if pending(&chosen) && view.current.is_some() => "you have yet to agree to the plan.",
-        _ => "nobody has waited longer than you.",
-    };
-    Reply::Invite(chosen, format!("{}, {why}", view.name(chosen)))
-}
-
-fn add(speech: &mut Speech, sentence: &str) {
-    if !speech.message.is_empty() {
-        speech.message.push(' ');
-    }
-    speech.message.push_str(sentence);
 }

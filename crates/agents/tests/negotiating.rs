@@ -10,8 +10,8 @@ use proptest::test_runner::RngSeed;
 use support::{Held, Problem, hold, negotiate};
 use tourmeet_agents::HybridSeat;
 use tourmeet_core::{
-    Action, ActionKind, Body, BoxFuture, Outcome as Came, Reply, Request, Response, Seat, SeatId,
-    Seed, Task, Term, View,
+    Action, ActionKind, Body, BoxFuture, Outcome as SeatOutcome, Reply, Request, Response, Seat,
+    SeatId, Seed, Task, Term, View,
 };
 use tourmeet_decision::Outcome;
 use tourmeet_engine::Protocol;
@@ -44,8 +44,9 @@ impl Seat<Offer> for Pushover {
 }
 
 fn assert_nobody_is_sold_out(problem: &Problem, held: &Held) {
-    let (_, people) = problem.preferences();
-    let (mut on_vote, mut current) = (Outcome::default(), Outcome::default());
+    let (_, people) = problem.decision_utilities();
+    let mut on_vote = Outcome::default();
+    let mut current = Outcome::default();
     let assert_tolerable = |seat: SeatId, outcome: &Outcome| {
         let person = &people[seat.index()];
         assert!(
@@ -57,7 +58,7 @@ fn assert_nobody_is_sold_out(problem: &Problem, held: &Held) {
     for event in &held.log {
         match &event.body {
             Body::VoteOpened { tabled, .. } => {
-                on_vote = tabled.proposal.outcome().clone();
+                on_vote = tabled.proposal.as_outcome().expect("a decision").clone();
                 if tabled.proposer != SeatId::MEDIATOR {
                     assert_tolerable(tabled.proposer, &on_vote);
                 }
@@ -97,25 +98,30 @@ proptest! {
         let mut problem = Problem::random(seed, people.len(), 3, 3, Strategy::Integrative);
         Arc::make_mut(&mut problem.decision).forbidden = vec![vec![Term { issue: 0, option: 0 }, Term { issue: 1, option: 1 }]];
         for (profile, (strategy, reservation, vetoes)) in problem.profiles.iter_mut().zip(people) {
-            (profile.strategy, profile.reservation) = (Strategy::ALL[strategy], reservation * reservation);
+            profile.strategy = Strategy::ALL[strategy];
+            profile.reservation = reservation * reservation;
             profile.vetoes = vetoes.into_iter().map(|(issue, option)| problem.decision.label(Term { issue, option })).collect();
         }
         let mut protocol = Protocol::for_decision();
-        (protocol.voting_rule, protocol.end_on_adoption) = (voting_rule.into(), voting_rule == "unanimous");
-        (protocol.deadlock_detection, protocol.max_rounds) = (is_mediated, Some(8));
-        let held = match is_hybrid {
-            false => negotiate(&problem, protocol, seed),
-            true => hold(&problem, protocol, seed, |rules| {
-                let (model, matter) = (Box::new(Pushover(Seed(seed))), Matter::Decision(problem.decision.clone()));
+        protocol.voting_rule = voting_rule.into();
+        protocol.end_on_adoption = voting_rule == "unanimous";
+        protocol.deadlock_detection = is_mediated;
+        protocol.max_rounds = Some(8);
+        let held = if is_hybrid {
+            hold(&problem, protocol, seed, |rules| {
+                let model = Box::new(Pushover(Seed(seed)));
+                let matter = Matter::Decision(problem.decision.clone());
                 let seat = HybridSeat { model, rules, matter, max_retries: 3 };
                 move |request: &Request, view: &View<Offer>| match seat.respond(request, view).now_or_never() {
-                    Some(Response { outcome: Came::Reply(reply), .. }) => reply,
+                    Some(Response { outcome: SeatOutcome::Reply(reply), .. }) => reply,
                     _ => panic!("it has a reply at once"),
                 }
-            }),
+            })
+        } else {
+            negotiate(&problem, protocol, seed)
         };
         assert_nobody_is_sold_out(&problem, &held);
-        let (space, people) = problem.preferences();
+        let (space, people) = problem.decision_utilities();
         assert!(voting_rule != "unanimous" || held.agreement.is_none() || space.any_feasible(&people).is_some());
     }
 }
@@ -123,12 +129,13 @@ proptest! {
 /// A smaller sample of what `cargo xtask negotiation` measures.
 #[test]
 fn integrative_seats_nearly_always_find_nearly_the_best() {
-    let (mut welfare, mut optimal) = (0.0, 0);
+    let mut welfare = 0.0;
+    let mut optimal = 0;
     for seed in 5_001..=5_200 {
         let problem = Problem::random(seed, 3, 5, 5, Strategy::Integrative);
         let held = negotiate(&problem, Protocol::for_decision(), seed);
-        let (agreement, (space, people)) =
-            (held.agreement.expect("an agreement"), problem.preferences());
+        let agreement = held.agreement.expect("an agreement");
+        let (space, people) = problem.decision_utilities();
         let solution = solve(&space, &people);
         optimal += u32::from(solution.improvement_on(&agreement, &people).is_none());
         welfare += people.iter().map(|p| p.utility(&agreement)).sum::<f64>()

@@ -7,7 +7,7 @@ use tourmeet_core::{Currency, Proposal, Seed};
 use tourmeet_itinerary::{Arrivals, Catalogue, Constraints, Itinerary, StopDraft};
 use tourmeet_utility::{CatalogueIndex, Profile, TourUtility};
 
-fn taste(profile: Profile, csv: &str) -> (TourUtility, Arc<Constraints>) {
+fn tour_utility(profile: Profile, csv: &str) -> (TourUtility, Arc<Constraints>) {
     let mut constraints = Constraints::default();
     constraints.places = Some(Arc::new(Catalogue::from_csv(csv, Currency::USD).expect("valid")));
     let constraints = Arc::new(constraints);
@@ -18,8 +18,8 @@ fn taste(profile: Profile, csv: &str) -> (TourUtility, Arc<Constraints>) {
 fn with_no_date_the_planner_keeps_to_places_that_share_a_weekday() {
     let csv = "name,tags,hours,price\n\
                Archive,books,Mo 09-18,0\nBazaar,shops,Tu 09-18,0\nCloister,quiet,Mo-Tu 09-18,0";
-    let (taste, constraints) = taste(Profile::default(), csv);
-    let plan = best_tour(&[&taste], &[0.0], &Itinerary::default(), Seed(0)).unwrap();
+    let (tour_utility, constraints) = tour_utility(Profile::default(), csv);
+    let plan = best_tour(&[&tour_utility], &[0.0], &Itinerary::default(), Seed(0)).unwrap();
     assert_eq!((plan.stops.len(), plan.violations(&constraints)), (2, Vec::new()));
 }
 
@@ -27,8 +27,8 @@ fn with_no_date_the_planner_keeps_to_places_that_share_a_weekday() {
 fn a_veto_holds_against_every_place_that_a_stop_visits() {
     let mut profile = Profile::default();
     profile.vetoes = vec!["religion".into()];
-    let (taste, constraints) =
-        taste(profile, "name,tags,price\nRose Garden,park,0\nOld Abbey,religion,5");
+    let (tour_utility, constraints) =
+        tour_utility(profile, "name,tags,price\nRose Garden,park,0\nOld Abbey,religion,5");
     for (name, is_vetoed) in [
         ("Rose Garden", false),
         ("Rose Garden, near the Old Abbey", false),
@@ -41,6 +41,6 @@ fn a_veto_holds_against_every_place_that_a_stop_visits() {
             _ => String::new(),
         });
         let plan = Itinerary::from_drafts(&[draft], &constraints, Arrivals::Computed).unwrap();
-        assert_eq!(taste.veto_in(&plan).is_some(), is_vetoed, "{name}");
+        assert_eq!(tour_utility.veto_in(&plan).is_some(), is_vetoed, "{name}");
     }
 }

@@ -1,67 +1,56 @@
-//! Why nothing is feasible.
+//! Explains why a decision has no feasible outcome, by naming the vetoes and reservations that
+//! cannot hold together.
 
 use std::ops::Range;
 
+use crate::decision_utility::named;
 use crate::feasibility::{self, Feasibility};
-use crate::preference::named;
 use crate::requirements::{Requirements, Score};
-use crate::{DecisionUtility, MOST_STEPS, Solution, Space};
+use crate::{DecisionUtility, MOST_STEPS, PersonalConstraint, Solution, Space};
 
-/// The work after which a clash is not made any smaller.
+/// After this many steps, the search stops trying to make a clash smaller.
 const MOST_STEPS_TO_SHRINK: u64 = MOST_STEPS / 2;
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Demand {
-    Veto(String),
-    Reservation(f64),
-}
-
-impl Demand {
-    pub fn describe(&self, person: &str) -> String {
-        match self {
-            Self::Veto(name) => format!("{person}'s veto of {name}"),
-            Self::Reservation(floor) => format!("{person}'s reservation of {floor}"),
-        }
-    }
-}
-
-/// Demands that are proved not to hold together, each with its person's position. It is empty
-/// unless `solution` proves that nothing is feasible.
+/// Vetoes and reservations that are proved not to hold together, each with its owner's position in
+/// `people`. The list is empty unless `solution` proves that nothing is feasible.
 ///
-/// A demand is left out only once the rest are proved to clash without it. So in a space that is
-/// too large to search, some of those that are named may not be needed.
+/// A constraint is left out only once the rest are proved to clash without it. So in a space that
+/// is too large to search, some of those that are named may not be needed.
 pub fn clash(
     space: &Space,
     people: &[DecisionUtility],
     solution: &Solution,
-) -> Vec<(usize, Demand)> {
+) -> Vec<(usize, PersonalConstraint)> {
     if !solution.exact || solution.max_welfare.is_some() {
         return Vec::new();
     }
-    let mut demands = Vec::new();
+    let mut constraints = Vec::new();
     for (position, DecisionUtility { profile, .. }) in people.iter().enumerate() {
         if profile.reservation > 0.0 {
-            demands.push((position, Demand::Reservation(profile.reservation)));
+            constraints.push((position, PersonalConstraint::Reservation(profile.reservation)));
         }
-        demands.extend(profile.vetoes.iter().map(|name| (position, Demand::Veto(name.clone()))));
+        constraints.extend(
+            profile.vetoes.iter().map(|name| (position, PersonalConstraint::Veto(name.clone()))),
+        );
     }
-    let kept = vec![true; demands.len()];
-    let mut clash = Clash { space, people, demands, kept, steps: 0 };
-    clash.drop_needless(0..clash.demands.len());
-    clash.kept_demands().cloned().collect()
+    let kept = vec![true; constraints.len()];
+    let mut clash = Clash { space, people, constraints, kept, steps: 0 };
+    clash.drop_needless(0..clash.constraints.len());
+    clash.kept_constraints().cloned().collect()
 }
 
-/// The demands that are kept are always proved to clash.
+/// The search for a small clash. At every point, the constraints that are kept are proved to clash.
 struct Clash<'a> {
     space: &'a Space,
     people: &'a [DecisionUtility],
-    demands: Vec<(usize, Demand)>,
+    constraints: Vec<(usize, PersonalConstraint)>,
     kept: Vec<bool>,
     steps: u64,
 }
 
 impl<'a> Clash<'a> {
-    /// Tries to drop a run of demands at once, and then each half of it, since most are needless.
+    /// Tries to drop a run of constraints at once, since most are needless. If the rest no longer
+    /// clash, it tries each half of the run.
     fn drop_needless(&mut self, run: Range<usize>) {
         if run.is_empty() || self.steps > MOST_STEPS_TO_SHRINK {
             return;
@@ -79,26 +68,32 @@ impl<'a> Clash<'a> {
         }
     }
 
-    fn kept_demands(&self) -> impl Iterator<Item = &(usize, Demand)> {
-        self.demands.iter().zip(&self.kept).filter(|(_, kept)| **kept).map(|(demand, _)| demand)
+    fn kept_constraints(&self) -> impl Iterator<Item = &(usize, PersonalConstraint)> {
+        self.constraints
+            .iter()
+            .zip(&self.kept)
+            .filter(|(_, kept)| **kept)
+            .map(|(constraint, _)| constraint)
     }
 
     fn requirements(&mut self) -> Requirements<'a> {
-        /// Looking up a veto's options takes about as long as this many steps of a walk.
-        const STEPS_A_DEMAND: u64 = 100;
+        /// Looking up a veto's options takes about as long as this many steps of a tree search.
+        const STEPS_A_CONSTRAINT: u64 = 100;
         let mut scores = Vec::new();
         let mut vetoed = vec![false; self.space.cells()];
-        for (position, demand) in self.kept_demands() {
-            match demand {
-                Demand::Reservation(_) => scores.push(Score::of(&self.people[*position])),
-                Demand::Veto(name) => {
+        for (position, constraint) in self.kept_constraints() {
+            match constraint {
+                PersonalConstraint::Reservation(_) => {
+                    scores.push(Score::of(&self.people[*position]))
+                }
+                PersonalConstraint::Veto(name) => {
                     for term in named(self.space, name) {
                         vetoed[self.space.cell(term)] = true;
                     }
                 }
             }
         }
-        self.steps += STEPS_A_DEMAND * self.demands.len() as u64;
+        self.steps += STEPS_A_CONSTRAINT * self.constraints.len() as u64;
         Requirements { scores, vetoed }
     }
 }

@@ -4,21 +4,21 @@ use tourmeet_core::Term;
 use tourmeet_decision::Outcome;
 
 use crate::requirements::Requirements;
-use crate::walk::{Goal, Walk};
-use crate::{DecisionUtility, Landscape};
+use crate::tree_search::{Goal, TreeSearch};
+use crate::{DecisionUtility, LocalSearch};
 
 impl DecisionUtility {
-    /// The best outcome within the hard constraints, or the best found in a space too large to
-    /// search; none if all are vetoed or below the floor.
+    /// This person's best outcome within the hard constraints, or the best found if the space is
+    /// too large to search. It is none if every outcome is vetoed or below their reservation.
     pub fn favourite(&self) -> Option<Outcome> {
         let is_enough = |outcome: &Outcome| self.units(outcome) >= self.floor;
         if !self.space.has_constraints() {
             return self.at_price(0.0).filter(is_enough);
         }
         let wanted = Requirements::of(std::slice::from_ref(self), &self.space);
-        let walk = Walk::over(&self.space, &wanted, Goal::Best);
-        let found = walk.frontier.into_points().pop().map(|point| point.outcome);
-        if walk.is_complete {
+        let tree_search = TreeSearch::over(&self.space, &wanted, Goal::Best);
+        let found = tree_search.frontier.into_points().pop().map(|point| point.outcome);
+        if tree_search.is_complete {
             return found;
         }
         let priced = (-200..400).filter_map(|step| self.at_price(1.04_f64.powi(step)));
@@ -27,8 +27,8 @@ impl DecisionUtility {
         let terms = || self.space.decision.terms();
         let table = terms().map(|term| self.share(term)).collect();
         let allowed = terms().filter(|term| !self.rules_out(*term)).collect();
-        let landscape = Landscape { space: &self.space, table, allowed };
-        Some(landscape.climb(start, |utility, _| utility[0])).filter(is_enough)
+        let local_search = LocalSearch { space: &self.space, table, allowed };
+        Some(local_search.climb(start, |utility, _| utility[0])).filter(is_enough)
     }
 
     /// Each issue's best option, if using up the whole of a limit cost `price` in utility. At the

@@ -1,4 +1,5 @@
-//! Whether any outcome meets some requirements, in a space that may be too large to enumerate.
+//! Finds out whether any outcome meets some requirements, in a space that may be too large to
+//! enumerate.
 //!
 //! Each reservation and each limit is a sum over options that must reach a floor. An outcome that
 //! meets them all also meets any weighted average of them, and the best outcome for one average is
@@ -9,16 +10,16 @@
 use tourmeet_core::Term;
 use tourmeet_decision::Outcome;
 
-use crate::preference::{UNITS, from_units};
+use crate::decision_utility::{UNITS, from_units};
 use crate::requirements::{Requirements, Score};
-use crate::walk::{Goal, Walk};
-use crate::{Landscape, Space};
+use crate::tree_search::{Goal, TreeSearch};
+use crate::{LocalSearch, Space};
 
 /// How many times the weights are adjusted.
 const ROUNDS: u32 = 120;
 /// The units by which an average's floor is lowered, so that rounding never excludes an outcome.
 const ROUNDING: i64 = 1_000;
-/// So many additions take about as long as one step of a walk.
+/// This many additions take about as long as one step of a tree search.
 const ADDITIONS_A_STEP: u64 = 4;
 
 #[derive(Debug, PartialEq)]
@@ -30,7 +31,7 @@ pub(crate) enum Feasibility {
     Unknown,
 }
 
-/// Adds the work that it does to `steps`.
+/// Looks for an outcome that meets `wanted`, and adds the work that it does to `steps`.
 pub(crate) fn search(space: &Space, wanted: &Requirements, steps: &mut u64) -> Feasibility {
     let limits = limits_as_scores(space);
     let limits = limits.iter().map(|(shares, floor)| Score { shares, floor: *floor });
@@ -40,7 +41,8 @@ pub(crate) fn search(space: &Space, wanted: &Requirements, steps: &mut u64) -> F
     Search { space, vetoed: &wanted.vetoed, scores, steps }.run()
 }
 
-/// The budget and the most days, each as shares and a floor on the scale of a utility.
+/// The budget and the limit on days, each as shares and a floor on the scale of a utility. A limit
+/// that no outcome can exceed is left out.
 fn limits_as_scores(space: &Space) -> Vec<(Vec<i64>, i64)> {
     let as_score = |kind: usize| {
         let heaviest = |issue| space.cells_of(issue).map(|cell| space.loads[cell][kind]).max();
@@ -105,7 +107,7 @@ impl Search<'_> {
         let guide = hardest.as_ref().map(|(_, average)| average.score());
         let scores = guide.into_iter().chain(self.scores.iter().copied()).collect();
         let wanted = Requirements { scores, vetoed: self.vetoed.to_vec() };
-        match walk(self.space, &wanted, self.steps) {
+        match tree_search(self.space, &wanted, self.steps) {
             Feasibility::Unknown => self.repair(nearest.map(|(_, outcome)| outcome)),
             settled @ (Feasibility::Found(_) | Feasibility::Impossible) => settled,
         }
@@ -133,7 +135,8 @@ impl Search<'_> {
         }
     }
 
-    /// It may break a hard constraint. None if every option of some issue is vetoed.
+    /// The best outcome for one average, which may break a hard constraint. It is none if every
+    /// option of some issue is vetoed.
     fn best_for(&self, average: &Average) -> Option<Outcome> {
         let best = |issue: usize| {
             let cells = self.space.cells_of(issue);
@@ -143,12 +146,13 @@ impl Search<'_> {
         Some(Outcome { choices: (0..self.space.issues()).map(best).collect::<Option<_>>()? })
     }
 
-    /// Local search from a near miss, or else from any permitted outcome, to one with no shortfall.
+    /// Looks for an outcome with no shortfall by local search. It starts from the near miss if
+    /// there is one, and otherwise from any permitted outcome.
     fn repair(&mut self, near_miss: Option<Outcome>) -> Feasibility {
         let space = self.space;
         let only_vetoes = Requirements { scores: Vec::new(), vetoed: self.vetoed.to_vec() };
-        let start =
-            near_miss.map_or_else(|| walk(space, &only_vetoes, self.steps), Feasibility::Found);
+        let start = near_miss
+            .map_or_else(|| tree_search(space, &only_vetoes, self.steps), Feasibility::Found);
         let Feasibility::Found(start) = start else { return start };
         if self.scores.is_empty() {
             return Feasibility::Found(start);
@@ -160,7 +164,7 @@ impl Search<'_> {
         // A climb takes about one move for each issue, and reads the whole table for each move.
         *self.steps += (table.len() * space.issues()) as u64;
         let floors: Vec<f64> = self.scores.iter().map(|score| from_units(score.floor)).collect();
-        let end = Landscape { space, table, allowed }.climb(start, |sums, _| {
+        let end = LocalSearch { space, table, allowed }.climb(start, |sums, _| {
             let shortfalls = sums.iter().zip(&floors).map(|(sum, floor)| (floor - sum).max(0.0));
             -shortfalls.map(|shortfall| shortfall * shortfall).sum::<f64>().sqrt()
         });
@@ -179,12 +183,12 @@ fn reweigh(weights: &mut [f64], margins: &[i64], round: u32) {
     }
 }
 
-fn walk(space: &Space, wanted: &Requirements, steps: &mut u64) -> Feasibility {
-    let walk = Walk::over(space, wanted, Goal::Any);
-    *steps += walk.frontier.steps;
-    match walk.frontier.into_points().pop() {
+fn tree_search(space: &Space, wanted: &Requirements, steps: &mut u64) -> Feasibility {
+    let tree_search = TreeSearch::over(space, wanted, Goal::Any);
+    *steps += tree_search.frontier.steps;
+    match tree_search.frontier.into_points().pop() {
         Some(point) => Feasibility::Found(point.outcome),
-        None if walk.is_complete => Feasibility::Impossible,
+        None if tree_search.is_complete => Feasibility::Impossible,
         None => Feasibility::Unknown,
     }
 }

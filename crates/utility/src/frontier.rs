@@ -1,22 +1,25 @@
-//! The utilities that nothing yet found is better than for someone and worse for nobody.
+//! The Pareto frontier of the outcomes found so far. An outcome is on it unless another is better
+//! for someone and worse for nobody.
 
 use tourmeet_decision::Outcome;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Point {
+    /// Each person's utility.
     pub units: Vec<i64>,
     pub outcome: Outcome,
-    /// The number of outcomes with just these utilities.
+    /// The number of outcomes with exactly these utilities.
     pub ties: u64,
 }
 
+/// Whether `better` is higher for someone and lower for nobody.
 pub(crate) fn dominates(better: &[i64], worse: &[i64]) -> bool {
     better.iter().zip(worse).all(|(a, b)| a >= b) && better != worse
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Frontier {
-    /// The points' utilities again, end to end, since scanning them is most of the work.
+    /// A copy of the points' utilities in one flat list, since scanning them is most of the work.
     units: Vec<i64>,
     points: Vec<Point>,
     /// The comparisons made so far.
@@ -24,18 +27,20 @@ pub(crate) struct Frontier {
 }
 
 impl Frontier {
+    /// Whether some point on the frontier dominates these utilities.
     pub(crate) fn beats(&mut self, units: &[i64]) -> bool {
         let people = units.len();
         let found = self.units.chunks_exact(people).position(|point| dominates(point, units));
         self.steps += found.unwrap_or(self.points.len()) as u64;
-        // Neighbouring outcomes fall to the same point, so it moves towards the front.
+        // Similar outcomes tend to be dominated by the same point, so move it towards the front.
         if let Some(at) = found.filter(|at| *at > 0) {
             self.swap(at, at / 8, people);
         }
         found.is_some()
     }
 
-    /// For utilities that it does not beat.
+    /// Adds an outcome, and removes the points that it dominates. The caller must have checked with
+    /// [`Self::beats`] that it is not dominated itself.
     pub(crate) fn add(&mut self, units: &[i64], outcome: &Outcome) {
         let people = units.len();
         self.steps += self.points.len() as u64;

@@ -1,26 +1,37 @@
-//! Profiles: what a proposal is worth to a person; and the frontier, optima and fairness.
+//! Works out how much a person likes a proposal, and which outcomes are best for a group.
+//!
+//! A [`Profile`] holds one person's preferences as numbers. Applied to the subject of a meeting, it
+//! becomes a [`Utility`], which rates any proposal from 0 to 1 by way of a [`TourUtility`] or a
+//! [`DecisionUtility`]. Read those first. For a decision, [`solve()`] then finds the Pareto frontier
+//! and the optima, and [`clash()`] explains why nothing is feasible. Nothing here does any I/O.
+//!
+//! Test it with `cargo test -p tourmeet-utility`, which compares the solver with brute force.
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
+mod catalogue_index;
 mod clash;
-mod climb;
+mod decision_utility;
+mod fairness;
 mod favourite;
 mod feasibility;
 mod frontier;
-mod ground;
-mod preference;
+mod local_search;
 mod profile;
 mod requirements;
 mod solve;
 mod space;
-mod taste;
-mod walk;
-mod worth;
+mod tour_utility;
+mod tree_search;
+mod utility;
 
-pub use clash::{Demand, clash};
-pub use climb::Landscape;
-pub use ground::{CatalogueIndex, Site, Visit};
-pub use preference::{DecisionUtility, Drawback};
-pub use profile::{Profile, Strategy};
-pub use solve::{MOST_STEPS, Optimum, Solution, gini, solve};
+pub use catalogue_index::{CatalogueIndex, Site, Visit};
+pub use clash::clash;
+pub use decision_utility::{DecisionUtility, Drawback};
+pub use fairness::gini;
+pub use local_search::LocalSearch;
+pub use profile::{PersonalConstraint, Profile, Strategy};
+pub use solve::{Optimum, Solution, solve};
 pub use space::Space;
-pub use taste::{Appraisal, TourUtility};
-pub use worth::{Utilities, Utility, reaches};
+pub use tour_utility::{Appraisal, TourUtility};
+pub use tree_search::MOST_STEPS;
+pub use utility::{Utilities, Utility, reaches};

@@ -6,25 +6,33 @@ use serde::{Deserialize, Serialize};
 use tourmeet_core::named_enum;
 
 named_enum! {
-    /// How a rule-based seat gives ground.
+    /// How a rule-based seat concedes as a meeting goes on.
     pub enum Strategy: "a strategy" {
+        /// Says what it wants, learns what the others want, and proposes trades.
         Integrative = "integrative",
+        /// Concedes little until the last rounds.
         Boulware = "boulware",
+        /// Concedes the same amount in every round.
         Linear = "linear",
+        /// Concedes most in the first rounds.
         Conceder = "conceder",
+        /// Concedes as much as the others have conceded to it.
         TitForTat = "tit_for_tat",
     }
 }
 
+/// One person's preferences, and how they bargain.
+///
 /// Names in `likes`, `must_see` and `vetoes` are spelt as the catalogue or the decision spells
 /// them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Profile {
-    /// For a decision, by issue. With these, `values` takes the place of the traits and `likes`.
+    /// In a decision, how much each issue matters. The weights apply to `values`.
     pub weights: BTreeMap<String, f64>,
-    /// By issue and option, from 0 to 1.
+    /// In a decision, the value from 0 to 1 of each option, by issue. If it is not empty, it takes
+    /// the place of the traits and `likes`.
     pub values: BTreeMap<String, BTreeMap<String, f64>>,
     /// The weight of cheapness, from 0 to 1.
     pub economy: f64,
@@ -34,6 +42,7 @@ pub struct Profile {
     pub risk_aversion: f64,
     /// A bonus or penalty, from -1 to 1, for a tag or a place.
     pub likes: BTreeMap<String, f64>,
+    /// Places without which a tour loses much of its utility.
     pub must_see: Vec<String>,
     /// Tags or places that make any plan unacceptable.
     pub vetoes: Vec<String>,
@@ -43,10 +52,11 @@ pub struct Profile {
     pub influence: f64,
     /// The share of their best plan's utility that they ask for at first.
     pub threshold: f64,
-    /// How much that share sinks with each round.
+    /// How much that share falls with each round.
     pub concession: f64,
-    /// The chance that a proposal tries something unasked for.
+    /// The chance that a proposal tries a place or an option that nobody has proposed.
     pub exploration: f64,
+    /// How this person concedes, if a rule-based seat plays them.
     pub strategy: Strategy,
 }
 
@@ -67,6 +77,25 @@ impl Default for Profile {
             concession: 0.06,
             exploration: 0.15,
             strategy: Strategy::Integrative,
+        }
+    }
+}
+
+/// One of the conditions without which a person never accepts a proposal.
+#[derive(Debug, Clone, PartialEq)]
+pub enum PersonalConstraint {
+    /// The place, tag or option of this name must not be in it.
+    Veto(String),
+    /// Its utility must be at least this.
+    Reservation(f64),
+}
+
+impl PersonalConstraint {
+    /// The constraint as a phrase, such as "Ana's veto of sushi".
+    pub fn describe(&self, person: &str) -> String {
+        match self {
+            Self::Veto(name) => format!("{person}'s veto of {name}"),
+            Self::Reservation(floor) => format!("{person}'s reservation of {floor}"),
         }
     }
 }

@@ -2,38 +2,45 @@
 
 use tourmeet_decision::Outcome;
 
+use crate::decision_utility::from_units;
 use crate::feasibility::{self, Feasibility};
 use crate::frontier::{Point, dominates};
-use crate::preference::from_units;
 use crate::requirements::Requirements;
-use crate::walk::{Goal, Walk};
-use crate::{DecisionUtility, Landscape, Space};
+use crate::tree_search::{Goal, TreeSearch};
+use crate::{DecisionUtility, LocalSearch, Space};
 
-/// The work, in comparisons of two outcomes, after which a search settles for the best found.
-pub const MOST_STEPS: u64 = 400_000_000;
-
-/// Feasible means that the hard constraints hold, with no veto and nobody below their reservation.
+/// The optima of a decision, and how many of its outcomes are feasible and Pareto-optimal.
+///
+/// An outcome is feasible if the hard constraints hold, nobody vetoes it, and nobody is below their
+/// reservation. Each optimum is none if no feasible outcome was found.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Solution {
     /// False if the search ran out of steps: the optima are then the best found, and if
     /// there are none, a feasible outcome may still exist.
     pub exact: bool,
-    /// The numbers of feasible and of Pareto-optimal outcomes, if they are known.
+    /// The number of feasible outcomes, if it is known.
     pub feasible: Option<u64>,
+    /// The number of Pareto-optimal outcomes, if it is known.
     pub pareto_size: Option<u64>,
-    /// Each is none if nothing feasible was found.
+    /// The outcome with the greatest sum of utilities.
     pub max_welfare: Option<Optimum>,
+    /// The outcome with the greatest product of everyone's gains over their reservations.
     pub nash: Option<Optimum>,
+    /// The outcome that is best for the person who is worst off.
     pub egalitarian: Option<Optimum>,
     frontier: Vec<Point>,
 }
 
+/// The best feasible outcome by one objective.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Optimum {
+    /// The chosen options.
     pub outcome: Outcome,
+    /// The objective's value for this outcome.
     pub value: f64,
+    /// Each person's utility, in seat order.
     pub utilities: Vec<f64>,
 }
 
@@ -49,6 +56,9 @@ const NASH: Objective = |utilities, people| {
 };
 const LEAST: Objective = |utilities, _| utilities.iter().copied().fold(f64::INFINITY, f64::min);
 
+/// Searches for the frontier and the optima. The search is exact unless it takes more than
+/// [`MOST_STEPS`](crate::MOST_STEPS), in which case local search improves on the best outcomes
+/// found.
 pub fn solve(space: &Space, people: &[DecisionUtility]) -> Solution {
     let wanted = Requirements::of(people, space);
     let fallback = match feasibility::search(space, &wanted, &mut 0) {
@@ -56,9 +66,9 @@ pub fn solve(space: &Space, people: &[DecisionUtility]) -> Solution {
         Feasibility::Unknown => None,
         Feasibility::Impossible => return Solution::NOTHING_IS_FEASIBLE,
     };
-    let walk = Walk::over(space, &wanted, Goal::Everything);
-    let exact = walk.is_complete;
-    let mut frontier = walk.frontier.into_points();
+    let tree_search = TreeSearch::over(space, &wanted, Goal::Everything);
+    let exact = tree_search.is_complete;
+    let mut frontier = tree_search.frontier.into_points();
     if !exact {
         let found = [WELFARE, NASH, LEAST].map(|objective| {
             let start = best(&frontier, people, objective).map(|best| best.outcome);
@@ -69,7 +79,7 @@ pub fn solve(space: &Space, people: &[DecisionUtility]) -> Solution {
     }
     Solution {
         exact,
-        feasible: Some(walk.feasible).filter(|count| exact && *count < u64::MAX),
+        feasible: Some(tree_search.feasible).filter(|count| exact && *count < u64::MAX),
         pareto_size: exact.then(|| frontier.iter().map(|point| point.ties).sum()),
         max_welfare: best(&frontier, people, WELFARE),
         nash: best(&frontier, people, NASH),
@@ -122,14 +132,16 @@ impl Solution {
 }
 
 impl Space {
-    /// None if there is none, or a bounded search finds none.
+    /// Some feasible outcome. It is none if there is no such outcome, or if a bounded search finds
+    /// none.
     pub fn any_feasible(&self, people: &[DecisionUtility]) -> Option<Outcome> {
-        let walk = Walk::over(self, &Requirements::of(people, self), Goal::Any);
-        walk.frontier.into_points().pop().map(|point| point.outcome)
+        let tree_search = TreeSearch::over(self, &Requirements::of(people, self), Goal::Any);
+        tree_search.frontier.into_points().pop().map(|point| point.outcome)
     }
 }
 
-/// Ties go to the greater welfare, and then to the earlier options.
+/// The best point by one objective. Ties go to the greater welfare, and then to the earlier
+/// options.
 fn best(frontier: &[Point], people: &[DecisionUtility], objective: Objective) -> Option<Optimum> {
     let rated = frontier.iter().map(|point| {
         let utilities: Vec<f64> = point.units.iter().map(|units| from_units(*units)).collect();
@@ -141,7 +153,7 @@ fn best(frontier: &[Point], people: &[DecisionUtility], objective: Objective) ->
     Some(Optimum { outcome: outcome.clone(), value, utilities })
 }
 
-/// From a feasible outcome to a better one.
+/// Improves a feasible outcome by local search.
 fn climb(
     space: &Space,
     people: &[DecisionUtility],
@@ -153,22 +165,12 @@ fn climb(
         terms().flat_map(|term| people.iter().map(move |person| person.share(term))).collect();
     let allowed =
         terms().filter(|term| !people.iter().any(|person| person.rules_out(*term))).collect();
-    let outcome = Landscape { space, table, allowed }.climb(start, |utilities, _| {
+    let outcome = LocalSearch { space, table, allowed }.climb(start, |utilities, _| {
         let holds = utilities.iter().zip(people).all(|(utility, p)| p.is_enough(*utility));
-        // A product of many small gains is tiny, and would pass for no gain at all.
+        // A product of many small gains is so tiny that it would pass for no gain at all, so
+        // compare logarithms.
         let value = objective(utilities);
         if holds { if value > 0.0 { value.ln() } else { value - 1e3 } } else { f64::NEG_INFINITY }
     });
     Point { units: people.iter().map(|person| person.units(&outcome)).collect(), outcome, ties: 1 }
-}
-
-/// 0 if all are equal, and towards 1 as one person has everything.
-pub fn gini(utilities: &[f64]) -> f64 {
-    let gaps: f64 =
-        utilities.iter().flat_map(|a| utilities.iter().map(move |b| (a - b).abs())).sum();
-    if gaps == 0.0 {
-        0.0
-    } else {
-        gaps / (2.0 * utilities.len() as f64 * utilities.iter().sum::<f64>())
-    }
 }

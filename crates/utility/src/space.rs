@@ -7,12 +7,14 @@ use rust_decimal::Decimal;
 use tourmeet_core::{Term, Unreadable};
 use tourmeet_decision::{Decision, OptionNames, Outcome};
 
-/// Cost and days, in millionths so that sums are exact.
+/// The cost and the days that an option uses up, in millionths so that sums are exact.
 pub(crate) type Load = [i64; 2];
 
-/// Tables of options have a cell for each option of each issue, in order.
+/// All the outcomes of a decision. It gives each option of each issue a number, called its cell, so
+/// that facts about options can be kept in flat tables.
 #[derive(Debug)]
 pub struct Space {
+    /// The issues, their options and the hard constraints.
     pub decision: Arc<Decision>,
     /// Each issue's first cell, and then the number of cells.
     starts: Vec<usize>,
@@ -22,6 +24,7 @@ pub struct Space {
 }
 
 impl Space {
+    /// Numbers the options of a decision, in the order of its issues.
     pub fn new(decision: Arc<Decision>) -> Self {
         let mut starts = vec![0];
         decision
@@ -44,10 +47,12 @@ impl Space {
         names.option_or_tag(typed, &self.decision)
     }
 
+    /// The number of issues.
     pub fn issues(&self) -> usize {
         self.starts.len() - 1
     }
 
+    /// The number of options, over all issues.
     pub fn cells(&self) -> usize {
         self.loads.len()
     }
@@ -56,11 +61,12 @@ impl Space {
         self.starts[issue]..self.starts[issue + 1]
     }
 
+    /// An option's position in a table of options.
     pub fn cell(&self, term: Term) -> usize {
         self.starts[usize::from(term.issue)] + usize::from(term.option)
     }
 
-    /// The number of outcomes, hard constraints aside. It is exact up to 2⁵³.
+    /// The number of outcomes, including those that break a hard constraint. It is exact up to 2⁵³.
     pub fn size(&self) -> f64 {
         (0..self.issues()).map(|issue| self.cells_of(issue).len() as f64).product()
     }

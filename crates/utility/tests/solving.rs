@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tourmeet_core::{Currency, Proposal, Seed, Term};
 use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
-use tourmeet_utility::{DecisionUtility, Demand, Profile, Space, clash, solve};
+use tourmeet_utility::{DecisionUtility, PersonalConstraint, Profile, Space, clash, solve};
 
 /// Utilities are in sixty-fourths, so that ties are common and every sum is exact.
 const WHOLE: u32 = 64;
@@ -25,8 +25,9 @@ fn decision(costs: &[Vec<(u32, u32)>]) -> Decision {
     for (issue, options) in costs.iter().enumerate() {
         let option = |(at, (cost, days)): (usize, &(u32, u32))| {
             let mut option = Alternative::default();
-            (option.name, option.cost, option.days) =
-                (format!("o{at}"), (*cost).into(), (*days).into());
+            option.name = format!("o{at}");
+            option.cost = (*cost).into();
+            option.days = (*days).into();
             option
         };
         decision.issues.push(Issue {
@@ -51,7 +52,8 @@ fn problems() -> impl Strategy<Value = (Decision, Vec<Person>)> {
             option: at % options[usize::from(issue)].len() as u16,
         };
         let mut decision = decision(&options);
-        (decision.budget, decision.max_days) = (budget.map(Into::into), max_days.map(Into::into));
+        decision.budget = budget.map(Into::into);
+        decision.max_days = max_days.map(Into::into);
         decision.forbidden = forbidden
             .into_iter()
             .filter(|(a, b)| a.0 != b.0)
@@ -82,7 +84,7 @@ fn profile(person: &Person, decision: &Decision) -> Profile {
     profile
 }
 
-fn preferences(profiles: &[Profile], space: &Arc<Space>) -> Vec<DecisionUtility> {
+fn decision_utilities(profiles: &[Profile], space: &Arc<Space>) -> Vec<DecisionUtility> {
     profiles.iter().map(|profile| DecisionUtility::new(profile.clone(), space.clone())).collect()
 }
 
@@ -98,10 +100,10 @@ fn brute_force(decision: &Decision, people: &[Person]) -> Vec<(Outcome, Vec<u32>
             .collect();
     }
     let rated = all.into_iter().map(|choices| {
-        let worth = |p: &Person| {
+        let utility = |p: &Person| {
             choices.iter().zip(&p.values).map(|(at, values)| 4 * values[usize::from(*at)]).sum()
         };
-        (Outcome { choices: choices.clone() }, people.iter().map(worth).collect::<Vec<u32>>())
+        (Outcome { choices: choices.clone() }, people.iter().map(utility).collect::<Vec<u32>>())
     });
     let is_feasible = |(outcome, utilities): &(Outcome, Vec<u32>)| {
         let will_do = |(p, utility): (&Person, &u32)| {
@@ -120,11 +122,11 @@ proptest! {
         let feasible = brute_force(&decision, &people);
         let profiles: Vec<Profile> = people.iter().map(|person| profile(person, &decision)).collect();
         let space = Arc::new(Space::new(Arc::new(decision)));
-        let applied = preferences(&profiles, &space);
+        let applied = decision_utilities(&profiles, &space);
         let solution = solve(&space, &applied);
 
-        let is_outdone = |ours: &Vec<u32>| feasible.iter().any(|(_, other)| other != ours && other.iter().zip(ours).all(|(a, b)| a >= b));
-        let frontier = feasible.iter().filter(|(_, utilities)| !is_outdone(utilities)).count();
+        let is_dominated = |ours: &Vec<u32>| feasible.iter().any(|(_, other)| other != ours && other.iter().zip(ours).all(|(a, b)| a >= b));
+        let frontier = feasible.iter().filter(|(_, utilities)| !is_dominated(utilities)).count();
         prop_assert_eq!((solution.feasible, solution.pareto_size), (Some(feasible.len() as u64), Some(frontier as u64)));
         let share = |units: u32| f64::from(units) / f64::from(WHOLE);
         let welfare = |u: &[u32]| share(u.iter().sum());
@@ -137,7 +139,7 @@ proptest! {
             prop_assert_eq!((optimum.as_ref().map(|o| o.value), found.map(|(_, utilities)| objective(utilities))), (best, best));
         }
         for (outcome, utilities) in feasible.iter().take(5) {
-            prop_assert_eq!(solution.improvement_on(outcome, &applied).is_some(), is_outdone(utilities));
+            prop_assert_eq!(solution.improvement_on(outcome, &applied).is_some(), is_dominated(utilities));
         }
         let alone = brute_force(&space.decision, &people[..1]).into_iter().map(|(_, u)| share(u[0])).reduce(f64::max);
         prop_assert_eq!(applied[0].favourite().map(|favourite| applied[0].utility(&favourite)), alone);
@@ -148,14 +150,14 @@ proptest! {
         let profiles: Vec<Profile> = people.iter().map(|person| profile(person, &decision)).collect();
         let space = Arc::new(Space::new(Arc::new(decision.clone())));
         if brute_force(&decision, &people).is_empty() {
-            let applied = preferences(&profiles, &space);
+            let applied = decision_utilities(&profiles, &space);
             let demands = clash(&space, &applied, &solve(&space, &applied));
             let holds_without = |dropped: usize| {
                 let mut kept: Vec<Person> = people.iter().map(|p| Person { floor: 0, vetoes: Vec::new(), ..p.clone() }).collect();
                 for (_, (person, demand)) in demands.iter().enumerate().filter(|(at, _)| *at != dropped) {
                     match demand {
-                        Demand::Reservation(_) => kept[*person].floor = people[*person].floor,
-                        Demand::Veto(name) => kept[*person].vetoes.push(decision.term(name).unwrap()),
+                        PersonalConstraint::Reservation(_) => kept[*person].floor = people[*person].floor,
+                        PersonalConstraint::Veto(name) => kept[*person].vetoes.push(decision.term(name).unwrap()),
                     }
                 }
                 !brute_force(&decision, &kept).is_empty()
@@ -170,12 +172,13 @@ fn traits_are_scaled_so_that_the_best_outcome_is_1_and_the_worst_0() {
     let mut decision = decision(&[vec![(100, 0), (400, 0)], vec![(0, 0), (100, 0)]]);
     decision.issues[0].options[1].comfort = 5.0;
     let mut profile = Profile::default();
-    (profile.economy, profile.comfort) = (0.4, 0.6);
+    profile.economy = 0.4;
+    profile.comfort = 0.6;
     profile.likes.insert("i1: o1".into(), 0.3);
-    let preference = DecisionUtility::new(profile, Arc::new(Space::new(Arc::new(decision))));
+    let decision_utility = DecisionUtility::new(profile, Arc::new(Space::new(Arc::new(decision))));
     // Before scaling, the first issue's dear option gains 0.6 - 0.3, and the second's 0.3 - 0.1.
     let utilities = [[0, 0], [0, 1], [1, 0], [1, 1]]
-        .map(|choices| preference.utility(&Outcome { choices: choices.into() }));
+        .map(|choices| decision_utility.utility(&Outcome { choices: choices.into() }));
     assert_eq!(utilities, [0.0, 0.4, 0.6, 1.0]);
 }
 
@@ -194,7 +197,7 @@ fn large_problem(reservations: [f64; 4]) -> (Arc<Space>, Vec<DecisionUtility>) {
         profile
     });
     let space = Arc::new(Space::new(Arc::new(decision)));
-    let people = preferences(&profiles, &space);
+    let people = decision_utilities(&profiles, &space);
     (space, people)
 }
 
@@ -231,7 +234,7 @@ fn a_clash_in_a_large_space_is_proved_and_named() {
     assert_eq!((solution.exact, solution.feasible), (true, Some(0)));
     assert_eq!(
         clash(&space, &people, &solution),
-        [(0, Demand::Reservation(first)), (1, Demand::Reservation(second))]
+        [(0, PersonalConstraint::Reservation(first)), (1, PersonalConstraint::Reservation(second))]
     );
 }
 
@@ -244,7 +247,7 @@ fn a_search_that_gives_up_claims_no_clash() {
         profile(&person, &decision)
     });
     let space = Arc::new(Space::new(Arc::new(decision)));
-    let people = preferences(&profiles, &space);
+    let people = decision_utilities(&profiles, &space);
     let solution = solve(&space, &people);
     assert_eq!((solution.exact, solution.feasible, &solution.max_welfare), (false, None, &None));
     assert_eq!(clash(&space, &people, &solution), []);

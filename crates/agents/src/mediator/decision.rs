@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tourmeet_core::{Advice, View};
 use tourmeet_decision::{Decision, Outcome};
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Landscape, Space};
+use tourmeet_utility::{LocalSearch, Space};
 
 use crate::ledger::Ledger;
 use crate::rules::decision::beliefs::Belief;
@@ -13,15 +13,17 @@ use crate::rules::decision::proposed::Proposed;
 
 /// The issues on which people differ, from the least contested to the most.
 fn contested(ledger: &Ledger, decision: &Decision) -> Vec<u16> {
-    let mut issues: Vec<u16> =
-        (0..decision.issues.len() as u16).filter(|issue| ledger.camps(*issue).len() > 1).collect();
+    let mut issues: Vec<u16> = (0..decision.issues.len() as u16)
+        .filter(|issue| ledger.backers_by_option(*issue).len() > 1)
+        .collect();
     issues.sort_by_cached_key(|issue| {
-        let camps = ledger.camps(*issue);
-        (std::cmp::Reverse(camps[0].1.len()), camps.len())
+        let backers_by_option = ledger.backers_by_option(*issue);
+        (std::cmp::Reverse(backers_by_option[0].1.len()), backers_by_option.len())
     });
     issues
 }
 
+/// Names the most contested issue.
 pub(super) fn sticking_point(decision: &Decision, view: &View<Offer>) -> String {
     let ledger = Ledger::of(view);
     match contested(&ledger, decision).pop() {
@@ -33,11 +35,14 @@ pub(super) fn sticking_point(decision: &Decision, view: &View<Offer>) -> String 
     }
 }
 
+/// Suggests settling the least contested issue first, on its most backed option.
 pub(super) fn easiest_issue(decision: &Decision, view: &View<Offer>) -> Option<Advice> {
     let ledger = Ledger::of(view);
     let issue = *contested(&ledger, decision).first()?;
-    let (term, dispute) = (ledger.camps(issue)[0].0, ledger.dispute(issue, decision, view));
-    let (name, option) = (decision.issue_of(term), &decision.option(term).name);
+    let term = ledger.backers_by_option(issue)[0].0;
+    let dispute = ledger.dispute(issue, decision, view);
+    let name = decision.issue_of(term);
+    let option = &decision.option(term).name;
     Some(Advice {
         message: format!(
             "Let us settle {name} first, where you are closest: {dispute}. I suggest {option}."
@@ -46,7 +51,8 @@ pub(super) fn easiest_issue(decision: &Decision, view: &View<Offer>) -> Option<A
     })
 }
 
-/// An outcome not yet proposed, with no stated veto, that seems to cost people least and most evenly.
+/// An outcome that nobody has proposed or ruled out aloud, and whose estimated losses are smallest
+/// and most evenly shared.
 pub(super) fn compromise(decision: &Arc<Decision>, view: &View<Offer>) -> Option<Outcome> {
     let space = &Space::new(decision.clone());
     let beliefs = Belief::all(view, space);
@@ -60,16 +66,16 @@ pub(super) fn compromise(decision: &Arc<Decision>, view: &View<Offer>) -> Option
         .collect();
     let proposed = Proposed::of(view);
     let is_new = |outcome: &Outcome| proposed.times(outcome) == 0;
-    let height = |figures: &[f64], outcome: &Outcome| {
-        let grief: f64 = beliefs
+    let objective = |figures: &[f64], outcome: &Outcome| {
+        let weighted_loss: f64 = beliefs
             .iter()
             .zip(&figures[1..])
             .map(|(belief, loss)| belief.influence * loss * loss)
             .sum();
-        -grief - 1e3 * (figures[0] + f64::from(!is_new(outcome)))
+        -weighted_loss - 1e3 * (figures[0] + f64::from(!is_new(outcome)))
     };
-    let start = view.proposals().next_back()?.proposal.outcome().clone();
+    let start = view.proposals().next_back()?.proposal.as_outcome()?.clone();
     let found =
-        Landscape { space, table, allowed: decision.terms().collect() }.climb(start, height);
+        LocalSearch { space, table, allowed: decision.terms().collect() }.climb(start, objective);
     Some(found).filter(|found| is_new(found) && found.terms().all(|term| vetoes(term) == 0.0))
 }

@@ -1,8 +1,8 @@
-//! Mediating a tour, with the stops that people have proposed.
+//! Mediating a tour. The mediator uses only the stops that people have proposed.
 
 use std::collections::BTreeSet;
 
-use tourmeet_core::{Body, Event, Minutes, Proposal, View, Wish, names};
+use tourmeet_core::{Body, Event, Minutes, Money, Proposal, Time, View, Wish, names};
 use tourmeet_itinerary::{Constraints, Itinerary, Leg, Stop};
 use tourmeet_subject::Offer;
 
@@ -13,7 +13,7 @@ const MEAL_LEEWAY: Minutes = Minutes(60);
 
 /// What has been said and proposed so far.
 #[derive(Clone, Default)]
-struct Heard {
+struct History {
     /// The names of the places and tags that someone has ruled out.
     ruled_out: BTreeSet<String>,
     asked_for: BTreeSet<String>,
@@ -21,10 +21,12 @@ struct Heard {
     days: BTreeSet<BTreeSet<String>>,
 }
 
-impl Heard {
+impl History {
     fn add(&mut self, event: &Event<Offer>, constraints: &Constraints) {
-        if let Body::VoteOpened { tabled, .. } = &event.body {
-            self.days.insert(places(tabled.proposal.tour(), constraints));
+        if let Body::VoteOpened { tabled, .. } = &event.body
+            && let Some(plan) = tabled.proposal.as_tour()
+        {
+            self.days.insert(places(plan, constraints));
         } else if let Body::Acted { speech, .. } | Body::Answered { speech, .. } = &event.body {
             for wish in &speech.wishes {
                 if let Wish::Never(name) = wish {
@@ -45,12 +47,21 @@ fn has(plan: &Itinerary, stop: &Stop, constraints: &Constraints) -> bool {
     plan.stops.iter().any(|other| constraints.stop_key(other) == constraints.stop_key(stop))
 }
 
+/// The plan that each person backs, in seat order.
+fn backed_plans(ledger: &Ledger) -> impl Iterator<Item = &Itinerary> {
+    ledger.backed().filter_map(|(_, offer)| offer.as_tour())
+}
+
+/// Names the stop of the latest proposal that the fewest people back.
 pub(super) fn sticking_point(constraints: &Constraints, view: &View<Offer>) -> String {
-    let (ledger, repeated) = (Ledger::of(view), view.proposals().next_back());
-    let backers = |stop: &&Stop| {
-        ledger.stands().filter(|(_, offer)| has(offer.tour(), stop, constraints)).count()
-    };
-    let stops = repeated.iter().flat_map(|tabled| &tabled.proposal.tour().stops);
+    let ledger = Ledger::of(view);
+    let repeated = view.proposals().next_back();
+    let backers =
+        |stop: &&Stop| backed_plans(&ledger).filter(|plan| has(plan, stop, constraints)).count();
+    let stops = repeated
+        .and_then(|tabled| tabled.proposal.as_tour())
+        .into_iter()
+        .flat_map(|plan| &plan.stops);
     match stops.min_by_key(backers).map(|stop| (stop, backers(&stop))) {
         Some((stop, backers)) if backers < view.members.len() => {
             format!(
@@ -63,29 +74,30 @@ pub(super) fn sticking_point(constraints: &Constraints, view: &View<Offer>) -> S
     }
 }
 
-/// People take turns to have one of their stops put in, the most shared first, for as long as the
-/// day stays valid. What anyone has ruled out aloud is left out.
+/// A new plan made from the plans that people back. They take turns to have one of their stops put
+/// in, starting with those that were asked for and are most shared, as long as the day stays valid.
+/// Whatever anyone has ruled out aloud is left out.
 pub(super) fn compromise(constraints: &Constraints, view: &View<Offer>) -> Option<Itinerary> {
     let ledger = Ledger::of(view);
-    let backers = |stop: &Stop| {
-        ledger.stands().filter(|(_, offer)| has(offer.tour(), stop, constraints)).count()
-    };
-    let heard = view.fold(Heard::default, |heard, event| heard.add(event, constraints));
+    let backers =
+        |stop: &Stop| backed_plans(&ledger).filter(|plan| has(plan, stop, constraints)).count();
+    let history = view.fold(History::default, |history, event| history.add(event, constraints));
     let is_among = |stop: &Stop, names: &BTreeSet<String>| {
         names.iter().any(|name| is_named(stop, name, constraints))
     };
     let mut picks: Vec<(usize, &Stop)> = Vec::new();
-    for (_, offer) in ledger.stands() {
+    for plan in backed_plans(&ledger) {
         let mut own: Vec<&Stop> =
-            offer.tour().stops.iter().filter(|stop| stop.stay_duration.0 > 0).collect();
-        own.retain(|stop| !is_among(stop, &heard.ruled_out));
+            plan.stops.iter().filter(|stop| stop.stay_duration.0 > 0).collect();
+        own.retain(|stop| !is_among(stop, &history.ruled_out));
         own.sort_by_cached_key(|stop| {
-            std::cmp::Reverse((is_among(stop, &heard.asked_for), backers(stop)))
+            std::cmp::Reverse((is_among(stop, &history.asked_for), backers(stop)))
         });
         picks.extend(own.into_iter().enumerate());
     }
     picks.sort_by_key(|(rank, _)| *rank);
-    let (mut chosen, mut plans): (Vec<&Stop>, Vec<Itinerary>) = Default::default();
+    let mut chosen: Vec<&Stop> = Vec::new();
+    let mut plans: Vec<Itinerary> = Vec::new();
     for (_, stop) in picks {
         if plans.last().is_some_and(|plan| has(plan, stop, constraints)) {
             continue;
@@ -100,7 +112,7 @@ pub(super) fn compromise(constraints: &Constraints, view: &View<Offer>) -> Optio
             plans.push(plan);
         }
     }
-    plans.into_iter().rfind(|plan| !heard.days.contains(&places(plan, constraints)))
+    plans.into_iter().rfind(|plan| !history.days.contains(&places(plan, constraints)))
 }
 
 fn is_named(stop: &Stop, name: &str, constraints: &Constraints) -> bool {
@@ -109,21 +121,23 @@ fn is_named(stop: &Stop, name: &str, constraints: &Constraints) -> bool {
     is_tagged || constraints.stop_key(stop) == constraints.place_key(name)
 }
 
-/// Each stop keeps its stay, price and fare. Journeys between new neighbours are estimated.
+/// Schedules stops in a new order. Each keeps its stay, price and fare, and the journeys between
+/// new neighbours are estimated.
 fn timed(order: &[&Stop], constraints: &Constraints) -> Itinerary {
     let mut stops: Vec<Stop> = Vec::new();
     for proposed in order {
-        let (mut stop, place) = ((*proposed).clone(), constraints.place_of(proposed));
+        let mut stop = (*proposed).clone();
+        let place = constraints.place_of(proposed);
         let mut ready = constraints.day_start();
         if let Some(last) = stops.last() {
             let leg = Leg::between(
                 constraints.place_of(last).and_then(|last| last.location),
                 place.and_then(|place| place.location),
             );
-            (stop.travel_time_from_previous, stop.transport_mode) = (leg.time, leg.mode().into());
+            stop.travel_time_from_previous = leg.time;
+            stop.transport_mode = leg.mode().into();
             if let Some(fare) = place.and_then(|place| place.fare) {
-                stop.transport_cost =
-                    if leg.on_foot { tourmeet_core::Money::zero(fare.currency) } else { fare };
+                stop.transport_cost = if leg.on_foot { Money::zero(fare.currency) } else { fare };
             }
             ready = last.end_time() + leg.time;
         }
@@ -132,7 +146,7 @@ fn timed(order: &[&Stop], constraints: &Constraints) -> Itinerary {
             || words.contains("lunch")
             || words.contains("dinner")
         {
-            ready = ready.max(tourmeet_core::Time(stop.start_time.0.saturating_sub(MEAL_LEEWAY.0)));
+            ready = ready.max(Time(stop.start_time.0.saturating_sub(MEAL_LEEWAY.0)));
         }
         let spans = place
             .and_then(|place| place.hours.as_ref())

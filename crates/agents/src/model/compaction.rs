@@ -1,14 +1,18 @@
-//! `auto_compact`: having a model write minutes that stand for the older turns.
+//! The `auto_compact` context mode, in which a model writes a summary that replaces the older
+//! turns.
 
 use serde_json::json;
 use tourmeet_core::chat::{Completion, Finish, ModelError, estimated_tokens};
 use tourmeet_core::{Body, Note, Phase, Request, Response, View, names};
 
-use super::context::{Context, Summary, first_open_turn, latest, room, tokens};
+use super::call::{Call, one_off};
+use super::context::{PromptContext, Summary, first_open_turn, latest, room, tokens};
 use super::extract::{object_with, text_of};
-use super::history::{self, quote};
+use super::history::quote;
 use super::schema::{object, text};
-use super::{Call, ContextMode, ModelSeat, Subject, one_off};
+use super::seat::ModelSeat;
+use super::settings::ContextMode;
+use super::subject::Subject;
 
 const ATTEMPTS: u32 = 3;
 const SHORTEST_SUMMARY: u32 = 60;
@@ -21,7 +25,8 @@ pub(super) struct Compaction<'a> {
     share: u32,
 }
 
-impl<'a> Context<'a> {
+impl<'a> PromptContext<'a> {
+    /// The summary that must be written before this request is answered, if one is due.
     pub(super) fn compaction<P>(
         &self,
         request: &Request,
@@ -33,8 +38,8 @@ impl<'a> Context<'a> {
             part_of(settings.max_context_length, settings.auto_compact_threshold).min(self.room);
         // Voters wait until they must, or in a parallel vote each would pay for the same summary.
         let limit = if request.phase == Phase::Voting { self.room } else { threshold };
-        let minutes = self.summary.map_or(0, |summary| estimated_tokens(&summary.shown()));
-        let fits = self.fixed + minutes + tokens(&self.entries) <= limit;
+        let summary_tokens = self.summary.map_or(0, |summary| estimated_tokens(&summary.shown()));
+        let fits = self.fixed + summary_tokens + tokens(&self.entries) <= limit;
         if fits || settings.context_mode != ContextMode::AutoCompact || threshold <= self.fixed {
             return None;
         }
@@ -52,16 +57,16 @@ impl<'a> Context<'a> {
 }
 
 impl<S: Subject> ModelSeat<S> {
-    /// None if not even one line of the record fits, which leaves it to be dropped.
+    /// Has a model write the summary. It returns none if not even one line of the record fits in
+    /// that call, and the older turns are then simply dropped.
     pub(super) async fn summarise(
         &self,
         mut due: Compaction<'_>,
         request: &Request,
         view: &View<S::Proposal>,
     ) -> Result<Option<Response<S::Proposal>>, ModelError> {
-        let notes = view.events().rev().filter_map(|event| match &event.body {
-            Body::Noted { note, .. } => Some(note),
-            _ => None,
+        let notes = view.events().rev().filter_map(|event| {
+            if let Body::Noted { note, .. } = &event.body { Some(note) } else { None }
         });
         let attempt = 1 + notes.take_while(|note| **note == Note::SummaryRefused).count() as u32;
         let model = self.cast.summary.as_ref().unwrap_or(&self.cast.own);
@@ -101,15 +106,16 @@ impl<S: Subject> ModelSeat<S> {
         view: &View<S::Proposal>,
     ) -> Result<Option<(String, String)>, ModelError> {
         let prompts = &self.briefing.prompts;
-        let mut values = self.standing_values(view);
+        let mut values = self.fixed_values(view);
         values["earlier_summary"] =
             json!(due.earlier.map(|s| s.text).filter(|t| !t.is_empty()).map(quote));
-        (values["most_words"], values["record"]) = (json!(due.share / 2), json!(""));
+        values["most_words"] = json!(due.share / 2);
+        values["record"] = json!("");
         let system = prompts.render("secretary.j2", &values)?;
         let mut used =
             estimated_tokens(&system) + estimated_tokens(&prompts.render("summary.j2", &values)?);
         let first = due.earlier.map_or(0, |earlier| earlier.before_turn);
-        let mut entries = history::entries(&self.briefing, view, first, None);
+        let mut entries = self.briefing.entries(view, first, None);
         entries.retain(|entry| {
             entry.turn < due.before_turn && !(entry.private && self.settings.is_shared())
         });
@@ -128,8 +134,10 @@ impl<S: Subject> ModelSeat<S> {
     }
 }
 
-/// A summary far over its share would bring the next compaction on at once.
+/// Shortens a summary that is far over its share, which would otherwise make the next one due at
+/// once.
 fn within(summary: &str, share: u32) -> String {
-    let (tokens, length) = (estimated_tokens(summary) as usize, summary.chars().count());
+    let tokens = estimated_tokens(summary) as usize;
+    let length = summary.chars().count();
     names::shorten(summary, length * (share as usize * 3 / 2) / tokens).into_owned()
 }

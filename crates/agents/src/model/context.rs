@@ -6,27 +6,31 @@ use std::sync::Arc;
 use tourmeet_core::chat::{Author, ErrorKind, Message, ModelError, estimated_tokens};
 use tourmeet_core::{Body, Note, Request, View};
 
-use super::history::{self, Entry, quote};
-use super::{ContextMode, ModelSeat, ModelSettings, Subject};
+use super::history::{Entry, quote};
+use super::seat::ModelSeat;
+use super::settings::{ContextMode, ModelSettings};
+use super::subject::Subject;
 
 const OPENING: &str = "[The meeting begins. Conversation.]\n";
 const OMISSION: &str = "[The earlier part of the meeting is left out.]\n";
-/// Keeps the roles alternating between two of a seat's own steps.
+/// Goes between two of a seat's own steps, since providers need the roles to alternate.
 const GO_ON: &str = "[Go on.]";
 
 /// All that could go into one prompt.
-pub(super) struct Context<'a> {
+pub(super) struct PromptContext<'a> {
     pub settings: &'a ModelSettings,
     pub system: Arc<str>,
     instruction: String,
-    /// The instruction to use if this turn, which shows the proposal on vote, is not dropped. What
-    /// follows a shared record is read afresh in every call, so it repeats no more than it must.
-    briefer: Option<(u32, String)>,
-    /// What stands for the turns before `entries`.
+    /// A turn that shows the proposal on vote, and a shorter instruction to use if that turn stays
+    /// in the prompt. Whatever follows a shared record is never cached, so it should repeat as
+    /// little as it can.
+    short_instruction: Option<(u32, String)>,
+    /// The summary that replaces the turns before `entries`.
     pub summary: Option<Summary<'a>>,
     pub entries: Vec<Entry>,
-    /// The tokens that a prompt may have, and those that it must.
+    /// The most tokens that the prompt may have.
     pub room: u32,
+    /// The tokens of the parts that are never dropped.
     pub fixed: u32,
 }
 
@@ -39,11 +43,11 @@ pub(super) struct Summary<'a> {
 
 impl Summary<'_> {
     pub(super) fn shown(self) -> String {
-        let minutes = format!("[Minutes of the meeting so far] {}\n", quote(self.text));
+        let summary_text = format!("[Minutes of the meeting so far] {}\n", quote(self.text));
         match (self.text.is_empty(), self.complete) {
             (true, _) => OMISSION.into(),
-            (false, true) => minutes,
-            (false, false) => minutes + "[Some later turns are left out.]\n",
+            (false, true) => summary_text,
+            (false, false) => summary_text + "[Some later turns are left out.]\n",
         }
     }
 }
@@ -54,18 +58,20 @@ impl<S: Subject> ModelSeat<S> {
         request: &Request,
         view: &'a View<S::Proposal>,
         model: &str,
-    ) -> Result<Context<'a>, ModelError> {
+    ) -> Result<PromptContext<'a>, ModelError> {
         let settings = &self.settings;
         let summary = summary(settings, view);
         let first = match settings.context_mode {
             ContextMode::FixedTurns => request.turn.saturating_sub(settings.fixed_turns_count),
-            _ => summary.map_or(0, |summary| summary.before_turn),
+            ContextMode::AutoCompact | ContextMode::Truncate | ContextMode::None => {
+                summary.map_or(0, |summary| summary.before_turn)
+            }
         };
         let speaker = Some(request.seat).filter(|_| !settings.is_shared());
-        let mut entries = history::entries(&self.briefing, view, first, speaker);
-        let (system, mut instruction) =
-            (self.system_prompt(view)?, self.instruction(request, view, false)?);
-        let mut briefer = None;
+        let mut entries = self.briefing.entries(view, first, speaker);
+        let system = self.system_prompt(view)?;
+        let mut instruction = self.instruction(request, view, false)?;
+        let mut short_instruction = None;
         let mut fixed = [&*system, OMISSION, &instruction].map(estimated_tokens).iter().sum();
         let most = settings.room_for_prompt();
         if fixed > most {
@@ -80,7 +86,7 @@ impl<S: Subject> ModelSeat<S> {
             instruction.insert_str(0, &kept);
             let opened = first_open_turn(request, view);
             if view.on_vote.is_some() && first <= opened {
-                briefer = Some((opened, kept + &self.instruction(request, view, true)?));
+                short_instruction = Some((opened, kept + &self.instruction(request, view, true)?));
             }
         }
         let summary = summary.or((first > 1).then_some(Summary {
@@ -88,23 +94,32 @@ impl<S: Subject> ModelSeat<S> {
             before_turn: first,
             complete: false,
         }));
-        Ok(Context { settings, system, instruction, briefer, summary, entries, room, fixed })
+        Ok(PromptContext {
+            settings,
+            system,
+            instruction,
+            short_instruction,
+            summary,
+            entries,
+            room,
+            fixed,
+        })
     }
 }
 
-impl Context<'_> {
+impl PromptContext<'_> {
     /// The conversation, and whether there is any history in it that could be dropped.
     pub(super) fn messages(&self) -> Result<(Vec<Message>, bool), ModelError> {
         let space = self.room - self.fixed;
-        let minutes =
+        let summary_text =
             self.summary.map(Summary::shown).filter(|text| estimated_tokens(text) <= space / 2);
-        let space = space - minutes.as_deref().map_or(0, estimated_tokens);
+        let space = space - summary_text.as_deref().map_or(0, estimated_tokens);
         let dropped = self.entries_to_drop(space);
         if dropped > 0 && self.settings.context_mode == ContextMode::None {
             return Err(too_long(self.fixed + tokens(&self.entries), self.room));
         }
         let whole = dropped == 0 && self.summary.is_none();
-        let opening = minutes.unwrap_or_else(|| if whole { OPENING } else { OMISSION }.into());
+        let opening = summary_text.unwrap_or_else(|| if whole { OPENING } else { OMISSION }.into());
         let mut messages = vec![Message { role: Author::User, parts: vec![opening.into()] }];
         for entry in &self.entries[dropped..] {
             append(&mut messages, entry.author, entry.text.clone());
@@ -113,13 +128,15 @@ impl Context<'_> {
             if messages.last().is_some_and(|last| last.role == Author::User) { "\n" } else { "" };
         let is_kept =
             |turn: u32| self.entries[..dropped].last().is_none_or(|last| last.turn < turn);
-        let briefer = self.briefer.as_ref().filter(|(turn, _)| is_kept(*turn));
-        let instruction = briefer.map_or(&self.instruction, |(_, briefer)| briefer);
+        let short_instruction = self.short_instruction.as_ref().filter(|(turn, _)| is_kept(*turn));
+        let instruction =
+            short_instruction.map_or(&self.instruction, |(_, short_instruction)| short_instruction);
         append(&mut messages, Author::User, format!("{gap}{instruction}").into());
         Ok((messages, dropped < self.entries.len()))
     }
 
-    /// The cut moves in strides, since each move costs the provider's cache of the whole history.
+    /// How many of the oldest entries to leave out. They are dropped in large batches, since every
+    /// change to the start of the history invalidates the provider's cache of it.
     fn entries_to_drop(&self, space: u32) -> usize {
         let excess = tokens(&self.entries).saturating_sub(space);
         let stride = self.room / 5;
@@ -144,7 +161,7 @@ pub(super) fn tokens(entries: &[Entry]) -> u32 {
     entries.iter().map(weight).fold(0, u32::saturating_add)
 }
 
-/// The end of `entries` that fits in `space`.
+/// The latest entries that together fit in `space` tokens.
 pub(super) fn latest(entries: &[Entry], space: u32) -> &[Entry] {
     let mut used = 0_u32;
     let fitting = entries.iter().rev().take_while(|entry| {
@@ -160,38 +177,36 @@ pub(super) fn first_open_turn<P>(request: &Request, view: &View<P>) -> u32 {
     opening.filter(|_| view.on_vote.is_some()).map_or(request.turn, |event| event.turn)
 }
 
-/// Under the shared layout, what only this seat knows follows the record, and is read afresh in
-/// every call. So it is kept to this turn's entries and the one before.
+/// The private entries to show under the shared layout. They follow the record and are never
+/// cached, so only this turn's entries and the last one before them are kept.
 fn recent_private(private: &[Entry], turn: u32, space: u32) -> &[Entry] {
     let earlier = private.partition_point(|entry| entry.turn < turn);
     latest(&private[earlier.saturating_sub(1)..], space)
 }
 
 fn summary<'a, P>(settings: &ModelSettings, view: &'a View<P>) -> Option<Summary<'a>> {
-    let summaries = view.events().filter_map(|event| match &event.body {
-        Body::Noted {
-            note: Note::Summarised { summary, before_turn, complete, shared_at },
-            ..
-        } if *shared_at == settings.shared_at() => {
-            Some(Summary { text: summary, before_turn: *before_turn, complete: *complete })
-        }
-        _ => None,
+    let summaries = view.events().filter_map(|event| {
+        let Body::Noted { note, .. } = &event.body else { return None };
+        let Note::Summarised { summary, before_turn, complete, shared_at } = note else {
+            return None;
+        };
+        let summary = Summary { text: summary, before_turn: *before_turn, complete: *complete };
+        (*shared_at == settings.shared_at()).then_some(summary)
     });
     let used = settings.context_mode == ContextMode::AutoCompact;
     summaries.filter(|_| used).max_by_key(|summary| summary.before_turn)
 }
 
-/// Less than the settings allow, if the server has found a prompt too long for this model. After a
-/// halt the server may have been mended, so it is tried afresh.
+/// The most tokens that a prompt for this model may have. It is less than the settings allow if the
+/// server has found a prompt too long. Overflows from before a halt are ignored, since the server
+/// may have been fixed since.
 pub(super) fn room<P>(settings: &ModelSettings, model: &str, view: &View<P>) -> u32 {
     let since_halt =
         view.events().rev().take_while(|event| !matches!(event.body, Body::Halted { .. }));
-    let overflows = since_halt.filter_map(|event| match &event.body {
-        Body::Noted { note: Note::Overflowed { tokens, model: of, context_length }, .. } => {
-            (of == model && *context_length == settings.max_context_length)
-                .then_some(tokens / 4 * 3)
-        }
-        _ => None,
+    let overflows = since_halt.filter_map(|event| {
+        let Body::Noted { note, .. } = &event.body else { return None };
+        let Note::Overflowed { tokens, model: of, context_length } = note else { return None };
+        (of == model && *context_length == settings.max_context_length).then_some(tokens / 4 * 3)
     });
     overflows
         .filter(|_| settings.context_mode != ContextMode::None)

@@ -1,20 +1,24 @@
-//! A model that drafts a proposal for a person, who has the last word on it.
+//! A model that drafts a proposal for a person, who then decides whether to use it.
 
 use serde_json::json;
 use tourmeet_core::chat::{ChatRequest, Completion, ModelError};
 use tourmeet_core::{BoxFuture, Outcome, Reply, Request, Response, Seat, View};
 
+use super::call::Call;
 use super::history::quote;
-use super::{Call, ModelSeat, Subject};
+use super::seat::ModelSeat;
+use super::subject::Subject;
 
-/// What its calls are logged as.
+/// The purpose under which a [`DraftSeat`]'s calls are logged.
 pub const DRAFT_PURPOSE: &str = "draft";
 
-/// Takes requests for a proposal, and sees what the person sees.
+/// A model that drafts a proposal on a person's behalf. It sees only what that person may see.
 pub struct DraftSeat<S: Subject> {
+    /// The model, with the person's persona.
     pub seat: ModelSeat<S>,
-    /// Oldest first.
+    /// What the person has asked for, oldest first.
     pub wishes: Vec<String>,
+    /// The draft to revise, if there is one.
     pub draft: Option<S::Proposal>,
 }
 
@@ -24,7 +28,8 @@ impl<S: Subject> DraftSeat<S> {
         request: &Request,
         view: &View<S::Proposal>,
     ) -> Result<Response<S::Proposal>, ModelError> {
-        let (seat, model) = (&self.seat, &*self.seat.cast.own);
+        let seat = &self.seat;
+        let model = &*self.seat.cast.own;
         let values = json!({
             "name": seat.persona.name,
             "draft": self.draft.as_ref().map(|draft| seat.briefing.subject.describe(draft)),
@@ -46,7 +51,8 @@ impl<S: Subject> DraftSeat<S> {
             schema: seat.schema(request, view, model.narrows_schemas()),
             sampling: seat.sampling(model, seed),
         };
-        let (purpose, attempt) = (DRAFT_PURPOSE, request.attempt);
+        let purpose = DRAFT_PURPOSE;
+        let attempt = request.attempt;
         let read = |completion: &Completion| {
             let reply = seat.read(completion, request, view);
             reply.map(Outcome::Reply).map_err(|fault| Outcome::Reply(Reply::Invalid(fault)))

@@ -1,4 +1,5 @@
-//! Finding the JSON in a reply. Wrapping is forgiven; broken JSON is never mended.
+//! Finding the JSON in a reply. Prose and code fences around it are ignored, but broken JSON is
+//! never repaired.
 
 use std::fmt;
 
@@ -9,10 +10,11 @@ use tourmeet_core::{Cause, Fault, names, wire};
 
 pub(super) type Object = Map<String, Value>;
 
-/// The text after any `<think>` block, whose opening tag some chat templates swallow.
+/// The text after any `<think>` block. Some chat templates remove the opening tag, so only the
+/// closing one is required.
 pub(super) fn without_reasoning(text: &str) -> &str {
     let text = text.trim();
-    // The tag may be within a reply's own words.
+    // In a reply that is valid JSON, the tag is part of someone's words.
     let is_json = || text.starts_with('{') && serde_json::from_str::<Value>(text).is_ok();
     match text.rsplit_once("</think>") {
         Some(_) if is_json() => text,
@@ -32,7 +34,7 @@ pub(super) fn field<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
     })
 }
 
-/// A field as text; empty if it is missing or null.
+/// A field as text. It is empty if the field is missing or null.
 pub(super) fn text_of(object: &Object, key: &str) -> String {
     match field(object, key) {
         None | Some(Value::Null) => String::new(),
@@ -41,8 +43,8 @@ pub(super) fn text_of(object: &Object, key: &str) -> String {
     }
 }
 
-/// The one object in a reply that has `key`. Of two that differ neither is picked, and beside a
-/// broken one none is, since the broken one may be what was meant.
+/// The one object in a reply that has `key`. It is a fault if two such objects differ, or if any
+/// object is broken, since we cannot tell which one the model meant.
 pub(super) fn object_with(reply: &Completion, key: &str) -> Result<Object, Fault> {
     let malformed = |why: String| Fault::new(Cause::Malformed, why);
     let text = wire::without_lone_surrogates(&reply.text);
@@ -59,7 +61,7 @@ pub(super) fn object_with(reply: &Completion, key: &str) -> Result<Object, Fault
     Ok(first)
 }
 
-/// The outermost objects. A brace that no key follows is prose.
+/// The outermost JSON objects in a text. A brace with no key after it is taken to be prose.
 fn objects(mut rest: &str) -> Result<Vec<Object>, serde_json::Error> {
     let mut objects = Vec::new();
     while let Some(at) = rest.find('{') {

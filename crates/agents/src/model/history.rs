@@ -6,18 +6,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
 use tourmeet_core::chat::{Author, estimated_tokens};
-use tourmeet_core::{Action, Audience, Body, Event, Findings, SeatId, TaskKind, View};
+use tourmeet_core::{Action, Argument, Audience, Body, Event, Findings, SeatId, TaskKind, View};
 
-use super::{Briefing, Subject};
+use super::subject::Subject;
 
-/// Each settled event's text, by its place in the transcript and by whether it is the reader's own. It
-/// is written once, for every seat and call.
+/// A cache of each event's text, which all seats and calls share. It is indexed by the event's
+/// position in the transcript, and then by whether the event is the reader's own.
 #[derive(Default)]
-pub struct Lines(Mutex<Vec<[OnceCell<Option<Line>>; 2]>>);
+pub struct EventTextCache(Mutex<Vec<[OnceCell<Option<EventText>>; 2]>>);
 
-/// With its tokens.
-type Line = (Author, u32, Arc<str>);
+/// An event's author, its estimated number of tokens, and its text.
+type EventText = (Author, u32, Arc<str>);
 
+/// One event, as it appears in a prompt.
 pub(super) struct Entry {
     pub turn: u32,
     pub author: Author,
@@ -27,20 +28,22 @@ pub(super) struct Entry {
     pub private: bool,
 }
 
-/// As a JSON string, so that nobody's words can pass for a marker or for another speaker's line.
+/// Quotes words as a JSON string, so that they cannot pass for a marker or for another speaker's
+/// line.
 pub(super) fn quote(words: &str) -> String {
     serde_json::to_string(words).expect("text is valid JSON")
 }
 
 /// The entries from turn `first` on. What `speaker` did is given as the model's own replies.
 pub(super) fn entries<S: Subject>(
-    briefing: &Briefing<S>,
+    cache: &EventTextCache,
+    subject: &S,
     view: &View<S::Proposal>,
     first: u32,
     speaker: Option<SeatId>,
 ) -> Vec<Entry> {
-    let mut lines = briefing.record.0.lock().unwrap_or_else(PoisonError::into_inner);
-    let entry = |(place, event): (Option<usize>, &Event<S::Proposal>)| {
+    let mut lines = cache.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let entry = |(position, event): (Option<usize>, &Event<S::Proposal>)| {
         let speaker = speaker.filter(|me| event.body.actor() == Some(*me));
         let write = || {
             let (author, text) = match speaker.and_then(|me| own_reply(&event.body, me, view)) {
@@ -48,17 +51,17 @@ pub(super) fn entries<S: Subject>(
                 None => {
                     let aloud = event.body.audience().into_part_for_others();
                     let body = aloud.as_ref().unwrap_or(&event.body);
-                    (Author::User, line(body, &briefing.subject, view)? + "\n")
+                    (Author::User, line(body, subject, view)? + "\n")
                 }
             };
             Some((author, estimated_tokens(&text), text.into()))
         };
-        let (author, tokens, text) = match place {
-            Some(place) => {
-                if lines.len() <= place {
-                    lines.resize_with(place + 1, Default::default);
+        let (author, tokens, text) = match position {
+            Some(position) => {
+                if lines.len() <= position {
+                    lines.resize_with(position + 1, Default::default);
                 }
-                lines[place][usize::from(speaker.is_some())].get_or_init(write).clone()?
+                lines[position][usize::from(speaker.is_some())].get_or_init(write).clone()?
             }
             None => write()?,
         };
@@ -70,28 +73,46 @@ pub(super) fn entries<S: Subject>(
 
 /// What this seat did, in the form in which it is asked to reply.
 fn own_reply<P>(body: &Body<P>, me: SeatId, view: &View<P>) -> Option<Value> {
-    match body {
-        Body::Acted { seat, action, speech, .. } if *seat == me => {
-            let mut reply = json!({"action": action.kind()});
-            match action {
-                Action::Ask { target } => reply["target"] = view.name(*target).into(),
-                Action::Search { query } => reply["query"] = query.as_str().into(),
-                Action::Score { score } => reply["score"] = (*score).into(),
-                _ => {}
-            }
-            reply["message"] = speech.message.as_str().into();
-            Some(reply)
+    if let Body::Acted { seat, action, speech, .. } = body
+        && *seat == me
+    {
+        let mut reply = json!({"action": action.kind()});
+        if let Some((argument, value)) = argument_of(action, view) {
+            reply[argument.key()] = value;
         }
-        Body::Answered { seat, speech, .. } if *seat == me => {
-            Some(json!({"message": speech.message}))
-        }
-        Body::Invited { by, chosen, message, fallback: false, .. } if *by == me => {
-            Some(json!({"next_speaker": view.name(*chosen), "message": message}))
-        }
-        _ => None,
+        reply["message"] = speech.message.as_str().into();
+        Some(reply)
+    } else if let Body::Answered { seat, speech, .. } = body
+        && *seat == me
+    {
+        Some(json!({"message": speech.message}))
+    } else if let Body::Invited { by, chosen, message, fallback: false, .. } = body
+        && *by == me
+    {
+        Some(json!({"next_speaker": view.name(*chosen), "message": message}))
+    } else {
+        None
     }
 }
 
+/// An action's argument, as a model would have written it.
+fn argument_of<P>(action: &Action, view: &View<P>) -> Option<(Argument, Value)> {
+    let argument = action.kind().spec().argument?;
+    let value = match argument {
+        Argument::Target => {
+            let Action::Ask { target } = action else { return None };
+            view.name(*target).into()
+        }
+        Argument::Query => {
+            let Action::Search { query } = action else { return None };
+            query.as_str().into()
+        }
+        Argument::Score => action.ballot()?.score()?.into(),
+    };
+    Some((argument, value))
+}
+
+/// An event as a line of the record, or none if prompts leave it out.
 fn line<S: Subject>(
     body: &Body<S::Proposal>,
     subject: &S,
@@ -127,7 +148,18 @@ fn line<S: Subject>(
             let result = if *adopted { "adopted" } else { "not adopted" };
             format!("[Proposal {number} was {result}: {tally}. Back to conversation.]")
         }
-        _ => return None,
+        Body::TurnStarted { .. }
+        | Body::Refused { .. }
+        | Body::Overridden { .. }
+        | Body::LimitReached { .. }
+        | Body::Arbitrated { .. }
+        | Body::Called { .. }
+        | Body::Noted { .. }
+        | Body::Forked { .. }
+        | Body::Halted { .. }
+        | Body::Ended { .. }
+        | Body::Rated { .. }
+        | _ => return None,
     })
 }
 
@@ -138,7 +170,9 @@ fn verb<P>(action: &Action, view: &View<P>) -> String {
         Action::Score { score } => format!("scores it {score}"),
         Action::Satisfied => "is satisfied".into(),
         Action::Pass => "passes".into(),
-        other => format!("{}s", other.kind()),
+        Action::Reflect | Action::Propose | Action::Accept | Action::Reject | _ => {
+            format!("{}s", action.kind())
+        }
     }
 }
 

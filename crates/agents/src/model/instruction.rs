@@ -1,14 +1,16 @@
-//! The temporary instruction that ends a prompt.
+//! The instruction that ends a prompt. It is written for one call, and never joins the history.
 
 use serde_json::json;
 use tourmeet_core::chat::ModelError;
-use tourmeet_core::{Action, Body, Request, SeatId, Task, View};
+use tourmeet_core::{Body, Request, SeatId, Task, View};
 
 use super::history::quote;
-use super::{ModelSeat, Subject};
+use super::seat::ModelSeat;
+use super::subject::Subject;
 
 impl<S: Subject> ModelSeat<S> {
-    /// With `vote_in_view`, the proposal on vote is pointed to and not repeated.
+    /// The instruction for a request. With `vote_in_view`, it refers to the proposal on vote
+    /// instead of repeating it.
     pub(super) fn instruction(
         &self,
         request: &Request,
@@ -47,7 +49,7 @@ impl<S: Subject> ModelSeat<S> {
                 "act.j2"
             }
             Task::Propose => {
-                values["guidance"] = subject.guidance(&self.asking(request, false));
+                values["guidance"] = subject.guidance(&self.proposal_request(request, false));
                 S::TEMPLATE
             }
             Task::Answer { asker, question } => {
@@ -79,9 +81,9 @@ impl<S: Subject> ModelSeat<S> {
 
 fn steps_taken<P>(request: &Request, view: &View<P>) -> Vec<&'static str> {
     let this_turn = view.events().rev().take_while(|event| event.turn == request.turn);
-    let actions = this_turn.filter_map(|event| match &event.body {
-        Body::Acted { action, .. } => Some(Action::kind(action).name()),
-        _ => None,
+    let actions = this_turn.filter_map(|event| {
+        let Body::Acted { action, .. } = &event.body else { return None };
+        Some(action.kind().name())
     });
     let mut taken: Vec<&str> = actions.collect();
     taken.reverse();

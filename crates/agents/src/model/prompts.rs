@@ -37,10 +37,11 @@ const BUNDLED: &[(&str, &str)] = templates![
     "write_scenario.j2"
 ];
 
-/// Stops a template that loops without end.
+/// The most instructions that a template may run, which stops one that loops without end.
 const FUEL: u64 = 1_000_000;
 
-/// In the form that templates read, so that what never changes is converted once.
+/// Values in the form that templates read. Keeping them saves converting what never changes for
+/// every prompt.
 pub(super) struct Values(minijinja::Value);
 
 impl Values {
@@ -64,7 +65,8 @@ impl Prompts {
         BUNDLED
     }
 
-    /// As [`Self::new`], but meetings with the same templates compile them once between them.
+    /// Like [`Self::new`], but consecutive meetings with the same templates share one compiled
+    /// copy.
     pub fn shared(own: &BTreeMap<String, String>) -> Result<Arc<Self>, String> {
         type Compiled = (BTreeMap<String, String>, Arc<Prompts>);
         static LATEST: Mutex<Option<Compiled>> = Mutex::new(None);
@@ -75,7 +77,8 @@ impl Prompts {
         }
     }
 
-    /// `own` maps file names to text. The error names the template and the line.
+    /// Compiles the templates. `own` maps file names to the text that replaces the bundled one. An
+    /// error names the template and the line.
     pub fn new(own: &BTreeMap<String, String>) -> Result<Self, String> {
         let mut environment = Environment::new();
         let mut syntax = minijinja::syntax::SyntaxConfig::builder();

@@ -1,14 +1,15 @@
-//! From a model's text to a reply that the engine can judge.
+//! Turns a model's text into a reply that the engine can check.
 
 use serde_json::Value;
-use tourmeet_core::chat::Completion;
+use tourmeet_core::chat::{Completion, Finish};
 use tourmeet_core::{
-    Action, ActionKind, Cause, Commitment, Fault, Metric, Rating, RatingSource, Reply, Request,
-    SeatId, Speech, Task, View, find_member, names,
+    Action, ActionKind, Argument, ArgumentSource, Cause, Commitment, Fault, Metric, Rating,
+    RatingSource, Reply, Request, SeatId, Speech, Task, View, find_member, names,
 };
 
-use super::Subject;
-use super::extract::{Object, field, object_with, text_of};
+use super::extract::{Object, field, object_with, text_of, without_reasoning};
+use super::settings::ModelSettings;
+use super::subject::Subject;
 
 pub(super) fn read<S: Subject>(
     completion: &Completion,
@@ -20,8 +21,8 @@ pub(super) fn read<S: Subject>(
     Ok(match &request.task {
         Task::Act { legal } => {
             let reply = object_with(completion, "action")?;
-            let (action, mut speech) =
-                (action(&reply, legal, view)?, Speech::from(message(&reply)?));
+            let action = action(&reply, legal, view)?;
+            let mut speech = Speech::from(message(&reply)?);
             speech.commitment = action.ballot().and_then(|_| commitment(&reply, subject));
             Reply::Act(action, speech)
         }
@@ -43,28 +44,39 @@ pub(super) fn read<S: Subject>(
 
 fn action<P>(reply: &Object, legal: &[ActionKind], view: &View<P>) -> Result<Action, Fault> {
     let typed = text_of(reply, "action");
-    Ok(match typed.parse() {
-        Ok(ActionKind::Search) => Action::Search { query: text_of(reply, "query") },
-        Ok(ActionKind::Ask) => Action::Ask { target: person(reply, "target", view)? },
-        Ok(ActionKind::Reflect) => Action::Reflect,
-        Ok(ActionKind::Propose) => Action::Propose,
-        Ok(ActionKind::Satisfied) => Action::Satisfied,
-        Ok(ActionKind::Pass) => Action::Pass,
-        Ok(ActionKind::Accept) => Action::Accept,
-        Ok(ActionKind::Reject) => Action::Reject,
-        Ok(ActionKind::Score) => Action::Score { score: score(reply, "score") },
-        _ => {
-            let legal = legal.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ");
-            let why = format!(
-                "\"{}\" is not an action. Use one of: {legal}.",
-                names::shorten(&typed, 40)
-            );
-            return Err(Fault::new(Cause::IllegalAction, why));
-        }
-    })
+    let Ok(kind) = typed.parse::<ActionKind>() else {
+        let legal = legal.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ");
+        let why =
+            format!("\"{}\" is not an action. Use one of: {legal}.", names::shorten(&typed, 40));
+        return Err(Fault::new(Cause::IllegalAction, why));
+    };
+    kind.with_argument(&ReplyArguments { reply, view })
 }
 
-/// A promise is optional, so one that names no options of two issues is none, and costs no retry.
+/// Reads an action's argument from a model's reply.
+struct ReplyArguments<'a, P> {
+    reply: &'a Object,
+    view: &'a View<P>,
+}
+
+impl<P> ArgumentSource for ReplyArguments<'_, P> {
+    type Error = Fault;
+
+    fn target(&self) -> Result<SeatId, Fault> {
+        person(self.reply, Argument::Target.key(), self.view)
+    }
+
+    fn query(&self) -> Result<String, Fault> {
+        Ok(text_of(self.reply, Argument::Query.key()))
+    }
+
+    fn score(&self) -> Result<u8, Fault> {
+        Ok(score(self.reply, Argument::Score.key()))
+    }
+}
+
+/// The promise in a reply, if it names options of two different issues. A promise is optional, so a
+/// faulty one is ignored and costs no retry.
 fn commitment<S: Subject>(reply: &Object, subject: &S) -> Option<Commitment> {
     let terms = subject.terms();
     let term = |key| {
@@ -73,7 +85,8 @@ fn commitment<S: Subject>(reply: &Object, subject: &S) -> Option<Commitment> {
             .find(|(_, label)| names::plain(label) == names::plain(&text_of(reply, key)))
             .map(|(term, _)| *term)
     };
-    let (given, accepts) = (term("given")?, term("accepts")?);
+    let given = term("given")?;
+    let accepts = term("accepts")?;
     (given.issue != accepts.issue)
         .then(|| Commitment { given: vec![given], accepts: vec![accepts] })
 }
@@ -89,7 +102,8 @@ pub(super) fn rating(
     Ok(Rating { source, model: Some(model.into()), scores, reason: text_of(&reply, "reason") })
 }
 
-/// Zero, which the engine refuses, for anything but a whole number: a vote is never rounded.
+/// The score under `key`. Anything but a whole number gives zero, which the engine refuses, so that
+/// a vote is never rounded.
 fn score(reply: &Object, key: &str) -> u8 {
     let typed = text_of(reply, key);
     typed.trim_end_matches("/10").trim_end_matches(".0").trim().parse().unwrap_or(0)
@@ -104,4 +118,27 @@ fn message(reply: &Object) -> Result<String, Fault> {
 fn person<P>(reply: &Object, key: &str, view: &View<P>) -> Result<SeatId, Fault> {
     find_member(&text_of(reply, key), view.members.iter().map(|member| member.name.as_str()))
         .map_err(|error| Fault::new(Cause::IllegalAction, format!("In \"{key}\", {error}")))
+}
+
+/// The completion if the model finished it, and otherwise a fault that says why it did not.
+pub(super) fn finished<'a>(
+    completion: &'a Completion,
+    settings: &ModelSettings,
+) -> Result<&'a Completion, Fault> {
+    let cap = settings.output_cap();
+    let cut_off = |what| Err(Fault::new(Cause::CutOff, what));
+    match completion.finish {
+        Finish::CutOff if without_reasoning(&completion.text).is_empty() => {
+            cut_off(format!("Reasoning used up the output cap (`max_tokens`, {cap}). Think less."))
+        }
+        Finish::CutOff => {
+            cut_off(format!("The reply was cut off (`max_tokens`, {cap}). Be brief."))
+        }
+        Finish::Declined => Err(Fault::new(Cause::Declined, "The model declined to reply.")),
+        Finish::OffSchema => Err(Fault::new(
+            Cause::Malformed,
+            "The reply did not fit its schema. Reply with one JSON object, as asked.",
+        )),
+        Finish::Complete => Ok(completion),
+    }
 }

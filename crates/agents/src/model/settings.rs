@@ -22,25 +22,38 @@ named_enum! {
     }
 }
 
-/// The fields are named as in a scenario file.
+/// How one participant's model is run. The fields are named as in a scenario file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ModelSettings {
+    /// The sampling temperature, or none to leave it to the provider.
     pub temperature: Option<f64>,
+    /// The most tokens in a reply, including reasoning. By default it follows from the context
+    /// length.
     pub max_tokens: Option<u32>,
+    /// The most tokens in a prompt and its reply together.
     pub max_context_length: u32,
-    /// In characters. Every model is asked to keep to it; local servers enforce it.
+    /// The most characters in a message. Every model is asked to keep to it, and local servers
+    /// enforce it.
     pub max_message_length: u32,
-    /// In a plan; asked and enforced likewise.
+    /// The most stops in a plan. It is asked for and enforced in the same way.
     pub max_stops: u32,
+    /// How hard a reasoning model should think, or none to leave it to the provider.
     pub reasoning_effort: Option<ReasoningEffort>,
+    /// The participant's own system prompt, which may have `{placeholders}`.
     pub system_prompt: Option<String>,
+    /// Whether a prompt starts with the persona, or with what all seats share.
     pub prompt_layout: PromptLayout,
+    /// What is kept of a history that outgrows the context.
     pub context_mode: ContextMode,
+    /// The share of the context at which the older turns are summarised.
     pub auto_compact_threshold: f64,
+    /// The share of the context that a prompt should fill after a summary.
     pub auto_compact_target: f64,
+    /// The share of the history's space that recent turns keep after a summary.
     pub compact_recent_ratio: f64,
+    /// How many turns the `fixed_turns` mode keeps.
     pub fixed_turns_count: u32,
 }
 
@@ -78,7 +91,8 @@ impl ModelSettings {
         self.prompt_layout == PromptLayout::Shared
     }
 
-    /// What marks the summaries that this seat reads and writes.
+    /// Identifies the summaries that this seat reads and writes. Under the shared layout, seats
+    /// with the same context length share them. Otherwise it is none, and they are the seat's own.
     pub(crate) fn shared_at(&self) -> Option<u32> {
         self.is_shared().then_some(self.max_context_length)
     }
@@ -93,14 +107,15 @@ impl ModelSettings {
         }
     }
 
-    /// Always capped, with room for reasoning. A generous `max_tokens` is rarely spent, so it never
-    /// takes over half of the context.
+    /// The most tokens in a reply. The default leaves room for reasoning. A generous `max_tokens`
+    /// is rarely spent, so the cap is never more than half of the context.
     pub(crate) fn output_cap(&self) -> u32 {
         self.max_tokens
             .unwrap_or((self.max_context_length / 4).min(8_192))
             .min(self.max_context_length / 2)
     }
 
+    /// The tokens that are left for a prompt, once those for the reply are set aside.
     pub fn room_for_prompt(&self) -> u32 {
         self.max_context_length - self.output_cap()
     }

@@ -10,19 +10,23 @@ use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Place, St
 use tourmeet_subject::Offer;
 
 use super::extract::{Object, field, text_of};
-use super::{Asking, Subject};
+use super::subject::{OTHER_KIND, ProposalRequest, Subject};
 use form::Form;
 
-/// A larger catalogue is left to `search`.
+/// The most places that a prompt lists. A model must use `search` to find the rest.
 const MOST_LISTED: usize = 40;
 
+/// The [`Subject`] of a meeting that plans a tour.
 pub struct Tour {
+    /// The hard constraints, with the catalogue.
     pub constraints: Arc<Constraints>,
+    /// Whether the model states arrival times, or they are worked out for it.
     pub arrivals: Arrivals,
 }
 
 impl Tour {
-    /// A model that is asked for a `start_time` writes one even where it is only a lower bound.
+    /// The key for a stop's time. A model that is asked for a `start_time` always writes one, so
+    /// where the time is only an optional lower bound, the key has another name.
     fn time_key(&self) -> &'static str {
         if self.arrivals == Arrivals::Stated { "start_time" } else { "not_before" }
     }
@@ -36,10 +40,12 @@ impl Tour {
 
 fn describe_stop(index: usize, stop: &Stop, constraints: &Constraints) -> String {
     let name = names::one_line(&constraints.stop_title(stop));
-    let (from, to) = (stop.start_time, stop.end_time());
-    let cost = match constraints.is_price_unknown(stop) {
-        true => constraints.describe_cost(stop),
-        false => stop.cost.to_string(),
+    let from = stop.start_time;
+    let to = stop.end_time();
+    let cost = if constraints.is_price_unknown(stop) {
+        constraints.describe_cost(stop)
+    } else {
+        stop.cost.to_string()
     };
     let mut line = format!("{}. {from}-{to} {name}, {cost}", index + 1);
     let journey = [
@@ -69,14 +75,17 @@ impl Subject for Tour {
     }
 
     fn describe(&self, offer: &Offer) -> String {
-        let plan = offer.tour();
+        let Some(plan) = offer.as_tour() else { return OTHER_KIND.into() };
         let line = |(index, stop)| describe_stop(index, stop, &self.constraints);
         let stops: String = plan.stops.iter().enumerate().map(line).collect();
         format!("{stops}Total: {}", self.constraints.describe_total(plan))
     }
 
     fn difference(&self, current: &Offer, proposed: &Offer) -> String {
-        Difference::between(current.tour(), proposed.tour(), &self.constraints).to_string()
+        let Some((current, proposed)) = current.as_tour().zip(proposed.as_tour()) else {
+            return OTHER_KIND.into();
+        };
+        Difference::between(current, proposed, &self.constraints).to_string()
     }
 
     fn background_facts(&self) -> Value {
@@ -84,12 +93,12 @@ impl Subject for Tour {
         json!({"places": self.list(places)})
     }
 
-    fn guidance(&self, asking: &Asking) -> Value {
-        Form::new(self, asking).guidance()
+    fn guidance(&self, proposal_request: &ProposalRequest) -> Value {
+        Form::new(self, proposal_request).guidance()
     }
 
-    fn schema(&self, asking: &Asking) -> Value {
-        Form::new(self, asking).schema()
+    fn schema(&self, proposal_request: &ProposalRequest) -> Value {
+        Form::new(self, proposal_request).schema()
     }
 
     fn read(&self, reply: &Object) -> Result<Offer, Fault> {

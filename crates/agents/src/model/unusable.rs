@@ -19,13 +19,14 @@ pub(super) fn is_unusable<P>(outcome: &Outcome<P>, request: &Request) -> bool {
     }
 }
 
-/// When a meeting in which no model has contributed is given up on.
+/// Decides when to give up on a meeting in which no model has given a usable reply.
 #[derive(Debug, Clone, Default)]
 pub struct Patience {
     /// The seats that models play. What the other seats do says nothing about the server.
     pub model_seats: Vec<SeatId>,
     /// How many replies a model may give for one action.
     pub attempts: u32,
+    /// The meeting's limit on turns, if it has one.
     pub max_turns: Option<u32>,
 }
 
@@ -58,7 +59,8 @@ fn is_contribution<P>(body: &Body<P>) -> bool {
     )
 }
 
-/// The error that fails the meeting. It shows what came, since that is the only clue to the cause.
+/// The error that fails the meeting. It quotes the last reply, since that is the only clue to the
+/// cause.
 pub(super) fn error<P>(call: &ModelCall, outcome: &Outcome<P>) -> ModelError {
     let quoted =
         |text: &str| format!("\"{}\"", names::inert(&names::shorten(text, MOST_CHARACTERS_SHOWN)));
@@ -67,9 +69,10 @@ pub(super) fn error<P>(call: &ModelCall, outcome: &Outcome<P>) -> ModelError {
         ("", reasoning) => format!("only the reasoning {}", quoted(reasoning)),
         (reply, _) => quoted(reply),
     };
-    let objection = match outcome {
-        Outcome::Reply(Reply::Invalid(Fault { message, .. })) => names::inert(message),
-        _ => "That action was not allowed.".into(),
+    let objection = if let Outcome::Reply(Reply::Invalid(Fault { message, .. })) = outcome {
+        names::inert(message)
+    } else {
+        "That action was not allowed.".into()
     };
     let model = &call.model;
     let message = format!(

@@ -1,53 +1,76 @@
-//! Having a model write a scenario, a persona or a profile. Each comes back in the keys of a file.
+//! Having a model write a scenario, a persona or a profile. Each is returned as JSON with the keys
+//! of a scenario file.
 
 use serde_json::{Map, Value, json};
 use tourmeet_core::chat::{ChatRequest, Completion, ModelError};
 use tourmeet_core::{Persona, Seed, names};
 
+use super::call::one_off;
 use super::extract::{Object, field, object_with, text_of};
+use super::prompts::Prompts;
+use super::reply::finished;
 use super::schema::{object, one_of, score, text};
-use super::{ModelSettings, Prompts, finished, one_off};
+use super::settings::ModelSettings;
 
 const PERSONA_KEYS: [&str; 6] =
     ["name", "background", "personality", "preferences", "personal_goals", "speaking_style"];
 const LIKINGS: [(&str, f64); 3] = [("dislikes", -0.5), ("likes", 0.3), ("loves", 0.6)];
 const TRAITS: [&str; 3] = ["economy", "comfort", "risk_aversion"];
 
-/// What to write.
+/// What a [`Writer`] is asked to write.
 pub enum Brief<'a> {
+    /// A title, a goal and the participants of a meeting.
     Scenario {
+        /// The number of participants.
         people: usize,
+        /// The name of the level of conflict between their wishes.
         conflict: &'a str,
+        /// The city, if the user has chosen one.
         city: Option<&'a str>,
+        /// The user's own further instructions.
         instruction: &'a str,
+        /// The titles of the scenarios written so far, which the model should not repeat.
         taken: &'a [String],
     },
+    /// A whole persona, from a short description.
     Persona {
+        /// The description.
         line: &'a str,
     },
-    /// `names` are the tags and options that a profile may speak of.
+    /// A profile that matches a persona.
     Profile {
+        /// The persona to match.
         person: &'a Persona,
+        /// The tags and options that the profile may name.
         names: &'a [String],
     },
 }
 
+/// Writes the prompt for a [`Brief`] and reads the reply. The caller makes the model call.
 pub struct Writer {
+    /// The prompt templates.
     pub prompts: Prompts,
+    /// How the model is run.
     pub settings: ModelSettings,
+    /// Whether the server enforces bounds on lengths and lists, so that schemas may have them.
     pub narrowed: bool,
 }
 
 impl Writer {
+    /// The request for a brief. `fault` says what was wrong with the previous reply, if this is a
+    /// retry.
     pub fn prompt(
         &self,
         brief: &Brief,
         fault: Option<&str>,
         seed: Seed,
     ) -> Result<ChatRequest, ModelError> {
-        let list = |items: Value, least: usize, most: usize| match self.narrowed {
-            true => json!({"type": "array", "items": items, "minItems": least, "maxItems": most}),
-            false => json!({"type": "array", "items": items}),
+        let list = |items: Value, least: usize, most: usize| {
+            if self.narrowed {
+                json!({"type": "array", "items": items, "minItems": least, "maxItems": most})
+            } else {
+                json!({"type": "array", "items": items})
+            }
         };
         let persona = || {
             object(
@@ -58,7 +81,13 @@ impl Writer {
         };
         let (template, mut values, schema) = match brief {
             Brief::Scenario { people, conflict, city, instruction, taken } => {
-                let values = json!({"people": people, "conflict": conflict, "city": city, "instruction": instruction, "taken": taken});
+                let values = json!({
+                    "people": people,
+                    "conflict": conflict,
+                    "city": city,
+                    "instruction": instruction,
+                    "taken": taken,
+                });
                 let prose = [
                     ("title", text(60, self.narrowed)),
                     ("global_goals", text(160, self.narrowed)),
@@ -93,7 +122,8 @@ impl Writer {
         ))
     }
 
-    /// The error is for the model to act on.
+    /// Reads the reply to a brief. An error is worded for the model, to be passed as the next
+    /// `fault`.
     pub fn read(&self, brief: &Brief, completion: &Completion) -> Result<Value, String> {
         let reply = |key| {
             finished(completion, &self.settings)
@@ -107,7 +137,11 @@ impl Writer {
                     field(&reply, "participants").and_then(Value::as_array).into_iter().flatten();
                 let personas: Vec<Value> =
                     listed.filter_map(Value::as_object).map(persona).collect::<Result<_, _>>()?;
-                let scenario = json!({"title": text_of(&reply, "title"), "global_goals": text_of(&reply, "global_goals"), "participants": personas});
+                let scenario = json!({
+                    "title": text_of(&reply, "title"),
+                    "global_goals": text_of(&reply, "global_goals"),
+                    "participants": personas,
+                });
                 (personas.len() == *people)
                     .then_some(scenario)
                     .ok_or(format!("Give exactly {people} participants."))
@@ -158,6 +192,7 @@ fn profile(reply: &Object, known: &[String]) -> Result<Value, String> {
     let mut vetoes = named("vetoes")?;
     vetoes.retain(|veto| likes.get(*veto).and_then(Value::as_f64) <= Some(0.0));
     vetoes.dedup();
-    (profile["likes"], profile["vetoes"]) = (likes.into(), json!(vetoes));
+    profile["likes"] = likes.into();
+    profile["vetoes"] = json!(vetoes);
     Ok(profile)
 }

@@ -12,59 +12,71 @@ use tourmeet_decision::Outcome;
 use tourmeet_subject::Offer;
 use tourmeet_utility::{DecisionUtility, Strategy};
 
-use super::{Bargainer, Moment};
+use super::bargainer::{Bargainer, RequestContext};
 
-pub(super) struct Negotiator {
-    preference: Arc<DecisionUtility>,
+pub(super) struct DecisionBargainer {
+    decision_utility: Arc<DecisionUtility>,
     seed: Seed,
     favourite: Option<Outcome>,
     /// Each issue's best option that is not vetoed.
-    tops: Vec<Term>,
-    /// The offer of one turn, which is wanted twice: to announce it and to give it. It follows
-    /// from the log, so it is not state.
+    best_options: Vec<Term>,
+    /// The offer of the latest turn, which is needed twice: to announce it and then to give it. It
+    /// follows from the log, so this is only a cache.
     latest: Mutex<Option<(u32, Outcome)>>,
 }
 
-impl Negotiator {
-    pub(super) fn new(preference: Arc<DecisionUtility>, seed: Seed) -> Self {
-        let tops = (0..preference.space.issues() as u16)
-            .filter_map(|issue| preference.top(issue))
+impl DecisionBargainer {
+    pub(super) fn new(decision_utility: Arc<DecisionUtility>, seed: Seed) -> Self {
+        let best_options = (0..decision_utility.space.issues() as u16)
+            .filter_map(|issue| decision_utility.best_option(issue))
             .collect();
-        Self { favourite: preference.favourite(), tops, preference, seed, latest: Mutex::default() }
+        Self {
+            favourite: decision_utility.favourite(),
+            best_options,
+            decision_utility,
+            seed,
+            latest: Mutex::default(),
+        }
     }
 
-    /// The other strategies neither give directions nor heed them.
+    fn outcome_to_offer(&self, now: &RequestContext) -> Outcome {
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.take_if(|(turn, _)| *turn != now.request.turn);
+        let (_, outcome) = latest.get_or_insert_with(|| (now.request.turn, self.choose(now)));
+        outcome.clone()
+    }
+
+    /// Only the integrative strategy says what would improve a proposal, and listens when others
+    /// do.
     fn is_integrative(&self) -> bool {
-        self.preference.profile.strategy == Strategy::Integrative
+        self.decision_utility.profile.strategy == Strategy::Integrative
     }
 }
 
-impl Bargainer for Negotiator {
+impl Bargainer for DecisionBargainer {
     fn best(&self) -> Option<f64> {
-        self.favourite.as_ref().map(|favourite| self.preference.utility(favourite))
+        self.favourite.as_ref().map(|favourite| self.decision_utility.utility(favourite))
     }
 
-    fn offer(&self, now: &Moment) -> Offer {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        latest.take_if(|(turn, _)| *turn != now.request.turn);
-        Offer::Decision(
-            latest.get_or_insert_with(|| (now.request.turn, self.choose(now))).1.clone(),
-        )
+    fn offer(&self, now: &RequestContext) -> Offer {
+        Offer::Decision(self.outcome_to_offer(now))
     }
 
-    fn present(&self, offer: &Offer, _: &Moment) -> Speech {
-        self.explain_offer(offer.outcome())
+    fn announce(&self, now: &RequestContext) -> (Offer, Speech) {
+        let outcome = self.outcome_to_offer(now);
+        let speech = self.explain_offer(&outcome);
+        (Offer::Decision(outcome), speech)
     }
 
-    fn approve(&self, offer: &Offer, _: bool, _: &Moment) -> Speech {
-        self.explain_approval(offer.outcome())
+    fn approve(&self, offer: &Offer, _: bool, _: &RequestContext) -> Option<Speech> {
+        Some(self.explain_approval(offer.as_outcome()?))
     }
 
-    fn object_to(&self, offer: &Offer, now: &Moment) -> Speech {
-        self.explain_objection(offer.outcome(), now)
+    fn object_to(&self, offer: &Offer, now: &RequestContext) -> Option<Speech> {
+        Some(self.explain_objection(offer.as_outcome()?, now))
     }
 
-    fn state_wishes(&self, _: &Moment) -> Speech {
+    fn state_wishes(&self, _: &RequestContext) -> Speech {
         self.explain_wishes()
     }
 }

@@ -1,22 +1,24 @@
-//! The least that a seat accepts at one moment. It never rises, so a commitment is always kept.
+//! The least utility that a seat accepts at one moment. It never rises, so a commitment is always
+//! kept.
 
 use tourmeet_core::{Ballot, Body, View};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Strategy, Utility, reaches};
 
-/// For a meeting with no limit on rounds.
+/// The number of rounds over which a seat concedes, if the meeting has no limit on rounds.
 const USUAL_ROUNDS: u32 = 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Demand {
+    /// The least utility that the seat accepts now.
     pub least: f64,
     /// The utility of the seat's favourite.
     pub best: f64,
 }
 
 impl Demand {
-    pub(super) fn of(worth: &Utility, best: Option<f64>, view: &View<Offer>) -> Self {
-        let profile = worth.profile();
+    pub(super) fn of(utility: &Utility, best: Option<f64>, view: &View<Offer>) -> Self {
+        let profile = utility.profile();
         let best = best.unwrap_or(profile.reservation);
         let last_round = view.max_rounds.unwrap_or(USUAL_ROUNDS).saturating_sub(1).max(1);
         let time = (f64::from(view.round) / f64::from(last_round)).min(1.0);
@@ -26,9 +28,9 @@ impl Demand {
             Strategy::Linear => by_time(1.0),
             Strategy::Conceder => by_time(0.25),
             // Somebody must move first, or all would wait for each other.
-            Strategy::TitForTat => best * profile.threshold - received(worth, view).1,
-            _ => {
-                let steps = f64::from(view.round) + received(worth, view).0;
+            Strategy::TitForTat => best * profile.threshold - received(utility, view).1,
+            Strategy::Integrative | _ => {
+                let steps = f64::from(view.round) + received(utility, view).0;
                 best * (profile.threshold - profile.concession * steps)
             }
         };
@@ -39,13 +41,17 @@ impl Demand {
         reaches(utility, self.least)
     }
 
-    /// The least approving score is just acceptable, and 10 is as good as the favourite.
+    /// Turns a utility into a score. A proposal that only just meets the demand gets the lowest
+    /// approving score, and one as good as the favourite gets 10.
     pub(super) fn score(self, utility: f64) -> u8 {
-        let just = f64::from(Ballot::APPROVING);
-        let score = match self.is_met_by(utility) {
-            true if self.best - utility < 1e-9 => 10.0,
-            true => just + (10.0 - just) * (utility - self.least) / (self.best - self.least),
-            false => (just * (utility / self.least).powi(2)).clamp(2.0, just - 1.0),
+        let lowest_approving = f64::from(Ballot::APPROVING);
+        let score = if !self.is_met_by(utility) {
+            (lowest_approving * (utility / self.least).powi(2)).clamp(2.0, lowest_approving - 1.0)
+        } else if self.best - utility < 1e-9 {
+            10.0
+        } else {
+            lowest_approving
+                + (10.0 - lowest_approving) * (utility - self.least) / (self.best - self.least)
         };
         score.round().clamp(1.0, 10.0) as u8
     }
@@ -60,21 +66,21 @@ struct Concessions {
     gain: f64,
 }
 
-/// How often each of the others has bettered their best offer to this seat, and by how much in
-/// all, on average.
-fn received(worth: &Utility, view: &View<Offer>) -> (f64, f64) {
+/// How often the others have improved on their best offer to this seat, and by how much in all.
+/// Both figures are averages over the others.
+fn received(utility: &Utility, view: &View<Offer>) -> (f64, f64) {
     let start = || Concessions { best_from: vec![None; view.members.len()], times: 0.0, gain: 0.0 };
     let concessions = view.fold(start, |concessions, event| {
         if let Body::VoteOpened { tabled, .. } = &event.body
             && tabled.proposer != view.viewer()
             && let Some(best) = concessions.best_from.get_mut(tabled.proposer.index())
         {
-            let utility = worth.of(&tabled.proposal);
-            if best.is_none_or(|best| utility > best)
-                && let Some(earlier) = best.replace(utility)
+            let offered = utility.of(&tabled.proposal);
+            if best.is_none_or(|best| offered > best)
+                && let Some(earlier) = best.replace(offered)
             {
                 concessions.times += 1.0;
-                concessions.gain = concessions.gain + utility - earlier;
+                concessions.gain = concessions.gain + offered - earlier;
             }
         }
     });

@@ -36,7 +36,8 @@ impl Problem {
         options: usize,
         strategy: Strategy,
     ) -> Self {
-        let (mut decision, mut draws) = (Decision::default(), fractions(seed));
+        let mut decision = Decision::default();
+        let mut draws = fractions(seed);
         for issue in 0..issues {
             let option = |at| {
                 let mut option = Alternative::default();
@@ -68,7 +69,7 @@ impl Problem {
         Self { profiles: (0..people).map(profile).collect(), decision: Arc::new(decision) }
     }
 
-    pub(crate) fn preferences(&self) -> (Arc<Space>, Vec<DecisionUtility>) {
+    pub(crate) fn decision_utilities(&self) -> (Arc<Space>, Vec<DecisionUtility>) {
         let space = Arc::new(Space::new(self.decision.clone()));
         (
             space.clone(),
@@ -103,12 +104,15 @@ pub(crate) fn hold<S>(
 where
     S: Fn(&Request, &View<Offer>) -> Reply<Offer>,
 {
-    let (matter, seed) = (Matter::Decision(problem.decision.clone()), Seed(seed));
-    let worths = Utilities::new(&matter, problem.profiles.iter().map(Some));
-    let (mut members, mut seats) = (Vec::new(), Vec::new());
-    for (at, worth) in (0_u32..).zip(worths.0.into_iter().flatten()) {
-        let (influence, name) = (worth.profile().influence, format!("Person {at}"));
-        let rules = RuleSeat::new(worth, ExplanationStyle::Auto, seed.derive("seat", at));
+    let matter = Matter::Decision(problem.decision.clone());
+    let seed = Seed(seed);
+    let utilities = Utilities::new(&matter, problem.profiles.iter().map(Some));
+    let mut members = Vec::new();
+    let mut seats = Vec::new();
+    for (at, utility) in (0_u32..).zip(utilities.0.into_iter().flatten()) {
+        let influence = utility.profile().influence;
+        let name = format!("Person {at}");
+        let rules = RuleSeat::new(utility, ExplanationStyle::Auto, seed.derive("seat", at));
         members.push(Member {
             name,
             role: Role::Attendee,
@@ -137,7 +141,7 @@ where
         .take(2)
         .any(|event| matches!(event.body, Body::VoteClosed { adopted: true, .. }));
     let agreement = log.iter().rev().filter(|_| is_adopted).find_map(|event| match &event.body {
-        Body::VoteOpened { tabled, .. } => Some(tabled.proposal.outcome().clone()),
+        Body::VoteOpened { tabled, .. } => tabled.proposal.as_outcome().cloned(),
         _ => None,
     });
     Held { log, agreement, rounds: meeting.rounds() }

@@ -5,12 +5,12 @@ use tourmeet_decision::Outcome;
 use tourmeet_subject::Offer;
 use tourmeet_utility::Space;
 
-use crate::rules::approval;
+use crate::approval::approval;
 
-/// Where each strength of feeling begins, as a loss in units of an average issue's weight.
+/// The loss at which each strength of feeling begins, in units of an average issue's weight.
 const STRENGTHS: [f64; 6] = [0.0, 0.15, 0.45, 0.8, 1.25, 1.9];
-/// The loss assumed of an option that someone has not spoken of. It is hopeful, so that such
-/// options get tried.
+/// The loss that is assumed for an option that someone has not spoken of. It is optimistic, so that
+/// such options get tried.
 const UNKNOWN: f64 = 0.45;
 
 /// The strength with which a loss of utility is put into words.
@@ -18,14 +18,16 @@ pub(super) fn strength(loss: f64, issues: usize) -> u8 {
     STRENGTHS[1..5].partition_point(|begins| *begins <= loss * issues as f64) as u8
 }
 
-/// A picture of one person.
+/// An estimate of one person's preferences.
 #[derive(Clone)]
 pub(crate) struct Belief {
     pub seat: SeatId,
     pub influence: f64,
-    /// For each cell of the space: the utility that it costs them, beside their favourite.
+    /// For each cell of the space, how much utility they lose by it, compared with their favourite
+    /// option.
     losses: Vec<f64>,
-    /// Whether they have said so themself.
+    /// For each cell, whether they stated that loss themselves. A stated loss is never replaced by
+    /// a guess.
     stated: Vec<bool>,
     pub vetoed: Vec<bool>,
     /// The latest whole outcome that they have promised to accept.
@@ -33,50 +35,56 @@ pub(crate) struct Belief {
     has_offered: bool,
 }
 
-/// One viewer's pictures of all the others.
+/// One viewer's estimates of all the others.
 #[derive(Clone)]
 struct Beliefs {
     of_others: Vec<Belief>,
     /// The latest proposal.
     on_vote: Outcome,
-    /// The words that announced the latest proposal. They are heard once it is known what it is.
+    /// The words that announced the latest proposal. They refer to it, so they are read only once
+    /// its vote opens.
     announcement: Speech,
 }
 
 impl Beliefs {
     fn add(&mut self, event: &Event<Offer>, space: &Space) {
-        let (seat, is_offer, ballot, speech) = match &event.body {
-            Body::VoteOpened { tabled, .. } => {
-                self.on_vote.clone_from(tabled.proposal.outcome());
-                (tabled.proposer, true, None, &self.announcement)
-            }
-            Body::Acted { action: Action::Propose, speech, .. } => {
+        let (seat, is_offer, ballot, speech) = if let Body::VoteOpened { tabled, .. } = &event.body
+        {
+            let Some(outcome) = tabled.proposal.as_outcome() else { return };
+            self.on_vote.clone_from(outcome);
+            (tabled.proposer, true, None, &self.announcement)
+        } else if let Body::Acted { seat, action, speech, .. } = &event.body {
+            if *action == Action::Propose {
                 return self.announcement.clone_from(speech);
             }
-            Body::Acted { seat, action, speech, .. } => (*seat, false, action.ballot(), speech),
-            Body::Answered { seat, speech, .. } => (*seat, false, None, speech),
-            _ => return,
+            (*seat, false, action.ballot(), speech)
+        } else if let Body::Answered { seat, speech, .. } = &event.body {
+            (*seat, false, None, speech)
+        } else {
+            return;
         };
         let Some(belief) = self.of_others.iter_mut().find(|belief| belief.seat == seat) else {
             return;
         };
         let on_vote = &self.on_vote;
         let opens = is_offer && !std::mem::replace(&mut belief.has_offered, true);
-        match ballot.map(approval) {
-            _ if opens => belief.guess(on_vote, space, |_| 0.0),
-            _ if is_offer => belief.guess(on_vote, space, |loss| loss * 0.7),
-            Some(approval) if approval > 0.0 => belief.guess(on_vote, space, |loss| loss * 0.85),
-            Some(approval) if approval < 0.0 => {
-                belief.guess(on_vote, space, |loss| (loss * 1.2).min(1.5))
-            }
-            _ => {}
+        let approval = ballot.map_or(0.0, approval);
+        // A first offer is taken to be the person's favourite.
+        if opens {
+            belief.guess(on_vote, space, |_| 0.0);
+        } else if is_offer {
+            belief.guess(on_vote, space, |loss| loss * 0.7);
+        } else if approval > 0.0 {
+            belief.guess(on_vote, space, |loss| loss * 0.85);
+        } else if approval < 0.0 {
+            belief.guess(on_vote, space, |loss| (loss * 1.2).min(1.5));
         }
         belief.hear(speech, on_vote, space);
     }
 }
 
 impl Belief {
-    /// Of everyone but the viewer.
+    /// The viewer's estimate of each of the others, in seat order.
     pub(crate) fn all(view: &View<Offer>, space: &Space) -> Vec<Self> {
         let blank = |seat: SeatId| Self {
             seat,
@@ -99,6 +107,7 @@ impl Belief {
         self.losses[space.cell(term)] / space.issues() as f64
     }
 
+    /// Revises the loss of each option in an outcome, unless the person has stated it.
     fn guess(&mut self, outcome: &Outcome, space: &Space, revise: impl Fn(f64) -> f64) {
         for cell in outcome.terms().map(|term| space.cell(term)).filter(|cell| !self.stated[*cell])
         {
@@ -106,6 +115,7 @@ impl Belief {
         }
     }
 
+    /// Takes in the wishes and the commitment of a speech about `outcome`.
     fn hear(&mut self, speech: &Speech, outcome: &Outcome, space: &Space) {
         let band = |strength: u8| {
             let at = usize::from(strength.min(4));
@@ -123,9 +133,16 @@ impl Belief {
                     self.vetoed[space.cell(term)] = true;
                     continue;
                 }
-                _ => continue,
+                // These are wishes about a tour.
+                Wish::Include(_)
+                | Wish::Drop(_)
+                | Wish::Never(_)
+                | Wish::Cheaper
+                | Wish::Gentler
+                | _ => continue,
             };
-            (self.losses[space.cell(term)], self.stated[space.cell(term)]) = (loss, true);
+            self.losses[space.cell(term)] = loss;
+            self.stated[space.cell(term)] = true;
         }
         if let Some(Commitment { given, accepts }) = &speech.commitment {
             let mut promised = Outcome { choices: vec![0; space.issues()] };

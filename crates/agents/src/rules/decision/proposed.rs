@@ -31,8 +31,9 @@ impl Proposed {
     }
 
     fn add(&mut self, event: &Event<Offer>) {
-        if let Body::VoteOpened { tabled, .. } = &event.body {
-            let outcome = tabled.proposal.outcome();
+        if let Body::VoteOpened { tabled, .. } = &event.body
+            && let Some(outcome) = tabled.proposal.as_outcome()
+        {
             *self.times.entry(outcome.choices.clone()).or_default() += 1;
             self.terms.extend(outcome.terms());
         } else if let Body::Deadlock { advice, .. } = &event.body {

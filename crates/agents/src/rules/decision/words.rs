@@ -1,4 +1,5 @@
-//! A negotiator's reasons, put into plain words. Each wish that goes with them is in the words.
+//! Puts a rule-based seat's reasons in a decision into words. A speech carries a `Wish` only if its
+//! words say the same, so rule-based listeners learn no more than models do.
 
 use std::fmt::Write;
 
@@ -6,60 +7,71 @@ use tourmeet_core::{Commitment, Speech, Term, Wish, names};
 use tourmeet_decision::Outcome;
 use tourmeet_utility::Drawback;
 
-use super::Negotiator;
+use super::DecisionBargainer;
 use super::beliefs::strength;
-use crate::rules::{Moment, add};
+use crate::rules::bargainer::RequestContext;
+use crate::rules::speech::append_sentence;
 
+/// The most losses that one speech names.
 const MOST_NAMED: usize = 3;
-/// By strength.
-const MINDING: [&str; 5] =
+/// The wording for each strength of feeling, from 0 to 4.
+const WORDING_BY_STRENGTH: [&str; 5] =
     ["hardly matters", "is a little worse", "is clearly worse", "is much worse", "is far worse"];
 
-/// An option in a proposal, the better one for its issue, and the utility between them.
+/// An option in a proposal, the seat's best option for the same issue, and the difference in
+/// utility.
 struct Loss {
     chosen: Term,
     better: Term,
     amount: f64,
 }
 
-impl Negotiator {
+impl DecisionBargainer {
     fn name(&self, term: Term) -> &str {
-        &self.preference.space.decision.option(term).name
+        &self.decision_utility.space.decision.option(term).name
     }
 
     fn issue(&self, term: Term) -> &str {
-        self.preference.space.decision.issue_of(term)
+        self.decision_utility.space.decision.issue_of(term)
     }
 
-    /// Greatest first.
+    /// What this seat loses on each issue of an outcome, with the greatest loss first.
     fn losses(&self, outcome: &Outcome) -> Vec<Loss> {
-        let share = |term| self.preference.share(term);
+        let share = |term| self.decision_utility.share(term);
         let loss = |(chosen, better): (Term, &Term)| Loss {
             chosen,
             better: *better,
             amount: share(*better) - share(chosen),
         };
-        let mut losses: Vec<Loss> =
-            outcome.terms().zip(&self.tops).map(loss).filter(|loss| loss.amount > 0.0).collect();
+        let mut losses: Vec<Loss> = outcome
+            .terms()
+            .zip(&self.best_options)
+            .map(loss)
+            .filter(|loss| loss.amount > 0.0)
+            .collect();
         losses.sort_by(|a, b| b.amount.total_cmp(&a.amount));
         losses
     }
 
-    /// The greatest losses, how great each is, and what would mend it.
-    fn voice(&self, losses: &[Loss], speech: &mut Speech) {
-        let (issues, named) = (self.tops.len(), &losses[..losses.len().min(MOST_NAMED)]);
+    /// Adds the greatest losses to a speech: how great each is, and which option would be better.
+    fn explain_losses(&self, losses: &[Loss], speech: &mut Speech) {
+        let issues = self.best_options.len();
+        let named = &losses[..losses.len().min(MOST_NAMED)];
         speech.message.reserve(80 * (named.len() + 2));
         for Loss { chosen, better, amount } in named {
-            let (strength, issue) = (strength(*amount, issues), self.issue(*chosen));
-            let (worse, best, how) =
-                (self.name(*chosen), self.name(*better), MINDING[usize::from(strength)]);
+            let strength = strength(*amount, issues);
+            let issue = self.issue(*chosen);
+            let worse = self.name(*chosen);
+            let best = self.name(*better);
+            let how = WORDING_BY_STRENGTH[usize::from(strength)];
             let beside = if strength == 0 { "beside" } else { "for me than" };
-            let why = match self.preference.drawback(*chosen, *better).filter(|_| strength > 0) {
-                Some(Drawback::Cost) => ": it is dearer",
-                Some(Drawback::Comfort) => ": it is less comfortable",
-                Some(Drawback::Risk) => ": it is riskier",
-                None => "",
-            };
+            let why =
+                match self.decision_utility.drawback(*chosen, *better).filter(|_| strength > 0) {
+                    Some(Drawback::Cost) => ": it is dearer",
+                    Some(Drawback::Comfort) => ": it is less comfortable",
+                    Some(Drawback::Risk) => ": it is riskier",
+                    None => "",
+                };
             let _ = write!(speech.message, " On {issue}, {worse} {how} {beside} {best}{why}.");
             speech.wishes.extend([Wish::Favours(*better), Wish::Minds(*chosen, strength)]);
         }
@@ -68,7 +80,7 @@ impl Negotiator {
             None if named.len() == issues => return,
             None => ("The rest suits me.", 0),
         };
-        add(speech, rest);
+        append_sentence(speech, rest);
         speech.wishes.push(Wish::MindsNoMoreThan(strength));
     }
 
@@ -81,7 +93,7 @@ impl Negotiator {
             favourite.terms().filter(|term| !offer.has(*term)).map(|term| self.name(term));
         let mut speech = Speech::from(format!("I give up {}.", names::list(given_up)));
         if self.is_integrative() {
-            self.voice(&self.losses(offer), &mut speech);
+            self.explain_losses(&self.losses(offer), &mut speech);
         }
         speech
     }
@@ -94,28 +106,26 @@ impl Negotiator {
             "I can live with that."
         });
         if self.is_integrative() && !losses.is_empty() {
-            self.voice(&losses, &mut speech);
+            self.explain_losses(&losses, &mut speech);
         }
         speech
     }
 
-    pub(super) fn explain_objection(&self, outcome: &Outcome, now: &Moment) -> Speech {
+    pub(super) fn explain_objection(&self, outcome: &Outcome, now: &RequestContext) -> Speech {
         let vetoed: Vec<Term> =
-            outcome.terms().filter(|term| self.preference.rules_out(*term)).collect();
+            outcome.terms().filter(|term| self.decision_utility.rules_out(*term)).collect();
         let mut losses = self.losses(outcome);
         losses.retain(|loss| !vetoed.contains(&loss.chosen));
-        let mut speech = Speech::from(match (vetoed.is_empty(), losses.first()) {
-            (false, _) => {
-                format!("I rule out {}.", names::list(vetoed.iter().map(|term| self.name(*term))))
-            }
-            (true, Some(loss)) if !self.is_integrative() => {
-                format!("That is too little for me, above all on {}.", self.issue(loss.chosen))
-            }
-            (true, _) => "That is too little for me.".into(),
+        let mut speech = Speech::from(if !vetoed.is_empty() {
+            format!("I rule out {}.", names::list(vetoed.iter().map(|term| self.name(*term))))
+        } else if let Some(loss) = losses.first().filter(|_| !self.is_integrative()) {
+            format!("That is too little for me, above all on {}.", self.issue(loss.chosen))
+        } else {
+            "That is too little for me.".into()
         });
         speech.wishes.extend(vetoed.iter().copied().map(Wish::RulesOut));
         if self.is_integrative() {
-            self.voice(&losses, &mut speech);
+            self.explain_losses(&losses, &mut speech);
             self.commit(outcome, &vetoed, &losses, now, &mut speech);
         }
         speech
@@ -127,43 +137,49 @@ impl Negotiator {
         outcome: &Outcome,
         vetoed: &[Term],
         losses: &[Loss],
-        now: &Moment,
+        now: &RequestContext,
         speech: &mut Speech,
     ) {
         let mut given: Vec<Term> =
-            vetoed.iter().map(|term| self.tops[usize::from(term.issue)]).collect();
-        let (mut mended, mut next) = (outcome.clone(), losses.iter());
-        given.iter().for_each(|term| mended.set(*term));
-        while !now.demand.is_met_by(self.preference.utility(&mended)) {
+            vetoed.iter().map(|term| self.best_options[usize::from(term.issue)]).collect();
+        let mut amended = outcome.clone();
+        let mut next = losses.iter();
+        given.iter().for_each(|term| amended.set(*term));
+        while !now.demand.is_met_by(self.decision_utility.utility(&amended)) {
             let Some(loss) = next.next() else { return };
             given.push(loss.better);
-            mended.set(loss.better);
+            amended.set(loss.better);
         }
         if given.len() <= 2
-            && given.len() < self.tops.len()
-            && self.preference.space.permits(&mended)
+            && given.len() < self.best_options.len()
+            && self.decision_utility.space.permits(&amended)
         {
             let condition = names::list(given.iter().map(|term| self.name(*term)));
             let _ = write!(speech.message, " With {condition}, I accept the rest.");
-            let accepts = mended.terms().filter(|term| !given.contains(term)).collect();
+            let accepts = amended.terms().filter(|term| !given.contains(term)).collect();
             speech.commitment = Some(Commitment { given, accepts });
         }
     }
 
     pub(super) fn explain_wishes(&self) -> Speech {
         let label = |term: &Term| format!("{} for {}", self.name(*term), self.issue(*term));
-        let mut speech =
-            Speech::from(format!("I would choose {}.", names::list(self.tops.iter().map(label))));
-        speech.wishes.extend(self.tops.iter().copied().map(Wish::Favours));
+        let mut speech = Speech::from(format!(
+            "I would choose {}.",
+            names::list(self.best_options.iter().map(label))
+        ));
+        speech.wishes.extend(self.best_options.iter().copied().map(Wish::Favours));
         let vetoed: Vec<Term> = self
-            .preference
+            .decision_utility
             .space
             .decision
             .terms()
-            .filter(|term| self.preference.rules_out(*term))
+            .filter(|term| self.decision_utility.rules_out(*term))
             .collect();
         if !vetoed.is_empty() {
-            add(&mut speech, &format!("I rule out {}.", names::list(vetoed.iter().map(label))));
+            append_sentence(
+                &mut speech,
+                &format!("I rule out {}.", names::list(vetoed.iter().map(label))),
+            );
             speech.wishes.extend(vetoed.into_iter().map(Wish::RulesOut));
         }
         speech

@@ -1,16 +1,16 @@
-//! A rule-based seat's reasons, put into plain words.
+//! Puts a rule-based seat's reasons on a tour into words.
 
 use tourmeet_core::{ExplanationStyle, SeatId, Speech, Wish, names};
 use tourmeet_itinerary::{Difference, Itinerary};
 
 use super::reasons::Objection;
-use super::stance::Stance;
-use crate::rules::add;
+use super::turn::TourTurn;
+use crate::rules::speech::append_sentence;
 
-/// The interest from which a place is worth naming as a reason.
+/// A place is worth naming as a reason if the seat's interest in it is at least this.
 const KEEN: f64 = 0.5;
 
-impl Stance<'_> {
+impl TourTurn<'_> {
     pub(super) fn approve(&self, plan: &Itinerary) -> Speech {
         let verdict = if self.is_concession(plan) {
             self.either([
@@ -40,15 +40,15 @@ impl Stance<'_> {
     pub(super) fn object_to(&self, plan: &Itinerary) -> Speech {
         let mut speech = Speech::default();
         for objection in self.objections(plan) {
-            let (sentence, wish) = self.voice(objection, plan);
-            add(&mut speech, &sentence);
+            let (sentence, wish) = self.explain_objection(objection, plan);
+            append_sentence(&mut speech, &sentence);
             speech.wishes.extend(wish);
         }
         self.contrast(plan, &mut speech);
         speech
     }
 
-    fn voice(&self, objection: Objection, plan: &Itinerary) -> (String, Option<Wish>) {
+    fn explain_objection(&self, objection: Objection, plan: &Itinerary) -> (String, Option<Wish>) {
         match objection {
             Objection::Veto { stop, veto } => {
                 let rule =
@@ -72,44 +72,46 @@ impl Stance<'_> {
             Objection::NoMeal => {
                 ("We need a proper meal in there.".into(), Some(Wish::Include("meal".into())))
             }
-            Objection::TooDear => {
-                let cost = self.taste.ground.constraints.describe_total(plan);
+            Objection::TooExpensive => {
+                let cost = self.tour_utility.index.constraints.describe_total(plan);
                 (format!("At {cost} it is dear; make it cheaper."), Some(Wish::Cheaper))
             }
             Objection::TooTiring => {
-                let (stops, travel) = (names::count(plan.stops.len(), "stop"), plan.travel_time());
+                let stops = names::count(plan.stops.len(), "stop");
+                let travel = plan.travel_time();
                 (format!("With {stops} and {travel} of travel it is tiring."), Some(Wish::Gentler))
             }
-            Objection::TooTight => ("It cuts closing times too fine for me.".into(), None),
+            Objection::TooNearClosing => ("It cuts closing times too fine for me.".into(), None),
             Objection::BelowFloor => ("It is not enough to make my day worthwhile.".into(), None),
         }
     }
 
     pub(super) fn present(&self, offer: &Itinerary) -> Speech {
         let ranked = self.ranked(offer);
-        let keen = ranked.iter().filter(|place| self.taste.interest(**place) >= KEEN).take(2);
+        let keen =
+            ranked.iter().filter(|place| self.tour_utility.interest(**place) >= KEEN).take(2);
         let own: Vec<usize> = keen.copied().collect();
-        let core = names::list(own.iter().map(|place| self.name_of(*place)));
+        let highlights = names::list(own.iter().map(|place| self.name_of(*place)));
         let mut speech = Speech::default();
         if self.view.current.is_some() {
-            add(&mut speech, "The current plan is not enough for me.");
+            append_sentence(&mut speech, "The current plan is not enough for me.");
         }
-        let opening = match (offer == self.favourite, core.is_empty()) {
+        let opening = match (offer == self.favourite, highlights.is_empty()) {
             (true, true) => "Here is the day that I would choose.".into(),
             (true, false) => format!(
-                "{} {core}.",
+                "{} {highlights}.",
                 self.either(["My ideal day is built around", "For me the best day has"])
             ),
             (false, true) => "Here is another try.".into(),
             (false, false) => format!(
-                "{} {core}.",
+                "{} {highlights}.",
                 self.either([
                     "Here is a compromise that keeps",
                     "Here is a middle way, holding on to"
                 ])
             ),
         };
-        add(&mut speech, &opening);
+        append_sentence(&mut speech, &opening);
         if offer != self.favourite {
             self.concessions(&ranked, &own, &mut speech);
         }
@@ -117,6 +119,7 @@ impl Stance<'_> {
         speech
     }
 
+    /// Says which places were put in for others, which was given up, and which is new.
     fn concessions(&self, offered: &[usize], own: &[usize], speech: &mut Speech) {
         let favourite = self.ranked(self.favourite);
         let mut added: Vec<usize> = offered
@@ -124,24 +127,28 @@ impl Stance<'_> {
             .copied()
             .filter(|p| !favourite.contains(p) && !own.contains(p))
             .collect();
-        let mut gifts = Vec::new();
+        let mut for_others = Vec::new();
         for belief in self.beliefs() {
             let wanted = added.iter().copied().filter(|place| belief.appeal[*place] > 0.5);
-            if let Some(gift) =
+            if let Some(chosen) =
                 wanted.max_by(|a, b| belief.appeal[*a].total_cmp(&belief.appeal[*b]))
             {
-                added.retain(|place| *place != gift);
-                gifts.push(format!("{} for {}", self.name_of(gift), self.view.name(belief.seat)));
+                added.retain(|place| *place != chosen);
+                for_others.push(format!(
+                    "{} for {}",
+                    self.name_of(chosen),
+                    self.view.name(belief.seat)
+                ));
             }
         }
-        if !gifts.is_empty() {
-            add(speech, &format!("I have put in {}.", names::list(gifts)));
+        if !for_others.is_empty() {
+            append_sentence(speech, &format!("I have put in {}.", names::list(for_others)));
         }
         if let Some(place) = favourite.iter().find(|place| !offered.contains(place)) {
-            add(speech, &format!("I give up {}.", self.name_of(*place)));
+            append_sentence(speech, &format!("I give up {}.", self.name_of(*place)));
         }
-        if let Some(place) = self.venture().filter(|place| offered.contains(place)) {
-            add(
+        if let Some(place) = self.explored_place().filter(|place| offered.contains(place)) {
+            append_sentence(
                 speech,
                 &format!("Nobody has suggested {} yet, so let us try it.", self.name_of(place)),
             );
@@ -154,7 +161,7 @@ impl Stance<'_> {
     }
 
     pub(super) fn state_wishes(&self) -> Speech {
-        let profile = &self.taste.profile;
+        let profile = &self.tour_utility.profile;
         let top = self.ranked(self.favourite).into_iter().take(3);
         let top: Vec<String> = top.map(|place| self.name_of(place)).collect();
         let mut speech = Speech::from(format!("What I want most is {}.", names::list(&top)));
@@ -162,11 +169,14 @@ impl Stance<'_> {
         let dislikes = profile.likes.iter().filter(|(_, liking)| **liking < -0.2);
         let dislikes: Vec<&String> = dislikes.map(|(name, _)| name).collect();
         if !dislikes.is_empty() {
-            add(&mut speech, &format!("I would rather avoid {}.", self.kinds(&dislikes)));
+            append_sentence(
+                &mut speech,
+                &format!("I would rather avoid {}.", self.kinds(&dislikes)),
+            );
             speech.wishes.extend(dislikes.into_iter().cloned().map(Wish::Drop));
         }
         if !profile.vetoes.is_empty() {
-            add(&mut speech, &format!("I rule out {}.", self.kinds(&profile.vetoes)));
+            append_sentence(&mut speech, &format!("I rule out {}.", self.kinds(&profile.vetoes)));
             speech.wishes.extend(profile.vetoes.iter().cloned().map(Wish::Never));
         }
         for (weight, sentence, wish) in [
@@ -174,32 +184,34 @@ impl Stance<'_> {
             (profile.comfort, "I need an easy pace.", Wish::Gentler),
         ] {
             if weight >= 0.6 {
-                add(&mut speech, sentence);
+                append_sentence(&mut speech, sentence);
                 speech.wishes.push(wish);
             }
         }
         speech
     }
 
-    /// Places by name, and tags as "hilly stops".
+    /// Lists places by name, and tags in the form "hilly stops".
     fn kinds<T: AsRef<str>>(&self, wishes: &[T]) -> String {
         let is_place =
-            |name: &str| self.taste.ground.catalogue.places().iter().any(|p| p.name == name);
+            |name: &str| self.tour_utility.index.catalogue.places().iter().any(|p| p.name == name);
         let phrase =
             |name: &str| if is_place(name) { name.into() } else { format!("{name} stops") };
         names::list(wishes.iter().map(|name| phrase(name.as_ref())))
     }
 
     fn is_concession(&self, plan: &Itinerary) -> bool {
-        self.utility(plan) < self.best * self.taste.profile.threshold
+        self.utility(plan) < self.best * self.tour_utility.profile.threshold
     }
 
     /// The best that can be said for a plan.
     fn merit(&self, plan: &Itinerary) -> String {
-        let keen =
-            self.ranked(plan).into_iter().filter(|place| self.taste.interest(*place) >= KEEN);
+        let keen = self
+            .ranked(plan)
+            .into_iter()
+            .filter(|place| self.tour_utility.interest(*place) >= KEEN);
         let keen = names::list(keen.take(2).map(|place| self.name_of(place)));
-        let cost = self.taste.ground.constraints.describe_total(plan);
+        let cost = self.tour_utility.index.constraints.describe_total(plan);
         if keen.is_empty() {
             format!("taken as a whole it is worth its {cost}")
         } else {
@@ -207,22 +219,25 @@ impl Stance<'_> {
         }
     }
 
-    /// Every style but the subjective one also compares with the current plan.
+    /// Adds a comparison with the current plan, unless the explanation style is subjective.
     fn contrast(&self, plan: &Itinerary, speech: &mut Speech) {
         let compares = self.style != ExplanationStyle::Subjective;
         let Some(current) = self.view.current.as_ref().filter(|_| compares) else { return };
-        let difference =
-            Difference::between(current.proposal.tour(), plan, &self.taste.ground.constraints);
+        let Some(current) = current.proposal.as_tour() else { return };
+        let difference = Difference::between(current, plan, &self.tour_utility.index.constraints);
         let changes: Vec<String> = difference.phrases().into_iter().take(2).collect();
-        let worth = |plan| (self.taste.veto_in(plan).is_none(), self.utility(plan));
-        let verdict =
-            if worth(plan) > worth(current.proposal.tour()) { "better" } else { "no better" };
+        let rank = |plan| (self.tour_utility.veto_in(plan).is_none(), self.utility(plan));
+        let verdict = if rank(plan) > rank(current) { "better" } else { "no better" };
         if !changes.is_empty() {
             let changes = changes.join(", and ");
-            add(speech, &format!("Against the current plan it {changes}: {verdict} for me."));
+            append_sentence(
+                speech,
+                &format!("Against the current plan it {changes}: {verdict} for me."),
+            );
         }
     }
 
+    /// Picks one of two wordings. The first is part of the seed, so editing it can change the pick.
     fn either(&self, wordings: [&'static str; 2]) -> &'static str {
         wordings[self.seed.derive(wordings[0], 0_u8).dice().below(2)]
     }

@@ -1,4 +1,4 @@
-//! Where a seat stands at one moment: what it would accept, and what it would offer.
+//! One turn of a rule-based seat on a tour: what it would accept, and what it would offer.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,15 +9,15 @@ use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Strategy, TourUtility, Visit};
 
-use super::Tourist;
+use super::TourBargainer;
 use super::beliefs::Belief;
 use super::planner::{Planner, Route};
-use crate::rules::Moment;
-use crate::rules::recall::Recall;
+use crate::rules::bargainer::RequestContext;
+use crate::rules::memory::SeatMemory;
 
-/// What is left, in choosing an offer, of the wish to do well oneself.
-const SELF_REGARD: f64 = 0.3;
-/// Worse than any reception.
+/// The weight of the seat's own utility in choosing an offer, where the others together weigh 1.
+const OWN_WEIGHT: f64 = 0.3;
+/// The penalty for a day that is below the demand. It outweighs any approval by the others.
 const BELOW_DEMAND: f64 = -10.0;
 
 /// The places of a day, whatever their order.
@@ -30,12 +30,12 @@ struct Tried {
     stop_names: BTreeSet<String>,
 }
 
-pub(super) struct Stance<'a> {
+pub(super) struct TourTurn<'a> {
     me: SeatId,
     pub view: &'a View<Offer>,
-    pub taste: &'a TourUtility,
+    pub tour_utility: &'a TourUtility,
     pub style: ExplanationStyle,
-    /// The same for a whole turn, so that the plan announced is the plan given.
+    /// This seed is the same for a whole turn, so that the plan announced is the plan given.
     pub seed: Seed,
     favourite_route: &'a Route,
     pub favourite: &'a Itinerary,
@@ -45,12 +45,12 @@ pub(super) struct Stance<'a> {
     demand: f64,
 }
 
-impl<'a> Stance<'a> {
-    pub(super) fn new(seat: &'a Tourist, now: &Moment<'a>) -> Self {
+impl<'a> TourTurn<'a> {
+    pub(super) fn new(seat: &'a TourBargainer, now: &RequestContext<'a>) -> Self {
         Self {
             me: now.request.seat,
             view: now.view,
-            taste: &seat.taste,
+            tour_utility: &seat.tour_utility,
             style: seat.style,
             seed: seat.seed.derive("turn", now.request.turn),
             favourite_route: &seat.favourite().route,
@@ -61,76 +61,83 @@ impl<'a> Stance<'a> {
     }
 
     pub(super) fn utility(&self, plan: &Itinerary) -> f64 {
-        self.taste.appraise(plan).utility()
+        self.tour_utility.appraise(plan).utility()
     }
 
     /// Only the integrative strategy takes the others into account.
-    fn is_attentive(&self) -> bool {
-        self.taste.profile.strategy == Strategy::Integrative
+    fn is_integrative(&self) -> bool {
+        self.tour_utility.profile.strategy == Strategy::Integrative
     }
 
     pub(super) fn beliefs(&self) -> Vec<Belief> {
-        if self.is_attentive() { Belief::all(self.view, &self.taste.ground) } else { Vec::new() }
+        if self.is_integrative() {
+            Belief::all(self.view, &self.tour_utility.index)
+        } else {
+            Vec::new()
+        }
     }
 
     fn tried(&self) -> Arc<Tried> {
         self.view.fold(Tried::default, |tried, event| {
-            if let Body::VoteOpened { tabled, .. } = &event.body {
-                let plan = tabled.proposal.tour();
-                tried.days.insert(places(&self.taste.ground.visits(plan)));
+            if let Body::VoteOpened { tabled, .. } = &event.body
+                && let Some(plan) = tabled.proposal.as_tour()
+            {
+                tried.days.insert(places(&self.tour_utility.index.visits(plan)));
                 tried.stop_names.extend(plan.stops.iter().map(|stop| stop.name.clone()));
             }
         })
     }
 
-    /// First the favourite. After that, of the days that meet the demand, the one that the others
-    /// seem likeliest to accept.
+    /// A seat's first offer is its favourite. After that it offers, of the days that meet its
+    /// demand, the one that the others seem likeliest to accept.
     pub(super) fn offer(&self) -> Itinerary {
         let beliefs = self.beliefs();
-        let ground = &self.taste.ground;
+        let index = &self.tour_utility.index;
         let ruled_out = |place: &usize| beliefs.iter().any(|belief| belief.vetoed[*place]);
-        let opening = !Recall::of(self.view).has_offered(self.me);
+        let opening = !SeatMemory::of(self.view).has_offered(self.me);
         if opening && !self.favourite_route.iter().any(ruled_out) {
             return self.favourite.clone();
         }
         let wanted = |place: &usize| beliefs.iter().any(|belief| belief.appeal[*place] > 0.5);
-        let mut leads: Vec<usize> = (0..ground.sites.len()).filter(wanted).collect();
-        let venture = self.venture();
-        leads.extend(venture);
+        let mut preferred: Vec<usize> = (0..index.sites.len()).filter(wanted).collect();
+        let explored_place = self.explored_place();
+        preferred.extend(explored_place);
         let tried = self.tried();
         let weights: f64 = beliefs.iter().map(|belief| belief.weight).sum::<f64>().max(1e-9);
-        let worth = |visits: &[Visit]| {
-            let own = self.taste.appraise_visits(visits).utility();
+        let objective = |visits: &[Visit]| {
+            let own = self.tour_utility.appraise_visits(visits).utility();
             if own < self.demand {
                 return BELOW_DEMAND + own;
             }
-            if !self.is_attentive() {
+            if !self.is_integrative() {
                 return -own;
             }
-            let reception = beliefs.iter().map(|b| b.weight * b.reception(visits, ground));
+            let expected_approval =
+                beliefs.iter().map(|b| b.weight * b.expected_approval(visits, index));
             let places = places(visits);
-            let novelty = f64::from(venture.is_some() && places.contains(&venture))
+            let novelty = f64::from(explored_place.is_some() && places.contains(&explored_place))
                 - f64::from(tried.days.contains(&places));
-            reception.sum::<f64>() / weights + SELF_REGARD * own + 0.15 * novelty
+            expected_approval.sum::<f64>() / weights + OWN_WEIGHT * own + 0.15 * novelty
         };
-        let planner = Planner::new(self.taste);
+        let planner = Planner::new(self.tour_utility);
         let plan = planner.itinerary(&planner.improve(
             self.favourite_route.clone(),
-            &leads,
+            &preferred,
             self.seed,
-            worth,
+            objective,
         ));
         if self.utility(&plan) >= self.demand { plan } else { self.favourite.clone() }
     }
 
-    /// Now and then, a place that nobody has proposed.
-    pub(super) fn venture(&self) -> Option<usize> {
+    /// A place that nobody has proposed, which the seat tries with the chance that its profile's
+    /// `exploration` gives.
+    pub(super) fn explored_place(&self) -> Option<usize> {
         let mut dice = self.seed.derive("venture", 0_u8).dice();
         let is_new = |place: &usize| {
-            !self.tried().stop_names.contains(&self.taste.ground.place(*place).name)
+            !self.tried().stop_names.contains(&self.tour_utility.index.place(*place).name)
         };
-        (self.is_attentive() && dice.fraction() < self.taste.profile.exploration)
-            .then(|| dice.pick(Planner::new(self.taste).options()).copied().filter(is_new))?
+        (self.is_integrative() && dice.fraction() < self.tour_utility.profile.exploration)
+            .then(|| dice.pick(Planner::new(self.tour_utility).options()).copied().filter(is_new))?
     }
 }
 

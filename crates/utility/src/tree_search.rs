@@ -5,16 +5,21 @@ use std::cmp::Reverse;
 use tourmeet_core::Term;
 use tourmeet_decision::Outcome;
 
+use crate::Space;
 use crate::frontier::{Frontier, dominates};
 use crate::requirements::Requirements;
 use crate::space::Load;
-use crate::{MOST_STEPS, Space};
 
-/// A node of the walk takes about as long as this many comparisons, in a small group.
+/// The number of steps after which a search settles for the best that it has found. A step is about
+/// the work of comparing two outcomes.
+pub const MOST_STEPS: u64 = 400_000_000;
+
+/// In a small group, visiting a node takes about as long as this many comparisons.
 const STEPS_A_NODE: u64 = 8;
-/// Testing so many forbidden combinations takes about as long as one comparison.
+/// Testing this many forbidden combinations takes about as long as one comparison.
 const COMBINATIONS_A_STEP: u64 = 2;
 
+/// What a search is looking for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Goal {
     /// The whole frontier, and the number of feasible outcomes.
@@ -31,11 +36,11 @@ struct Branch {
     cell: usize,
     shares: Vec<i64>,
     load: Load,
-    /// Another option of its issue is better, and no more constrained.
-    is_outdone: bool,
+    /// Whether another option of its issue is better, and no more constrained.
+    is_dominated: bool,
 }
 
-/// The least and the most that the issues from one on can add.
+/// The least and the most that the remaining issues can add, and how many outcomes they have.
 #[derive(Clone)]
 struct Rest {
     shares: Vec<(i64, i64)>,
@@ -43,13 +48,14 @@ struct Rest {
     outcomes: u64,
 }
 
+/// The tables that a search reads. Each level of the tree is one issue.
 struct Tree<'a> {
     space: &'a Space,
     goal: Goal,
     floors: Vec<i64>,
     branches: Vec<Vec<Branch>>,
     rests: Vec<Rest>,
-    /// By the cell of the last option in them.
+    /// The forbidden combinations, each listed under the cell of its last option.
     forbidden: Vec<Vec<&'a [Term]>>,
     /// From this issue on, no combination is forbidden.
     free_from: usize,
@@ -57,7 +63,8 @@ struct Tree<'a> {
     steps_a_node: u64,
 }
 
-pub(crate) struct Walk {
+/// The state of a search, which is also its result.
+pub(crate) struct TreeSearch {
     pub frontier: Frontier,
     pub feasible: u64,
     /// False if it ran out of steps.
@@ -66,14 +73,15 @@ pub(crate) struct Walk {
     outcome: Outcome,
     /// Everyone's utility so far, at each depth.
     sums: Vec<i64>,
+    /// The most that each person could get below the current node.
     bound: Vec<i64>,
 }
 
-impl Walk {
+impl TreeSearch {
     pub(crate) fn over(space: &Space, wanted: &Requirements, goal: Goal) -> Self {
         let tree = Tree::new(space, wanted, goal);
         let people = wanted.scores.len();
-        let mut walk = Self {
+        let mut tree_search = Self {
             frontier: Frontier::default(),
             feasible: 0,
             is_complete: true,
@@ -83,12 +91,14 @@ impl Walk {
             bound: vec![0; people],
         };
         if tree.branches.iter().all(|options| !options.is_empty()) {
-            walk.visit(&tree, 0, [0; 2], goal == Goal::Everything, true);
+            tree_search.visit(&tree, 0, [0; 2], goal == Goal::Everything, true);
         }
-        walk
+        tree_search
     }
 
-    /// Counting and seeking the frontier each stop as soon as the rest of a branch is settled.
+    /// Visits a node and the branches below it. `counting` says that the feasible outcomes here
+    /// have yet to be counted, and `seeking` that some of them may be on the frontier. Once both
+    /// are false, there is no need to go deeper.
     fn visit(
         &mut self,
         tree: &Tree,
@@ -97,14 +107,17 @@ impl Walk {
         mut counting: bool,
         mut seeking: bool,
     ) {
-        let (people, rest, limits) = (tree.floors.len(), &tree.rests[depth], tree.space.limits);
+        let people = tree.floors.len();
+        let rest = &tree.rests[depth];
+        let limits = tree.space.limits;
         self.frontier.steps += tree.steps_a_node;
         self.is_complete &= self.frontier.steps <= self.most_steps;
         let mut all_feasible =
             depth >= tree.free_from && (0..2).all(|k| load[k] + rest.load[k].1 <= limits[k]);
         let mut none_feasible = (0..2).any(|k| load[k] + rest.load[k].0 > limits[k]);
         for (person, (least, most)) in rest.shares.iter().enumerate() {
-            let (sum, floor) = (self.sums[depth * people + person], tree.floors[person]);
+            let sum = self.sums[depth * people + person];
+            let floor = tree.floors[person];
             self.bound[person] = sum + most;
             all_feasible &= sum + least >= floor;
             none_feasible |= sum + most < floor;
@@ -127,10 +140,11 @@ impl Walk {
             }
             return;
         };
-        for branch in branches.iter().filter(|branch| counting || seeking && !branch.is_outdone) {
+        for branch in branches.iter().filter(|branch| counting || seeking && !branch.is_dominated) {
             self.outcome.choices[depth] = branch.option;
             let forbidden = &tree.forbidden[branch.cell];
-            // Where a seat's search for its favourite stops shapes its meetings, so that is fixed.
+            // This work is not counted in a search for a favourite. Counting it would move the
+            // point at which that search gives up, and so change what rule-based seats propose.
             if tree.goal != Goal::Best {
                 self.frontier.steps += forbidden.len() as u64 / COMBINATIONS_A_STEP;
             }
@@ -142,7 +156,7 @@ impl Walk {
                     self.sums[depth * people + person] + share;
             }
             let load = [load[0] + branch.load[0], load[1] + branch.load[1]];
-            self.visit(tree, depth + 1, load, counting, seeking && !branch.is_outdone);
+            self.visit(tree, depth + 1, load, counting, seeking && !branch.is_dominated);
         }
     }
 }
@@ -182,8 +196,9 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// The best for the group come first, so that the frontier soon beats most of the rest. `is_free`
-/// says of each cell that it is in no forbidden combination.
+/// The options of one issue that nobody vetoes. The best for the group come first, so that the
+/// frontier soon dominates most of the rest. `is_free` says of each cell whether it is in no
+/// forbidden combination.
 fn branches(
     space: &Space,
     wanted: &Requirements,
@@ -194,7 +209,7 @@ fn branches(
     let allowed = (0..).zip(space.cells_of(issue)).filter(|(_, cell)| !wanted.vetoed[*cell]);
     let branch = |(option, cell): (u16, usize)| {
         let shares = wanted.scores.iter().map(|score| score.shares[cell]).collect();
-        Branch { option, cell, shares, load: space.loads[cell], is_outdone: false }
+        Branch { option, cell, shares, load: space.loads[cell], is_dominated: false }
     };
     let mut branches: Vec<Branch> = allowed.map(branch).collect();
     branches.sort_by_cached_key(|branch| {
@@ -208,7 +223,7 @@ fn branches(
         let is_lighter = |other: &Branch| {
             (0..2).all(|k| other.load[k] <= this.load[k] || space.limits[k] == i64::MAX)
         };
-        branches[at].is_outdone = branches[..at]
+        branches[at].is_dominated = branches[..at]
             .iter()
             .any(|b| dominates(&b.shares, &this.shares) && is_lighter(b) && is_free[b.cell]);
     }

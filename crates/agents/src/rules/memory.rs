@@ -7,7 +7,7 @@ use tourmeet_core::{Action, Ballot, Body, Event, SeatId, Tabled, View};
 use tourmeet_subject::Offer;
 
 #[derive(Clone, Default)]
-pub(super) struct Recall {
+pub(super) struct SeatMemory {
     /// Each proposer's latest proposal.
     latest_offers: BTreeMap<SeatId, Arc<Tabled<Offer>>>,
     /// The ballots on this seat's latest proposal, once that vote has closed.
@@ -18,9 +18,9 @@ pub(super) struct Recall {
     pub events_by_others: usize,
 }
 
-impl Recall {
+impl SeatMemory {
     pub(super) fn of(view: &View<Offer>) -> Arc<Self> {
-        view.fold(Self::default, |recall, event| recall.add(event, view.viewer()))
+        view.fold(Self::default, |memory, event| memory.add(event, view.viewer()))
     }
 
     pub(super) fn has_offered(&self, seat: SeatId) -> bool {

@@ -10,26 +10,27 @@ use tourmeet_utility::DecisionUtility;
 
 use super::extract::{Object, field, text_of};
 use super::schema::{object, one_of};
-use super::{Asking, Subject};
+use super::subject::{OTHER_KIND, ProposalRequest, Subject};
 use crate::ledger::Ledger;
 
+/// The [`Subject`] of a meeting that makes a decision.
 pub struct Choice(pub Arc<Decision>);
 
 impl Choice {
     /// A profile in words, for a model that plays its owner.
-    pub fn priorities(preference: &DecisionUtility) -> String {
-        let decision = &preference.space.decision;
+    pub fn priorities(decision_utility: &DecisionUtility) -> String {
+        let decision = &decision_utility.space.decision;
         let mut issues: Vec<(f64, String)> = Vec::new();
         for (issue, of) in (0..).zip(&decision.issues) {
             let mut terms: Vec<Term> = decision
                 .terms()
-                .filter(|t| t.issue == issue && !preference.rules_out(*t))
+                .filter(|t| t.issue == issue && !decision_utility.rules_out(*t))
                 .collect();
-            terms.sort_by(|a, b| preference.share(*b).total_cmp(&preference.share(*a)));
+            terms.sort_by(|a, b| decision_utility.share(*b).total_cmp(&decision_utility.share(*a)));
             let span = terms
                 .first()
                 .zip(terms.last())
-                .map_or(0.0, |(a, b)| preference.share(*a) - preference.share(*b));
+                .map_or(0.0, |(a, b)| decision_utility.share(*a) - decision_utility.share(*b));
             let ranked: Vec<&str> =
                 terms.iter().map(|term| &*decision.option(*term).name).collect();
             issues.extend(
@@ -41,7 +42,7 @@ impl Choice {
         let vetoed = names::list(
             decision
                 .terms()
-                .filter(|term| preference.rules_out(*term))
+                .filter(|term| decision_utility.rules_out(*term))
                 .map(|term| decision.label(term)),
         );
         let sentences = [
@@ -86,23 +87,27 @@ impl Subject for Choice {
     }
 
     fn describe(&self, offer: &Offer) -> String {
-        let total = offer.outcome().total_cost(&self.0).map(|total| format!("\nTotal: {total}"));
-        offer.outcome().describe(&self.0) + &total.unwrap_or_default()
+        let Some(outcome) = offer.as_outcome() else { return OTHER_KIND.into() };
+        let total = outcome.total_cost(&self.0).map(|total| format!("\nTotal: {total}"));
+        outcome.describe(&self.0) + &total.unwrap_or_default()
     }
 
     fn difference(&self, current: &Offer, proposed: &Offer) -> String {
-        proposed.outcome().difference(current.outcome(), &self.0)
+        let Some((current, proposed)) = current.as_outcome().zip(proposed.as_outcome()) else {
+            return OTHER_KIND.into();
+        };
+        proposed.difference(current, &self.0)
     }
 
     fn background_facts(&self) -> Value {
         json!({"places": []})
     }
 
-    fn guidance(&self, _: &Asking) -> Value {
+    fn guidance(&self, _: &ProposalRequest) -> Value {
         json!({"issues": self.0.issues.iter().map(|issue| &*issue.name).collect::<Value>()})
     }
 
-    fn schema(&self, _: &Asking) -> Value {
+    fn schema(&self, _: &ProposalRequest) -> Value {
         let issues =
             self.0.issues.iter().map(|issue| {
                 (&*issue.name, one_of(issue.options.iter().map(|option| &*option.name)))

@@ -1,4 +1,4 @@
-//! What each outcome of a decision is worth to one person, from 0 to 1.
+//! The utility, from 0 to 1, of each outcome of a decision for one person.
 
 use std::sync::Arc;
 
@@ -7,41 +7,53 @@ use tourmeet_decision::{Alternative, Decision, Outcome};
 
 use crate::{Profile, Space};
 
-/// Utilities are whole numbers of these, so that sums, ties and floors are exact.
+/// The number of units in a utility of 1. Utilities are held as whole numbers of units, so that
+/// sums, ties and floors are exact.
 pub(crate) const UNITS: f64 = 1e12;
-/// Covers the rounding of each option's share.
+/// A floor is lowered by this many units, to allow for the rounding of each option's share.
 const SLACK: i64 = 100;
 
 pub(crate) fn from_units(units: i64) -> f64 {
     units as f64 / UNITS
 }
 
+/// The main way in which one option is worse than another.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Drawback {
+    /// It costs more.
     Cost,
+    /// It is less comfortable.
     Comfort,
+    /// It is riskier.
     Risk,
 }
 
-/// A profile applied to one decision. Either form of profile comes to a sum over options.
+/// A profile applied to one decision. Whether the profile gives a table of values or traits and
+/// likes, an outcome's utility is the sum of a share for each chosen option.
 #[derive(Debug, Clone)]
 pub struct DecisionUtility {
+    /// The preferences that this was made from.
     pub profile: Profile,
+    /// The decision's outcomes.
     pub space: Arc<Space>,
-    /// For each cell of the space.
+    /// What each cell of the space adds to the utility, in units.
     pub(crate) shares: Vec<i64>,
-    /// What cheapness, comfort, safety and likings give each cell; empty for a table of values.
+    /// What cheapness, comfort, safety and likes each give to each cell. It is empty if the profile
+    /// has a table of values.
     parts: Vec<[f64; 4]>,
     pub(crate) vetoed: Vec<bool>,
+    /// The reservation, in units.
     pub(crate) floor: i64,
 }
 
 impl DecisionUtility {
+    /// Works out each option's share, and which options are vetoed.
     pub fn new(profile: Profile, space: Arc<Space>) -> Self {
         let parts = if profile.values.is_empty() { parts(&profile, &space) } else { Vec::new() };
-        let shares = match parts.is_empty() {
-            true => by_table(&profile, &space.decision),
-            false => by_traits(&parts, &space),
+        let shares = if parts.is_empty() {
+            by_table(&profile, &space.decision)
+        } else {
+            by_traits(&parts, &space)
         };
         let mut vetoed = vec![false; space.cells()];
         for term in profile.vetoes.iter().flat_map(|name| named(&space, name)) {
@@ -68,6 +80,7 @@ impl DecisionUtility {
         outcome.terms().map(|term| self.shares[self.space.cell(term)]).sum()
     }
 
+    /// The utility of an outcome, whether or not it is vetoed.
     pub fn utility(&self, outcome: &Outcome) -> f64 {
         from_units(self.units(outcome)).min(1.0)
     }
@@ -77,15 +90,18 @@ impl DecisionUtility {
         utility >= from_units(self.floor)
     }
 
-    /// The trait that does most to put `better` above `worse`; none if a liking does more.
+    /// The trait that does most to put `better` above `worse`. It is none if a like does more, or
+    /// if the profile has a table of values.
     pub fn drawback(&self, worse: Term, better: Term) -> Option<Drawback> {
         let parts = |term| self.parts.get(self.space.cell(term));
-        let (worse, better) = (parts(worse)?, parts(better)?);
+        let worse = parts(worse)?;
+        let better = parts(better)?;
         let drawbacks = [Some(Drawback::Cost), Some(Drawback::Comfort), Some(Drawback::Risk), None];
         let gaps = (0..4).map(|part| (better[part] - worse[part], drawbacks[part]));
         gaps.max_by(|a, b| a.0.total_cmp(&b.0))?.1
     }
 
+    /// Whether this person vetoes an option.
     pub fn rules_out(&self, term: Term) -> bool {
         self.vetoed[self.space.cell(term)]
     }
@@ -96,7 +112,7 @@ impl DecisionUtility {
     }
 
     /// The best option of an issue that is not vetoed, whatever the hard constraints.
-    pub fn top(&self, issue: u16) -> Option<Term> {
+    pub fn best_option(&self, issue: u16) -> Option<Term> {
         let options = (0..self.space.cells_of(issue.into()).len() as u16)
             .map(|option| Term { issue, option });
         options
@@ -106,20 +122,18 @@ impl DecisionUtility {
     }
 }
 
-/// The options that a veto or a liking stands for.
+/// The options that the name in a veto or a like stands for.
 pub(crate) fn named(space: &Space, name: &str) -> Vec<Term> {
     space.option_or_tag(name).map(|(_, terms)| terms).unwrap_or_default()
 }
 
-/// The weights are scaled to add up to 1.
+/// Each option's share, from the profile's table of values. The weights are scaled to add up to 1.
 fn by_table(profile: &Profile, decision: &Decision) -> Vec<f64> {
     let total = profile.weights.values().sum::<f64>().max(f64::MIN_POSITIVE);
     let mut shares = Vec::new();
     for issue in &decision.issues {
-        let (weight, values) = (
-            profile.weights.get(&issue.name).unwrap_or(&0.0) / total,
-            profile.values.get(&issue.name),
-        );
+        let weight = profile.weights.get(&issue.name).unwrap_or(&0.0) / total;
+        let values = profile.values.get(&issue.name);
         shares.extend(
             issue
                 .options
@@ -130,13 +144,15 @@ fn by_table(profile: &Profile, decision: &Decision) -> Vec<f64> {
     shares
 }
 
+/// What cheapness, comfort, safety and likes each give to each option, before scaling.
 fn parts(profile: &Profile, space: &Space) -> Vec<[f64; 4]> {
     let decision = &space.decision;
     let scaled = |attribute: fn(&Alternative) -> f64| {
         from_0_to_1(decision.terms().map(|term| attribute(decision.option(term))).collect(), space)
     };
     let cheapness = scaled(|option| -f64::try_from(option.cost).unwrap_or_default());
-    let (comfort, safety) = (scaled(|option| option.comfort), scaled(|option| -option.risk));
+    let comfort = scaled(|option| option.comfort);
+    let safety = scaled(|option| -option.risk);
     let weighed = |cell: usize| {
         [
             profile.economy * cheapness[cell],
@@ -152,6 +168,7 @@ fn parts(profile: &Profile, space: &Space) -> Vec<[f64; 4]> {
     parts
 }
 
+/// Each option's share, from the profile's traits and likes.
 fn by_traits(parts: &[[f64; 4]], space: &Space) -> Vec<f64> {
     let shares = from_0_to_1(parts.iter().map(|parts| parts.iter().sum()).collect(), space);
     // Someone to whom all outcomes are alike is content with any.

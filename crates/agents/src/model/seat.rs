@@ -1,0 +1,59 @@
+//! The data of a model seat. See `respond.rs` for how it answers a request.
+
+use std::sync::{Arc, OnceLock};
+
+use tourmeet_core::chat::{ChatModel, ModelError, Sampling};
+use tourmeet_core::{Persona, Request, Seed};
+
+use super::briefing::Briefing;
+use super::prompts::Values;
+use super::seat_models::SeatModels;
+use super::settings::ModelSettings;
+use super::subject::ProposalRequest;
+
+/// A participant whom a language model plays.
+pub struct ModelSeat<S> {
+    /// What this seat shares with the meeting's other model seats.
+    pub briefing: Arc<Briefing<S>>,
+    /// The person whom the model plays.
+    pub persona: Persona,
+    /// How the model is run.
+    pub settings: ModelSettings,
+    /// The seat's own model, and any cheaper ones that do part of its work.
+    pub cast: SeatModels,
+    /// The seed from which each call's seed is derived.
+    pub seed: Seed,
+    /// A cache of the parts of prompts that never change. Start it with `Default::default()`.
+    pub standing: PromptCache,
+}
+
+/// The parts of a seat's prompts that never change, each rendered once.
+#[derive(Default)]
+pub struct PromptCache {
+    pub(super) values: OnceLock<Values>,
+    pub(super) system: OnceLock<Result<Arc<str>, ModelError>>,
+    pub(super) persona: OnceLock<Result<String, ModelError>>,
+}
+
+impl<S> ModelSeat<S> {
+    pub(super) fn proposal_request(
+        &self,
+        request: &Request,
+        narrowed: bool,
+    ) -> ProposalRequest<'_> {
+        let persona = &self.persona;
+        let settings = &self.settings;
+        ProposalRequest { persona, settings, attempt: request.attempt, narrowed }
+    }
+
+    /// The sampling settings for one call. Only the seat's own model is sent the temperature and
+    /// the reasoning effort, since another model may refuse them.
+    pub(super) fn sampling(&self, model: &dyn ChatModel, seed: Seed) -> Sampling {
+        let own = self.settings.sampling(seed);
+        if model.name() == self.cast.own.name() {
+            own
+        } else {
+            Sampling { temperature: None, reasoning_effort: None, ..own }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What differs, for a model, between a tour and a decision.
+
+use serde_json::{Map, Value};
+use tourmeet_core::{Fault, Persona, Proposal, Term, View};
+
+use super::settings::ModelSettings;
+
+/// What a [`Subject`] says in place of a proposal that is not of its kind. The engine puts no such
+/// proposal to a vote.
+pub(super) const OTHER_KIND: &str = "(a proposal of another kind)";
+
+/// How one kind of proposal is shown to a model and read back from it.
+pub trait Subject: Send + Sync + 'static {
+    /// What the meeting's participants propose.
+    type Proposal: Proposal;
+
+    /// The key that marks a reply as a proposal.
+    const REPLY_KEY: &str;
+
+    /// The name of the template that asks for a proposal.
+    const TEMPLATE: &str;
+
+    /// The hard constraints that every proposal must respect, each as a phrase.
+    fn constraints(&self) -> Vec<String>;
+
+    /// A proposal as a prompt shows it.
+    fn describe(&self, proposal: &Self::Proposal) -> String;
+
+    /// How `proposed` differs from `current`, in words that can follow "it".
+    fn difference(&self, current: &Self::Proposal, proposed: &Self::Proposal) -> String;
+
+    /// What the `shared` template tells everyone once.
+    fn background_facts(&self) -> Value;
+
+    /// What the `propose` template needs to know.
+    fn guidance(&self, proposal_request: &ProposalRequest) -> Value;
+
+    /// The JSON Schema that a reply with a proposal must fit.
+    fn schema(&self, proposal_request: &ProposalRequest) -> Value;
+
+    /// Reads a proposal from a model's reply. The engine checks the hard constraints afterwards.
+    fn read(&self, reply: &Map<String, Value>) -> Result<Self::Proposal, Fault>;
+
+    /// A line for each issue, with its options. A tour has none.
+    fn issues(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// A line for each issue that is settled or open, and for each promise. A tour has none.
+    fn ledger(&self, _: &View<Self::Proposal>) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The options that a commitment may name, each with its label.
+    fn terms(&self) -> Vec<(Term, String)> {
+        Vec::new()
+    }
+}
+
+/// The persona who is asked for a proposal, with the settings and the attempt that shape the
+/// request.
+pub struct ProposalRequest<'a> {
+    pub(super) persona: &'a Persona,
+    pub(super) settings: &'a ModelSettings,
+    pub(super) attempt: u32,
+    pub(super) narrowed: bool,
+}
