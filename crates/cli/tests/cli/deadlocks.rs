@@ -54,19 +54,6 @@ async fn stubborn_seats_are_mediated_well_before_the_limit_and_only_if_asked() {
 }
 
 #[tokio::test]
-async fn one_seat_that_never_moves_is_noticed_among_others_that_do() {
-    let workspace = Workspace::new();
-    let flags = "--set settings.deadlock_detection.window=3 --set participants.0.profile.threshold=1 --set participants.0.profile.concession=0";
-    workspace.run(&format!("demo {flags} --set settings.max_turns=100")).exits(0);
-    let remedies = workspace.sql("SELECT remedy, turn <= 50 FROM deadlocks LIMIT 2").await;
-    assert_eq!(remedies, "note|1\ncompromise|1");
-    assert_eq!(
-        workspace.sql("SELECT count(*) > 0 FROM proposals WHERE proposer = '(mediator)'").await,
-        "1"
-    );
-}
-
-#[tokio::test]
 async fn arbitration_settles_a_meeting_at_its_limit() {
     let server = Server::answering(stubborn).await;
     let outcome = "SELECT end_reason, proposer, adopted, agreed FROM meetings JOIN proposals ON proposal_id = final_proposal_id

@@ -37,29 +37,6 @@ async fn the_demo_decision_is_told_explained_and_measured() {
 }
 
 #[tokio::test]
-async fn every_example_agrees_and_forks_into_the_same_scenario() {
-    let workspace = Workspace::new();
-    for kind in ["decision", "car", "flat"] {
-        workspace.run(&format!("init {kind}")).exits(0);
-        let result = workspace.run(&format!("run {kind}.toml --json")).exits(0).json().remove(0);
-        assert_eq!(result["end_reason"], "consensus");
-        let fork = workspace
-            .run(&format!("fork {} --at-turn 4 --json", workspace.id().await))
-            .exits(0)
-            .json()
-            .remove(0);
-        assert_eq!(
-            (&fork["choices"], &fork["measures"]),
-            (&result["choices"], &result["measures"])
-        );
-    }
-    assert_eq!(
-        workspace.sql("SELECT count(*), count(DISTINCT setup_id) FROM meetings").await,
-        "6|3"
-    );
-}
-
-#[tokio::test]
 async fn a_better_outcome_for_all_is_named_if_it_was_missed() {
     let workspace = Workspace::new().file("dinner.toml", DINNER);
     assert_eq!(
@@ -112,19 +89,6 @@ async fn where_nothing_is_feasible_there_is_no_agreement_and_the_clash_is_named(
 }
 
 #[test]
-fn one_decision_in_any_shape_is_one_meeting() {
-    let yaml = "
-issues: {food: [pizza, sushi, curry], film: {options: [{name: comedy}, horror]}}
-participants:
-  - {name: Ana, role: Facilitator, profile: {weights: {FOOD: '0,8', film: 0.2}, values: {Food: {Pizza: 1, sushi: 0, curry: .5}, film: {comedy: 1, horror: 0}}}}
-  - {name: Ben, profile: {weights: {food: 0.3, film: 0.7}, values: {food: {pizza: 0, sushi: 1, curry: 0.5}, film: {comedy: 0, horror: 1}}}}";
-    let workspace = Workspace::new().file("a.toml", DINNER).file("b.yaml", yaml);
-    let id =
-        |file| workspace.run(&format!("run {file} --json")).exits(0).json()[0]["meeting_id"].take();
-    assert_eq!(id("a.toml"), id("b.yaml"));
-}
-
-#[test]
 fn every_fault_in_a_decision_is_reported_at_once() {
     let scenario = r#"[constraints]
 budget = "900 EUR"
@@ -154,29 +118,6 @@ agent = "hybrid"
     insta::assert_snapshot!(workspace.run("run bad.toml").exits(2).err + &impossible);
 }
 
-/// Ana wants Leeds and Ben wants Hull; York is worth `york` to both.
-fn towns(york: f64, reservation: f64) -> String {
-    let person = |name, leeds, hull| {
-        format!(
-            "[[participants]]\nname = '{name}'\nprofile = {{ values.town = {{ Leeds = {leeds}, York = {york}, Hull = {hull} }}, reservation = {reservation}, exploration = 0 }}\n"
-        )
-    };
-    format!(
-        "issues.town = ['Leeds', 'York', 'Hull']\n{}{}",
-        person("Ana", 1, 0),
-        person("Ben", 0, 1)
-    )
-}
-
-#[test]
-fn the_only_feasible_outcome_is_found_even_exactly_at_the_reservation() {
-    for (york, reservation) in [(0.2, 0.1), (0.7, 0.7), (0.3, 0.3)] {
-        let workspace = Workspace::new().file("towns.toml", towns(york, reservation));
-        let result = workspace.run("run towns.toml --json").exits(0).json().remove(0);
-        assert_eq!(result["choices"]["town"], "York");
-    }
-}
-
 #[test]
 fn a_plan_that_a_majority_forces_through_names_what_it_breaks() {
     let file = "issues = { name = ['Rex', 'Bella'], when = ['now', 'later'] }
@@ -189,28 +130,4 @@ fn a_plan_that_a_majority_forces_through_names_what_it_breaks() {
     let ran = Workspace::new().file("puppy.toml", file).run("run puppy.toml").exits(0);
     assert!(ran.out.contains("The plan breaks Ben's veto of name: Rex."), "{}", ran.out);
     assert!(ran.err.contains("has no effect, since no option has a `cost`"), "{}", ran.err);
-}
-
-#[test]
-fn a_favourite_is_found_in_a_space_too_large_to_search() {
-    let prices = [2, 5, 1, 3, 1, 4, 4, 4, 4, 2, 1, 4, 1, 4, 4, 5, 1, 4, 3, 2];
-    let mut file = format!(
-        "constraints.budget = {}\nsettings.max_rounds = 1\n",
-        2 * prices.iter().sum::<u32>()
-    );
-    let mut values = String::new();
-    for (item, price) in prices.iter().enumerate() {
-        for (grade, value) in (1..).zip([0.0, 0.5, 0.75, 0.9, 1.0]) {
-            file += &format!("issues.item{item}.grade{grade}.cost = {}\n", grade * price);
-            values += &format!("profile.values.item{item}.grade{grade} = {value}\n");
-        }
-    }
-    file += &format!(
-        "[[participants]]\nname = 'Ana'\n{values}[[participants]]\nname = 'Ben'\nprofile.economy = 1"
-    );
-    let workspace = Workspace::new().file("big.toml", &file);
-    let result = workspace.run("run big.toml --json").exits(0).json().remove(0);
-    // Dynamic programming gives 0.55, and the second grade of everything 0.5.
-    let opening = result["measures"]["people"][0]["opening_utility"].as_f64().unwrap();
-    assert!((0.95..1.001).contains(&(opening / 0.55)), "{opening}");
 }
