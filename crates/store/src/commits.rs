@@ -12,14 +12,16 @@ use crate::owner::Claim;
 use crate::queue::Job;
 use crate::rows::Rows;
 
-/// From this many meetings running, a commit waits for company: a little for each, up to a limit.
-const CROWD: RangeInclusive<u32> = 16..=60;
-const LINGER_FOR_EACH: Duration = Duration::from_micros(250);
+/// When this many meetings are running, a commit waits for others to join it. It waits a little for
+/// each running meeting, up to the end of the range.
+const MEETINGS_WORTH_WAITING_FOR: RangeInclusive<u32> = 16..=60;
+const WAIT_FOR_EACH: Duration = Duration::from_micros(250);
 
 /// One meeting's rows.
 pub(crate) struct Commit {
     rows: Arc<Rows>,
-    /// The rows are written even if their meeting stops waiting, so nobody else may take it up yet.
+    /// The rows are written even if their meeting stops waiting for them, so the claim must last
+    /// until then.
     _claim: Arc<Claim>,
 }
 
@@ -27,9 +29,13 @@ impl Store {
     /// Returns once the rows are on disk.
     pub(crate) async fn commit(&self, rows: Arc<Rows>, claim: &Arc<Claim>) -> Result<(), Fault> {
         let running = self.owner.get().map_or(0, |owner| owner.count_running() as u32);
-        let company = if running < *CROWD.start() { 0 } else { running.min(*CROWD.end()) };
+        let waited_for = if running < *MEETINGS_WORTH_WAITING_FOR.start() {
+            0
+        } else {
+            running.min(*MEETINGS_WORTH_WAITING_FOR.end())
+        };
         let commit = Commit { rows, _claim: claim.clone() };
-        self.commits.join(commit, LINGER_FOR_EACH * company, self).await
+        self.commits.join(commit, WAIT_FOR_EACH * waited_for, self).await
     }
 }
 
@@ -38,12 +44,13 @@ impl Job for Commit {
 
     async fn do_all(all: &[Self], db: &mut SqliteConnection) -> Vec<Result<(), Fault>> {
         let all: Vec<&Rows> = all.iter().map(|commit| &*commit.rows).collect();
-        let (together, mut outcomes) = (transact(&all, db).await, Vec::new());
+        let together = transact(&all, db).await;
+        let mut outcomes = Vec::new();
         for rows in all {
             outcomes.push(match together {
                 Ok(()) => Ok(()),
                 Err(Fault::Locked) => Err(Fault::Locked),
-                // One meeting's fault must not cost another its reply.
+                // Each meeting is tried alone, so that one's bad row does not lose another's reply.
                 Err(_) => transact(&[rows], db).await,
             });
         }
@@ -52,14 +59,16 @@ impl Job for Commit {
 }
 
 async fn transact(all: &[&Rows], connection: &mut SqliteConnection) -> Result<(), Fault> {
-    // Not sqlx's transaction, which goes on counting one that SQLite has rolled back on a full disk.
+    // sqlx's own transaction is not used, because it still counts as open after SQLite has rolled
+    // it back on a full disk.
     sqlx::query("BEGIN IMMEDIATE").execute(&mut *connection).await?;
     let mut written = Rows::write(all, connection).await;
     if written.is_ok() {
-        written = sqlx::query("COMMIT").execute(&mut *connection).await.map(drop);
+        written =
+            sqlx::query("COMMIT").execute(&mut *connection).await.map(drop).map_err(Fault::from);
     }
     if written.is_err() {
         let _ = sqlx::query("ROLLBACK").execute(connection).await;
     }
-    Ok(written?)
+    written
 }

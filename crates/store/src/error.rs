@@ -4,6 +4,16 @@ use std::path::{Path, PathBuf};
 
 use sqlx::migrate::MigrateError;
 
+const SQLITE_BUSY: u32 = 5;
+const SQLITE_LOCKED: u32 = 6;
+const SQLITE_READONLY: u32 = 8;
+const SQLITE_IOERR: u32 = 10;
+const SQLITE_CORRUPT: u32 = 11;
+const SQLITE_FULL: u32 = 13;
+const SQLITE_CANTOPEN: u32 = 14;
+const SQLITE_NOTADB: u32 = 26;
+
+/// Why a database could not be used. Its message names the file and says what to do.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
 pub struct StoreError {
@@ -80,24 +90,23 @@ pub(crate) enum Fault {
 
 impl From<sqlx::Error> for Fault {
     fn from(error: sqlx::Error) -> Self {
-        let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
+        let Some(cause) = error.as_database_error() else { return Self::Other(error) };
+        let extended_code = cause.code().and_then(|code| code.parse::<u32>().ok());
         // The low byte of an extended result code is the primary one.
-        match code.map(|code| (code, code & 0xff)) {
-            Some((1555, _)) => Self::Contended,
-            Some((_, 5 | 6)) => Self::Locked,
-            Some((_, 8 | 14)) => Self::Unwritable,
-            Some((_, 10)) => {
-                Self::Disk(error.as_database_error().map_or("", |e| e.message()).into())
-            }
-            Some((_, 11)) => Self::Damaged(error.to_string()),
-            Some((_, 13)) => Self::Full,
-            Some((_, 26)) => Self::Foreign,
+        match extended_code.map(|code| code & 0xff) {
+            Some(SQLITE_BUSY | SQLITE_LOCKED) => Self::Locked,
+            Some(SQLITE_READONLY | SQLITE_CANTOPEN) => Self::Unwritable,
+            Some(SQLITE_IOERR) => Self::Disk(cause.message().into()),
+            Some(SQLITE_CORRUPT) => Self::Damaged(error.to_string()),
+            Some(SQLITE_FULL) => Self::Full,
+            Some(SQLITE_NOTADB) => Self::Foreign,
             _ => Self::Other(error),
         }
     }
 }
 
 impl From<MigrateError> for Fault {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "sqlx's other errors all mean a bad file")]
     fn from(error: MigrateError) -> Self {
         match error {
             MigrateError::VersionMissing(_) => Self::Newer,

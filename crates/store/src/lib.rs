@@ -1,22 +1,38 @@
-//! The event log and the analysts' tables, in one SQLite file.
+//! Stores meetings in one SQLite file: the log of events, and the analysts' tables, which are
+//! derived from it in the same transaction.
+//!
+//! Read [`Store`] first, which is an open database. A process claims a [`NewMeeting`] there and
+//! gets a [`MeetingLog`], the only way to append events. `statements.rs` lists every write that a
+//! commit makes, and the schema is in `migrations/` at the root of the workspace.
+//!
+//! `cargo test -p tourmeet-store` runs the tests on real SQLite files, and prepares every statement
+//! against the migrated schema.
 
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
+
+mod cell;
 mod claims;
 mod commits;
 mod error;
 mod experiments;
 mod human_ratings;
+mod lock_files;
 mod log;
 mod measures;
 mod merge;
+mod new_meeting;
 mod open;
 mod owner;
 mod query;
 mod queue;
 mod read;
 mod rows;
+#[cfg(test)]
+mod schema_tests;
 mod select;
 mod shards;
 mod spending;
+mod sql;
 mod statements;
 mod tables;
 mod templates;
@@ -30,14 +46,16 @@ use tokio::sync::Mutex;
 
 use queue::Queue;
 
+pub use cell::Cell;
 pub use error::StoreError;
 pub use experiments::{Condition, Experiment, ExperimentRow};
 pub use human_ratings::HumanRating;
-pub use log::{Fork, MeetingLog, NewMeeting, NewParticipant};
+pub use log::MeetingLog;
 pub use merge::Merged;
+pub use new_meeting::{Fork, NewMeeting, NewParticipant};
 pub use open::JournalMode;
 pub use read::{MeetingRow, Status, StoredMeeting};
-pub use select::{Cell, Column};
+pub use select::Column;
 pub use shards::ShardRow;
 pub use spending::{Amount, SpendingFile};
 pub use templates::StoredSetup;
@@ -50,11 +68,12 @@ pub struct Store {
     connection: Arc<Mutex<SqliteConnection>>,
     commits: Arc<Queue<commits::Commit>>,
     lookups: Arc<Queue<read::Lookup>>,
-    /// Unset until a meeting is claimed.
+    /// This process's lock file. It is made when the first meeting is claimed.
     owner: Arc<OnceLock<Arc<owner::Owner>>>,
 }
 
 impl Store {
+    /// The database file, as it was named when it was opened.
     pub fn path(&self) -> &Path {
         &self.path
     }

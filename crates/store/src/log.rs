@@ -3,73 +3,29 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tourmeet_core::{
-    AgentKind, Body, BoxFuture, EVENT_FORMAT, Event, Journal, Measures, Role, SeatId, Seed,
-};
-use tourmeet_subject::{Matter, Offer};
+use tourmeet_core::{Body, BoxFuture, EVENT_FORMAT, Event, Journal, Measures};
+use tourmeet_subject::Offer;
 
 use crate::error::Fault;
+use crate::new_meeting::{NewMeeting, NewParticipant};
 use crate::owner::Claim;
 use crate::rows::{Rows, row};
 use crate::tables::Tables;
-use crate::{Store, StoreError, Versions, now};
+use crate::{Store, StoreError, now};
 
-/// Each waits half a minute for another program to let go of the database.
+/// How often to try to store a reply that was paid for. Each try waits half a minute for another
+/// program to unlock the database.
 const TRIES_FOR_A_REPLY: u32 = 60;
 
-/// What is known of a meeting before it begins.
-pub struct NewMeeting {
-    pub meeting_id: String,
-    pub scenario_id: String,
-    pub setup_id: String,
-    /// The resolved scenario, as JSON.
-    pub setup: String,
-    pub title: String,
-    pub seed: i64,
-    pub repeat: u32,
-    pub rotation: u32,
-    pub root_seed: Seed,
-    pub fork: Option<Arc<Fork>>,
-    pub versions: Versions,
-    pub participants: Vec<NewParticipant>,
-    pub matter: Matter,
-}
-
-impl NewMeeting {
-    /// Unique across meetings, so that a join on it alone is right.
-    pub(crate) fn proposal_id(&self, number: u32) -> String {
-        format!("{}-{number}", self.meeting_id)
-    }
-
-    pub(crate) fn name(&self, seat: SeatId) -> &str {
-        let outsider = if seat == SeatId::JUDGE { "(judge)" } else { "(mediator)" };
-        self.participants.get(seat.index()).map_or(outsider, |person| &person.name)
-    }
-}
-
-pub struct NewParticipant {
-    pub name: String,
-    pub role: Role,
-    pub agent: AgentKind,
-    pub model: Option<String>,
-}
-
-/// Where a meeting branches from another.
-pub struct Fork {
-    pub parent_id: String,
-    pub turn: u32,
-    /// The start of its log.
-    pub events: Vec<Event<Offer>>,
-}
-
-/// The end of one meeting's log, and the sole right to write there. Dropping it gives up that right.
+/// Appends events to one meeting's log, and holds the sole right to do so. Dropping it gives up
+/// that right.
 pub struct MeetingLog {
     store: Store,
     meeting: NewMeeting,
     claim: Arc<Claim>,
     pub(crate) length: u32,
     has_recorded_versions: bool,
-    /// Stored with the next commit.
+    /// Measures to store with the next commit.
     pub measures: Option<Measures>,
     /// Identifies the templates that ratings are asked for with, if they are not the setup's own.
     pub rating_template_hash: Option<String>,
@@ -88,7 +44,7 @@ impl MeetingLog {
         }
     }
 
-    /// Lets go of what only registering needs.
+    /// Frees the text of the setup, which only registering needs.
     pub(crate) fn claimed(mut self) -> Self {
         self.meeting.setup = String::new();
         self
@@ -99,51 +55,54 @@ impl MeetingLog {
         self.length == 0
     }
 
-    /// Lets another process take the meeting up. Dropping the log does that too, and is what happens
-    /// if the database cannot be written, but it leaves a void row and a file behind.
+    /// Lets another process claim the meeting. Dropping the log does that too, even if the database
+    /// cannot be written, but it leaves a stale row in `claims` and a file that says so.
     pub async fn release(self) {
         let mut rows = Rows::default();
-        row!(rows, Release, self.meeting.meeting_id);
+        row!(rows, Release { meeting_id: self.meeting.meeting_id });
         if self.store.commit(rows.into(), &self.claim).await.is_ok() {
-            self.claim.note_that_it_has_no_row();
+            self.claim.mark_row_absent();
         }
     }
 
-    /// The rows that begin it.
+    /// Returns the rows that register the meeting, with any events that it inherits as a fork.
     pub(crate) fn register(&mut self) -> Result<Rows, Fault> {
         self.length = 0;
-        let (meeting, fork) = (&self.meeting, self.meeting.fork.as_ref());
+        let meeting = &self.meeting;
+        let fork = self.meeting.fork.as_ref();
         let inherited = fork.map_or(&[][..], |fork| &fork.events);
         let mut rows = self.rows(inherited, 0)?;
-        row!(rows, Setup, meeting.setup_id, meeting.setup);
+        row!(rows, Setup { setup_id: meeting.setup_id, definition: meeting.setup });
         row!(
             rows,
-            Meeting,
-            meeting.meeting_id,
-            meeting.scenario_id,
-            meeting.setup_id,
-            meeting.title,
-            meeting.seed,
-            meeting.repeat,
-            meeting.rotation,
-            meeting.root_seed.0.cast_signed(),
-            fork.map(|fork| &fork.parent_id),
-            fork.map(|fork| fork.turn),
-            now(),
-            meeting.versions.program,
-            meeting.versions.prompts,
+            Meeting {
+                meeting_id: meeting.meeting_id,
+                scenario_id: meeting.scenario_id,
+                setup_id: meeting.setup_id,
+                title: meeting.title,
+                seed: meeting.seed,
+                repeat: meeting.repeat,
+                rotation: meeting.rotation,
+                root_seed: meeting.root_seed.0.cast_signed(),
+                parent_id: fork.map(|fork| &fork.parent_id),
+                fork_turn: fork.map(|fork| fork.turn),
+                started_at: now(),
+                version: meeting.versions.program,
+                prompt_hash: meeting.versions.prompts
+            }
         );
         for (seat, NewParticipant { name, role, agent, model }) in (1..).zip(&meeting.participants)
         {
             row!(
                 rows,
-                Participant,
-                meeting.meeting_id,
-                seat,
-                name,
-                role.name(),
-                agent.name(),
-                model
+                Participant {
+                    meeting_id: meeting.meeting_id,
+                    seat: seat,
+                    name: name,
+                    role: role.name(),
+                    agent: agent.name(),
+                    model: model
+                }
             );
         }
         self.length = inherited.len() as u32;
@@ -151,13 +110,29 @@ impl MeetingLog {
     }
 
     fn rows(&self, events: &[Event<Offer>], elapsed_ms: u64) -> Result<Rows, Fault> {
-        let (id, at, mut tables) = (&self.meeting.meeting_id, now(), Tables::new(&self.meeting));
+        let id = &self.meeting.meeting_id;
+        let at = now();
+        let mut tables = Tables::new(&self.meeting);
         for (seq, event) in (self.length + 1..).zip(events) {
-            let (kind, data) = (event.body.kind(), serde_json::to_string(event)?);
-            row!(tables.rows, Event, id, seq, event.turn, kind, at, elapsed_ms, EVENT_FORMAT, data);
+            row!(
+                tables.rows,
+                Event {
+                    meeting_id: id,
+                    seq: seq,
+                    turn: event.turn,
+                    kind: event.body.kind(),
+                    at: at,
+                    elapsed_ms: elapsed_ms,
+                    format: EVENT_FORMAT,
+                    data: serde_json::to_string(event)?
+                }
+            );
             tables.record(seq, event, &at);
             if let (Body::Rated { .. }, Some(hash)) = (&event.body, &self.rating_template_hash) {
-                row!(tables.rows, RewordedRating, id, seq, hash);
+                row!(
+                    tables.rows,
+                    RewordedRating { meeting_id: id, event_seq: seq, template_hash: hash }
+                );
             }
         }
         Ok(tables.finish(elapsed_ms))
@@ -169,9 +144,19 @@ impl MeetingLog {
             crate::measures::write(measures, &mut rows, &self.meeting);
         }
         if !self.has_recorded_versions {
-            let Versions { program, engine, checker, rules, prompts } = &self.meeting.versions;
-            let id = &self.meeting.meeting_id;
-            row!(rows, Versions, id, self.length + 1, program, engine, checker, rules, prompts);
+            let versions = &self.meeting.versions;
+            row!(
+                rows,
+                Versions {
+                    meeting_id: self.meeting.meeting_id,
+                    first_seq: self.length + 1,
+                    program: versions.program,
+                    engine: versions.engine,
+                    checker: versions.checker,
+                    rules: versions.rules,
+                    prompts: versions.prompts
+                }
+            );
         }
         let rows = Arc::new(rows);
         let is_paid_for = events

@@ -2,42 +2,54 @@
 
 use tourmeet_core::Measures;
 
-use crate::NewMeeting;
+use crate::new_meeting::NewMeeting;
 use crate::rows::{Rows, row};
 
 pub(crate) fn write(measures: &Measures, rows: &mut Rows, meeting: &NewMeeting) {
-    let (id, group) = (&meeting.meeting_id, measures.group.clone().unwrap_or_default());
+    let id = &meeting.meeting_id;
+    let group = measures.group.clone().unwrap_or_default();
     row!(
         rows,
-        Measures,
-        id,
-        measures.agreed,
-        measures.rounds,
-        group.welfare,
-        group.least_utility,
-        group.gini,
-        group.most_conceded,
-        group.best_welfare,
-        group.welfare_ratio,
-        group.pareto_optimal,
-        measures.group.as_ref().map(|group| group.exact),
+        Measures {
+            meeting_id: id,
+            agreed: measures.agreed,
+            rounds: measures.rounds,
+            welfare: group.welfare,
+            least_utility: group.least_utility,
+            gini: group.gini,
+            most_conceded: group.most_conceded,
+            best_welfare: group.best_welfare,
+            welfare_ratio: group.welfare_ratio,
+            pareto_optimal: group.pareto_optimal,
+            exact: measures.group.as_ref().map(|group| group.exact)
+        }
     );
     for person in &measures.people {
         row!(
             rows,
-            PersonMeasures,
-            id,
-            person.name,
-            person.utility,
-            person.opening_utility,
-            person.conceded(),
-            person.reservation,
-            person.checked_acts,
-            person.against_profile,
+            PersonMeasures {
+                meeting_id: id,
+                name: person.name,
+                utility: person.utility,
+                opening_utility: person.opening_utility,
+                conceded: person.conceded(),
+                reservation: person.reservation,
+                checked_acts: person.checked_acts,
+                against_profile: person.against_profile
+            }
         );
         for (number, (utility, vetoed)) in (1..).zip(&person.over_time) {
-            row!(rows, Utility, id, meeting.proposal_id(number), person.name, utility, vetoed);
+            row!(
+                rows,
+                Utility {
+                    meeting_id: id,
+                    proposal_id: meeting.proposal_id(number),
+                    name: person.name,
+                    utility: utility,
+                    vetoed: vetoed
+                }
+            );
         }
     }
-    row!(rows, LowestUtility, id);
+    row!(rows, LowestUtility { meeting_id: id });
 }

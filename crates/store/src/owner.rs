@@ -8,17 +8,20 @@
 //! disk full. It then leaves an empty file that says that it has let go of that meeting.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::lock_files::{is_locked, suffixed};
 
 /// A lock file is named `DATABASE-lock-OWNER`.
 const LOCK: &str = "-lock-";
 /// The file that voids a claim is named `DATABASE-lock-OWNER-released-MEETING`.
 const RELEASED: &str = "-released-";
 
+/// This process, as the holder of claims on meetings.
 pub(crate) struct Owner {
     pub name: String,
     lock_path: PathBuf,
@@ -29,11 +32,11 @@ pub(crate) struct Owner {
 #[derive(Default)]
 struct Meetings {
     running: BTreeSet<String>,
-    /// Those for which a file says that the row in `claims` is void.
+    /// The meetings whose row in `claims` could not be deleted, and which a file has released.
     released_by_file: BTreeSet<String>,
 }
 
-/// This process's hold on one meeting. However it is dropped, others can then take the meeting up.
+/// This process's claim on one meeting. However it is dropped, others can then claim the meeting.
 pub(crate) struct Claim {
     owner: Arc<Owner>,
     meeting_id: String,
@@ -49,7 +52,7 @@ impl Owner {
         let lock = File::create_new(&lock_path)?;
         lock.lock()?;
         let owner = Self { name, lock_path, meetings: Mutex::default(), _lock: lock };
-        owner.clear_away_the_dead(&stem)?;
+        owner.delete_stale_files(&stem)?;
         Ok(owner)
     }
 
@@ -60,7 +63,7 @@ impl Owner {
         is_locked(&lock_path) && !release_path(&lock_path, meeting_id).exists()
     }
 
-    /// None if this process is running the meeting already.
+    /// Returns none if this process is already running the meeting.
     pub(crate) fn claim(self: &Arc<Self>, meeting_id: &str) -> Option<Claim> {
         let mut meetings = self.meetings();
         if !meetings.running.insert(meeting_id.to_owned()) {
@@ -84,8 +87,8 @@ impl Owner {
         self.meetings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Every owner's files have paths that start with `stem`.
-    fn clear_away_the_dead(&self, stem: &Path) -> io::Result<()> {
+    /// Deletes the files of processes that have died. Every owner's paths start with `stem`.
+    fn delete_stale_files(&self, stem: &Path) -> io::Result<()> {
         let (Some(folder), Some(prefix)) = (stem.parent(), stem.file_name()) else {
             return Ok(());
         };
@@ -114,7 +117,7 @@ impl Drop for Owner {
 
 impl Claim {
     /// Call this once it is certain that no row in `claims` gives the meeting to this process.
-    pub(crate) fn note_that_it_has_no_row(&self) {
+    pub(crate) fn mark_row_absent(&self) {
         self.may_have_row.store(false, Ordering::Relaxed);
     }
 }
@@ -133,18 +136,4 @@ impl Drop for Claim {
 
 fn release_path(lock_path: &Path, meeting_id: &str) -> PathBuf {
     suffixed(lock_path, &format!("{RELEASED}{meeting_id}"))
-}
-
-/// Whether a living process has this file locked.
-pub(crate) fn is_locked(path: &Path) -> bool {
-    match File::open(path) {
-        Ok(file) => matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)),
-        Err(error) => error.kind() != io::ErrorKind::NotFound,
-    }
-}
-
-pub(crate) fn suffixed(path: &Path, suffix: &str) -> PathBuf {
-    let mut path = path.as_os_str().to_owned();
-    path.push(suffix);
-    path.into()
 }

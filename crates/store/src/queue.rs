@@ -1,5 +1,6 @@
-//! Work that many meetings ask of the connection at about the same time. It is done on a thread of its
-//! own, since on theirs each statement would wait its turn behind thousands of them.
+//! Batches the work that many meetings ask of the connection at about the same time. A batch runs
+//! on a thread of its own, because on the async runtime each of its statements would wait behind
+//! thousands of meetings.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -14,7 +15,7 @@ use crate::error::Fault;
 pub(crate) trait Job: Send + Sized + 'static {
     type Output: Send;
 
-    /// Gives an outcome for each, in order.
+    /// Does all the jobs, and returns their outcomes in the same order.
     async fn do_all(all: &[Self], db: &mut SqliteConnection) -> Vec<Result<Self::Output, Fault>>;
 }
 
@@ -27,32 +28,35 @@ impl<J: Job> Queue<J> {
         Arc::new(Self(Mutex::default()))
     }
 
-    /// The first to join waits `linger` for company. A job is done even if its caller stops waiting.
+    /// Adds a job and waits for its outcome. The first job of a batch waits for `delay`, so that
+    /// others can join it. A job is done even if its caller stops waiting.
     pub(crate) async fn join(
         self: &Arc<Self>,
         job: J,
-        linger: Duration,
+        delay: Duration,
         store: &Store,
     ) -> Result<J::Output, Fault> {
         let (waiter, outcome) = oneshot::channel();
         {
             let mut waiting = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             if waiting.is_empty() {
-                let (queue, store) = (self.clone(), store.clone());
-                tokio::task::spawn_blocking(move || queue.serve(linger, store));
+                let queue = self.clone();
+                let store = store.clone();
+                tokio::task::spawn_blocking(move || queue.serve(delay, store));
             }
             waiting.push((job, waiter));
         }
         outcome.await.unwrap_or(Err(Fault::Other(sqlx::Error::WorkerCrashed)))
     }
 
-    fn serve(&self, linger: Duration, store: Store) {
-        std::thread::sleep(linger);
+    fn serve(&self, delay: Duration, store: Store) {
+        std::thread::sleep(delay);
         let mut connection = store.connection.blocking_lock();
         let waiting = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
         let (jobs, waiters): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
         let outcomes = Handle::current().block_on(J::do_all(&jobs, &mut connection));
-        // Whoever is answered last may close the store, which needs every clone gone.
+        // A caller may close the store as soon as it is answered, which works only if no clone is
+        // left.
         drop(jobs);
         drop(connection);
         drop(store);

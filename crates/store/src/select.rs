@@ -1,6 +1,4 @@
-//! Any query, as columns, for the analytics.
-
-use std::sync::Arc;
+//! Runs any query, and returns its result by column, as the analytics need it.
 
 use futures_util::TryStreamExt;
 use sqlx::{
@@ -8,27 +6,24 @@ use sqlx::{
     ValueRef,
 };
 
+use crate::cell::Cell;
 use crate::error::Fault;
 use crate::{Store, StoreError};
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Cell {
-    Null,
-    Whole(i64),
-    Real(f64),
-    Text(Arc<str>),
-}
-
+/// One column of a query's result.
 #[derive(Debug, Clone)]
 pub struct Column {
+    /// Its name in the query.
     pub name: String,
-    /// `INTEGER`, `REAL` or `TEXT`; `NULL` for a computed column.
+    /// Its type in the schema: `INTEGER`, `REAL` or `TEXT`, or `NULL` for a computed column.
     pub declared: String,
+    /// Its value in each row.
     pub cells: Vec<Cell>,
 }
 
 impl Store {
-    /// `sql` is the caller's own; whatever a user gave goes in `parameters`.
+    /// Runs a query on the store's own connection. `sql` is trusted, so anything that came from a
+    /// user must go in `parameters`.
     #[doc(hidden)]
     pub async fn select(&self, sql: &str, parameters: &[&str]) -> Result<Vec<Column>, StoreError> {
         let parameters: Vec<Cell> =
@@ -38,27 +33,14 @@ impl Store {
     }
 }
 
-impl Cell {
-    pub(crate) fn bind_to<'q>(&self, query: SqliteQuery<'q>) -> SqliteQuery<'q> {
-        match self {
-            Self::Null => query.bind(None::<i64>),
-            Self::Whole(number) => query.bind(number),
-            Self::Real(number) => query.bind(number),
-            Self::Text(text) => query.bind(text.clone()),
-        }
-    }
-}
-
-type SqliteQuery<'q> = sqlx::query::Query<'q, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>;
-
 pub(crate) async fn columns(
     connection: &mut SqliteConnection,
     sql: &str,
     parameters: &[Cell],
 ) -> Result<Vec<Column>, Fault> {
     let statement = connection.prepare(AssertSqlSafe(sql).into_sql_str()).await?;
-    let (wanted, given) =
-        (statement.parameters().and_then(|count| count.right()).unwrap_or(0), parameters.len());
+    let wanted = statement.parameters().and_then(|count| count.right()).unwrap_or(0);
+    let given = parameters.len();
     if given != wanted {
         return Err(Fault::Query(format!("takes {wanted} parameters, and was given {given}")));
     }

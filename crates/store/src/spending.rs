@@ -17,8 +17,16 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Fault;
-use crate::owner::{is_locked, suffixed};
+use crate::lock_files::{is_locked, suffixed};
+use crate::sql::sql;
 use crate::{Store, StoreError};
+
+sql! {
+    SUM_SPENT = "SELECT total(cost) + total(guessed_cost),
+               total(input_tokens) + total(output_tokens) + total(guessed_tokens)
+        FROM model_calls
+        WHERE meeting_id IN (SELECT value FROM json_each(?)) AND (purpose = 'rating' OR NOT ?)";
+}
 
 /// US dollars and tokens.
 pub type Amount = (Decimal, u64);
@@ -36,7 +44,7 @@ pub struct SpendingFile {
     path: PathBuf,
     file: File,
     name: String,
-    _sign_of_life: File,
+    _liveness_lock: File,
 }
 
 impl Store {
@@ -49,19 +57,15 @@ impl Store {
         joined.map_err(|error| StoreError::new(&self.path, Fault::NoLock(error)))
     }
 
-    /// What the stored calls of these meetings have cost, with guesses for unreported usage.
+    /// What the stored calls of these meetings have cost, including guesses for unreported usage.
+    /// With `on_ratings_alone`, only the calls for ratings count.
     #[doc(hidden)]
     pub async fn spent(
         &self,
         meeting_ids: &[String],
         on_ratings_alone: bool,
     ) -> Result<Amount, StoreError> {
-        let query = sqlx::query_as(
-            "SELECT total(cost) + total(guessed_cost),
-                    total(input_tokens) + total(output_tokens) + total(guessed_tokens)
-             FROM model_calls
-             WHERE meeting_id IN (SELECT value FROM json_each(?)) AND (purpose = 'rating' OR NOT ?)",
-        );
+        let query = sqlx::query_as(SUM_SPENT);
         let query = query.bind(serde_json::json!(meeting_ids).to_string()).bind(on_ratings_alone);
         let sums = query.fetch_one(&mut *self.connection.lock().await).await;
         let (cost, tokens): (f64, f64) =
@@ -87,9 +91,9 @@ impl SpendingFile {
             let name = format!("{}-{now}-{count}", std::process::id());
             let mut options = OpenOptions::new();
             let file = options.read(true).write(true).create(true).truncate(false).open(path)?;
-            let sign_of_life = File::create_new(sign_of_life_path(path, &name))?;
-            sign_of_life.lock()?;
-            let member = Self { path: path.into(), file, name, _sign_of_life: sign_of_life };
+            let liveness_lock = File::create_new(liveness_lock_path(path, &name))?;
+            liveness_lock.lock()?;
+            let member = Self { path: path.into(), file, name, _liveness_lock: liveness_lock };
             let is_current = member.while_locked(|mut contents| {
                 if contents.held.is_empty() {
                     contents = Contents::default();
@@ -131,9 +135,9 @@ impl SpendingFile {
         outcome
     }
 
-    /// Clears away a dead run's file.
+    /// Whether the named run is alive. If it is not, this deletes its lock file.
     fn is_alive(&self, name: &str) -> bool {
-        let path = sign_of_life_path(&self.path, name);
+        let path = liveness_lock_path(&self.path, name);
         let is_alive = is_locked(&path);
         if !is_alive {
             let _ = fs::remove_file(path);
@@ -149,7 +153,8 @@ impl SpendingFile {
         }
     }
 
-    /// One write and no truncation, so that a process that is killed cannot leave half of it.
+    /// Writes once and does not truncate, so that a killed process cannot leave half of the
+    /// contents.
     fn write(&self, contents: &Contents) -> io::Result<()> {
         let mut file = &self.file;
         file.rewind()?;
@@ -167,7 +172,7 @@ impl Drop for SpendingFile {
             }
             self.write(&contents)
         });
-        let _ = fs::remove_file(sign_of_life_path(&self.path, &self.name));
+        let _ = fs::remove_file(liveness_lock_path(&self.path, &self.name));
     }
 }
 
@@ -181,6 +186,6 @@ fn read(mut file: &File) -> io::Result<Contents> {
     Ok(serde_json::from_slice(first_line).unwrap_or_default())
 }
 
-fn sign_of_life_path(path: &Path, name: &str) -> PathBuf {
+fn liveness_lock_path(path: &Path, name: &str) -> PathBuf {
     suffixed(path, &format!("-{name}"))
 }

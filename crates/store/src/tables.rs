@@ -6,25 +6,29 @@ use tourmeet_core::{
 };
 use tourmeet_subject::{Matter, Offer};
 
-use crate::NewMeeting;
+use crate::new_meeting::NewMeeting;
 use crate::rows::Rows;
 
-/// Adds a row whose first cell is the meeting's id.
+/// Adds a row, and fills in its `meeting_id`.
 macro_rules! add {
-    ($tables:expr, $statement:ident $(, $value:expr)* $(,)?) => {
-        crate::rows::row!($tables.rows, $statement, $tables.meeting.meeting_id $(, $value)*)
+    ($tables:expr, $statement:ident { $($columns:tt)* }) => {
+        crate::rows::row!(
+            $tables.rows,
+            $statement { meeting_id: $tables.meeting.meeting_id, $($columns)* }
+        )
     };
 }
 
 mod proposals;
 
+/// Collects the rows for the events of one commit.
 pub(crate) struct Tables<'a> {
     pub rows: Rows,
     meeting: &'a NewMeeting,
-    /// Of the event at hand.
+    /// The place in the log, and the turn, of the event that is being recorded.
     seq: u32,
     turn: u32,
-    /// What the events so far have changed in `meetings`.
+    /// New values for the meeting's own row, if these events change them.
     turns: Option<u32>,
     final_proposal: Option<String>,
 }
@@ -44,20 +48,29 @@ impl<'a> Tables<'a> {
     }
 
     pub(crate) fn finish(mut self, elapsed_ms: u64) -> Rows {
-        add!(self, Progress, elapsed_ms, self.turns, self.final_proposal);
+        add!(
+            self,
+            Progress {
+                duration_ms: elapsed_ms,
+                turns: self.turns,
+                final_proposal_id: self.final_proposal
+            }
+        );
         self.rows
     }
 
     pub(crate) fn record(&mut self, seq: u32, event: &Event<Offer>, at: &str) {
-        (self.seq, self.turn) = (seq, event.turn);
+        self.seq = seq;
+        self.turn = event.turn;
         match &event.body {
             Body::TurnStarted { .. } => self.turns = Some(self.turn),
             Body::Acted { seat, phase, action, speech, .. } => {
                 let mut row = ActionRow::said(action.kind().name(), None, &speech.message);
-                match action {
-                    Action::Ask { target } => row.target = Some(*target),
-                    Action::Search { query } => row.query = Some(query),
-                    _ => {}
+                if let Action::Ask { target } = action {
+                    row.target = Some(*target);
+                }
+                if let Action::Search { query } = action {
+                    row.query = Some(query);
                 }
                 if let Some(commitment) = &speech.commitment {
                     self.commitment(*seat, commitment);
@@ -72,47 +85,61 @@ impl<'a> Tables<'a> {
                 self.action(*by, *phase, ActionRow::said("invite", Some(*chosen), message))
             }
             Body::Rated { seat, rating } => self.rating(*seat, rating),
-            Body::Failed { task: TaskKind::Rating, .. } => {}
             Body::Failed { seat, phase, task, reason } => {
-                let action = match task {
-                    TaskKind::Proposal => {
-                        return self.settle_proposal("failed", Some(reason));
-                    }
-                    TaskKind::Answer => Some("answer"),
-                    TaskKind::Invitation => Some("invite"),
-                    TaskKind::Arbitration => Some("arbitrate"),
-                    _ => None,
-                };
-                let row = ActionRow { action, error: Some(reason), ..ActionRow::default() };
-                self.action(*seat, *phase, row)
+                self.failure(*seat, *phase, *task, reason)
             }
             Body::Refused { seat, task: TaskKind::Proposal, attempt, fault, .. } => {
                 self.refused_proposal(*seat, *attempt, fault)
             }
             Body::VoteOpened { tabled, attempt, .. } => self.proposal(tabled, *attempt),
             Body::VoteClosed { number, adopted, ballots, tally } => {
-                self.result(&self.meeting.proposal_id(*number), *adopted, ballots, tally)
+                self.closed_vote(&self.meeting.proposal_id(*number), *adopted, ballots, tally)
             }
             Body::Overridden { seat, task, original } => self.overriding(*seat, *task, original),
             Body::Deadlock { remedy, advice } => {
-                add!(self, Deadlock, self.seq, self.turn, remedy.name(), &advice.message)
+                add!(
+                    self,
+                    Deadlock {
+                        event_seq: self.seq,
+                        turn: self.turn,
+                        remedy: remedy.name(),
+                        message: advice.message
+                    }
+                )
             }
             Body::Arbitrated { number, by, message } => {
                 if let Some(by) = by {
-                    self.action(
-                        *by,
-                        Phase::Conversation,
-                        ActionRow::said("arbitrate", None, message),
-                    );
+                    let row = ActionRow::said("arbitrate", None, message);
+                    self.action(*by, Phase::Conversation, row);
                 }
                 self.final_proposal = Some(self.meeting.proposal_id(*number));
             }
             Body::Called { call } => self.call(call),
-            Body::Forked { parent } => add!(self, InheritedSource, parent),
-            Body::Halted { reason } => add!(self, Halt, reason),
-            Body::Ended { reason } => add!(self, End, reason.name(), at),
-            _ => {}
+            Body::Forked { parent } => add!(self, InheritedSource { parent_id: parent }),
+            Body::Halted { reason } => add!(self, Halt { error: reason }),
+            Body::Ended { reason } => add!(self, End { end_reason: reason.name(), ended_at: at }),
+            // These are only in `events`, where the views read some of them.
+            Body::Invited { fallback: true, .. }
+            | Body::Refused { .. }
+            | Body::Searched { .. }
+            | Body::Advised { .. }
+            | Body::LimitReached { .. }
+            | Body::Noted { .. }
+            | _ => {}
         }
+    }
+
+    /// Records that a seat gave no valid reply, even after its retries.
+    fn failure(&mut self, seat: SeatId, phase: Phase, task: TaskKind, reason: &str) {
+        let action = match task {
+            TaskKind::Rating => return,
+            TaskKind::Proposal => return self.set_propose_status("failed", Some(reason)),
+            TaskKind::Answer => Some("answer"),
+            TaskKind::Invitation => Some("invite"),
+            TaskKind::Arbitration => Some("arbitrate"),
+            TaskKind::Action | _ => None,
+        };
+        self.action(seat, phase, ActionRow { action, error: Some(reason), ..ActionRow::default() })
     }
 
     fn action(&mut self, seat: SeatId, phase: Phase, row: ActionRow<'_>) {
@@ -123,43 +150,46 @@ impl<'a> Tables<'a> {
         };
         add!(
             self,
-            Action,
-            self.turn,
-            self.seq,
-            phase.name(),
-            self.meeting.name(seat),
-            row.action,
-            row.target.map(|target| self.meeting.name(target)),
-            status,
-            row.message,
-            row.query,
-            row.error,
+            Action {
+                turn: self.turn,
+                event_seq: self.seq,
+                phase: phase.name(),
+                speaker: self.meeting.name(seat),
+                action: row.action,
+                target: row.target.map(|target| self.meeting.name(target)),
+                status: status,
+                message: row.message,
+                query: row.query,
+                error: row.error
+            }
         )
     }
 
-    fn settle_proposal(&mut self, status: &str, error: Option<&str>) {
-        add!(self, Settlement, self.turn, status, error,)
+    fn set_propose_status(&mut self, status: &str, error: Option<&str>) {
+        add!(self, ProposeStatus { turn: self.turn, status: status, error: error })
     }
 
     fn rating(&mut self, seat: SeatId, rating: &Rating) {
-        let (name, source) =
-            ((seat != SeatId::JUDGE).then(|| self.meeting.name(seat)), rating.source.name());
+        let name = (seat != SeatId::JUDGE).then(|| self.meeting.name(seat));
+        let source = rating.source.name();
         for (metric, score) in &rating.scores {
             add!(
                 self,
-                Evaluation,
-                self.seq,
-                metric.name(),
-                name,
-                score,
-                &rating.reason,
-                source,
-                &rating.model
+                Evaluation {
+                    event_seq: self.seq,
+                    metric: metric.name(),
+                    participant: name,
+                    score: score,
+                    reason: rating.reason,
+                    source: source,
+                    model: rating.model
+                }
             );
-            add!(self, Satisfaction, seat.0, score, source);
+            add!(self, Satisfaction { seat: seat.0, satisfaction: score, rated_by: source });
         }
     }
 
+    /// Only a decision has commitments.
     fn commitment(&mut self, seat: SeatId, commitment: &Commitment) {
         let Matter::Decision(decision) = &self.meeting.matter else { return };
         let labels = |terms: &[Term]| {
@@ -167,12 +197,13 @@ impl<'a> Tables<'a> {
         };
         add!(
             self,
-            Commitment,
-            self.seq,
-            self.turn,
-            self.meeting.name(seat),
-            labels(&commitment.given),
-            labels(&commitment.accepts),
+            Commitment {
+                event_seq: self.seq,
+                turn: self.turn,
+                speaker: self.meeting.name(seat),
+                given: labels(&commitment.given),
+                accepts: labels(&commitment.accepts)
+            }
         )
     }
 
@@ -180,41 +211,43 @@ impl<'a> Tables<'a> {
         let action = original.action.as_ref();
         add!(
             self,
-            Override,
-            self.seq,
-            self.turn,
-            self.meeting.name(seat),
-            task.name(),
-            original.breach.name(),
-            action.map(|action| action.kind().name()),
-            action.and_then(|action| action.ballot()?.score()),
-            action.map(|_| &original.message),
+            Override {
+                event_seq: self.seq,
+                turn: self.turn,
+                speaker: self.meeting.name(seat),
+                task: task.name(),
+                reason: original.breach.name(),
+                original_action: action.map(|action| action.kind().name()),
+                original_score: action.and_then(|action| action.ballot()?.score()),
+                original_message: action.map(|_| &original.message)
+            }
         )
     }
 
     fn call(&mut self, call: &ModelCall) {
         add!(
             self,
-            Call,
-            self.seq,
-            self.turn,
-            self.meeting.name(call.seat),
-            &call.model,
-            &call.purpose,
-            call.attempt,
-            call.outcome.name(),
-            call.usage.input,
-            call.usage.cached,
-            call.usage.cache_write,
-            call.usage.output,
-            call.usage.reasoning,
-            call.cost.and_then(|cost| f64::try_from(cost).ok()),
-            call.latency_ms,
-            call.prompt.sampling.seed,
-            call.unreported.map(|guess| guess.tokens),
-            call.unreported.and_then(|guess| f64::try_from(guess.cost).ok()),
-            &call.served_model,
-            &call.fingerprint,
+            Call {
+                seq: self.seq,
+                turn: self.turn,
+                speaker: self.meeting.name(call.seat),
+                model: call.model,
+                purpose: call.purpose,
+                attempt: call.attempt,
+                outcome: call.outcome.name(),
+                input_tokens: call.usage.input,
+                cached_tokens: call.usage.cached,
+                cache_write_tokens: call.usage.cache_write,
+                output_tokens: call.usage.output,
+                reasoning_tokens: call.usage.reasoning,
+                cost: call.cost.and_then(|cost| f64::try_from(cost).ok()),
+                latency_ms: call.latency_ms,
+                seed: call.prompt.sampling.seed,
+                guessed_tokens: call.unreported.map(|guess| guess.tokens),
+                guessed_cost: call.unreported.and_then(|guess| f64::try_from(guess.cost).ok()),
+                served_model: call.served_model,
+                fingerprint: call.fingerprint
+            }
         )
     }
 }

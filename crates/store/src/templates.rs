@@ -5,11 +5,32 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use crate::sql::sql;
 use crate::{Store, StoreError};
+
+sql! {
+    SETUPS_OF_SCENARIOS = "SELECT setup_id, folder,
+               iif(setup_id IN (SELECT value FROM json_each(?2)), NULL,
+                   (SELECT definition -> '$.prompts' FROM setups WHERE setup_id = used.setup_id)) AS templates
+        FROM (SELECT setup_id, max(rowid) AS latest FROM meetings
+              WHERE scenario_id IN (SELECT value FROM json_each(?1)) GROUP BY setup_id) AS used
+        LEFT JOIN template_folders USING (setup_id) ORDER BY latest DESC";
+    REPLACE_FOLDERS = "REPLACE INTO template_folders (setup_id, folder, folder_from_here)
+        SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)";
+    NEAREST_FOLDER = "WITH RECURSIVE line (setup_id, parent_id, depth) AS (
+            SELECT setup_id, parent_id, 0 FROM meetings WHERE meeting_id = ?
+            UNION ALL
+            SELECT m.setup_id, m.parent_id, depth + 1 FROM line
+            JOIN meetings m ON m.meeting_id = line.parent_id WHERE depth < 1000)
+        SELECT folder, folder_from_here FROM line JOIN template_folders USING (setup_id)
+        ORDER BY depth LIMIT 1";
+    REWORDED_RATINGS = "SELECT event_seq, template_hash FROM reworded_ratings WHERE meeting_id = ?";
+}
 
 /// A setup that has meetings.
 #[derive(Debug, sqlx::FromRow)]
 pub struct StoredSetup {
+    /// The setup's key in `setups`.
     pub setup_id: String,
     /// The user's own templates, as a JSON object.
     pub templates: Option<String>,
@@ -26,20 +47,14 @@ impl Store {
         scenario_ids: &[String],
         knows: &[String],
     ) -> Result<Vec<StoredSetup>, StoreError> {
-        let query = sqlx::query_as(
-            "SELECT setup_id, folder,
-                    iif(setup_id IN (SELECT value FROM json_each(?2)), NULL,
-                        (SELECT definition -> '$.prompts' FROM setups WHERE setup_id = used.setup_id)) AS templates
-             FROM (SELECT setup_id, max(rowid) AS latest FROM meetings
-                   WHERE scenario_id IN (SELECT value FROM json_each(?1)) GROUP BY setup_id) AS used
-             LEFT JOIN template_folders USING (setup_id) ORDER BY latest DESC",
-        );
+        let query = sqlx::query_as(SETUPS_OF_SCENARIOS);
         let query = query.bind(json!(scenario_ids).to_string()).bind(json!(knows).to_string());
         let setups = query.fetch_all(&mut *self.connection.lock().await).await;
         setups.map_err(|error| StoreError::new(&self.path, error))
     }
 
-    /// Takes setups' ids, each with the canonical path of its folder.
+    /// Records where each setup's templates were read from. Each pair is a setup's id and the
+    /// canonical path of its folder.
     #[doc(hidden)]
     pub async fn remember_template_folders(
         &self,
@@ -54,10 +69,7 @@ impl Store {
             json!([setup_id, folder.to_string_lossy(), from_here])
         };
         let rows = json!(folders.iter().map(row).collect::<Vec<_>>()).to_string();
-        let query = sqlx::query(
-            "REPLACE INTO template_folders (setup_id, folder, folder_from_here)
-             SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)",
-        );
+        let query = sqlx::query(REPLACE_FOLDERS);
         let written = query.bind(rows).execute(&mut *self.connection.lock().await).await;
         written.map(drop).map_err(|error| StoreError::new(&self.path, error))
     }
@@ -66,15 +78,7 @@ impl Store {
     /// parent's. The folder may no longer exist.
     #[doc(hidden)]
     pub async fn template_folder(&self, meeting_id: &str) -> Result<Option<PathBuf>, StoreError> {
-        let query = sqlx::query_as(
-            "WITH RECURSIVE line (setup_id, parent_id, depth) AS (
-                 SELECT setup_id, parent_id, 0 FROM meetings WHERE meeting_id = ?
-                 UNION ALL
-                 SELECT m.setup_id, m.parent_id, depth + 1 FROM line
-                 JOIN meetings m ON m.meeting_id = line.parent_id WHERE depth < 1000)
-             SELECT folder, folder_from_here FROM line JOIN template_folders USING (setup_id)
-             ORDER BY depth LIMIT 1",
-        );
+        let query = sqlx::query_as(NEAREST_FOLDER);
         let found = query.bind(meeting_id).fetch_optional(&mut *self.connection.lock().await).await;
         let found: Option<(String, Option<String>)> =
             found.map_err(|error| StoreError::new(&self.path, error))?;
@@ -91,9 +95,7 @@ impl Store {
         &self,
         meeting_id: &str,
     ) -> Result<BTreeMap<u32, String>, StoreError> {
-        let query = sqlx::query_as::<_, (u32, String)>(
-            "SELECT event_seq, template_hash FROM reworded_ratings WHERE meeting_id = ?",
-        );
+        let query = sqlx::query_as::<_, (u32, String)>(REWORDED_RATINGS);
         let rows = query.bind(meeting_id).fetch_all(&mut *self.connection.lock().await).await;
         rows.map(BTreeMap::from_iter).map_err(|error| StoreError::new(&self.path, error))
     }

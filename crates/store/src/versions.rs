@@ -2,14 +2,25 @@
 
 use sqlx::SqliteConnection;
 
+use crate::sql::sql;
+
+sql! {
+    READ_STRETCHES = "SELECT first_seq, program, engine, checker, rules, prompts FROM versions
+        WHERE meeting_id = ? ORDER BY first_seq";
+}
+
+/// The versions of the parts of the program that shape a meeting.
 #[derive(Debug, Clone, PartialEq, sqlx::FromRow)]
 pub struct Versions {
     /// The release, such as `0.1.0`. The others are digests of source code.
     pub program: String,
+    /// A digest of the engine.
     pub engine: String,
+    /// A digest of the code that checks proposals against the constraints.
     pub checker: String,
-    /// Of the rule-based seats, the mediator and the measures.
+    /// A digest of the rule-based seats, the mediator and the measures.
     pub rules: String,
+    /// A digest of the bundled prompts.
     pub prompts: String,
 }
 
@@ -17,16 +28,17 @@ pub struct Versions {
 /// it was resumed by another version.
 #[derive(Debug, Clone, PartialEq, sqlx::FromRow)]
 pub struct Stretch {
+    /// The `seq` of the stretch's first event.
     pub first_seq: u32,
+    /// The versions that wrote the stretch.
     #[sqlx(flatten)]
     pub versions: Versions,
 }
 
-/// In the order of the log.
+/// Reads a meeting's stretches, in the order of its log.
 pub(crate) async fn stretches(
     meeting_id: &str,
     db: &mut SqliteConnection,
 ) -> Result<Vec<Stretch>, sqlx::Error> {
-    let query = "SELECT * FROM versions WHERE meeting_id = ? ORDER BY first_seq";
-    sqlx::query_as(query).bind(meeting_id).fetch_all(db).await
+    sqlx::query_as(READ_STRETCHES).bind(meeting_id).fetch_all(db).await
 }

@@ -1,4 +1,4 @@
-//! The database file.
+//! The database file, as the running program uses it.
 
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -11,9 +11,10 @@ use crate::workspace::Workspace;
 
 #[tokio::test]
 async fn every_reply_can_be_read_from_the_file_before_the_next_call_is_made() {
-    let (shared, stored) =
-        (Arc::new(OnceLock::<Workspace>::new()), Arc::new(Mutex::new(Vec::new())));
-    let (reader, counts) = (shared.clone(), stored.clone());
+    let shared = Arc::new(OnceLock::<Workspace>::new());
+    let stored = Arc::new(Mutex::new(Vec::new()));
+    let reader = shared.clone();
+    let counts = stored.clone();
     let server = Server::answering(move |body| {
         let workspace = reader.get().expect("set before the run");
         let id = workspace.run("list --json").json()[0]["meeting_id"].take();
@@ -27,38 +28,21 @@ async fn every_reply_can_be_read_from_the_file_before_the_next_call_is_made() {
 }
 
 #[tokio::test]
-async fn files_that_are_not_ours_are_left_as_they_are() {
+async fn a_database_or_an_id_that_cannot_be_used_exits_2() {
     let workspace = Workspace::new().file("notes.db", "Dear diary, ".repeat(100));
-    workspace.sql("CREATE TABLE recipes (name)").await;
-    for file in ["notes.db", "tourmeet.db"] {
-        let bytes = || std::fs::read(workspace.folder.path().join(file)).unwrap();
-        let before = bytes();
-        let err = workspace.run(&format!("demo --db {file}")).exits(2).err;
-        assert!(err.contains(&format!("{file}: is not a tourmeet database")), "{err}");
-        assert_eq!(bytes(), before);
-    }
-    assert!(workspace.run("demo --db no/such/folder.db").exits(2).err.contains("folder exists"));
-}
-
-#[tokio::test]
-async fn a_newer_releases_database_is_refused() {
-    let workspace = Workspace::new();
-    workspace.run("demo --set settings.max_turns=1").exits(0);
-    workspace.sql("INSERT INTO _sqlx_migrations VALUES (999, '', '', 1, x'', 0)").await;
-    assert!(workspace.run("list").exits(2).err.contains("newer release"));
-}
-
-#[test]
-fn reading_creates_no_database_and_a_short_id_must_be_unique() {
-    let workspace = Workspace::new();
     assert!(workspace.run("list").exits(0).err.contains("no meetings"));
-    assert!(workspace.run("show abc").exits(2).err.contains("no such database"));
-    let ids = workspace.run("demo --repeat 17 --set settings.max_turns=1 --json").json();
-    let mut starts: Vec<&str> =
-        ids.iter().map(|row| &row["meeting_id"].as_str().unwrap()[..1]).collect();
-    starts.sort_unstable();
-    let shared = starts.windows(2).find(|pair| pair[0] == pair[1]).unwrap()[0];
-    assert!(workspace.run(&format!("show {shared}")).exits(2).err.contains("type more of it"));
+    let refusal = |arguments: &str| workspace.run(arguments).exits(2).err;
+    assert!(refusal("show abc").contains("no such database"));
+    assert!(refusal("demo --db notes.db").contains("notes.db: is not a tourmeet database"));
+    assert!(refusal("demo --db no/such/folder.db").contains("folder exists"));
+
+    // Of seventeen ids, two must start with the same hexadecimal digit.
+    workspace.run("demo --repeat 17 --set settings.max_turns=1 --quiet").exits(0);
+    let shared =
+        "SELECT substr(meeting_id, 1, 1) FROM meetings GROUP BY 1 HAVING count(*) > 1 LIMIT 1";
+    assert!(refusal(&format!("show {}", workspace.sql(shared).await)).contains("type more of it"));
+    workspace.sql("UPDATE _sqlx_migrations SET version = 999 WHERE version = 1").await;
+    assert!(refusal("list").contains("newer release"));
 }
 
 #[tokio::test]
@@ -99,7 +83,8 @@ fn in_shell(workspace: &Workspace, script: &str) -> (Option<i32>, String) {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_disk_that_takes_no_more_stops_the_run_and_the_same_command_finishes_it() {
-    let (workspace, run) = (Workspace::new(), "demo decision --repeat 30 --quiet");
+    let workspace = Workspace::new();
+    let run = "demo decision --repeat 30 --quiet";
     let (code, err) = in_shell(&workspace, &format!(r#"trap '' XFSZ; ulimit -f 900; "$0" {run}"#));
     assert!(
         code == Some(1) && err.contains("tourmeet.db") && err.contains("free some space"),

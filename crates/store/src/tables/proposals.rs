@@ -3,13 +3,23 @@
 use tourmeet_core::{AgentKind, Ballot, Fault, Money, SeatId, Tabled};
 use tourmeet_decision::{Decision, Outcome};
 use tourmeet_itinerary::{Constraints, Itinerary};
-use tourmeet_subject::{Matter, Offer};
+use tourmeet_subject::{ByKind, Offer};
 
 use super::Tables;
 
 impl Tables<'_> {
     pub(super) fn attempt(&mut self, seat: SeatId, attempt: u32, outcome: &str, id: Option<&str>) {
-        add!(self, Attempt, self.seq, self.turn, self.meeting.name(seat), attempt, outcome, id,)
+        add!(
+            self,
+            Attempt {
+                event_seq: self.seq,
+                turn: self.turn,
+                proposer: self.meeting.name(seat),
+                attempt: attempt,
+                outcome: outcome,
+                proposal_id: id
+            }
+        )
     }
 
     pub(super) fn refused_proposal(&mut self, seat: SeatId, attempt: u32, fault: &Fault) {
@@ -17,48 +27,60 @@ impl Tables<'_> {
         for (position, violation) in (1..).zip(&fault.violations) {
             add!(
                 self,
-                Violation,
-                self.seq,
-                position,
-                &violation.code,
-                violation.stop,
-                &violation.message,
+                Violation {
+                    event_seq: self.seq,
+                    position: position,
+                    code: violation.code,
+                    stop: violation.stop,
+                    message: violation.message
+                }
             );
         }
     }
 
     pub(super) fn proposal(&mut self, tabled: &Tabled<Offer>, attempt: u32) {
-        let (id, matter) = (self.meeting.proposal_id(tabled.number), &self.meeting.matter);
+        let id = self.meeting.proposal_id(tabled.number);
+        let matter = &self.meeting.matter;
         let total = tabled.proposal.total_cost(matter);
         if tabled.proposer != SeatId::MEDIATOR {
-            self.settle_proposal("ok", None);
+            self.set_propose_status("ok", None);
             self.attempt(tabled.proposer, attempt, "valid", Some(&id));
             if self.meeting.participants[tabled.proposer.index()].agent == AgentKind::Hybrid {
-                add!(self, Replacement, self.seq);
+                add!(self, OverriddenProposal { event_seq: self.seq });
             }
         }
         add!(
             self,
-            Proposal,
-            &id,
-            tabled.number,
-            self.turn,
-            self.meeting.name(tabled.proposer),
-            total.map(Money::approximate),
-            total.map(|total| total.currency.code()),
-            self.seq,
-            (tabled.proposer != SeatId::MEDIATOR).then_some(tabled.proposer.0),
+            Proposal {
+                proposal_id: id,
+                number: tabled.number,
+                turn: self.turn,
+                proposer: self.meeting.name(tabled.proposer),
+                total_cost: total.map(Money::approximate),
+                currency: total.map(|total| total.currency.code()),
+                event_seq: self.seq,
+                proposer_seat: (tabled.proposer != SeatId::MEDIATOR).then_some(tabled.proposer.0)
+            }
         );
-        match matter {
-            Matter::Tour(constraints) => self.stops(&id, tabled.proposal.tour(), constraints),
-            Matter::Decision(decision) => self.choices(&id, tabled.proposal.outcome(), decision),
+        match tabled.proposal.by_kind(matter) {
+            Some(ByKind::Tour(itinerary, constraints)) => self.stops(&id, itinerary, constraints),
+            Some(ByKind::Decision(outcome, decision)) => self.choices(&id, outcome, decision),
+            // A proposal of the wrong kind is refused before it reaches a vote.
+            None => {}
         }
     }
 
     fn choices(&mut self, id: &str, outcome: &Outcome, decision: &Decision) {
         for term in outcome.terms() {
-            let (issue, option) = (decision.issue_of(term), &decision.option(term).name);
-            add!(self, Choice, id, term.issue + 1, issue, option);
+            add!(
+                self,
+                Choice {
+                    proposal_id: id,
+                    position: term.issue + 1,
+                    issue: decision.issue_of(term),
+                    option: decision.option(term).name
+                }
+            );
         }
     }
 
@@ -68,26 +90,27 @@ impl Tables<'_> {
         for (position, stop) in (1..).zip(&plan.stops) {
             add!(
                 self,
-                Stop,
-                id,
-                position,
-                &stop.name,
-                &stop.description,
-                stop.start_time.clock().to_string(),
-                stop.start_time.day(),
-                stop.stay_duration.0,
-                converted(stop.cost),
-                &stop.transport_mode,
-                converted(stop.transport_cost),
-                stop.travel_time_from_previous.0,
-                total.currency.code(),
-                constraints.verified_place(stop).map(|place| &place.name),
-                constraints.is_price_unknown(stop),
+                Stop {
+                    proposal_id: id,
+                    position: position,
+                    name: stop.name,
+                    description: stop.description,
+                    start_time: stop.start_time.clock().to_string(),
+                    day: stop.start_time.day(),
+                    stay_duration: stop.stay_duration.0,
+                    cost: converted(stop.cost),
+                    transport_mode: stop.transport_mode,
+                    transport_cost: converted(stop.transport_cost),
+                    travel_time_from_previous: stop.travel_time_from_previous.0,
+                    currency: total.currency.code(),
+                    place: constraints.verified_place(stop).map(|place| &place.name),
+                    price_unknown: constraints.is_price_unknown(stop)
+                }
             );
         }
     }
 
-    pub(super) fn result(
+    pub(super) fn closed_vote(
         &mut self,
         id: &str,
         adopted: bool,
@@ -97,17 +120,35 @@ impl Tables<'_> {
         // Each ballot is a turn, and this event is in the last of them.
         let first_ballot = (self.turn + 1).saturating_sub(ballots.len() as u32);
         for (seat, ballot) in ballots {
-            let (name, agent) =
-                (self.meeting.name(*seat), self.meeting.participants[seat.index()].agent);
+            let name = self.meeting.name(*seat);
+            let agent = self.meeting.participants[seat.index()].agent;
             let source = if agent.uses_model() { "model" } else { agent.name() };
-            add!(self, Vote, id, name, ballot.name(), ballot.score(), source, seat.0);
+            add!(
+                self,
+                Vote {
+                    proposal_id: id,
+                    voter: name,
+                    vote: ballot.name(),
+                    score: ballot.score(),
+                    source: source,
+                    voter_seat: seat.0
+                }
+            );
             if agent == AgentKind::Hybrid {
-                add!(self, OverriddenVote, id, name, first_ballot, self.seq);
+                add!(
+                    self,
+                    OverriddenVote {
+                        proposal_id: id,
+                        voter: name,
+                        first_turn: first_ballot,
+                        closing_seq: self.seq
+                    }
+                );
             }
         }
         if adopted {
             self.final_proposal = Some(id.into());
         }
-        add!(self, Tally, id, adopted, tally,)
+        add!(self, Tally { proposal_id: id, adopted: adopted, tally: tally })
     }
 }

@@ -1,7 +1,9 @@
-//! What the migrations make of a database that version 0.1 wrote.
+//! The schema that the migrations make, and what they make of a database that version 0.1 wrote.
 
 use sqlx::{Connection, SqliteConnection};
 use tourmeet_store::Store;
+
+use crate::database::Database;
 
 const RELEASED: &[u8] = include_bytes!("../../../../fixtures/release-0.1.sqlite");
 
@@ -25,4 +27,15 @@ async fn old_stops_are_verified_only_by_an_exact_name_and_old_meetings_get_their
                     FROM meetings LEFT JOIN versions USING (meeting_id)";
     let counts: (u32, u32) = sqlx::query_as(versions).fetch_one(&mut db).await.unwrap();
     assert_eq!(counts, (12, 12));
+}
+
+/// Analysts write queries against these, so a column that leaves this snapshot is a break.
+#[tokio::test]
+async fn the_tables_and_their_columns() {
+    let database = Database::new();
+    database.open().await;
+    let columns = "SELECT t.name, group_concat(trim(c.name || ' ' || c.type), ', ' ORDER BY cid)
+                   FROM sqlite_schema t, pragma_table_info(t.name) c
+                   WHERE t.name != '_sqlx_migrations' GROUP BY 1";
+    insta::assert_snapshot!(database.sql(columns).await);
 }

@@ -1,0 +1,68 @@
+//! Prepares every statement against the migrated schema, so that a misspelt or missing column fails
+//! here, and not in the rare meeting that needs the statement.
+
+use sqlx::{AssertSqlSafe, Executor, SqlSafeStr};
+
+use crate::Store;
+use crate::statements::Statement;
+
+macro_rules! modules {
+    ($($module:ident),+) => { [$((stringify!($module), crate::$module::SQL)),+] };
+}
+
+const MODULES: [(&str, &[&str]); 10] = modules![
+    claims,
+    experiments,
+    human_ratings,
+    merge,
+    open,
+    read,
+    shards,
+    spending,
+    templates,
+    versions
+];
+
+#[tokio::test]
+async fn every_statement_fits_the_migrated_schema() {
+    let folder = tempfile::tempdir().unwrap();
+    let shard = folder.path().join("shard.db");
+    Store::open(&shard).await.unwrap().close().await.unwrap();
+    let store = Store::open(&folder.path().join("results.db")).await.unwrap();
+    let mut db = store.connection.lock().await;
+    let attach = sqlx::query("ATTACH ? AS shard").bind(shard.to_str());
+    attach.execute(&mut *db).await.unwrap();
+
+    let declared = MODULES.iter().flat_map(|(_, all)| *all).map(|sql| sql.to_string());
+    let commits = Statement::ALL.iter().flat_map(|statement| [1, 4].map(|n| statement.sql(n)));
+    let copies = crate::merge::copying_statements(&mut db).await.unwrap();
+    for sql in declared.chain(commits).chain(copies) {
+        db.prepare(AssertSqlSafe(&*sql).into_sql_str()).await.expect(&sql);
+        if sql.starts_with("CREATE TEMP") {
+            sqlx::query(AssertSqlSafe(&*sql)).execute(&mut *db).await.expect(&sql);
+        }
+    }
+}
+
+#[test]
+fn no_module_has_a_statement_that_the_test_above_misses() {
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for file in std::fs::read_dir(source).unwrap() {
+        let path = file.unwrap().path();
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        if path.is_dir() || ["statements", "schema_tests"].contains(&module) {
+            continue;
+        }
+        let mut text = std::fs::read_to_string(&path).unwrap();
+        if let Some((before, rest)) = text.split_once("\nsql! {") {
+            assert!(MODULES.iter().any(|(name, _)| *name == module), "add {module} to MODULES");
+            text = format!("{before}{}", rest.split_once("\n}\n").unwrap().1);
+        }
+        // `merge` builds these for each table, and the test above gets them from it.
+        let text = text.replace("\"INSERT OR IGNORE INTO main.{", "");
+        let text = text.replace("\"INSERT INTO main.{", "").replace("\"DELETE FROM main.{", "");
+        for verb in ["SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE", "WITH", "CREATE"] {
+            assert!(!text.contains(&format!("\"{verb} ")), "move {module}'s {verb} into `sql!`");
+        }
+    }
+}
