@@ -1,19 +1,19 @@
 //! A result explained by the profiles: who gave up what, and what was missed.
 
-use tourmeet_runner::names::list;
+use tourmeet_runner::names::{inert, list};
 use tourmeet_runner::{Analysis, GroupMeasures, Matter, Offer, PersonMeasures, Record};
 
-use super::solution::infeasible;
-use super::{table, wrap};
-use crate::inert;
+use crate::kinds;
+use crate::layout::{table, wrap};
+use crate::solution::infeasible;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const MOST_BARS: usize = 40;
 
-pub(super) fn analysis(record: &Record) -> Option<String> {
+pub(crate) fn analysis(record: &Record) -> Option<String> {
     let Analysis { measures, missed, clash, broken, .. } = record.analysis()?;
-    let (matter, result) =
-        (record.scenario.matter(), record.final_plan().map(|tabled| &tabled.proposal));
+    let matter = record.scenario.matter();
+    let result = record.final_plan().map(|tabled| &tabled.proposal);
     let mut table = table(&["Utility", "Opening", "End", "Floor", "Each proposal (× vetoed)"]);
     let number = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.2}"));
     for person in &measures.people {
@@ -45,18 +45,19 @@ pub(super) fn analysis(record: &Record) -> Option<String> {
             .iter()
             .zip(utilities)
             .map(|(person, utility)| format!("{} {utility:.2}", person.name));
-        let (gains, difference) = (list(gains), better.difference(result, &matter));
+        let gains = list(gains);
+        let difference = better.difference(result, &matter);
         lines.push(format!(
             "A plan that is worse for nobody ({gains}) was missed: it {difference}."
         ));
     }
-    let drifters = measures.people.iter().filter(|person| person.checked_acts > 0);
-    let drift =
-        list(drifters.map(|p| format!("{} {} of {}", p.name, p.against_profile, p.checked_acts)));
-    lines.extend(
-        (!drift.is_empty())
-            .then(|| format!("Acts in which a model went against its profile: {drift}.")),
-    );
+    let checked = measures.people.iter().filter(|person| person.checked_acts > 0);
+    let against_profile =
+        list(checked.map(|p| format!("{} {} of {}", p.name, p.against_profile, p.checked_acts)));
+    lines
+        .extend((!against_profile.is_empty()).then(|| {
+            format!("Acts in which a model went against its profile: {against_profile}.")
+        }));
     let lines: Vec<String> = lines.iter().map(|line| wrap(line, "")).collect();
     Some(format!("{}\n\n{}", table.trim_fmt(), lines.join("\n")).trim_end().into())
 }
@@ -93,21 +94,7 @@ fn given_up(
         .proposals()
         .find(|tabled| record.scenario.name(tabled.proposer) == person.name)?
         .proposal;
-    let lost = match matter {
-        Matter::Decision(decision) => list(
-            opening
-                .outcome()
-                .terms()
-                .filter(|term| !result.outcome().has(*term))
-                .map(|term| &decision.option(term).name),
-        ),
-        Matter::Tour(constraints) => {
-            let kept: Vec<String> =
-                result.tour().stops.iter().map(|stop| constraints.stop_key(stop)).collect();
-            let stops = opening.tour().stops.iter();
-            list(stops.filter(|stop| !kept.contains(&constraints.stop_key(stop))).map(|s| &s.name))
-        }
-    };
+    let lost = kinds::dropped(opening, result, matter)?;
     Some(format!("{} gave up {}.", person.name, if lost.is_empty() { "nothing" } else { &lost }))
 }
 

@@ -2,14 +2,16 @@
 
 use console::style;
 use serde_json::{Value, json};
+use tourmeet_runner::names::inert;
 use tourmeet_runner::{Call, ChatRequest};
 
-use super::dollars;
+use crate::layout::{dollars, escaped};
 use crate::spending::{guess, guess_json};
-use crate::{escaped, inert};
 
+/// One model call in full: its prompt, its reply and what it cost.
 pub fn call(call: &Call, speaker: &str) -> String {
-    let (record, usage) = (call.record, call.record.usage);
+    let record = call.record;
+    let usage = call.record.usage;
     let heading = format!(
         "Call {}, turn {}: {speaker}'s {}, attempt {}, to {}",
         call.seq, call.turn, record.purpose, record.attempt, record.model
@@ -30,13 +32,14 @@ pub fn call(call: &Call, speaker: &str) -> String {
     } else {
         section("reasoning", &record.reasoning)
     };
-    let (heading, sent) = (style(inert(&heading)).bold(), request(&call.sent));
+    let heading = style(inert(&heading)).bold();
+    let sent = request(&call.sent);
     let extras = call.extras.iter().filter_map(Value::as_object).flatten();
     let extras: String = extras.map(|(name, value)| section(name, &value.to_string())).collect();
     format!("{heading}\n{sent}{extras}{reasoning}{}", section(&result, &record.reply))
 }
 
-pub(super) fn request(request: &ChatRequest) -> String {
+pub(crate) fn request(request: &ChatRequest) -> String {
     let messages =
         request.messages.iter().map(|message| section(message.role.name(), &message.content()));
     let settings = [("schema", request.schema.clone()), ("sampling", json!(request.sampling))];
@@ -44,12 +47,12 @@ pub(super) fn request(request: &ChatRequest) -> String {
     [section("system", &request.system)].into_iter().chain(messages).chain(settings).collect()
 }
 
-/// Indented, so that no text can pass for a heading.
+/// The text is indented, so that none of it can be mistaken for a heading.
 fn section(name: &str, text: &str) -> String {
     format!("{}\n{}\n", style(format!("── {name}")).dim(), textwrap::indent(&escaped(text), "  "))
 }
 
-pub(super) fn request_json(request: &ChatRequest) -> Value {
+pub(crate) fn request_json(request: &ChatRequest) -> Value {
     let messages = request.messages.iter().map(|m| json!({"role": m.role, "content": m.content()}));
     json!({
         "system": request.system,
@@ -59,6 +62,7 @@ pub(super) fn request_json(request: &ChatRequest) -> Value {
     })
 }
 
+/// The same as [`call`], as JSON.
 pub fn call_json(call: &Call, speaker: &str) -> Value {
     let record = call.record;
     let mut shown = json!({

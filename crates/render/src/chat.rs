@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use console::{Color, style};
-use tourmeet_runner::names::{count, list, shorten};
+use tourmeet_runner::names::{inert, list, shorten};
 use tourmeet_runner::{
-    Action, Body, Breach, Event, Findings, Matter, Note, Offer, Phase, Scenario, SeatId, Stop,
-    Tabled, TaskKind, TranscriptOrder,
+    Action, Body, Breach, Event, Findings, Matter, Note, Offer, Phase, Scenario, SeatId, Tabled,
+    TaskKind, TranscriptOrder,
 };
 
-use super::wrap;
-use crate::inert;
+use crate::kinds;
+use crate::layout::wrap;
 
 const COLOURS: [Color; 5] = [Color::Cyan, Color::Yellow, Color::Magenta, Color::Blue, Color::Green];
 const INDENT: &str = "     ";
 
+/// Tells one meeting's events as a conversation. It remembers the current plan, so that it can say
+/// how each proposal differs from it.
 pub struct Chat {
     scenario: Arc<Scenario>,
     order: TranscriptOrder<Offer>,
@@ -25,26 +27,28 @@ pub struct Chat {
 }
 
 impl Chat {
+    /// A chat that has not been given any event yet.
     pub fn new(scenario: Arc<Scenario>) -> Self {
         Self { scenario, order: TranscriptOrder::default(), current: None, on_vote: None, turn: 0 }
     }
 
-    /// Takes the next event of a log, and gives all that can now be read.
+    /// Takes the next event of a log, and returns the text that can now be shown. Parallel ballots
+    /// are held back until they can be shown in seat order.
     pub fn follow(&mut self, event: &Event) -> Vec<String> {
         let mut readable = Vec::new();
         self.order.push(event.clone(), &mut readable);
         readable.iter().filter_map(|event| self.tell(event)).collect()
     }
 
-    /// What is held back of a log that stops in mid-vote.
+    /// Returns the text that is still held back, for a log that stops in the middle of a vote.
     pub fn finish(&mut self) -> Vec<String> {
         self.order.release().iter().filter_map(|event| self.tell(event)).collect()
     }
 
-    /// Takes events in transcript order.
+    /// The text for one event, or none if it is not shown. The events must be in transcript order.
     pub fn tell(&mut self, event: &Event) -> Option<String> {
         let name = |seat: &SeatId| self.scenario.name(*seat);
-        let aside = |text: String| style(wrap(&text, INDENT)).dim().to_string();
+        let dimmed = |text: String| style(wrap(&text, INDENT)).dim().to_string();
         let text = match &event.body {
             Body::Acted { seat, action, speech, private, .. } => {
                 let does = self.verb(action) + if *private { ", in private" } else { "" };
@@ -55,10 +59,11 @@ impl Chat {
                         let named = |terms: &[_]| {
                             list(terms.iter().map(|term| &decision.option(*term).name))
                         };
-                        let (given, accepts) = (named(&promise.given), named(&promise.accepts));
+                        let given = named(&promise.given);
+                        let accepts = named(&promise.accepts);
                         format!(
                             "{said}\n{}",
-                            aside(format!(
+                            dimmed(format!(
                                 "Promise: with {given}, {} accepts {accepts}.",
                                 name(seat)
                             ))
@@ -69,21 +74,21 @@ impl Chat {
             }
             Body::Answered { seat, speech, .. } => self.says(*seat, "answers", &speech.message),
             Body::Invited { chosen, fallback: true, .. } => {
-                aside(format!("{} goes next, having waited longest.", name(chosen)))
+                dimmed(format!("{} goes next, having waited longest.", name(chosen)))
             }
             Body::Invited { by, chosen, message, .. } => {
                 self.says(*by, &format!("invites {}", name(chosen)), message)
             }
-            Body::Searched { findings, .. } => aside(found(findings)),
+            Body::Searched { findings, .. } => dimmed(found(findings)),
             Body::Noted { seat, note: Note::Summarised { before_turn, complete, .. } } => {
                 let what = if *complete {
                     "are summarised"
                 } else {
                     "could not be summarised, and are dropped"
                 };
-                aside(format!("For {}, the turns before {before_turn} {what}.", name(seat)))
+                dimmed(format!("For {}, the turns before {before_turn} {what}.", name(seat)))
             }
-            Body::Noted { seat, note: Note::Overflowed { tokens, model, .. } } => aside(format!(
+            Body::Noted { seat, note: Note::Overflowed { tokens, model, .. } } => dimmed(format!(
                 "{model} has no room for about {tokens} tokens, so {} is sent less.",
                 name(seat)
             )),
@@ -95,9 +100,9 @@ impl Chat {
                 let why = match original.breach {
                     Breach::Veto => "breaks a veto",
                     Breach::Invalid => "is still invalid",
-                    _ => "is below the threshold",
+                    Breach::BelowThreshold | _ => "is below the threshold",
                 };
-                let note = aside(format!(
+                let note = dimmed(format!(
                     "{}'s profile overrides the model, whose {act} {why}.",
                     name(seat)
                 ));
@@ -123,11 +128,14 @@ impl Chat {
                 wrap(&format!("Arbitration picks proposal {number}. {message}"), INDENT)
             ),
             Body::Forked { parent } => {
-                return Some(format!("\n{}", aside(format!("Forked here from meeting {parent}."))));
+                return Some(format!(
+                    "\n{}",
+                    dimmed(format!("Forked here from meeting {parent}."))
+                ));
             }
             Body::Refused { seat, task, attempt, fault, .. } => {
                 let why = shorten(&fault.message, 240);
-                aside(format!("{}'s {task} is refused (try {attempt}): {why}", name(seat)))
+                dimmed(format!("{}'s {task} is refused (try {attempt}): {why}", name(seat)))
             }
             Body::Failed { seat, task, phase, .. } => {
                 let abstains = *task == TaskKind::Action && *phase == Phase::Voting;
@@ -136,17 +144,24 @@ impl Chat {
             }
             Body::VoteOpened { tabled, .. } => {
                 self.on_vote = Some(tabled.clone());
-                self.proposal(tabled)
+                self.proposal(tabled)?
             }
             Body::VoteClosed { number, adopted, tally, .. } => {
                 self.result(*number, *adopted, tally)
             }
-            _ => return None,
+            Body::TurnStarted { .. }
+            | Body::LimitReached { .. }
+            | Body::Called { .. }
+            | Body::Noted { .. }
+            | Body::Halted { .. }
+            | Body::Ended { .. }
+            | Body::Rated { .. }
+            | _ => return None,
         };
         Some(self.numbered(event.turn, text))
     }
 
-    /// The first line of a turn gets its number, after a gap.
+    /// Starts a new turn with an empty line and the turn's number.
     fn numbered(&mut self, turn: u32, text: String) -> String {
         if std::mem::replace(&mut self.turn, turn) == turn {
             return text;
@@ -172,29 +187,15 @@ impl Chat {
             Action::Score { score } => format!("scores it {score} of 10"),
             Action::Satisfied => "is satisfied".into(),
             Action::Pass => "passes".into(),
-            other => format!("{}s", other.kind()),
+            Action::Reflect | Action::Propose | Action::Accept | Action::Reject | _ => {
+                format!("{}s", action.kind())
+            }
         }
     }
 
-    fn proposal(&self, tabled: &Tabled<Offer>) -> String {
-        let (matter, plan) = (self.scenario.matter(), tabled.proposal.tour());
-        let (size, parts): (_, Vec<String>) = match &matter {
-            Matter::Tour(constraints) => {
-                let line = |stop: &Stop| {
-                    // Without a catalogue, the mark would be on every stop.
-                    let is_marked =
-                        constraints.places.is_some() && constraints.verified_place(stop).is_none();
-                    let mark = if is_marked { " (unverified)" } else { "" };
-                    let title = constraints.stop_title(stop);
-                    format!("{}-{} {title}{mark}", stop.start_time, stop.end_time())
-                };
-                let stops = plan.stops.iter().map(line);
-                (Some(count(plan.stops.len(), "stop")), stops.collect())
-            }
-            Matter::Decision(decision) => {
-                (None, vec![tabled.proposal.outcome().describe(decision)])
-            }
-        };
+    fn proposal(&self, tabled: &Tabled<Offer>) -> Option<String> {
+        let matter = self.scenario.matter();
+        let kinds::Outline { size, lines } = kinds::outline(&tabled.proposal, &matter)?;
         let facts: Vec<String> =
             size.into_iter().chain(tabled.proposal.describe_total(&matter)).collect();
         let heading = format!("{INDENT}┌ Proposal {}: {}", tabled.number, facts.join(", "))
@@ -206,8 +207,8 @@ impl Chat {
                 tabled.proposal.difference(&current.proposal, &matter)
             )
         });
-        let lines = parts.into_iter().chain(difference).map(|line| wrap(&line, "     │ "));
-        [heading].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
+        let lines = lines.into_iter().chain(difference).map(|line| wrap(&line, "     │ "));
+        Some([heading].into_iter().chain(lines).collect::<Vec<_>>().join("\n"))
     }
 
     fn result(&mut self, number: u32, adopted: bool, tally: &str) -> String {

@@ -1,11 +1,13 @@
 //! What a meeting is about, and who is at it.
 
 use console::style;
-use tourmeet_runner::names::shorten;
-use tourmeet_runner::{AgentKind, Decision, Participant, Record, Role, Scenario};
+use tourmeet_runner::names::count;
+use tourmeet_runner::{AgentKind, Participant, Record, Role, Scenario};
 
-use super::wrap;
+use crate::kinds;
+use crate::layout::wrap;
 
+/// What is shown before a meeting's chat: its scenario, and then its id and seed.
 pub fn header(record: &Record) -> String {
     let row = &record.row;
     let identity = format!("Meeting {}, seed {}, repeat {}", row.meeting_id, row.seed, row.repeat);
@@ -18,20 +20,17 @@ pub fn header(record: &Record) -> String {
     format!("{}\n{}", scenario(&record.scenario), style(identity).dim())
 }
 
+/// A scenario's title, goals, constraints, seats and rules.
 pub fn scenario(scenario: &Scenario) -> String {
     let (turn_rule, voting_rule) = scenario.rules();
     let people: Vec<String> = scenario.participants.iter().map(introduce).collect();
     let constraints = scenario.matter().describe().join("; ");
     let places = scenario.constraints.places.as_ref().map(|catalogue| {
-        format!(
-            "Catalogue of {}. {}",
-            tourmeet_runner::names::count(catalogue.places().len(), "place"),
-            catalogue.note
-        )
+        format!("Catalogue of {}. {}", count(catalogue.places().len(), "place"), catalogue.note)
     });
     let details = [
         scenario.global_goals.clone(),
-        scenario.decision.as_deref().map(issues).unwrap_or_default(),
+        kinds::issues(&scenario.matter()).unwrap_or_default(),
         if constraints.is_empty() { constraints } else { format!("Constraints: {constraints}.") },
         format!("Seats: {}.", people.join(", ")),
         format!("Turns: {turn_rule}. Voting: {voting_rule}."),
@@ -51,20 +50,14 @@ pub fn scenario(scenario: &Scenario) -> String {
     [title].into_iter().chain(details).collect::<Vec<_>>().join("\n")
 }
 
-fn issues(decision: &Decision) -> String {
-    let issues = decision.issues.iter().map(|issue| {
-        let options: Vec<&str> = issue.options.iter().map(|option| &*option.name).collect();
-        format!("{} ({})", issue.name, shorten(&options.join(", "), 200))
-    });
-    format!("Issues: {}.", issues.collect::<Vec<_>>().join("; "))
-}
-
 fn introduce(person: &Participant) -> String {
     let player = match person.agent() {
         AgentKind::Rules => "rule-based".into(),
         AgentKind::Human => "a person".into(),
         AgentKind::Remote => "a remote program".into(),
-        _ => person.model().unwrap_or_else(|| "needs --model".into()),
+        AgentKind::Llm | AgentKind::Hybrid | _ => {
+            person.model().unwrap_or_else(|| "needs --model".into())
+        }
     };
     let role = if person.role() == Role::Facilitator { "facilitator, " } else { "" };
     let hybrid = if person.agent() == AgentKind::Hybrid { "hybrid, " } else { "" };

@@ -3,12 +3,11 @@
 use comfy_table::CellAlignment;
 use console::style;
 use serde_json::{Value, json};
-use tourmeet_runner::names::{count, list};
+use tourmeet_runner::names::{count, inert, list};
 use tourmeet_runner::{Estimate, Preview};
 
-use super::calls::{request, request_json};
-use super::{dollars, table, wrap};
-use crate::inert;
+use crate::calls::{request, request_json};
+use crate::layout::{dollars, table, wrap};
 
 const MOST_LISTED: usize = 20;
 
@@ -20,6 +19,7 @@ fn sums(preview: &Preview) -> (u64, u64) {
     preview.scenarios.iter().fold((0, 0), add)
 }
 
+/// What a run would do: its meetings, its first prompt, and an estimate of its cost.
 pub fn preview(preview: &Preview) -> String {
     let (meetings, finished) = sums(preview);
     let heading = format!(
@@ -78,6 +78,7 @@ fn estimates(preview: &Preview) -> String {
     table.trim_fmt()
 }
 
+/// The same as [`preview`], as JSON.
 pub fn preview_json(preview: &Preview) -> Value {
     let (meetings, finished) = sums(preview);
     let scenario = |(title, all, finished): &(String, u32, u32)| json!({"title": title, "meetings": all, "finished": finished});

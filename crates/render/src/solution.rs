@@ -2,15 +2,16 @@
 
 use console::style;
 use serde_json::{Value, json};
-use tourmeet_runner::names::list;
+use tourmeet_runner::names::{inert, list};
 use tourmeet_runner::{Decision, MOST_STEPS, Optimum, Scenario, Solved};
 
-use super::{table, wrap};
-use crate::inert;
+use crate::kinds::choices_json;
+use crate::layout::{table, wrap};
 
 /// The largest count that is sure to be exact.
 const EXACT: f64 = (1_u64 << 53) as f64;
 
+/// How many outcomes a decision has, and either its optima or why nothing is feasible.
 pub fn solution(scenario: &Scenario, decision: &Decision, solved: &Solved) -> String {
     let solution = &solved.solution;
     let outcomes = if solved.outcomes <= EXACT {
@@ -47,7 +48,7 @@ pub fn solution(scenario: &Scenario, decision: &Decision, solved: &Solved) -> St
 }
 
 /// Says that nothing is feasible only if the search was `exact`, and so proved it.
-pub(super) fn infeasible(clash: &[String], exact: bool) -> String {
+pub(crate) fn infeasible(clash: &[String], exact: bool) -> String {
     match clash {
         _ if !exact => {
             "Nothing feasible was found, but the search could not prove that there is nothing."
@@ -86,10 +87,7 @@ fn optima_table(scenario: &Scenario, decision: &Decision, optima: &[&Optimum]) -
     table.trim_fmt()
 }
 
-pub(super) fn choices_json(outcome: &tourmeet_runner::Outcome, decision: &Decision) -> Value {
-    outcome.terms().map(|term| (decision.issue_of(term), &*decision.option(term).name)).collect()
-}
-
+/// The same as [`solution`], as JSON.
 pub fn solution_json(scenario: &Scenario, decision: &Decision, solved: &Solved) -> Value {
     let optimum = |optimum: &Option<Optimum>| {
         optimum.as_ref().map(|Optimum { outcome, value, utilities, .. }| {

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 use tourmeet_runner::names::count;
 use tourmeet_runner::{Decimal, Totals, Usage};
 
-use crate::dollars;
+use crate::layout::dollars;
 
+/// The tokens and the cost of some model calls, as a phrase.
 pub fn spending(totals: Totals) -> String {
     let Usage { input, cached, output, reasoning, .. } = totals.usage;
     let calls = count(totals.calls, "model call");

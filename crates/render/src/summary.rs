@@ -1,35 +1,32 @@
 //! How a meeting came out: the plan, the votes and the tokens.
 
 use console::style;
-use tourmeet_runner::names::count;
-use tourmeet_runner::{
-    Ballot, Body, EndReason, Matter, RatingSource, Record, SeatId, Status, TaskKind,
-};
+use tourmeet_runner::names::{count, inert};
+use tourmeet_runner::{Ballot, Body, EndReason, RatingSource, Record, SeatId, Status, TaskKind};
 
-use super::analysis::analysis;
-use super::timetable::choices;
-use super::{spending, table, timetable, wrap};
-use crate::inert;
+use crate::analysis::analysis;
+use crate::kinds;
+use crate::layout::{table, wrap};
+use crate::spending::spending;
 
 /// With more people than this, the table of votes has one column for them all.
 const MOST_COLUMNS: usize = 5;
 
+/// What is shown after a meeting's chat: how it ended, its plan, votes, analysis, ratings and
+/// tokens.
 pub fn summary(record: &Record) -> String {
-    let plan = record.final_plan().map_or("No plan was adopted.".into(), |tabled| {
-        let plan = match record.scenario.matter() {
-            Matter::Tour(constraints) => timetable(tabled.proposal.tour(), &constraints),
-            Matter::Decision(decision) => choices(tabled.proposal.outcome(), &decision),
-        };
+    let plan = record.final_plan().and_then(|tabled| {
+        let plan = kinds::in_full(&tabled.proposal, &record.scenario.matter())?;
         let by = if tabled.proposer == SeatId::MEDIATOR {
             "the mediator".into()
         } else {
             inert(record.scenario.name(tabled.proposer))
         };
-        format!("The plan: proposal {}, by {by}\n{plan}", tabled.number)
+        Some(format!("The plan: proposal {}, by {by}\n{plan}", tabled.number))
     });
     let parts = [
         Some(style(ending(record)).bold().to_string()),
-        Some(plan),
+        Some(plan.unwrap_or_else(|| "No plan was adopted.".into())),
         votes(record),
         analysis(record),
         ratings(record),
@@ -54,7 +51,8 @@ fn ending(record: &Record) -> String {
         Some(_) => "Ended",
         None => {
             let state = if record.row.status == Status::Failed { "Failed" } else { "Unfinished" };
-            let (turn, id) = (record.row.turns, &record.row.meeting_id);
+            let turn = record.row.turns;
+            let id = &record.row.meeting_id;
             return format!("{state} in turn {turn}. To carry on: tourmeet resume {id}");
         }
     };
@@ -68,9 +66,9 @@ fn votes(record: &Record) -> Option<String> {
     let header =
         ["Proposal"].into_iter().chain(columns.iter().map(String::as_str)).chain(["Result"]);
     let mut table = table(&header.collect::<Vec<_>>());
-    let closings = record.events.iter().filter_map(|event| match &event.body {
-        Body::VoteClosed { adopted, ballots, .. } => Some((adopted, ballots)),
-        _ => None,
+    let closings = record.events.iter().filter_map(|event| {
+        let Body::VoteClosed { adopted, ballots, .. } = &event.body else { return None };
+        Some((adopted, ballots))
     });
     for (tabled, (adopted, ballots)) in record.proposals().zip(closings) {
         let vote = |seat| {
@@ -109,7 +107,7 @@ fn ratings(record: &Record) -> Option<String> {
             }
             RatingSource::Human => "themselves".into(),
             RatingSource::Remote => "remote program".into(),
-            _ => "own model".into(),
+            RatingSource::OwnModel | _ => "own model".into(),
         };
         for (at, (metric, score)) in rating.scores.iter().enumerate() {
             let what =

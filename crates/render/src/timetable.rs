@@ -1,13 +1,14 @@
 //! A plan in full, with its cost against the budget.
 
 use comfy_table::{CellAlignment, ColumnConstraint};
+use tourmeet_runner::names::inert;
 use tourmeet_runner::{Constraints, Decision, Itinerary, Money, Outcome, Stop};
 
-use super::table;
-use crate::inert;
+use crate::layout::table;
 
 const BAR_LENGTH: usize = 20;
 
+/// An itinerary as a table of its stops, with its cost against the budget.
 pub fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
     let mut table = table(&["Time", "Stop", "Cost", "Getting there", "Verified"]);
     for (index, stop) in plan.stops.iter().enumerate() {
@@ -29,7 +30,7 @@ pub fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
     format!("{}\n\n {total}", table.trim_fmt())
 }
 
-pub(super) fn choices(outcome: &Outcome, decision: &Decision) -> String {
+pub(crate) fn choices(outcome: &Outcome, decision: &Decision) -> String {
     let mut table = table(&["Issue", "Option"]);
     for term in outcome.terms() {
         table.add_row([decision.issue_of(term), &decision.option(term).name].map(inert));
