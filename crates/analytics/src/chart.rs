@@ -1,4 +1,4 @@
-//! Three kinds of chart, as SVG that stands alone.
+//! Three kinds of chart, each as an SVG document that needs no other file.
 
 use html_escape::encode_text;
 use tourmeet_core::names::{inert, shorten};
@@ -6,12 +6,13 @@ use tourmeet_core::names::{inert, shorten};
 const WIDTH: f64 = 520.0;
 const RIGHT: f64 = WIDTH - 22.0;
 const TOP: f64 = 54.0;
-const ROW: f64 = 30.0;
-const LETTER: f64 = 6.4;
+const ROW_HEIGHT: f64 = 30.0;
+const LETTER_WIDTH: f64 = 6.4;
 const LONGEST_LABEL: usize = 38;
-const INK: &str = "#222";
-const FAINT: &str = "#e2e2e2";
-/// Okabe and Ito's colours, each with a mark of its own for print in grey.
+const TEXT_COLOUR: &str = "#222";
+const GRID_COLOUR: &str = "#e2e2e2";
+/// The colour and the SVG path of each series' mark. The colours are Okabe and Ito's, and the marks
+/// differ so that a chart can be printed in grey.
 pub(crate) const SERIES: [(&str, &str); 6] = [
     ("#0072b2", "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"),
     ("#d55e00", "m-3.5-3.5h7v7h-7z"),
@@ -39,7 +40,7 @@ pub(crate) struct Chart {
     body: String,
 }
 
-/// Values to positions, with round ticks.
+/// Maps values in `range` to positions in `span`, and has ticks at round values.
 struct Axis {
     range: (f64, f64),
     span: (f64, f64),
@@ -63,8 +64,13 @@ impl Axis {
         let high = if scale == Scale::FromZero { (high / step).ceil() * step } else { high };
         let label = |value: f64| match scale {
             Scale::Percent => format!("{:.0}%", 100.0 * value),
-            _ if step >= 1e3 && value > 0.0 => format!("{:.0}k", value / 1e3),
-            _ => format!("{value:.*}", (-step.log10().floor()).max(0.0) as usize),
+            Scale::Between(..) | Scale::FromZero => {
+                if step >= 1e3 && value > 0.0 {
+                    format!("{:.0}k", value / 1e3)
+                } else {
+                    format!("{value:.*}", (-step.log10().floor()).max(0.0) as usize)
+                }
+            }
         };
         let values = ((low / step).ceil() as u32..=(high / step + 1e-9) as u32)
             .map(|tick| f64::from(tick) * step);
@@ -85,8 +91,9 @@ fn highest<'a>(estimates: impl Iterator<Item = &'a Estimate>) -> f64 {
     estimates.map(|one| one.interval.map_or(one.value, |(_, high)| high)).fold(0.0, f64::max)
 }
 
-/// On two lines if one is too short, and without its factors' names if two are.
-fn folded(label: &str) -> Vec<String> {
+/// Fits a label into the margin. A long one is split into two lines, and a line that is still too
+/// long loses the names of its factors.
+fn label_lines(label: &str) -> Vec<String> {
     let parts: Vec<&str> = label.split(", ").collect();
     let fits = |line: &str| line.chars().count() <= LONGEST_LABEL;
     let line = |parts: &[&str]| {
@@ -102,9 +109,9 @@ fn folded(label: &str) -> Vec<String> {
 }
 
 fn margin<'a>(labels: impl Iterator<Item = &'a String>) -> f64 {
-    labels.flat_map(|label| folded(label)).map(|line| line.chars().count()).max().unwrap_or(0)
+    labels.flat_map(|label| label_lines(label)).map(|line| line.chars().count()).max().unwrap_or(0)
         as f64
-        * LETTER
+        * LETTER_WIDTH
         + 20.0
 }
 
@@ -116,45 +123,49 @@ impl Chart {
         chart
     }
 
-    /// A dot and its whiskers for each row.
+    /// Draws a dot for each row, with whiskers for its interval.
     pub(crate) fn dots(mut self, rows: &[(String, Estimate)], scale: Scale) -> String {
-        let (left, bottom) = (margin(rows.iter().map(|row| &row.0)), TOP + ROW * rows.len() as f64);
+        let left = margin(rows.iter().map(|row| &row.0));
+        let bottom = TOP + ROW_HEIGHT * rows.len() as f64;
         let axis = Axis::new(scale, highest(rows.iter().map(|row| &row.1)), 0.0, (left, RIGHT));
         for (value, label) in &axis.ticks {
-            self.stroke(&[(axis.at(*value), TOP), (axis.at(*value), bottom)], FAINT);
+            self.stroke(&[(axis.at(*value), TOP), (axis.at(*value), bottom)], GRID_COLOUR);
             self.text((axis.at(*value), bottom + 16.0), r#"text-anchor="middle""#, label);
         }
-        self.stroke(&[(left, bottom), (RIGHT, bottom)], INK);
+        self.stroke(&[(left, bottom), (RIGHT, bottom)], TEXT_COLOUR);
         for (row, (label, estimate)) in rows.iter().enumerate() {
             let y = self.row_label(row, left, label);
-            self.estimate(*estimate, 0, |value, aside| (axis.at(value), y + aside));
+            self.estimate(*estimate, 0, |value, offset| (axis.at(value), y + offset));
         }
         self.finish(bottom + 26.0)
     }
 
-    /// A line for each series, over whole numbers.
+    /// Draws a line for each series, over an axis of whole numbers.
     pub(crate) fn lines(
         mut self,
         series: &[(String, Vec<(u32, Estimate)>)],
         across: &str,
         scale: Scale,
     ) -> String {
-        let (left, bottom, points) = (48.0, TOP + 190.0, || series.iter().flat_map(|one| &one.1));
+        let left = 48.0;
+        let bottom = TOP + 190.0;
+        let points = || series.iter().flat_map(|one| &one.1);
         let last = points().map(|point| point.0).max().unwrap_or(1);
         let x = Axis::new(Scale::Between(0.6, f64::from(last) + 0.4), 0.0, 1.0, (left, RIGHT));
         let y = Axis::new(scale, highest(points().map(|point| &point.1)), 0.0, (bottom, TOP));
         for (value, label) in &y.ticks {
-            self.stroke(&[(left, y.at(*value)), (RIGHT, y.at(*value))], FAINT);
+            self.stroke(&[(left, y.at(*value)), (RIGHT, y.at(*value))], GRID_COLOUR);
             self.text((left - 6.0, y.at(*value) + 4.0), r#"text-anchor="end""#, label);
         }
         x.ticks.iter().for_each(|(value, label)| {
             self.text((x.at(*value), bottom + 16.0), r#"text-anchor="middle""#, label)
         });
-        self.stroke(&[(left, TOP), (left, bottom), (RIGHT, bottom)], INK);
+        self.stroke(&[(left, TOP), (left, bottom), (RIGHT, bottom)], TEXT_COLOUR);
         self.text(((left + RIGHT) / 2.0, bottom + 34.0), r#"text-anchor="middle""#, across);
-        let mut key = (left, bottom + 54.0);
+        let mut legend = (left, bottom + 54.0);
         for (number, (name, points)) in series.iter().enumerate() {
-            // Whiskers at one position would hide each other.
+            // The series are moved apart a little, because whiskers at one position would hide each
+            // other.
             let has_whiskers = points.iter().any(|point| point.1.interval.is_some());
             let nudge = f64::from(has_whiskers)
                 * (number as f64 - (series.len() - 1) as f64 / 2.0)
@@ -165,32 +176,34 @@ impl Chart {
                 SERIES[number].0,
             );
             for (at, one) in points.iter().step_by(points.len().div_ceil(20).max(1)) {
-                self.estimate(*one, number, |value, aside| (across(*at) + aside, y.at(value)));
+                self.estimate(*one, number, |value, offset| (across(*at) + offset, y.at(value)));
             }
-            let name = folded(name).join(", ");
-            let width = name.chars().count() as f64 * LETTER + 30.0;
-            if key.0 > left && key.0 + width > WIDTH {
-                key = (left, key.1 + 18.0);
+            let name = label_lines(name).join(", ");
+            let width = name.chars().count() as f64 * LETTER_WIDTH + 30.0;
+            if legend.0 > left && legend.0 + width > WIDTH {
+                legend = (left, legend.1 + 18.0);
             }
-            self.mark((key.0 + 5.0, key.1 - 4.0), number);
-            self.text((key.0 + 15.0, key.1), "", &name);
-            key.0 += width;
+            self.mark((legend.0 + 5.0, legend.1 - 4.0), number);
+            self.text((legend.0 + 15.0, legend.1), "", &name);
+            legend.0 += width;
         }
-        self.finish(key.1 + 10.0)
+        self.finish(legend.1 + 10.0)
     }
 
-    /// Shares from 0 to 1, shaded.
+    /// Draws a grid whose cells are shaded by a share from 0 to 1.
     pub(crate) fn grid(
         mut self,
         columns: &[String],
         rows: &[(String, Vec<Option<f64>>)],
     ) -> String {
-        let (left, bottom) = (margin(rows.iter().map(|row| &row.0)), TOP + ROW * rows.len() as f64);
+        let left = margin(rows.iter().map(|row| &row.0));
+        let bottom = TOP + ROW_HEIGHT * rows.len() as f64;
         let width = (RIGHT - left) / columns.len() as f64;
-        let slant = margin(columns.iter()) - 20.0;
+        let label_width = margin(columns.iter()) - 20.0;
         for (at, column) in columns.iter().enumerate() {
-            let (x, y) = (left + width * (at as f64 + 0.5), bottom + 14.0);
-            let layout = if slant > width {
+            let x = left + width * (at as f64 + 0.5);
+            let y = bottom + 14.0;
+            let layout = if label_width > width {
                 format!(r#"text-anchor="end" transform="rotate(-35 {x:.1} {y})""#)
             } else {
                 r#"text-anchor="middle""#.into()
@@ -202,29 +215,30 @@ impl Chart {
             for (at, share) in
                 shares.iter().enumerate().filter_map(|(at, share)| Some((at as f64, (*share)?)))
             {
-                let (x, shade) = (left + width * at, 0.05 + 0.95 * share);
+                let x = left + width * at;
+                let shade = 0.05 + 0.95 * share;
                 self.body += &format!(
                     r#"<rect x="{x:.1}" y="{}" width="{:.1}" height="{}" fill="{}" fill-opacity="{shade:.2}"/>"#,
-                    y - ROW / 2.0,
+                    y - ROW_HEIGHT / 2.0,
                     width - 1.0,
-                    ROW - 1.0,
+                    ROW_HEIGHT - 1.0,
                     SERIES[0].0
                 );
-                let ink = if share > 0.7 { "#fff" } else { INK };
+                let text_colour = if share > 0.7 { "#fff" } else { TEXT_COLOUR };
                 self.text(
                     (x + width / 2.0, y + 4.0),
-                    &format!(r#"text-anchor="middle" font-size="11" fill="{ink}""#),
+                    &format!(r#"text-anchor="middle" font-size="11" fill="{text_colour}""#),
                     &format!("{:.0}", 100.0 * share),
                 );
             }
         }
-        self.finish(bottom + 24.0 + if slant > width { slant * 0.55 } else { 0.0 })
+        self.finish(bottom + 24.0 + if label_width > width { label_width * 0.55 } else { 0.0 })
     }
 
-    /// Returns the height of the row's middle.
+    /// Draws a row's label, and returns the vertical position of the row's middle.
     fn row_label(&mut self, row: usize, left: f64, label: &str) -> f64 {
-        let y = TOP + ROW * (row as f64 + 0.5);
-        let lines = folded(label);
+        let y = TOP + ROW_HEIGHT * (row as f64 + 0.5);
+        let lines = label_lines(label);
         for (at, line) in lines.iter().enumerate() {
             let below = 4.0 + 12.0 * at as f64 - 6.0 * (lines.len() - 1) as f64;
             self.text((left - 10.0, y + below), r#"text-anchor="end""#, line);
@@ -232,7 +246,7 @@ impl Chart {
         y
     }
 
-    /// `place` takes a value and a distance to the side.
+    /// Draws a mark and its whiskers. `place` turns a value and a sideways offset into a point.
     fn estimate(
         &mut self,
         estimate: Estimate,
@@ -242,7 +256,7 @@ impl Chart {
         if let Some((low, high)) = estimate.interval {
             let whiskers =
                 [(low, -3.5), (low, 3.5), (low, 0.0), (high, 0.0), (high, -3.5), (high, 3.5)];
-            self.stroke(&whiskers.map(|(value, aside)| place(value, aside)), SERIES[series].0);
+            self.stroke(&whiskers.map(|(value, offset)| place(value, offset)), SERIES[series].0);
         }
         self.mark(place(estimate.value, 0.0), series);
     }
@@ -266,14 +280,15 @@ impl Chart {
     }
 
     fn finish(self, height: f64) -> String {
-        let (title, body) = (xml(&self.title), self.body);
+        let title = xml(&self.title);
+        let body = self.body;
         format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{WIDTH}" height="{height:.0}" viewBox="0 0 {WIDTH} {height:.0}" font-family="Helvetica, Arial, sans-serif" font-size="12" fill="{INK}"><title>{title}</title><rect width="100%" height="100%" fill="#fff"/>{body}</svg>"##
+            r##"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{WIDTH}" height="{height:.0}" viewBox="0 0 {WIDTH} {height:.0}" font-family="Helvetica, Arial, sans-serif" font-size="12" fill="{TEXT_COLOUR}"><title>{title}</title><rect width="100%" height="100%" fill="#fff"/>{body}</svg>"##
         )
     }
 }
 
-/// XML has no way to write a control character.
+/// Escapes text. Control characters are replaced first, because XML has no way to write them.
 fn xml(text: &str) -> String {
     encode_text(&inert(text)).into_owned()
 }

@@ -60,9 +60,10 @@ impl ExportTable {
         })
     }
 
-    /// The rows of `EXPORT_TABLES[at]` for the meetings whose ids are in a JSON list.
-    pub async fn read(store: &Store, at: usize, ids: &str) -> Result<Self> {
-        let source = match EXPORT_TABLES[at] {
+    /// Reads the table `EXPORT_TABLES[index]`, for the meetings whose ids are in the JSON list
+    /// `ids`.
+    pub async fn read(store: &Store, index: usize, ids: &str) -> Result<Self> {
+        let source = match EXPORT_TABLES[index] {
             "conditions" => {
                 "(SELECT meeting_id, experiment, condition, name AS factor, value FROM experiment_meetings LEFT JOIN factors USING (experiment, condition))"
             }
@@ -73,20 +74,24 @@ impl ExportTable {
         Ok(Self(Frame::read(store, &query, &[ids]).await?.0))
     }
 
+    /// The number of rows.
     pub fn rows(&self) -> usize {
         self.0.height()
     }
 
+    /// Writes the table as Parquet, with every value as it is stored.
     pub fn write_parquet(mut self, file: impl Write) -> Result<()> {
         Ok(ParquetWriter::new(file).finish(&mut self.0).map(drop)?)
     }
 
-    /// For spreadsheets: with a byte-order mark, and an apostrophe before text that one would run.
+    /// Writes the table as CSV for spreadsheets. The file starts with a byte-order mark, and text
+    /// that a spreadsheet would run as a formula gets an apostrophe before it.
     pub fn write_csv(self, file: impl Write) -> Result<()> {
         let guarded = |column: &Column| {
-            column
-                .str()
-                .map_or_else(|_| column.clone(), |texts| texts.apply_values(inert).into_column())
+            column.str().map_or_else(
+                |_| column.clone(),
+                |texts| texts.apply_values(escape_formula).into_column(),
+            )
         };
         let mut frame =
             DataFrame::new_infer_height(self.0.columns().iter().map(guarded).collect())?;
@@ -94,7 +99,7 @@ impl ExportTable {
     }
 }
 
-fn inert(text: &str) -> Cow<'_, str> {
+fn escape_formula(text: &str) -> Cow<'_, str> {
     let is_formula =
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{text}").into() } else { text.into() }

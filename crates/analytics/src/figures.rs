@@ -10,11 +10,13 @@ use crate::{Condition, Report};
 /// Beyond this many conditions, the charts by condition say which they show.
 const MOST_ROWS: usize = 40;
 
+/// One chart of a report.
 #[derive(Debug, Clone, serde::Serialize)]
 #[non_exhaustive]
 pub struct Figure {
-    /// Fit for a file name.
+    /// A name that can be used for its file, such as `victim-rate`.
     pub name: String,
+    /// A whole SVG document.
     pub svg: String,
 }
 
@@ -26,7 +28,8 @@ fn mean(mean: Mean) -> Option<Estimate> {
     Some(Estimate { value: mean.mean?, interval: mean.low.zip(mean.high) })
 }
 
-/// Late points come from the few meetings that ran long, so those of under a tenth are left out.
+/// Late points come from the few meetings that ran long, so a point is left out if under a tenth of
+/// the meetings reached it.
 fn trend(points: &[Point]) -> Vec<(u32, Estimate)> {
     let most = points.iter().map(|point| point.meetings).max().unwrap_or(0);
     let kept = points.iter().filter(|point| 10 * point.meetings >= most);
@@ -34,7 +37,7 @@ fn trend(points: &[Point]) -> Vec<(u32, Estimate)> {
 }
 
 impl Report {
-    /// Those that have anything to show.
+    /// The report's charts. A chart with nothing to show is left out.
     pub fn figures(&self) -> Vec<Figure> {
         let seats = |c: &Condition| {
             c.acceptance_by_seat
@@ -109,11 +112,11 @@ impl Report {
     fn chart(&self, title: &str, about: &str, most: usize) -> Chart {
         let part = (self.conditions.len() > most)
             .then(|| format!("The first {}.", count(most, "condition")));
-        let notes = [Some(about), part.as_deref(), self.caveat()];
+        let notes = [Some(about), part.as_deref(), self.rule_based_caveat()];
         Chart::new(title, &notes.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
 
-    fn each<T>(
+    fn per_condition<T>(
         &self,
         most: usize,
         of: impl Fn(&Condition) -> Option<T>,
@@ -122,7 +125,7 @@ impl Report {
             .conditions
             .iter()
             .take(most)
-            .filter_map(|c| Some((self.short(&c.condition), of(c)?)))
+            .filter_map(|c| Some((self.short_label(&c.condition), of(c)?)))
             .collect();
         (!rows.is_empty()).then_some(rows)
     }
@@ -135,7 +138,7 @@ impl Report {
     ) -> Option<String> {
         Some(
             self.chart(title, "With 95% intervals.", MOST_ROWS)
-                .dots(&self.each(MOST_ROWS, of)?, scale),
+                .dots(&self.per_condition(MOST_ROWS, of)?, scale),
         )
     }
 
@@ -146,7 +149,7 @@ impl Report {
         of: fn(&Condition) -> Vec<(u32, Estimate)>,
     ) -> Option<String> {
         let series =
-            self.each(SERIES.len(), |c| Some(of(c)).filter(|points| !points.is_empty()))?;
+            self.per_condition(SERIES.len(), |c| Some(of(c)).filter(|points| !points.is_empty()))?;
         Some(self.chart(title, about, SERIES.len()).lines(&series, across, scale))
     }
 
@@ -159,9 +162,9 @@ impl Report {
             .collect();
         columns.sort_by_key(|value| (value.parse::<u8>().ok(), value.clone()));
         columns.dedup();
-        let rows = self.each(MOST_ROWS, |c| {
-            let (counts, total) =
-                (c.counted(kind), c.counted(kind).iter().map(|one| one.count).sum::<u64>());
+        let rows = self.per_condition(MOST_ROWS, |c| {
+            let counts = c.counted(kind);
+            let total = c.counted(kind).iter().map(|one| one.count).sum::<u64>();
             let share = |value: &String| {
                 Some(
                     counts.iter().find(|one| one.value == *value).map_or(0, |one| one.count) as f64
@@ -190,7 +193,7 @@ impl Report {
             )
         };
         let columns: Vec<String> = (1..=seats).map(|seat| format!("Proposer {seat}")).collect();
-        let title = format!("Who supports whom: {}", self.short(&condition.condition));
+        let title = format!("Who supports whom: {}", self.short_label(&condition.condition));
         Some(
             self.chart(&title, "Percent of ballots in favour, by seat.", usize::MAX)
                 .grid(&columns, &(1..=seats).map(row).collect::<Vec<_>>()),

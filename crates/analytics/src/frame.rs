@@ -17,7 +17,7 @@ impl Frame {
         Ok(Self(DataFrame::new_infer_height(columns.into_iter().map(typed).collect())?))
     }
 
-    /// Its rows for each value of a column of text.
+    /// Splits the rows by the value in a column of text.
     pub(crate) fn split(&self, key: &str) -> Result<BTreeMap<String, Self>> {
         let parts = if self.0.height() == 0 {
             Vec::new()
@@ -53,8 +53,9 @@ impl Frame {
 
     /// The values that are not null, each with its scenario and meeting.
     pub(crate) fn sample(&self, name: &str) -> Result<Sample> {
-        let (scenarios, meetings, values) =
-            (self.numbers("scenario")?, self.numbers("meeting")?, self.numbers(name)?);
+        let scenarios = self.numbers("scenario")?;
+        let meetings = self.numbers("meeting")?;
+        let values = self.numbers(name)?;
         let observation = |at: usize| {
             Some(Observation {
                 scenario: scenarios[at]? as u32,
@@ -66,9 +67,11 @@ impl Frame {
     }
 }
 
-/// SQLite types each value, and Polars each column.
+/// Gives a column one type. SQLite has a type for each value, but Polars needs one for the whole
+/// column.
 fn typed(tourmeet_store::Column { name, declared, cells }: tourmeet_store::Column) -> Column {
-    let (name, has) = (name.into(), |is: fn(&Cell) -> bool| cells.iter().any(is));
+    let name = name.into();
+    let has = |is: fn(&Cell) -> bool| cells.iter().any(is);
     if declared == "TEXT" || has(|cell| matches!(cell, Cell::Text(_))) {
         let text = |cell| match cell {
             Cell::Null => None,
@@ -81,7 +84,7 @@ fn typed(tourmeet_store::Column { name, declared, cells }: tourmeet_store::Colum
         let real = |cell| match cell {
             Cell::Whole(whole) => Some(whole as f64),
             Cell::Real(real) => Some(real),
-            _ => None,
+            Cell::Null | Cell::Text(_) => None,
         };
         Column::new(name, cells.into_iter().map(real).collect::<Vec<_>>())
     } else {

@@ -27,12 +27,13 @@ fn joined(cells: &[String], between: &str, shown: impl Fn(&str) -> String) -> St
 }
 
 impl Report {
+    /// The report's caveats and tables as Markdown, without its charts.
     pub fn markdown(&self) -> String {
         let table = |Table { title, header, rows, note }: &Table| {
             let line =
                 |cells: &Vec<String>| format!("| {} |\n", joined(cells, " | ", markdown_text));
-            let (rule, body) =
-                ("---|".repeat(header.len()), rows.iter().map(line).collect::<String>());
+            let rule = "---|".repeat(header.len());
+            let body = rows.iter().map(line).collect::<String>();
             format!("## {title}\n\n{}|{rule}\n{body}\n{note}", line(header)).trim_end().to_owned()
         };
         let top = [format!("# {}", markdown_text(&self.title))]
@@ -42,18 +43,16 @@ impl Report {
         without_controls(&blocks.join("\n\n"))
     }
 
-    /// Tables for the `booktabs` package.
+    /// The report's tables as LaTeX, which needs the `booktabs` package.
     pub fn latex(&self) -> String {
         let table = |Table { title, header, rows, note }: &Table| {
             let line = |cells: &Vec<String>| format!("{} \\\\\n", joined(cells, " & ", latex_text));
             let caption = latex_text(
                 format!("{}: {title}. {note} {}", self.title, self.caveats().join(" ")).trim_end(),
             );
-            let (columns, header, body) = (
-                "r".repeat(header.len() - 1),
-                line(header),
-                rows.iter().map(line).collect::<String>(),
-            );
+            let columns = "r".repeat(header.len() - 1);
+            let header = line(header);
+            let body = rows.iter().map(line).collect::<String>();
             format!(
                 "\\begin{{table}}\n\\centering\\small\n\\caption{{{caption}}}\n\\begin{{tabular}}{{l{columns}}}\n\\toprule\n{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n\\end{{table}}"
             )
@@ -61,7 +60,7 @@ impl Report {
         self.tables().iter().map(table).collect::<Vec<_>>().join("\n\n")
     }
 
-    /// One page that loads nothing and runs nothing.
+    /// The whole report as one page, which loads nothing and runs no script.
     pub fn html(&self) -> String {
         let table = |Table { title, header, rows, note }: &Table| {
             let line = |tag: &str, cells| {
@@ -70,8 +69,8 @@ impl Report {
                     joined(cells, "", |cell| format!("<{tag}>{}</{tag}>", encode_text(cell)))
                 )
             };
-            let (header, body) =
-                (line("th", header), rows.iter().map(|row| line("td", row)).collect::<String>());
+            let header = line("th", header);
+            let body = rows.iter().map(|row| line("td", row)).collect::<String>();
             format!(
                 "<h2>{title}</h2>\n<div class=\"table\"><table><thead>{header}</thead><tbody>\n{body}</tbody></table></div>\n<p>{note}</p>\n"
             )
@@ -86,7 +85,8 @@ impl Report {
         let title = encode_text(&self.title);
         let caveats = self.caveats().join(" ");
         let caveat = encode_text(&caveats);
-        let (lead, rest) = (lead.concat(), rest.concat());
+        let lead = lead.concat();
+        let rest = rest.concat();
         without_controls(&format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
              <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n<p class=\"caveat\">{caveat}</p>\n\

@@ -28,41 +28,51 @@ const SHARED_MEETINGS: &str = "Some conditions share meetings, because what they
     effect on them. Equal figures there are not a finding.";
 const MISSING_SHARDS: &str = "Some shards of the plan are not in this file, and are not counted; `tourmeet merge` names them.";
 
+/// The metrics of some meetings, by condition, and the differences between the conditions.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Report {
+    /// The title of the experiment or the meeting, or else "All meetings".
     pub title: String,
+    /// The name of the experiment, if the report is on one.
     pub experiment: Option<String>,
-    /// What it could be grouped by.
+    /// The factors that the report could be grouped by.
     pub factors: Vec<String>,
-    /// What makes its conditions less comparable than they look.
+    /// Reasons why the conditions are less comparable than they look.
     pub warnings: Vec<&'static str>,
-    /// Of all that shaped its finished meetings.
+    /// The versions of the program's parts and of the models that shaped the finished meetings.
     pub versions: Vec<Version>,
+    /// The metrics of each condition.
     pub conditions: Vec<Condition>,
+    /// The differences between conditions in the main metrics.
     pub comparisons: Vec<Comparison>,
-    /// Of each later seat's proposals with the first seat's.
+    /// How much more often each later seat's proposals were adopted than the first seat's.
     pub seat_comparisons: Vec<Comparison>,
 }
 
 /// A query's rows, by condition.
-struct Grouped(BTreeMap<String, Frame>, Frame);
+struct Grouped {
+    by_condition: BTreeMap<String, Frame>,
+    empty: Frame,
+}
 
 impl Grouped {
     async fn read(store: &Store, query: &str, rater: &str) -> Result<Self> {
-        let frame = Frame::read(store, &format!("{} {query}", queries::DONE), &[rater]).await?;
-        Ok(Self(frame.split("condition")?, frame.emptied()))
+        let frame =
+            Frame::read(store, &format!("{} {query}", queries::COMMON_TABLES), &[rater]).await?;
+        Ok(Self { by_condition: frame.split("condition")?, empty: frame.emptied() })
     }
 
     fn of(&self, condition: &str) -> &Frame {
-        self.0.get(condition).unwrap_or(&self.1)
+        self.by_condition.get(condition).unwrap_or(&self.empty)
     }
 }
 
 impl Report {
-    /// From one snapshot, even while a run writes. Reports that share a store must take turns.
+    /// Makes a report from one snapshot of the database, even while a run is writing to it. It uses
+    /// a transaction on the store's connection, so reports that share a store must take turns.
     pub async fn of(store: &Store, selection: &Selection) -> Result<Self> {
-        // 64 MB, since several queries pass over the same tables.
+        // The cache is raised to 64 MB, because several queries pass over the same tables.
         store.select("PRAGMA cache_size = -65536", &[]).await?;
         store.select("BEGIN", &[]).await?;
         let report = Self::read(store, selection).await;
@@ -73,7 +83,8 @@ impl Report {
     async fn read(store: &Store, selection: &Selection) -> Result<Self> {
         let Chosen { experiment, title, factors } = selection.choose(store).await?;
         let counts = Frame::read(store, queries::CONDITIONS, &[]).await?;
-        let (labels, counts) = (counts.texts("condition")?, counts.split("condition")?);
+        let labels = counts.texts("condition")?;
+        let counts = counts.split("condition")?;
         if labels.is_empty() {
             return Err(Error::Selection(format!(
                 "{}: has no meetings; `tourmeet run` holds some",
@@ -83,13 +94,13 @@ impl Report {
         store.select(queries::BALLOTS, &[]).await?;
         let rater = selection.rater(store).await?;
         let read = async |query: &str| Grouped::read(store, query, &rater).await;
-        let (meetings, people, proposals) = (
-            read(queries::MEETINGS).await?,
-            read(queries::PEOPLE).await?,
-            read(queries::PROPOSALS).await?,
-        );
-        let (ratings, support) = (read(queries::RATINGS).await?, read(&queries::support()).await?);
-        let (context, utility) = (read(queries::CONTEXT).await?, read(queries::UTILITY).await?);
+        let meetings = read(queries::MEETINGS).await?;
+        let people = read(queries::PEOPLE).await?;
+        let proposals = read(queries::PROPOSALS).await?;
+        let ratings = read(queries::RATINGS).await?;
+        let support = read(&queries::support()).await?;
+        let context = read(queries::CONTEXT).await?;
+        let utility = read(queries::UTILITY).await?;
         let human_ratings = read(queries::HUMAN_RATINGS).await?;
         let tally = |(kind, rows): (&str, &str)| {
             format!(

@@ -6,8 +6,8 @@ use tourmeet_store::Store;
 use crate::frame::Frame;
 use crate::{Error, Result};
 
-/// The factors that every meeting has. With no experiment, the first five make the conditions
-/// wherever they vary.
+/// The factors that every meeting has, each with the SQL for its value. A report on all meetings is
+/// grouped by those of the first [`AUTOMATIC`] whose values vary.
 const FACTORS: [(&str, &str); 8] = [
     (
         "model",
@@ -29,12 +29,13 @@ const FACTORS: [(&str, &str); 8] = [
 ];
 const AUTOMATIC: usize = 5;
 
+/// Which meetings a report is on, and how they are grouped into conditions.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Selection {
-    /// With none, the one that was run last, if there is any.
+    /// The experiment to report on. The default is the one that was run last, if there is any.
     pub experiment: Option<String>,
-    /// Every meeting but forks, whatever its experiment.
+    /// Whether to report on every meeting but forks, whatever its experiment.
     pub all: bool,
     /// The whole id of the one meeting to report on.
     pub meeting: Option<String>,
@@ -61,7 +62,8 @@ pub(crate) async fn experiment(
         &[],
     )
     .await?;
-    let (known, titles) = (all.texts("experiment")?, all.texts("title")?);
+    let known = all.texts("experiment")?;
+    let titles = all.texts("title")?;
     let at = match typed {
         None => 0,
         Some(typed) if known.is_empty() => {
@@ -83,7 +85,7 @@ fn choose(typed: &str, known: &[String], flag: &str, what: &str) -> Result<usize
 }
 
 impl Selection {
-    /// The stored spelling of `rated_by`, or nothing.
+    /// The stored spelling of `rated_by`, or an empty string if it is not set.
     pub(crate) async fn rater(&self, store: &Store) -> Result<String> {
         let Some(typed) = &self.rated_by else { return Ok(String::new()) };
         let query =
@@ -95,9 +97,10 @@ impl Selection {
     /// Fills the temporary table `chosen`.
     pub(crate) async fn choose(&self, store: &Store) -> Result<Chosen> {
         let meeting = self.meeting.as_deref();
-        let experiment = match self.all || meeting.is_some() {
-            true => None,
-            false => experiment(store, self.experiment.as_deref()).await?,
+        let experiment = if self.all || meeting.is_some() {
+            None
+        } else {
+            experiment(store, self.experiment.as_deref()).await?
         };
         let name = experiment.as_ref().map_or(meeting.unwrap_or_default(), |(name, _)| name);
         let source = match experiment {
@@ -118,7 +121,8 @@ impl Selection {
         known.extend(
             FACTORS.iter().map(|(name, _)| name.to_string()).filter(|name| !own.contains(name)),
         );
-        let (mut parameters, mut parts) = (vec![name], Vec::new());
+        let mut parameters = vec![name];
+        let mut parts = Vec::new();
         for typed in &by {
             let factor = &known[choose(typed, &known, "--by", "a factor")?];
             parameters.push(factor);

@@ -6,15 +6,20 @@ use crate::stats::{Mean, Rate};
 use crate::{Comparison, Condition, Report, Version};
 
 const NOTHING: &str = "-";
-/// More conditions than this stand in rows.
-const MOST_ABREAST: usize = 3;
+/// With more conditions than this, a table has a row for each condition instead of a column.
+const MOST_CONDITION_COLUMNS: usize = 3;
 
+/// One table of a report, as plain text.
 #[derive(Debug, Clone, serde::Serialize)]
 #[non_exhaustive]
 pub struct Table {
+    /// Its heading.
     pub title: &'static str,
+    /// The heading of each column.
     pub header: Vec<String>,
+    /// Its rows. The first cell of each says what the row is about.
     pub rows: Vec<Vec<String>>,
+    /// How to read it. This may be empty.
     pub note: &'static str,
 }
 
@@ -83,7 +88,7 @@ const COUNTS: &[Metric] = &[
 ];
 
 impl Report {
-    /// Those that have anything to show.
+    /// The report's tables. A table with nothing to show is left out.
     pub fn tables(&self) -> Vec<Table> {
         let tables = [
             self.by_condition("Meetings", MEETINGS, "Every other figure is of the finished meetings."),
@@ -105,13 +110,13 @@ impl Report {
             .collect()
     }
 
-    /// What a reader must know first.
+    /// What a reader must know before reading the figures.
     pub fn caveats(&self) -> Vec<&'static str> {
-        self.caveat().into_iter().chain(self.warnings.iter().copied()).collect()
+        self.rule_based_caveat().into_iter().chain(self.warnings.iter().copied()).collect()
     }
 
-    /// Says so if any seat was played by rule.
-    pub(crate) fn caveat(&self) -> Option<&'static str> {
+    /// A caveat if any seat was rule-based, so that nobody takes the figures for a model's.
+    pub(crate) fn rule_based_caveat(&self) -> Option<&'static str> {
         let seats: Vec<bool> = self
             .conditions
             .iter()
@@ -126,7 +131,7 @@ impl Report {
     }
 
     /// A label without the factors that are the same in every condition.
-    pub(crate) fn short(&self, label: &str) -> String {
+    pub(crate) fn short_label(&self, label: &str) -> String {
         let is_common = |part: &&str| {
             self.conditions.iter().all(|c| c.condition.split(", ").any(|other| other == *part))
         };
@@ -153,10 +158,10 @@ impl Report {
             0,
             [String::new()]
                 .into_iter()
-                .chain(self.conditions.iter().map(|c| self.short(&c.condition)))
+                .chain(self.conditions.iter().map(|c| self.short_label(&c.condition)))
                 .collect(),
         );
-        if self.conditions.len() > MOST_ABREAST {
+        if self.conditions.len() > MOST_CONDITION_COLUMNS {
             lines = (0..lines[0].len())
                 .map(|at| lines.iter().map(|line| line[at].clone()).collect())
                 .collect();
@@ -167,7 +172,8 @@ impl Report {
     fn mixed_versions(&self) -> Table {
         let row = |one: &Version| {
             let model = one.model.iter().map(|model| format!(" for {model}"));
-            let conditions: Vec<String> = one.conditions.iter().map(|c| self.short(c)).collect();
+            let conditions: Vec<String> =
+                one.conditions.iter().map(|c| self.short_label(c)).collect();
             let part = one.part.replace('_', " ") + &model.collect::<String>();
             vec![part, one.version.clone(), conditions.join("; ")]
         };
@@ -211,7 +217,7 @@ impl Report {
                 let places = if metric == "welfare_ratio" { 3 } else { 2 };
                 vec![
                     metric.replace('_', " "),
-                    versus(&self.short(condition), &self.short(against)),
+                    versus(&self.short_label(condition), &self.short_label(against)),
                     format!("{:+.places$} [{:.places$}, {:.places$}]", d.difference, d.low, d.high),
                     if d.paired {
                         format!("{} pairs", d.units[0])

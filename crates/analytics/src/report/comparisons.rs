@@ -2,31 +2,36 @@
 
 use serde::Serialize;
 
-use super::Rows;
+use super::condition::Rows;
 use crate::Result;
 use crate::stats::{Difference, Sample, holm};
 
-/// With more conditions, each is compared with the first alone.
-const MOST_PAIRED_OFF: usize = 5;
+/// With up to this many conditions, every pair is compared. With more, each one is compared with
+/// the first.
+const MOST_COMPARED_IN_ALL_PAIRS: usize = 5;
 const BOOTSTRAP_SEED: u64 = 0;
 
-/// `condition` less `against`.
+/// The difference in one metric between two conditions: `condition` minus `against`.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
+    /// The metric's name, such as `consensus`.
     pub metric: String,
+    /// The label of the condition that is compared.
     pub condition: String,
+    /// The label of the condition that it is compared with.
     pub against: String,
+    /// The size of the difference, its interval and its uncorrected p-value.
     #[serde(flatten)]
     pub difference: Difference,
-    /// Corrected over this metric's comparisons.
+    /// The p-value after Holm's correction over all the comparisons of this metric.
     pub p_holm: Option<f64>,
 }
 
 type Named<'a> = (String, &'a Sample);
 
 pub(super) fn of_conditions(all: &[Rows]) -> Result<Vec<Comparison>> {
-    let bases = if all.len() <= MOST_PAIRED_OFF { all.len() } else { 1 };
+    let bases = if all.len() <= MOST_COMPARED_IN_ALL_PAIRS { all.len() } else { 1 };
     let mut found = Vec::new();
     for metric in
         ["consensus", "turns", "proposals", "satisfaction", "victim_rate", "welfare_ratio"]
@@ -46,8 +51,8 @@ pub(super) fn of_conditions(all: &[Rows]) -> Result<Vec<Comparison>> {
 }
 
 pub(super) fn of_seats(all: &[Rows]) -> Result<Vec<Comparison>> {
-    let (seats, mut pairs) =
-        (all.iter().map(Rows::by_seat).collect::<Result<Vec<_>>>()?, Vec::new());
+    let seats = all.iter().map(Rows::by_seat).collect::<Result<Vec<_>>>()?;
+    let mut pairs = Vec::new();
     for (rows, seats) in all.iter().zip(&seats) {
         let Some(first) = seats.get(&1) else { continue };
         let named = |seat: &u32, sample| (format!("{}, seat={seat}", rows.label), sample);

@@ -11,59 +11,93 @@ use crate::stats::{Mean, Observation, Rate, Sample};
 
 const SCORES: RangeInclusive<f64> = 1.0..=10.0;
 
-/// Metrics are of the finished meetings; the rest are only counted.
+/// The metrics of one condition. They cover its finished meetings, and the others are only counted.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Condition {
+    /// The condition's label, such as "conflict=mixed, people=3".
     pub condition: String,
+    /// How many meetings it has in all.
     pub meetings: u64,
+    /// How many of them have finished.
     pub finished: u64,
+    /// How many were stopped by a provider's error.
     pub failed: u64,
-    /// Interrupted, under way or not begun.
+    /// How many were interrupted, are under way or have not begun.
     pub unfinished: u64,
+    /// How many finished without a final plan.
     pub without_plan: u64,
-    /// Participants with a final plan and no satisfaction.
+    /// How many participants have a final plan but no rating of their satisfaction.
     pub unrated: u64,
+    /// The share of meetings that adopted a plan, and ended by agreement or at a limit on turns or
+    /// rounds.
     pub completion: Rate,
+    /// The share of meetings that ended in consensus.
     pub consensus: Rate,
+    /// The share of rated participants whose satisfaction is 4 or less.
     pub victim_rate: Rate,
-    /// The stops of final plans that were checked against a catalogue.
+    /// The share of the stops of final plans that were checked against a catalogue.
     pub verified_stops: Rate,
+    /// The share of proposals that broke a constraint on the first try.
     pub constraint_errors: Rate,
+    /// The share of proposals that still broke one on the last try.
     pub constraint_errors_after_retries: Rate,
+    /// The share of actions for which no valid reply came.
     pub action_failures: Rate,
+    /// The share of measured meetings whose measures say that the group agreed.
     pub agreement: Rate,
+    /// The share of measured final plans that are Pareto-optimal.
     pub pareto_optimal: Rate,
+    /// The share of a model's checked acts that went against its seat's profile.
     pub against_profile: Rate,
+    /// Turns in a meeting.
     pub turns: Mean,
+    /// Actions in a meeting, other than answers, invitations and arbitration.
     pub steps: Mean,
+    /// Proposals that reached a vote in a meeting.
     pub proposals: Mean,
+    /// A meeting's running time.
     pub seconds: Mean,
+    /// Input tokens in a meeting, over all its calls.
     pub input_tokens: Mean,
+    /// Those of the input tokens that came from a provider's cache.
     pub cached_tokens: Mean,
+    /// Output tokens in a meeting, over all its calls.
     pub output_tokens: Mean,
+    /// Those of the output tokens that were spent on reasoning.
     pub reasoning_tokens: Mean,
+    /// A meeting's cost in US dollars. Meetings with an unpriced call are left out.
     pub cost: Mean,
+    /// Rounds in a measured meeting.
     pub rounds: Mean,
+    /// The sum of the participants' utilities for the final plan.
     pub welfare: Mean,
+    /// The utility of the final plan to whoever likes it least.
     pub least_utility: Mean,
+    /// The Gini coefficient of the utilities of the final plan.
     pub gini: Mean,
+    /// Welfare as a share of the best that was found to be feasible.
     pub welfare_ratio: Mean,
+    /// A participant's satisfaction, from 1 to 10.
     pub satisfaction: Mean,
+    /// The utility that a participant gave up between their opening proposal and the final plan.
     pub conceded: Mean,
+    /// The share of proposals that were adopted, by the proposer's seat.
     pub acceptance_by_seat: BTreeMap<u32, Rate>,
-    /// By whether the proposer had asked a question in that turn: `yes` or `no`.
+    /// The same share, by whether the proposer had asked a question in that turn: `yes` or `no`.
     pub acceptance_by_asking: BTreeMap<String, Rate>,
-    /// A judge's, by metric.
+    /// A judge model's ratings of the transcripts, by metric.
     pub transcript_ratings: BTreeMap<String, Mean>,
-    /// People's, likewise.
+    /// People's ratings of the transcripts, by metric.
     pub human_ratings: BTreeMap<String, Mean>,
-    /// Of `seats`, `rated_by`, `actions`, `votes`, `scores`, `retries` and `violations`.
+    /// How often each value occurs among the `seats`, `rated_by`, `actions`, `votes`, `scores`,
+    /// `retries` and `violations`.
     pub counts: BTreeMap<String, Vec<Count>>,
+    /// How often each seat voted for each seat's proposals.
     pub support: Vec<Support>,
-    /// The input tokens of an action, by turn.
+    /// The input tokens of one action, by turn.
     pub context_growth: Vec<Point>,
-    /// The least utility of a proposal to anyone, by its number.
+    /// The utility of a proposal to whoever likes it least, by the proposal's number.
     pub utility_over_time: Vec<Point>,
 }
 
@@ -121,8 +155,9 @@ impl Condition {
     pub(super) fn of(rows: &Rows) -> Result<Self> {
         let Rows { counts, meetings, people, .. } = rows;
         let mean = |name| meetings.sample(name).map(|sample| within(0.0..=f64::MAX, sample.mean()));
-        let (planned, finished, failed) =
-            (counts.sum("meetings")?, counts.sum("finished")?, counts.sum("failed")?);
+        let planned = counts.sum("meetings")?;
+        let finished = counts.sum("finished")?;
+        let failed = counts.sum("failed")?;
         let support = |[voter, proposer, approvals, ballots]: [f64; 4]| Support {
             voter: voter as u32,
             proposer: proposer as u32,
@@ -193,7 +228,7 @@ impl Condition {
     }
 }
 
-/// An interval from few scenarios can reach past what is possible.
+/// Clamps an interval, since one from few scenarios can reach past the values that are possible.
 fn within(possible: RangeInclusive<f64>, mean: Mean) -> Mean {
     let cut = |end: f64| end.clamp(*possible.start(), *possible.end());
     Mean { low: mean.low.map(cut), high: mean.high.map(cut), ..mean }
@@ -203,10 +238,11 @@ fn share(frame: &Frame, part: &str, whole: &str) -> Result<Rate> {
     Ok(Rate::new(frame.sum(part)?, frame.sum(whole)?))
 }
 
-/// For each value of `key`, an observation for each proposal: whether it was adopted.
+/// Groups proposals by `key`. Each proposal is one observation, which is 1 if it was adopted.
 fn acceptance(proposals: &Frame, key: &str) -> Result<BTreeMap<String, Sample>> {
     let each = |[scenario, meeting, adopted, made]: [f64; 4]| {
-        let (scenario, meeting) = (scenario as u32, meeting as u32);
+        let scenario = scenario as u32;
+        let meeting = meeting as u32;
         (0..made as u32).map(move |at| Observation {
             scenario,
             meeting,

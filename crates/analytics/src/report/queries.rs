@@ -1,8 +1,10 @@
-//! What a report reads. `done` stands for the chosen meetings that have finished, and `marks` for
-//! the ratings of the rater in `?1`, or of anyone if that is empty. Grouping by `entry` first
-//! follows the order of the scan, and so needs no large sort.
+//! The queries of a report.
+//!
+//! Most of them follow [`COMMON_TABLES`]. There, `done` is the chosen meetings that have finished,
+//! and `marks` is the ratings by the rater in `?1`, or by anyone if that is empty. Grouping by
+//! `entry` first follows the order of the scan, and so needs no large sort.
 
-pub(super) const DONE: &str = "
+pub(super) const COMMON_TABLES: &str = "
     WITH done AS NOT MATERIALIZED (SELECT rowid AS entry, * FROM chosen WHERE status = 'finished'),
     marks AS NOT MATERIALIZED (SELECT * FROM evaluations WHERE ?1 IN ('', iif(source = 'judge', model, 'own'))),
     rated AS NOT MATERIALIZED (
@@ -41,14 +43,14 @@ pub(super) const PROPOSALS: &str = "
                'yes', 'no') AS asked
     FROM done CROSS JOIN proposals p USING (meeting_id) WHERE proposer_seat NOTNULL GROUP BY entry, proposer_seat, asked";
 
-/// One pass over the votes, for all that is said of them.
+/// Counts the ballots once, for the several queries that need them.
 pub(super) const BALLOTS: &str = "
     CREATE TEMP TABLE ballots AS
     SELECT condition, voter_seat AS voter, proposer_seat AS proposer, vote, score, count(*) AS times
     FROM chosen CROSS JOIN proposals p USING (meeting_id) CROSS JOIN votes v USING (meeting_id, proposal_id)
     WHERE status = 'finished' GROUP BY condition, 2, 3, 4, 5";
 
-/// Of each meeting's latest rating.
+/// The judge's latest rating of each meeting's transcript.
 pub(super) const RATINGS: &str = "
     SELECT condition, scenario, meeting, metric, score, max(event_seq) AS latest
     FROM done CROSS JOIN marks USING (meeting_id) WHERE participant ISNULL GROUP BY 1, 3, 4";
@@ -56,7 +58,7 @@ pub(super) const RATINGS: &str = "
 pub(super) const HUMAN_RATINGS: &str = "
     SELECT condition, scenario, meeting, metric, score FROM done CROSS JOIN human_ratings USING (meeting_id)";
 
-/// What is counted, each with the rows that give its `condition`, `value` and `times`.
+/// Each thing that is counted, with a query that gives its `condition`, `value` and `times`.
 pub(super) const TALLIES: [(&str, &str); 7] = [
     (
         "seats",

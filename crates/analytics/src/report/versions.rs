@@ -14,9 +14,11 @@ use crate::frame::Frame;
 pub struct Version {
     /// `engine`, `checker`, `rules`, `prompts`, `served_model` or `fingerprint`.
     pub part: String,
-    /// For the last two, the model that was asked for.
+    /// For `served_model` and `fingerprint`, the model that was asked for.
     pub model: Option<String>,
+    /// The part's digest, or the name or fingerprint that the server reported.
     pub version: String,
+    /// The labels of the conditions that have meetings of this version.
     pub conditions: Vec<String>,
     /// Whether the report also has another version of this part.
     pub mixed: bool,
@@ -32,7 +34,8 @@ const MIXED_TEMPLATES: &str = "These meetings were held with different versions 
 const MIXED_CATALOGUES: &str = "One scenario was held with different versions of its catalogue, so \
     a difference may come from the places.";
 
-/// Prompts shape only a meeting with a model, and rules only one with profiles or a mediator.
+/// The version of the prompts counts only for a meeting that called a model, and that of the rules
+/// only for one with profiles or a mediator.
 const VERSIONS: &str = "
     WITH program AS MATERIALIZED (
         SELECT DISTINCT condition, engine, checker,
@@ -53,8 +56,9 @@ const VERSIONS: &str = "
         UNION SELECT 'fingerprint', model, fingerprint, condition FROM served)
     WHERE version NOTNULL ORDER BY 1, 2, 3, 4";
 
-/// In an experiment, one scenario under the same factors should differ in its model alone. That
-/// leaves out catalogues and templates that are factors themselves.
+/// The meetings that should share their catalogue and templates. In an experiment, those are the
+/// meetings of one scenario whose factors differ only in the model. A catalogue or a template that
+/// is itself a factor therefore causes no warning.
 const PEERS_IN_AN_EXPERIMENT: &str = "
     SELECT setup_id, meeting_id, condition, unit || coalesce(
                (SELECT group_concat(name || '=' || value ORDER BY name) FROM factors

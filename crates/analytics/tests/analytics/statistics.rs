@@ -6,8 +6,8 @@ use tourmeet_core::{Dice, Seed};
 
 /// Printed by `xtask/peers/statistics_reference.py`.
 fn reference(key: &str) -> Value {
-    serde_json::from_str::<Value>(include_str!("../../../fixtures/statistics.json")).expect("JSON")
-        [key]
+    serde_json::from_str::<Value>(include_str!("../../../../fixtures/statistics.json"))
+        .expect("JSON")[key]
         .take()
 }
 
@@ -75,7 +75,8 @@ fn what_too_few_observations_cannot_tell_is_left_out() {
         json!({"count": 0, "of": 0, "rate": null, "low": null, "high": null})
     );
     assert_eq!(sample(vec![]).mean().mean, None);
-    let (one, same) = (sample(vec![(1, 4.0)]), sample(vec![(1, 4.0), (2, 4.0), (3, 4.0)]));
+    let one = sample(vec![(1, 4.0)]);
+    let same = sample(vec![(1, 4.0), (2, 4.0), (3, 4.0)]);
     assert_eq!(
         json!(one.mean()),
         json!({"n": 1, "mean": 4.0, "sd": null, "low": null, "high": null})
@@ -93,10 +94,12 @@ fn the_paired_interval_covers_the_truth_about_95_times_in_100_on_clustered_data(
     let bell = |dice: &mut Dice| (0..12).map(|_| dice.fraction()).sum::<f64>() - 6.0;
     for scenarios in [10, 30, 1_001] {
         let covers = |trial: &u64| {
-            let (mut dice, mut treated, mut base) =
-                (Seed(1_000 + trial).dice(), Vec::new(), Vec::new());
+            let mut dice = Seed(1_000 + trial).dice();
+            let mut treated = Vec::new();
+            let mut base = Vec::new();
             for scenario in 0..scenarios {
-                let (level, effect) = (3.0 * bell(&mut dice), EFFECT + bell(&mut dice));
+                let level = 3.0 * bell(&mut dice);
+                let effect = EFFECT + bell(&mut dice);
                 for _ in 0..=dice.below(6) {
                     base.push((scenario, level - (1.0 - dice.fraction()).ln()));
                     treated.push((scenario, level + effect - (1.0 - dice.fraction()).ln()));

@@ -1,0 +1,6 @@
+//! Reports, exports and statistics, on meetings that the runner has really held.
+
+mod database;
+mod reports;
+mod statements;
+mod statistics;
