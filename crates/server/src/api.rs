@@ -5,7 +5,7 @@ mod downloads;
 pub(crate) mod keys;
 pub(crate) mod meetings;
 mod ratings;
-pub(crate) mod reports;
+mod reports;
 mod scenarios;
 mod seats;
 
@@ -20,6 +20,7 @@ use utoipa_axum::routes;
 
 use crate::app::App;
 use crate::failure::Failure;
+use crate::reports::{Format, TableFormat};
 use crate::views::State;
 
 #[derive(OpenApi)]
@@ -29,13 +30,7 @@ use crate::views::State;
         description = "Set up, watch, join and analyse meetings. \
         A server that has a token wants it as `Authorization: Bearer TOKEN`."
     ),
-    components(schemas(
-        Failure,
-        State,
-        downloads::LogFormat,
-        downloads::TableFormat,
-        reports::Format
-    ))
+    components(schemas(Failure, State, downloads::LogFormat, TableFormat, Format))
 )]
 struct Document;
 

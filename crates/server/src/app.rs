@@ -8,65 +8,70 @@ use tokio::sync::watch;
 use tourmeet_runner::{Caps, Config, Record, Store, StoreError};
 
 use crate::failure::{Failure, Result};
-use crate::rooms::Rooms;
-use crate::scene::LiveState;
+use crate::live_state::LiveState;
+use crate::running::{RunningMeeting, RunningMeetings};
 
 pub(crate) type Shared = State<Arc<App>>;
 
 pub(crate) struct App {
     pub writer: Store,
-    /// Apart from the writer, so that no reader holds up a meeting.
+    /// A second connection, so that reading never delays a meeting's commits.
     pub reader: Store,
     /// Replaced when a key is typed in.
     pub config: watch::Sender<Arc<Config>>,
     pub caps: Caps,
-    pub rooms: Rooms,
+    pub running: RunningMeetings,
 }
 
 impl App {
     pub(crate) async fn open(path: &Path, config: Config, caps: Caps) -> Result<Self, StoreError> {
-        let (writer, reader) = (Store::open(path).await?, Store::open(path).await?);
+        let writer = Store::open(path).await?;
+        let reader = Store::open(path).await?;
         let config = watch::Sender::new(Arc::new(config));
-        Ok(Self { writer, reader, config, caps, rooms: Rooms::default() })
+        Ok(Self { writer, reader, config, caps, running: RunningMeetings::default() })
     }
 
     pub(crate) fn config(&self) -> Arc<Config> {
         self.config.borrow().clone()
     }
 
-    /// Only a whole id will do: a prefix that names one meeting today may name two tomorrow.
+    /// Loads a stored meeting. It takes only a whole id, because a prefix that names one meeting
+    /// today may name two tomorrow.
     pub(crate) async fn record(&self, id: &str) -> Result<Record> {
         self.reader.row(id).await?.ok_or_else(|| Failure::unknown("meeting", id))?;
         Ok(Record::load(&self.reader, id).await?)
     }
 
-    /// At a meeting as it is now, whoever is running it.
-    pub(crate) async fn look<T>(&self, id: &str, mut at: impl FnMut(&LiveState) -> T) -> Result<T> {
-        if let Some(seen) = self.rooms.get(id).and_then(|room| room.look(&mut at)) {
-            return Ok(seen);
-        }
-        // In this order, a meeting that is no longer held is read whole.
-        let (_, is_held) = self.reader.pulse(id).await?;
-        let record = self.record(id).await?;
-        Ok(at(&LiveState::stored(record, is_held, self.rooms.last_word(id))))
-    }
-
-    /// For work that takes long, on a thread and a connection of its own.
-    pub(crate) async fn apart<T: Send + 'static>(
-        &self,
-        work: impl AsyncFnOnce(&Store) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let (path, runtime) = (self.reader.path().to_owned(), tokio::runtime::Handle::current());
-        let task = async move || {
-            let store = Store::open_existing(&path).await?;
-            let result = work(&store).await;
-            store.close().await?;
-            result
+    /// The meeting with this id, which this server must be running.
+    pub(crate) async fn running_meeting(&self, id: &str) -> Result<Arc<RunningMeeting>> {
+        let Some(meeting) = self.running.get(id) else {
+            self.record(id).await?;
+            return Err(Failure::conflict(
+                "the meeting is paused, has ended, or is run by another process",
+            ));
         };
-        tokio::task::spawn_blocking(move || runtime.block_on(task())).await?
+        Ok(meeting)
     }
 
-    /// The same, for work that needs the config and no database.
+    /// Calls `read` with a meeting's present state, whether or not this server is running it.
+    pub(crate) async fn read_state<T>(
+        &self,
+        id: &str,
+        mut read: impl FnMut(&LiveState) -> T,
+    ) -> Result<T> {
+        if let Some(result) = self.running.get(id).and_then(|meeting| meeting.read_state(&mut read))
+        {
+            return Ok(result);
+        }
+        // The claim is checked first, so that if the meeting is no longer running, the record that
+        // is read next has all its events.
+        let (_, is_running) = self.reader.pulse(id).await?;
+        let record = self.record(id).await?;
+        Ok(read(&LiveState::stored(record, is_running, self.running.stop_reason(id))))
+    }
+
+    /// Runs slow work that needs the config on a thread of its own, so that it delays no other
+    /// request.
     pub(crate) async fn compute<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Config) -> Result<T> + Send + 'static,

@@ -1,16 +1,12 @@
-//! Why a request was refused: as JSON under `/api`, and as a page elsewhere.
+//! Why a request was refused, and the status that each error of the other crates gets.
 
-use axum::Json;
-use axum::extract::Request;
 use axum::http::StatusCode;
-use axum::middleware::Next;
+
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use tourmeet_runner::names::shorten;
 use tourmeet_runner::{Problem, Problems, Refusal, RunError, StoreError};
 use utoipa::ToSchema;
-
-use crate::{LARGEST_BODY, pages};
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -60,7 +56,7 @@ impl Failure {
         Self::new(StatusCode::FAILED_DEPENDENCY, error)
     }
 
-    fn internal(error: impl ToString) -> Self {
+    pub(crate) fn internal(error: impl ToString) -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, error)
     }
 }
@@ -77,7 +73,7 @@ impl From<Refusal> for Failure {
         match refusal {
             Refusal::Invalid(problems) => problems.into(),
             Refusal::Model(error) => Self::of_model(error),
-            other => Self::conflict(other),
+            Refusal::NotAwaited | _ => Self::conflict(refusal),
         }
     }
 }
@@ -86,18 +82,7 @@ impl From<RunError> for Failure {
     fn from(error: RunError) -> Self {
         match error {
             RunError::Unready(problems) => problems.into(),
-            other => Self::internal(other),
-        }
-    }
-}
-
-impl From<tourmeet_analytics::Error> for Failure {
-    fn from(error: tourmeet_analytics::Error) -> Self {
-        match error {
-            tourmeet_analytics::Error::Selection(why) => {
-                Self::new(StatusCode::UNPROCESSABLE_ENTITY, why)
-            }
-            other => Self::internal(other),
+            RunError::Store(_) | RunError::Shard(_) | _ => Self::internal(error),
         }
     }
 }
@@ -120,32 +105,10 @@ impl From<minijinja::Error> for Failure {
     }
 }
 
-/// [`explain`] gives it its body.
+/// The response has no body yet. The middleware in `error_responses` writes one, since it knows
+/// whether the request was for a page.
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         (self.status, axum::Extension(self)).into_response()
     }
-}
-
-/// Gives every refusal one form, those of axum's own extractors included.
-pub(crate) async fn explain(request: Request, next: Next) -> Response {
-    let is_api = request.uri().path().starts_with("/api/");
-    let response = next.run(request).await;
-    let status = response.status();
-    if !status.is_client_error() && !status.is_server_error() {
-        return response;
-    }
-    let (mut head, body) = response.into_parts();
-    let text = axum::body::to_bytes(body, LARGEST_BODY).await.unwrap_or_default();
-    let failure = head.extensions.remove().unwrap_or_else(|| match &*text {
-        _ if status == StatusCode::PAYLOAD_TOO_LARGE => {
-            Failure::new(status, format!("a request may have {} MB", LARGEST_BODY >> 20))
-        }
-        [] => Failure::new(status, status.canonical_reason().unwrap_or_default()),
-        text => Failure::new(status, String::from_utf8_lossy(text)),
-    });
-    head.headers.remove("content-type");
-    head.headers.remove("content-length");
-    let body = if is_api { Json(failure).into_response() } else { pages::failure(&failure) };
-    (status, head.headers, body).into_response()
 }

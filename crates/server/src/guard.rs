@@ -25,7 +25,7 @@ const HEADERS: [(&str, &str); 4] = [
 
 pub(crate) struct Guard {
     token: Option<String>,
-    is_made: bool,
+    is_generated: bool,
     /// Cookies ignore ports, so the name tells two servers on one host apart.
     cookie: String,
 }
@@ -36,13 +36,13 @@ impl Guard {
         if given.as_ref().is_some_and(|t| t.len() < SHORTEST_TOKEN || !t.chars().all(is_plain)) {
             return Err(format!("needs {SHORTEST_TOKEN} or more letters, digits, - or _"));
         }
-        let is_made = given.is_none() && !address.ip().is_loopback();
-        let token = if is_made { Some(random_token()?) } else { given };
-        Ok(Self { token, is_made, cookie: format!("tourmeet_{}=", address.port()) })
+        let is_generated = given.is_none() && !address.ip().is_loopback();
+        let token = if is_generated { Some(random_token()?) } else { given };
+        Ok(Self { token, is_generated, cookie: format!("tourmeet_{}=", address.port()) })
     }
 
-    pub(crate) fn made_token(&self) -> Option<&str> {
-        self.token.as_deref().filter(|_| self.is_made)
+    pub(crate) fn generated_token(&self) -> Option<&str> {
+        self.token.as_deref().filter(|_| self.is_generated)
     }
 
     fn is_token(&self, offered: &str) -> bool {
@@ -56,7 +56,8 @@ impl Guard {
         bearer.into_iter().chain(ours).any(|offered| self.is_token(offered))
     }
 
-    /// Trades the token in a page's address for a cookie.
+    /// If a page's address carries the token, this sets it as a cookie and redirects to the address
+    /// without it.
     fn sign_in(&self, request: &Request) -> Option<Response> {
         let offered = request.uri().query()?.strip_prefix("token=")?;
         let cookie = format!("{}{offered}; Path=/; HttpOnly; SameSite=Lax", self.cookie);
@@ -86,14 +87,16 @@ fn is_loopback(host: &str) -> bool {
     })
 }
 
-/// With no token, the host's name is all that keeps a web page from reaching a local server. With
-/// one, any name will do, since a browser sends the cookie to one alone.
+/// Refuses the requests that may not use this server. With no token, only the check of the host's
+/// name keeps another site's page from reaching a local server. With a token, any name is allowed,
+/// since a browser sends the cookie only to the host that set it.
 pub(crate) async fn admit(
     State(guard): State<Arc<Guard>>,
     request: Request,
     next: Next,
 ) -> Result<Response> {
-    let (headers, forbidden) = (request.headers(), |why| Failure::new(StatusCode::FORBIDDEN, why));
+    let headers = request.headers();
+    let forbidden = |why| Failure::new(StatusCode::FORBIDDEN, why);
     let host = text(headers, "host").unwrap_or_default();
     if guard.token.is_none() && !is_loopback(host) {
         return Err(forbidden("this server answers to localhost; any other name needs a token"));
@@ -109,11 +112,12 @@ pub(crate) async fn admit(
         let fix = "add ?token=TOKEN to a page's address, or send `Authorization: Bearer TOKEN`";
         return Err(Failure::new(StatusCode::UNAUTHORIZED, format!("a token is needed; {fix}")));
     }
-    // A client that hangs up must not leave a change half made.
+    // The handler gets its own task, so that a client that hangs up cannot leave a change half
+    // made.
     Ok(tokio::spawn(next.run(request)).await?)
 }
 
-pub(crate) async fn harden(mut response: Response) -> Response {
+pub(crate) async fn add_security_headers(mut response: Response) -> Response {
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }

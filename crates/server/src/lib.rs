@@ -1,13 +1,32 @@
-//! The web app and the HTTP API: parse a request, call the runner or the analytics, render.
+//! The web app and the HTTP API. A handler parses a request, calls the runner or the analytics, and
+//! renders the result.
+//!
+//! Read [`Server`] first, which puts the routes and the middleware together, and then `api.rs`,
+//! which lists the routes. Handlers share an `App`. For each meeting that this server runs, a
+//! `RunningMeeting` keeps the `LiveState` that watchers read. The doc comments of the handlers and
+//! their types, and the names of both, are published in the OpenAPI document.
+//!
+//! The default feature `reports` brings in Polars. Without it, the routes for reports and tables
+//! answer with status 501.
+//!
+//! `cargo test -p tourmeet-server` runs the server inside the test's process, on a loopback port.
+//! The tests of the pages' scripts are in `browser-tests/`.
+
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 mod api;
 mod app;
 mod assets;
+mod attachment;
+mod error_responses;
 mod failure;
 mod guard;
+mod launch;
+mod live_state;
 mod pages;
-mod rooms;
-mod scene;
+mod reports;
+mod running;
+mod templates;
 mod views;
 mod watcher;
 
@@ -22,17 +41,19 @@ use tokio::net::TcpListener;
 use tourmeet_runner::{Caps, Config, StoreError};
 
 use app::App;
+use error_responses::LARGEST_BODY;
 use guard::Guard;
 
-const LARGEST_BODY: usize = 2 << 20;
-
+/// Where a server listens, and what it allows.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Options {
+    /// The address to listen on. Port 0 takes any port that is free.
     pub address: SocketAddr,
-    /// What every request must carry. With none, one is made unless the address is loopback.
+    /// The token that every request must carry. If none is given, one is generated, unless the
+    /// address is a loopback address.
     pub token: Option<String>,
-    /// For each meeting.
+    /// The most that each meeting may spend.
     pub caps: Caps,
 }
 
@@ -42,18 +63,22 @@ impl Default for Options {
     }
 }
 
+/// Why a server could not start or go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The address could not be listened on.
     #[error("cannot listen on {0} ({1}); choose another --port or --host")]
     Listen(SocketAddr, std::io::Error),
+    /// The given token is too weak, or none could be generated.
     #[error("TOURMEET_TOKEN: {0}")]
     Token(String),
+    /// The database could not be used.
     #[error(transparent)]
     Store(#[from] StoreError),
 }
 
-/// Listens from the moment that it is made, and answers once it is run.
+/// A server that is already listening. It answers requests once [`Self::run`] is called.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
@@ -62,6 +87,7 @@ pub struct Server {
 }
 
 impl Server {
+    /// Starts to listen, and opens the database, which it creates if there is none.
     pub async fn bind(database: &Path, config: Config, options: Options) -> Result<Self, Error> {
         let Options { address, token, caps } = options;
         let unusable = |error| Error::Listen(address, error);
@@ -72,29 +98,30 @@ impl Server {
         Ok(Self { listener, address, guard, app })
     }
 
-    /// What to open in a browser. It holds the token, if one was made here.
+    /// The address to open in a browser. It includes the token, if that was generated.
     pub fn url(&self) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        let token = self.guard.made_token().map(|token| format!("?token={token}"));
+        let token = self.guard.generated_token().map(|token| format!("?token={token}"));
         format!("http://{address}/{}", token.unwrap_or_default())
     }
 
-    /// Pauses every meeting and ends [`Self::run`]. It returns the number of calls in flight.
+    /// Returns a function that pauses every meeting and ends [`Self::run`]. That function returns
+    /// the number of model calls in flight.
     pub fn stopper(&self) -> impl FnOnce() -> usize + use<> {
         let app = self.app.clone();
-        move || app.rooms.pause_all()
+        move || app.running.pause_all()
     }
 
-    /// Returns once it is stopped, and every reply in flight is stored.
+    /// Answers requests until the server is stopped and every reply in flight is stored.
     pub async fn run(self) -> Result<(), Error> {
         let routes = (api::routes().merge(pages::routes()).merge(assets::routes()))
             .layer(DefaultBodyLimit::max(LARGEST_BODY))
             .layer(middleware::from_fn_with_state(self.guard, guard::admit))
-            .layer(middleware::from_fn(failure::explain))
-            .layer(middleware::map_response(guard::harden))
+            .layer(middleware::from_fn(error_responses::add_body))
+            .layer(middleware::map_response(guard::add_security_headers))
             .with_state(self.app.clone());
         // Without this, each small event would wait for the last one's acknowledgement.
         let listener = self.listener.tap_io(|connection| drop(connection.set_nodelay(true)));
@@ -102,7 +129,7 @@ impl Server {
             served = axum::serve(listener, routes) => {
                 served.map_err(|error| Error::Listen(self.address, error))?;
             }
-            () = self.app.rooms.closed() => {}
+            () = self.app.running.all_stopped() => {}
         }
         Ok(self.app.writer.checkpoint().await?)
     }

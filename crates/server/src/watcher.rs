@@ -1,4 +1,4 @@
-//! One client's way through a meeting's log.
+//! Turns a meeting's log into the stream of server-sent events for one client.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use tourmeet_runner::{Body, Event, Offer, Perspective, Scenario, SeatId, Tabled}
 
 use crate::app::App;
 use crate::failure::Result;
-use crate::scene::Activity;
+use crate::live_state::Activity;
 use crate::views::{Plan, State};
 
 /// How often the database is asked about a meeting that this server is not running.
@@ -28,12 +28,16 @@ pub(crate) struct Watcher {
     perspective: Perspective,
     /// The client has had everything up to this `seq`.
     after: usize,
+    /// How many events of the log have been read.
     read: usize,
     proposals: Vec<Arc<Tabled<Offer>>>,
+    /// The number of the proposal that was adopted last.
     current: Option<u32>,
+    /// The state that the client was sent last.
     state: Option<State>,
-    /// Of the database, when it was last read to the end.
-    pulse: Option<(usize, bool)>,
+    /// The length of the stored log, and whether a process was running it, when it was last read to
+    /// its end. While neither changes, the meeting need not be loaded again.
+    last_poll: Option<(usize, bool)>,
 }
 
 impl Watcher {
@@ -45,7 +49,7 @@ impl Watcher {
         after: usize,
     ) -> Self {
         let perspective = Perspective::of(seat.into_iter().collect());
-        let (read, proposals, current, state, pulse) = Default::default();
+
         let valuer = Box::new(scenario.valuer());
         Self {
             app,
@@ -55,32 +59,34 @@ impl Watcher {
             seat,
             perspective,
             after,
-            read,
-            proposals,
-            current,
-            state,
-            pulse,
+            read: 0,
+            proposals: Vec::new(),
+            current: None,
+            state: None,
+            last_poll: None,
         }
     }
 
-    /// Waits for news. None once the meeting has finished, and all of it has been given.
+    /// Waits for the next messages. Returns none once the meeting has finished and all of it has
+    /// been sent.
     pub(crate) async fn next(&mut self) -> Result<Option<Vec<sse::Event>>> {
         while self.state.as_ref().is_none_or(|state| state.activity != Activity::Finished) {
-            let mut changes = self.app.rooms.get(&self.id).map(|room| room.changes());
-            let pulse = match changes {
+            let mut changes = self.app.running.get(&self.id).map(|meeting| meeting.changes());
+            let poll = match changes {
                 Some(_) => None,
                 None => Some(self.app.reader.pulse(&self.id).await?),
             };
-            // Looking at a stored meeting loads all of it, so a long way is first read page by page.
-            if pulse.is_some_and(|(length, _)| length > self.read + MOST_AT_ONCE) {
+            // Reading a stored meeting's state loads all of it, so a long backlog is first read one
+            // page at a time.
+            if poll.is_some_and(|(length, _)| length > self.read + MOST_AT_ONCE) {
                 let events = self.app.reader.events(&self.id, self.read, MOST_AT_ONCE).await?;
                 return Ok(Some(events.into_iter().flat_map(|event| self.take(event)).collect()));
             }
-            if pulse.is_none() || pulse != self.pulse {
-                let (news, is_all) = self.read_on().await?;
-                self.pulse = pulse.filter(|_| is_all);
-                if !news.is_empty() || !is_all {
-                    return Ok(Some(news));
+            if poll.is_none() || poll != self.last_poll {
+                let (messages, is_at_end) = self.read_more().await?;
+                self.last_poll = poll.filter(|_| is_at_end);
+                if !messages.is_empty() || !is_at_end {
+                    return Ok(Some(messages));
                 }
             }
             match &mut changes {
@@ -91,37 +97,41 @@ impl Watcher {
         Ok(None)
     }
 
-    /// Also says whether that was all. A state follows the events that it speaks of.
-    async fn read_on(&mut self) -> Result<(Vec<sse::Event>, bool)> {
-        let (read, seat) = (self.read, self.seat);
-        let look = self.app.look(&self.id, |scene| {
-            let unread = scene.record.events.get(read..).unwrap_or_default();
-            let state = (unread.len() <= MOST_AT_ONCE).then(|| State::of(scene, seat));
+    /// Returns the next messages, and whether they reach the end of the log. The state is sent only
+    /// then, so that it follows the events that it describes.
+    async fn read_more(&mut self) -> Result<(Vec<sse::Event>, bool)> {
+        let read = self.read;
+        let seat = self.seat;
+        let reading = self.app.read_state(&self.id, |live| {
+            let unread = live.record.events.get(read..).unwrap_or_default();
+            let state = (unread.len() <= MOST_AT_ONCE).then(|| State::of(live, seat));
             (unread.iter().take(MOST_AT_ONCE).cloned().collect::<Vec<_>>(), state)
         });
-        let (events, state) = look.await?;
-        let mut news: Vec<_> = events.into_iter().flat_map(|event| self.take(event)).collect();
-        let Some(state) = state else { return Ok((news, false)) };
+        let (events, state) = reading.await?;
+        let mut messages: Vec<_> = events.into_iter().flat_map(|event| self.take(event)).collect();
+        let Some(state) = state else { return Ok((messages, false)) };
         if self.state.as_ref() != Some(&state) {
-            news.push(sse::Event::default().event("state").data(json!(state).to_string()));
+            messages.push(sse::Event::default().event("state").data(json!(state).to_string()));
             self.state = Some(state);
         }
-        Ok((news, true))
+        Ok((messages, true))
     }
 
     fn take(&mut self, event: Event) -> Vec<sse::Event> {
         self.read += 1;
-        match &event.body {
-            Body::VoteOpened { tabled, .. } => self.proposals.push(tabled.clone()),
-            Body::VoteClosed { number, adopted: true, .. } => self.current = Some(*number),
-            _ => {}
+        if let Body::VoteOpened { tabled, .. } = &event.body {
+            self.proposals.push(tabled.clone());
+        }
+        if let Body::VoteClosed { number, adopted: true, .. } = &event.body {
+            self.current = Some(*number);
         }
         let due = self.perspective.take(self.read, event);
         let due = due.iter().filter(|(seq, _)| *seq > self.after);
         let message = |(seq, event): &(usize, Event)| {
             let message =
                 sse::Event::default().event("event").data(self.shown(*seq, event).to_string());
-            // An id promises that nothing before it is still to come.
+            // A client resumes after the last id that it got, so a message has an id only if no
+            // earlier event is still held back.
             let is_safe = *seq == self.read && !self.perspective.is_holding();
             if is_safe { message.id(seq.to_string()) } else { message }
         };

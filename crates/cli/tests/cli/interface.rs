@@ -1,8 +1,8 @@
-//! What programs are written against. A line that leaves one of these snapshots is a break.
+//! The commands and flags that scripts are written against. A line that leaves this snapshot is a
+//! break.
 
 use std::collections::BTreeSet;
 
-use crate::served::Served;
 use crate::workspace::Workspace;
 
 #[test]
@@ -29,25 +29,4 @@ fn the_commands_and_their_flags() {
             .collect::<String>()
     };
     insta::assert_snapshot!(commands.filter(|name| *name != "help").map(usage).collect::<String>());
-}
-
-#[tokio::test]
-async fn the_openapi_document() {
-    let workspace = Workspace::new();
-    let document = Served::start(&workspace, "").get("openapi.json").await;
-    let parts = [&document["paths"], &document["components"]["schemas"]];
-    let entries = parts.into_iter().flat_map(|part| part.as_object().unwrap());
-    insta::assert_snapshot!(
-        entries.map(|(name, entry)| format!("{name} {entry}\n")).collect::<String>()
-    );
-}
-
-#[tokio::test]
-async fn the_tables_and_their_columns() {
-    let workspace = Workspace::new();
-    workspace.run("demo decision").exits(0);
-    let columns = "SELECT t.name, group_concat(trim(c.name || ' ' || c.type), ', ' ORDER BY cid)
-                   FROM sqlite_schema t, pragma_table_info(t.name) c
-                   WHERE t.name != '_sqlx_migrations' GROUP BY 1";
-    insta::assert_snapshot!(workspace.sql(columns).await);
 }

@@ -1,36 +1,24 @@
-//! `tourmeet serve`, and a client of it.
+//! `tourmeet serve` in a process of its own.
+
+// The client is shared with the server's own tests, which use more of it.
+#[allow(dead_code)]
+#[path = "../../../server/tests/server/client.rs"]
+mod client;
 
 use std::io::{BufRead, BufReader};
+use std::ops::Deref;
 use std::process::{Child, Stdio};
-use std::time::Duration;
 
-use reqwest::{Client, Method, RequestBuilder, Response};
-use serde_json::{Value, json};
+use serde_json::Value;
+
+pub(crate) use client::friends;
 
 use crate::workspace::Workspace;
 
-/// Only so that a fault fails a test, and does not hang it.
-const PATIENCE: Duration = Duration::from_secs(120);
-
-/// Ana is played as `agent`, beside two rule-based friends.
-pub(crate) fn friends(agent: &str) -> Value {
-    json!({
-        "title": "Three friends",
-        "places": "lisbon",
-        "constraints": {"start": "09:00", "end": "18:00", "budget": "40 EUR"},
-        "participants": [
-            {"name": "Ana", "agent": agent, "role": "facilitator", "profile": {"likes": {"art": 0.8}}},
-            {"name": "Ben", "background": "Ben's secret", "profile": {"likes": {"food": 0.8}}},
-            {"name": "Cy", "profile": {"likes": {"water": 0.8}}},
-        ],
-    })
-}
-
-/// Killed when dropped.
+/// The process is killed when this is dropped.
 pub(crate) struct Served {
-    pub url: String,
     pub process: Child,
-    client: Client,
+    client: client::Client,
 }
 
 impl Served {
@@ -39,82 +27,17 @@ impl Served {
         let mut process = command.stdout(Stdio::piped()).spawn().expect("the program starts");
         let mut line = String::new();
         BufReader::new(process.stdout.take().expect("a pipe")).read_line(&mut line).expect("text");
-        let url =
-            serde_json::from_str::<Value>(&line).expect("JSON")["url"].as_str().map(Into::into);
-        let client = Client::builder()
-            .no_proxy()
-            .timeout(PATIENCE)
-            .redirect(reqwest::redirect::Policy::none());
-        Self { url: url.expect("an address"), process, client: client.build().expect("a client") }
+        let printed: Value = serde_json::from_str(&line).expect("JSON");
+        let url = printed["url"].as_str().expect("an address");
+        Self { process, client: client::Client::new(url.into()) }
     }
+}
 
-    pub(crate) fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let root = self.url.split('?').next().unwrap_or_default();
-        self.client.request(method, format!("{root}{path}"))
-    }
+impl Deref for Served {
+    type Target = client::Client;
 
-    pub(crate) async fn text(&self, path: &str) -> (u16, String) {
-        answer(self.request(Method::GET, path)).await
-    }
-
-    pub(crate) async fn get(&self, path: &str) -> Value {
-        let (status, text) = self.text(&format!("api/{path}")).await;
-        assert_eq!(status, 200, "{text}");
-        serde_json::from_str(&text).expect("JSON")
-    }
-
-    pub(crate) async fn post(&self, path: &str, body: Value) -> (u16, Value) {
-        let (status, text) =
-            answer(self.request(Method::POST, &format!("api/{path}")).json(&body)).await;
-        (status, serde_json::from_str(&text).unwrap_or(text.into()))
-    }
-
-    /// Returns the meeting's path under `/api`.
-    pub(crate) async fn hold(&self, scenario: Value) -> String {
-        let (status, started) = self.post("meetings", json!({"scenario": scenario})).await;
-        assert_eq!(status, 201, "{started}");
-        format!("meetings/{}", started["meeting_id"].as_str().expect("an id"))
-    }
-
-    pub(crate) async fn watch(&self, meeting: &str, query: &str, last_id: Option<&str>) -> Stream {
-        let request = self.request(Method::GET, &format!("api/{meeting}/events?{query}"));
-        let request =
-            last_id.into_iter().fold(request, |with, id| with.header("last-event-id", id));
-        let response = request.send().await.expect("an answer");
-        Stream { response, unread: Vec::new(), events: Vec::new(), last_id: None }
-    }
-
-    /// The first state that is `wanted`, from now on.
-    pub(crate) async fn until(&self, meeting: &str, wanted: impl Fn(&Value) -> bool) -> Value {
-        self.watch(meeting, "", None).await.until(wanted).await
-    }
-
-    pub(crate) async fn cue(&self, meeting: &str) -> Value {
-        self.until(meeting, |state| state["cues"][0].is_object()).await["cues"][0].take()
-    }
-
-    pub(crate) async fn finish(&self, meeting: &str) -> Value {
-        self.until(meeting, |state| state["activity"] == "finished").await
-    }
-
-    /// Answers the next cue.
-    pub(crate) async fn play(&self, meeting: &str, mut the_move: Value) -> (u16, Value) {
-        let cue = self.cue(meeting).await;
-        the_move["cue"] = cue["id"].clone();
-        self.post(&format!("{meeting}/seats/{}/moves", cue["seat"]), the_move).await
-    }
-
-    /// Agrees to everything, until the meeting has finished.
-    pub(crate) async fn go_along(&self, meeting: &str) {
-        let is_due =
-            |state: &Value| state["cues"][0].is_object() || state["activity"] == "finished";
-        while let Some(actions) = self.until(meeting, is_due).await["cues"][0]["actions"].as_array()
-        {
-            let liked = ["accept", "satisfied", "answer", "rate", "pass"];
-            let action = liked.into_iter().find(|action| actions.contains(&json!(action)));
-            let the_move = json!({"action": action, "score": 9, "message": "Fine."});
-            assert_eq!(self.play(meeting, the_move).await.0, 204);
-        }
+    fn deref(&self) -> &Self::Target {
+        &self.client
     }
 }
 
@@ -122,42 +45,5 @@ impl Drop for Served {
     fn drop(&mut self) {
         let _ = self.process.kill();
         let _ = self.process.wait();
-    }
-}
-
-pub(crate) async fn answer(request: RequestBuilder) -> (u16, String) {
-    let response = request.send().await.expect("an answer");
-    (response.status().as_u16(), response.text().await.expect("text"))
-}
-
-pub(crate) struct Stream {
-    response: Response,
-    unread: Vec<u8>,
-    pub events: Vec<Value>,
-    pub last_id: Option<String>,
-}
-
-impl Stream {
-    /// Reads on to the first state that is `wanted`.
-    pub(crate) async fn until(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
-        loop {
-            let Some(end) = self.unread.windows(2).position(|pair| pair == b"\n\n") else {
-                self.unread.extend(self.response.chunk().await.expect("no fault").expect("more"));
-                continue;
-            };
-            let message = String::from_utf8(self.unread.drain(..end + 2).collect()).expect("text");
-            let field = |name: &str| message.lines().find_map(|line| line.strip_prefix(name));
-            let data = field("data: ").map(|data| serde_json::from_str(data).expect("JSON"));
-            self.last_id = field("id: ").map(Into::into).or(self.last_id.take());
-            match (field("event: "), data) {
-                (Some("state"), Some(state)) if wanted(&state) => return state,
-                (Some("event"), Some(event)) => self.events.push(event),
-                _ => {}
-            }
-        }
-    }
-
-    pub(crate) fn seqs(&self) -> Vec<u64> {
-        self.events.iter().filter_map(|event| event["seq"].as_u64()).collect()
     }
 }

@@ -13,6 +13,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::scenarios::read_scenario;
 use crate::app::Shared;
 use crate::failure::{Failure, Result};
+use crate::launch::launch;
 
 const SLOWEST_PACE_MS: u32 = 10_000;
 
@@ -80,15 +81,15 @@ pub(super) async fn start(
     let plan = app.compute(move |config| {
         Ok(read_scenario(&start.scenario, config)?.plan(Some(start.seed.into()), None).afresh())
     });
-    app.hold(plan.await?, pace.get()?).await.map(created)
+    launch(&app, plan.await?, pace.get()?).await.map(created)
 }
 
 /// Pause a meeting, once its calls in flight are stored
 #[utoipa::path(post, path = "/api/meetings/{id}/pause", params(("id" = String, Path)), responses((status = 204)))]
 pub(super) async fn pause(app: Shared, id: Path<String>) -> Result<StatusCode> {
-    let room = app.room(&id).await?;
-    room.pause();
-    room.closed().await;
+    let meeting = app.running_meeting(&id).await?;
+    meeting.pause();
+    meeting.stopped().await;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -99,7 +100,7 @@ pub(super) async fn resume(app: Shared, id: Path<String>, pace: Query<Pace>) -> 
     if record.row.end_reason.is_some() && record.unrated().is_empty() {
         return Err(Failure::conflict("the meeting has ended; a fork can carry it on"));
     }
-    app.hold(Plan::resume(&record), pace.get()?).await?;
+    launch(&app, Plan::resume(&record), pace.get()?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -107,9 +108,9 @@ pub(super) async fn resume(app: Shared, id: Path<String>, pace: Query<Pace>) -> 
 #[utoipa::path(post, path = "/api/meetings/{id}/stop", params(("id" = String, Path)), responses((status = 204)))]
 pub(super) async fn stop(app: Shared, id: Path<String>) -> Result<StatusCode> {
     let record = app.record(&id).await?;
-    if let Some(room) = app.rooms.get(&id).filter(|_| record.row.end_reason.is_none()) {
-        room.pause();
-        room.closed().await;
+    if let Some(meeting) = app.running.get(&id).filter(|_| record.row.end_reason.is_none()) {
+        meeting.pause();
+        meeting.stopped().await;
     }
     (record.stop(&app.writer).await?.then_some(StatusCode::NO_CONTENT))
         .ok_or_else(|| Failure::conflict("the meeting has ended, or another process is running it"))
@@ -123,11 +124,14 @@ pub(super) async fn fork(
     pace: Query<Pace>,
     Json(fork): Json<Fork>,
 ) -> Result<Created> {
-    let (parent, mut changes) = (app.record(&id).await?, LoadOptions::default());
-    (changes.model, changes.set, changes.sealed) = (fork.model, fork.set, true);
+    let parent = app.record(&id).await?;
+    let mut changes = LoadOptions::default();
+    changes.model = fork.model;
+    changes.set = fork.set;
+    changes.sealed = true;
     let plan = app.compute(move |config| {
         let forked = Plan::fork(&parent, fork.at_turn, &changes, fork.seed.map(Into::into), config);
         Ok(forked.map_err(Problems::placeless)?.0.afresh())
     });
-    app.hold(plan.await?, pace.get()?).await.map(created)
+    launch(&app, plan.await?, pace.get()?).await.map(created)
 }

@@ -87,10 +87,10 @@ pub(super) async fn meeting(
     id: Path<String>,
     viewer: Query<Viewer>,
 ) -> Result<Json<Meeting>> {
-    let look = app.look(&id, |scene| {
-        Ok(Json(Meeting::of(&scene.record, viewer.seat(&scene.record.scenario)?)))
+    let view = app.read_state(&id, |live| {
+        Ok(Json(Meeting::of(&live.record, viewer.seat(&live.record.scenario)?)))
     });
-    look.await?
+    view.await?
 }
 
 /// What is going on in a meeting now
@@ -100,7 +100,8 @@ pub(super) async fn state(
     id: Path<String>,
     viewer: Query<Viewer>,
 ) -> Result<Json<State>> {
-    app.look(&id, |scene| Ok(Json(State::of(scene, viewer.seat(&scene.record.scenario)?)))).await?
+    app.read_state(&id, |live| Ok(Json(State::of(live, viewer.seat(&live.record.scenario)?))))
+        .await?
 }
 
 /// One message of the stream.
@@ -127,14 +128,16 @@ pub(super) async fn events(
     since: Query<Since>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {
-    let scenario = app.look(&id, |scene| scene.record.scenario.clone()).await?;
+    let scenario = app.read_state(&id, |live| live.record.scenario.clone()).await?;
     let last = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
-    let (seat, after) = (viewer.seat(&scenario)?, last.or(since.after).unwrap_or(0));
-    let news =
+    let seat = viewer.seat(&scenario)?;
+    let after = last.or(since.after).unwrap_or(0);
+    let messages =
         stream::unfold(Watcher::new(app.0, id, scenario, seat, after), async |mut watcher| {
-            // After a fault the stream just ends; the client is told of it when it comes back.
-            let news = watcher.next().await.ok()??;
-            Some((stream::iter(news), watcher))
+            // After an error the stream just ends. The client learns of the error when it
+            // reconnects.
+            let messages = watcher.next().await.ok()??;
+            Some((stream::iter(messages), watcher))
         });
-    Ok(Sse::new(news.flatten().map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default()))
+    Ok(Sse::new(messages.flatten().map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default()))
 }

@@ -12,8 +12,8 @@ use tourmeet_runner::{
 };
 use utoipa::ToSchema;
 
-use super::downloads::file;
 use crate::app::Shared;
+use crate::attachment::file;
 use crate::failure::{Failure, Fault, Result};
 
 const EXAMPLES: [(&str, Example); 5] = [
@@ -123,7 +123,9 @@ pub(super) async fn export(Json(keys): Json<Keys>) -> Result<Response> {
 /// Make a scenario, from a seed or with a model
 #[utoipa::path(post, path = "/api/scenarios/generate", responses((status = 200, body = Keys)))]
 pub(super) async fn generate(app: Shared, Json(wanted): Json<Commission>) -> Result<Json<Keys>> {
-    let (order, seed, config) = (wanted.order()?, wanted.seed.into(), app.config());
+    let order = wanted.order()?;
+    let seed = wanted.seed.into();
+    let config = app.config();
     let keys = match &wanted.model {
         None if wanted.instruction.is_empty() => {
             let draw =
@@ -153,9 +155,10 @@ impl Commission {
             Ok(parsed.map_err(|error| Failure::invalid(key, error))?.unwrap_or_default())
         }
         let mut order = Order::default();
-        (order.kind, order.conflict) =
-            (named("kind", &self.kind)?, named("conflict", &self.conflict)?);
-        (order.people, order.city) = (self.people.unwrap_or(order.people), self.city.clone());
+        order.kind = named("kind", &self.kind)?;
+        order.conflict = named("conflict", &self.conflict)?;
+        order.people = self.people.unwrap_or(order.people);
+        order.city = self.city.clone();
         let (least, most) = Order::PEOPLE.into_inner();
         (Order::PEOPLE.contains(&order.people).then_some(order))
             .ok_or_else(|| Failure::invalid("people", format!("is from {least} to {most}")))

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use super::meetings::Viewer;
 use crate::app::{App, Shared};
 use crate::failure::{Fault, Result};
-use crate::scene::LiveState;
+use crate::live_state::LiveState;
 use crate::views::Plan;
 
 #[derive(Deserialize, ToSchema)]
@@ -83,12 +83,14 @@ pub(super) async fn play(
     Json(sent): Json<Move>,
 ) -> Result<StatusCode> {
     let mut the_move = tourmeet_runner::Move::default();
-    (the_move.action, the_move.plan) = (sent.action, sent.plan);
-    [the_move.message, the_move.query, the_move.target] =
-        [sent.message, sent.query, sent.target].map(Option::unwrap_or_default);
-    [the_move.score, the_move.proposal] =
-        [sent.score, sent.proposal].map(Option::unwrap_or_default);
-    app.room(&id).await?.door()?.play(SeatId(seat), &sent.cue, &the_move).await?;
+    the_move.action = sent.action;
+    the_move.plan = sent.plan;
+    the_move.message = sent.message.unwrap_or_default();
+    the_move.query = sent.query.unwrap_or_default();
+    the_move.target = sent.target.unwrap_or_default();
+    the_move.score = sent.score.unwrap_or_default();
+    the_move.proposal = sent.proposal.unwrap_or_default();
+    app.running_meeting(&id).await?.door()?.play(SeatId(seat), &sent.cue, &the_move).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -101,7 +103,9 @@ pub(super) async fn draft(
     Path((id, seat)): Path<(String, u32)>,
     Json(brief): Json<Brief>,
 ) -> Result<Json<Checked>> {
-    let (door, seat, config) = (app.room(&id).await?.door()?, SeatId(seat), app.config());
+    let door = app.running_meeting(&id).await?.door()?;
+    let seat = SeatId(seat);
+    let config = app.config();
     let offer = door.draft((seat, &brief.cue), &brief.model, &brief.wishes, &brief.plan, &config);
     check(&app, &id, &offer.await?, Some(seat)).await
 }
@@ -116,7 +120,7 @@ pub(super) async fn check_plan(
     viewer: Query<Viewer>,
     Json(draft): Json<Draft>,
 ) -> Result<Json<Checked>> {
-    let scenario = app.look(&id, |scene| scene.record.scenario.clone()).await?;
+    let scenario = app.read_state(&id, |live| live.record.scenario.clone()).await?;
     match (scenario.read_plan(&draft.plan), viewer.seat(&scenario)?) {
         (Ok(offer), seat) => check(&app, &id, &offer, seat).await,
         (Err(problems), _) => {
@@ -126,10 +130,10 @@ pub(super) async fn check_plan(
 }
 
 async fn check(app: &App, id: &str, offer: &Offer, seat: Option<SeatId>) -> Result<Json<Checked>> {
-    let look = app.look(id, |LiveState { record, .. }| {
+    let reading = app.read_state(id, |LiveState { record, .. }| {
         (record.scenario.clone(), record.final_plan().or(record.proposals().last()).cloned())
     });
-    let (scenario, base) = look.await?;
+    let (scenario, base) = reading.await?;
     let violations = offer.violations(&scenario.matter());
     let problems = violations.iter().map(|broken| Fault::from(&Problem::from(broken))).collect();
     let plan = Plan::of(offer, base.as_ref(), &scenario, scenario.valuer()(offer), seat);
@@ -145,6 +149,6 @@ pub(super) async fn advise(
     id: Path<String>,
     advice: Json<Advice>,
 ) -> Result<StatusCode> {
-    app.room(&id).await?.door()?.advise(&advice.from, &advice.message).await?;
+    app.running_meeting(&id).await?.door()?.advise(&advice.from, &advice.message).await?;
     Ok(StatusCode::NO_CONTENT)
 }

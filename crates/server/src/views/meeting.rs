@@ -1,7 +1,7 @@
 //! What does not change while a meeting runs.
 
 use serde::Serialize;
-use tourmeet_runner::{MeetingRow, Record, Scenario, SeatId};
+use tourmeet_runner::{Matter, MeetingRow, Record, Scenario, SeatId};
 use utoipa::ToSchema;
 
 #[derive(Serialize, ToSchema)]
@@ -23,7 +23,8 @@ pub(crate) struct Brief {
 
 impl From<MeetingRow> for Brief {
     fn from(row: MeetingRow) -> Self {
-        let (status, seats) = (row.status.name(), row.models.split(',').map(Into::into).collect());
+        let status = row.status.name();
+        let seats = row.models.split(',').map(Into::into).collect();
         let MeetingRow { meeting_id, title, end_reason, turns, seed, started_at, .. } = row;
         let MeetingRow { parent_id, fork_turn, .. } = row;
         Self {
@@ -89,24 +90,38 @@ struct Issue {
 impl Meeting {
     pub(crate) fn of(Record { row, scenario, .. }: &Record, viewer: Option<SeatId>) -> Self {
         let (turn_rule, voting_rule) = scenario.rules();
-        let (catalogue, date) = (&scenario.constraints.places, scenario.constraints.travel_date);
-        let places = catalogue.iter().flat_map(|catalogue| catalogue.places());
-        let issues = scenario.decision.iter().flat_map(|decision| &decision.issues);
-        let issues = issues.map(|issue| Issue {
-            name: issue.name.clone(),
-            options: issue.options.iter().map(|option| option.name.clone()).collect(),
-        });
+        let matter = scenario.matter();
+        let mut places = Vec::new();
+        let mut places_note = String::new();
+        let mut issues = Vec::new();
+        match &matter {
+            Matter::Tour(constraints) => {
+                if let Some(catalogue) = &constraints.places {
+                    places.extend(catalogue.places().iter().map(|place| Place {
+                        name: place.name.clone(),
+                        facts: place.facts(constraints.travel_date),
+                    }));
+                    places_note.push_str(&catalogue.note);
+                }
+            }
+            Matter::Decision(decision) => {
+                issues.extend(decision.issues.iter().map(|issue| Issue {
+                    name: issue.name.clone(),
+                    options: issue.options.iter().map(|option| option.name.clone()).collect(),
+                }))
+            }
+        }
         Self {
             brief: row.clone().into(),
             global_goals: scenario.global_goals.clone(),
             participants: people(scenario, viewer),
-            constraints: scenario.matter().describe(),
+            constraints: matter.describe(),
             turn_rule: turn_rule.into(),
             voting_rule: voting_rule.into(),
             ends_on_adoption: scenario.ends_on_adoption(),
-            places: places.map(|p| Place { name: p.name.clone(), facts: p.facts(date) }).collect(),
-            places_note: catalogue.iter().map(|catalogue| &*catalogue.note).collect(),
-            issues: issues.collect(),
+            places,
+            places_note,
+            issues,
         }
     }
 }

@@ -1,7 +1,9 @@
 //! A proposal, with all that can be worked out from it.
 
 use serde::Serialize;
-use tourmeet_runner::{Constraints, Matter, Offer, Scenario, SeatId, Tabled};
+use tourmeet_runner::{
+    ByKind, Constraints, Decision, Itinerary, Offer, Outcome, Scenario, SeatId, Tabled,
+};
 use utoipa::ToSchema;
 
 #[derive(Serialize, ToSchema)]
@@ -61,23 +63,23 @@ impl Plan {
     ) -> Self {
         let matter = scenario.matter();
         let total = offer.total_cost(&matter);
-        let budget = match &matter {
-            Matter::Tour(constraints) => constraints.budget,
-            Matter::Decision(decision) => decision.budget_as_money(),
+        let (stops, choices, budget) = match offer.by_kind(&matter) {
+            Some(ByKind::Tour(itinerary, constraints)) => {
+                (stops(itinerary, constraints), Vec::new(), constraints.budget)
+            }
+            Some(ByKind::Decision(outcome, decision)) => {
+                (Vec::new(), choices(outcome, decision), decision.budget_as_money())
+            }
+            // A plan is read as its scenario's kind, so the two cannot differ.
+            None => Default::default(),
         };
         let share = total.zip(budget).map(|(total, all)| total.approximate() / all.approximate());
-        let choices = scenario.decision.iter().flat_map(|decision| {
-            offer.outcome().terms().map(|term| Choice {
-                issue: decision.issue_of(term).into(),
-                option: decision.option(term).name.clone(),
-            })
-        });
         let told = |(at, utility): (usize, Option<f64>)| {
             utility.filter(|_| viewer.is_none_or(|own| own.index() == at))
         };
         Self {
-            stops: stops(offer, &scenario.constraints),
-            choices: choices.collect(),
+            stops,
+            choices,
             total_cost: total.map(|total| total.to_string()),
             budget: budget.map(|budget| budget.to_string()),
             budget_share: share.filter(|share| share.is_finite()),
@@ -88,12 +90,22 @@ impl Plan {
     }
 }
 
-fn stops(offer: &Offer, constraints: &Constraints) -> Vec<Stop> {
-    let mut left = None;
+fn choices(outcome: &Outcome, decision: &Decision) -> Vec<Choice> {
+    let choice = |term| Choice {
+        issue: decision.issue_of(term).into(),
+        option: decision.option(term).name.clone(),
+    };
+    outcome.terms().map(choice).collect()
+}
+
+fn stops(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Stop> {
+    let mut departure = None;
     let stop = |stop: &tourmeet_runner::Stop| {
         let place = constraints.place_of(stop);
         let location = place.and_then(|place| place.location);
-        let ready = left.replace(stop.end_time()).map(|left| left + stop.travel_time_from_previous);
+        let ready = departure
+            .replace(stop.end_time())
+            .map(|departure| departure + stop.travel_time_from_previous);
         Stop {
             name: stop.name.clone(),
             place: constraints.verified_place(stop).map(|place| place.name.clone()),
@@ -112,5 +124,5 @@ fn stops(offer: &Offer, constraints: &Constraints) -> Vec<Stop> {
             longitude: location.map(|point| point.longitude),
         }
     };
-    offer.tour().stops.iter().map(stop).collect()
+    itinerary.stops.iter().map(stop).collect()
 }

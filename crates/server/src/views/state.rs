@@ -4,7 +4,7 @@ use serde::Serialize;
 use tourmeet_runner::SeatId;
 use utoipa::ToSchema;
 
-use crate::scene::{Activity, LiveState};
+use crate::live_state::{Activity, LiveState};
 
 #[derive(PartialEq, Serialize, ToSchema)]
 pub(crate) struct State {
@@ -61,8 +61,8 @@ fn numbers(seats: &[SeatId]) -> Vec<u32> {
 }
 
 impl State {
-    pub(crate) fn of(scene: &LiveState, viewer: Option<SeatId>) -> Self {
-        let LiveState { record, activity, thinking, cues, summary, notice } = scene;
+    pub(crate) fn of(live: &LiveState, viewer: Option<SeatId>) -> Self {
+        let LiveState { record, activity, thinking, cues, summary, notice } = live;
         let thinking =
             thinking.iter().map(|(seat, task)| Thinking { seat: seat.0, task: task.name() });
         let cues = cues.iter().map(|cue| {

@@ -1,4 +1,4 @@
-//! A meeting at one moment: its log, and what is going on that no log holds.
+//! A meeting at one moment: its log, and what is going on in it that the log does not record.
 
 use std::collections::BTreeMap;
 
@@ -41,14 +41,16 @@ impl LiveState {
         }
     }
 
-    pub(crate) fn stored(record: Record, is_held: bool, last_word: Option<String>) -> Self {
+    /// The state of a meeting that this server is not running. `is_running` says whether another
+    /// process is.
+    pub(crate) fn stored(record: Record, is_running: bool, stop_reason: Option<String>) -> Self {
         let activity = match record.row.status {
-            _ if is_held => Activity::Elsewhere,
+            _ if is_running => Activity::Elsewhere,
             Status::Finished => Activity::Finished,
             Status::Failed => Activity::Failed,
-            _ => Activity::Paused,
+            Status::Running | _ => Activity::Paused,
         };
-        Self { notice: record.row.error.clone().or(last_word), ..Self::new(record, activity) }
+        Self { notice: record.row.error.clone().or(stop_reason), ..Self::new(record, activity) }
     }
 
     pub(crate) fn push(&mut self, event: &Event) {

@@ -1,0 +1,42 @@
+//! Gives the response to every refused request one form: JSON under `/api`, and a page elsewhere.
+
+use axum::Json;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+
+use crate::failure::Failure;
+use crate::templates;
+
+/// The most bytes that a request's body may have.
+pub(crate) const LARGEST_BODY: usize = 2 << 20;
+
+/// Writes the body of every error response, including those of axum's own extractors.
+pub(crate) async fn add_body(request: Request, next: Next) -> Response {
+    let is_api = request.uri().path().starts_with("/api/");
+    let response = next.run(request).await;
+    let status = response.status();
+    if !status.is_client_error() && !status.is_server_error() {
+        return response;
+    }
+    let (mut head, body) = response.into_parts();
+    let text = axum::body::to_bytes(body, LARGEST_BODY).await.unwrap_or_default();
+    let failure = head.extensions.remove().unwrap_or_else(|| match &*text {
+        _ if status == StatusCode::PAYLOAD_TOO_LARGE => {
+            Failure::new(status, format!("a request may have {} MB", LARGEST_BODY >> 20))
+        }
+        [] => Failure::new(status, status.canonical_reason().unwrap_or_default()),
+        text => Failure::new(status, String::from_utf8_lossy(text)),
+    });
+    head.headers.remove("content-type");
+    head.headers.remove("content-length");
+    let body = if is_api { Json(failure).into_response() } else { failure_page(&failure) };
+    (status, head.headers, body).into_response()
+}
+
+fn failure_page(failure: &Failure) -> Response {
+    let values = json!({"status": failure.status.canonical_reason(), "error": failure.error});
+    templates::render("failure.html", values).into_response()
+}
