@@ -49,7 +49,6 @@ impl Watcher {
         after: usize,
     ) -> Self {
         let perspective = Perspective::of(seat.into_iter().collect());
-
         let valuer = Box::new(scenario.valuer());
         Self {
             app,

@@ -43,7 +43,7 @@ pub struct MeetingRow {
     pub title: String,
     /// The seed that the user gave.
     pub seed: i64,
-    /// Which repeat of the scenario this is.
+    /// Which repeat of the scenario this is, from 0.
     pub repeat: u32,
     /// The models at the table, with `rules` for rule-based seats and `(hybrid)` after a hybrid's.
     pub models: String,

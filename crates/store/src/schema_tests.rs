@@ -1,7 +1,7 @@
 //! Prepares every statement against the migrated schema, so that a misspelt or missing column fails
 //! here, and not in the rare meeting that needs the statement.
 
-use sqlx::{AssertSqlSafe, Executor, SqlSafeStr};
+use sqlx::{AssertSqlSafe, Executor, Row, SqlSafeStr};
 
 use crate::Store;
 use crate::statements::Statement;
@@ -42,6 +42,32 @@ async fn every_statement_fits_the_migrated_schema() {
             sqlx::query(AssertSqlSafe(&*sql)).execute(&mut *db).await.expect(&sql);
         }
     }
+}
+
+/// A commit that scanned a stored table would get slower with every meeting in the file.
+#[tokio::test]
+async fn a_commit_scans_only_its_own_rows() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&folder.path().join("results.db")).await.unwrap();
+    let mut db = store.connection.lock().await;
+    let mut scans = Vec::new();
+    // The plan for `Setup` lists a scan of `meetings` for their foreign key, but SQLite runs that only
+    // while a foreign key is being violated.
+    for statement in Statement::ALL.iter().filter(|statement| **statement != Statement::Setup) {
+        for rows in [1, 4, 64] {
+            let explain = AssertSqlSafe(format!("EXPLAIN QUERY PLAN {}", statement.sql(rows)));
+            for step in sqlx::query(explain).fetch_all(&mut *db).await.unwrap() {
+                let detail: String = step.get("detail");
+                let is_of_own_rows = ["SCAN i", "SCAN incoming"].contains(&&*detail)
+                    || detail.contains("CONSTANT ROW")
+                    || detail.contains("VALUES CLAUSE");
+                if detail.starts_with("SCAN") && !is_of_own_rows {
+                    scans.push(format!("{statement:?}, {rows} rows: {detail}"));
+                }
+            }
+        }
+    }
+    assert!(scans.is_empty(), "{scans:#?}");
 }
 
 #[test]

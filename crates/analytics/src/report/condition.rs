@@ -44,7 +44,7 @@ pub struct Condition {
     pub constraint_errors_after_retries: Rate,
     /// The share of actions for which no valid reply came.
     pub action_failures: Rate,
-    /// The share of measured meetings whose measures say that the group agreed.
+    /// The share of meetings with profiles that ended by consensus or on adopting a plan.
     pub agreement: Rate,
     /// The share of measured final plans that are Pareto-optimal.
     pub pareto_optimal: Rate,
@@ -68,7 +68,7 @@ pub struct Condition {
     pub reasoning_tokens: Mean,
     /// A meeting's cost in US dollars. Meetings with an unpriced call are left out.
     pub cost: Mean,
-    /// Rounds in a measured meeting.
+    /// The cycles of conversation turns that a meeting with profiles began.
     pub rounds: Mean,
     /// The sum of the participants' utilities for the final plan.
     pub welfare: Mean,
