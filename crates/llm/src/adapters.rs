@@ -1,4 +1,4 @@
-//! The wire formats.
+//! The wire formats. Each provider's API is an [`Adapter`], and this file holds what they share.
 
 mod anthropic;
 mod gemini;
@@ -13,12 +13,13 @@ pub(crate) use gemini::{Gemini, ignores_temperature};
 pub(crate) use ollama::Ollama;
 pub(crate) use openai::OpenAi;
 
-/// More than any context holds. It keeps a server's nonsense from overflowing a sum or a price.
+/// Token counts are limited to this, which is more than any context holds, so that an absurd count
+/// from a server cannot overflow a sum or a price.
 const MOST_TOKENS: u64 = 1_000_000_000;
 
-/// Where an API's request holds each setting, as keys with dots between them. A setting may have
-/// several places, or none.
-pub(crate) struct Places {
+/// Where an API's request holds each setting. A path is a list of keys with dots between them. A
+/// setting may have several paths, or none if the API does not take it.
+pub(crate) struct SettingPaths {
     pub max_tokens: &'static [&'static str],
     pub seed: &'static [&'static str],
     pub temperature: &'static [&'static str],
@@ -27,8 +28,9 @@ pub(crate) struct Places {
     pub schema: &'static str,
 }
 
+/// Writes the requests and reads the replies of one API. It does no I/O.
 pub(crate) trait Adapter: Sync {
-    /// What follows the base URL.
+    /// The path of a chat request, which follows the base URL.
     fn chat_path(&self, model: &str) -> String;
 
     /// Where the server lists its models, at no cost.
@@ -39,25 +41,30 @@ pub(crate) trait Adapter: Sync {
         ("authorization", "Bearer ")
     }
 
+    /// The headers that the API requires besides the key.
     fn other_headers(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
 
-    /// Takes out what this provider would refuse or ignore. What is left is stored as sent.
+    /// Removes from `request` what this provider would refuse or ignore. The caller stores the
+    /// result as the record of what was sent.
     fn fit(&self, request: &mut ChatRequest);
 
+    /// The JSON body of a request that has been through [`Self::fit`].
     fn body(&self, model: &str, request: &ChatRequest) -> Value;
 
-    fn places(&self) -> &'static Places;
+    /// Where [`Self::body`] puts each setting, so that the user's config can override or omit it.
+    fn setting_paths(&self) -> &'static SettingPaths;
 
     /// The reply that a stream's chunks add up to, as it would have come in one piece.
     /// `has_end_mark` is whether the stream ended with `[DONE]`.
     fn join_stream(&self, chunks: &[Value], has_end_mark: bool) -> Value;
 
-    /// `None` if this is not a finished reply in this format.
+    /// Reads the model's words, or returns `None` if this is not a finished reply in this format.
     fn completion(&self, reply: &Value) -> Option<Completion>;
 
-    /// Read apart from the completion, since a reply that is no use may still be billed.
+    /// Reads the token counts. This is separate from [`Self::completion`] because an unusable reply
+    /// may still be billed.
     fn usage(&self, reply: &Value) -> Usage;
 
     /// The server's count of input and output together, or zero.
@@ -66,25 +73,25 @@ pub(crate) trait Adapter: Sync {
     }
 }
 
-/// The system prompt, then the conversation.
+/// The system prompt and then the conversation, with each message's content as one string.
 fn plain_messages(request: &ChatRequest) -> Value {
-    // Not `json!`, which would copy the text again.
+    // This avoids `json!`, which would copy the text a second time.
     let message =
         |role: &str, content| Value::from_iter([("role", role.into()), ("content", content)]);
     let system = message("system", String::from(&*request.system));
-    let said = request.messages.iter().map(|m| message(m.role.name(), m.content()));
-    std::iter::once(system).chain(said).collect()
+    let conversation = request.messages.iter().map(|m| message(m.role.name(), m.content()));
+    std::iter::once(system).chain(conversation).collect()
 }
 
 /// The conversation with each part as a text block, for providers that cache by block. `mark` is
 /// given each block worth caching, and how many more such blocks follow it.
 fn block_messages(request: &ChatRequest, mark: impl Fn(&mut Value, usize)) -> Vec<Value> {
-    let mut lasting = request.parts().count().saturating_sub(request.fresh_parts);
+    let mut cacheable = request.parts().count().saturating_sub(request.fresh_parts);
     let mut block = |part| {
         let mut block = json!({"type": "text", "text": part});
-        if lasting > 0 {
-            lasting -= 1;
-            mark(&mut block, lasting);
+        if cacheable > 0 {
+            cacheable -= 1;
+            mark(&mut block, cacheable);
         }
         block
     };
@@ -93,19 +100,20 @@ fn block_messages(request: &ChatRequest, mark: impl Fn(&mut Value, usize)) -> Ve
         .collect()
 }
 
-/// For models that take a number of tokens to think with. It leaves half of the cap for the reply.
+/// Turns an effort into a number of thinking tokens, for the models that take one. At least half of
+/// the output cap is left for the reply.
 fn thinking_budget(effort: ReasoningEffort, max_tokens: u32) -> u32 {
     let budget = match effort {
         ReasoningEffort::None => 0,
         ReasoningEffort::Minimal => 512,
         ReasoningEffort::Low => 1_024,
         ReasoningEffort::Medium => 4_096,
-        _ => 16_384,
+        ReasoningEffort::High | ReasoningEffort::ExtraHigh | ReasoningEffort::Max | _ => 16_384,
     };
     budget.min(max_tokens / 2)
 }
 
-/// Zero for a count that is missing or is not a number.
+/// The token count at `pointer`, or zero if it is missing or is not a number.
 fn tokens(reply: &Value, pointer: &str) -> u64 {
     let count = reply.pointer(pointer).and_then(Value::as_f64).unwrap_or_default();
     (count as u64).min(MOST_TOKENS)
@@ -131,7 +139,7 @@ fn tool_arguments(message: &Value) -> String {
     calls.chain([&message["function_call"]]).map(|call| json_text(&call["arguments"])).collect()
 }
 
-/// Copies the fields of a stream's chunk over those of the earlier chunks, but for its nulls.
+/// Copies the fields of a stream's chunk over those of the earlier chunks. Nulls are skipped.
 fn keep_latest(joined: &mut Value, chunk: &Value) {
     for (key, value) in chunk.as_object().into_iter().flatten() {
         if !value.is_null() {

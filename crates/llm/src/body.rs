@@ -1,22 +1,25 @@
-//! From the bytes of a reply to one JSON value, whether or not the server streamed it.
+//! Turns the text of a reply into one JSON value, whether or not the server streamed it.
 
 use serde_json::Value;
 use tourmeet_core::wire;
 
 use crate::adapters::Adapter;
 
-/// Null if the text is neither JSON nor a stream of it.
+/// Returns null if the text is neither JSON nor a stream of JSON chunks.
 pub(crate) fn parse(text: &str, adapter: &dyn Adapter) -> Value {
     let text = wire::without_lone_surrogates(text.trim_start_matches('\u{feff}'));
     match serde_json::from_str(&text) {
         // Gemini streams as one JSON array, unless it is asked for server-sent events.
-        Ok(Value::Array(chunks)) if chunks.iter().any(is_geminis) => join(chunks, false, adapter),
+        Ok(Value::Array(chunks)) if chunks.iter().any(is_gemini_chunk) => {
+            join(chunks, false, adapter)
+        }
         Ok(whole) => whole,
         Err(_) => {
             let payloads = payloads(&text);
             let has_end_mark = payloads.iter().any(|payload| payload == "[DONE]");
             let chunks = payloads.iter().filter(|payload| *payload != "[DONE]");
-            // A chunk that cannot be read may hold words, so the rest are not a whole reply.
+            // An unreadable chunk may have held some of the reply, so the others cannot be used
+            // either.
             match chunks.map(|chunk| serde_json::from_str(chunk)).collect::<Result<Vec<_>, _>>() {
                 Ok(chunks) if !chunks.is_empty() => join(chunks, has_end_mark, adapter),
                 _ => Value::Null,
@@ -25,7 +28,7 @@ pub(crate) fn parse(text: &str, adapter: &dyn Adapter) -> Value {
     }
 }
 
-fn is_geminis(chunk: &Value) -> bool {
+fn is_gemini_chunk(chunk: &Value) -> bool {
     ["candidates", "promptFeedback", "error"].iter().any(|key| chunk.get(key).is_some())
 }
 
@@ -36,7 +39,7 @@ fn join(mut chunks: Vec<Value>, has_end_mark: bool, adapter: &dyn Adapter) -> Va
     }
 }
 
-/// The data of each server-sent event, or else each line, as Ollama streams.
+/// The data of each server-sent event or, for a stream of JSON lines such as Ollama's, each line.
 fn payloads(text: &str) -> Vec<String> {
     let lines = text.lines().map(str::trim);
     if text.trim_start().starts_with('{') {

@@ -1,21 +1,24 @@
-//! The tokens and the cost of one call, from what the server counted and what it did not.
+//! Works out the tokens and the cost of one call, with estimates for what the server did not count.
 
 use rust_decimal::Decimal;
 use tourmeet_core::chat::{Unreported, Usage};
 
-use crate::{Price, Spent};
+use crate::meter::Spent;
+use crate::prices::Price;
 
 /// Our own estimate of the tokens of a call that may be billed.
 #[derive(Clone, Copy)]
 pub(crate) struct Estimate {
     pub input: u64,
-    /// Zero if the model is not known to have written anything.
+    /// This is zero if the model is not known to have written anything.
     pub output: u64,
 }
 
+/// What one call cost.
 pub(crate) struct Bill {
-    /// None if the model has no price, or if some tokens had to be guessed.
+    /// This is `None` if the model has no price, or if some tokens had to be guessed.
     pub cost: Option<Decimal>,
+    /// The part of `spent` that is a guess.
     pub unreported: Option<Unreported>,
     /// What the caps count, guesses included.
     pub spent: Spent,
@@ -41,7 +44,7 @@ pub(crate) fn reconcile(mut usage: Usage, total: u64) -> Usage {
     usage
 }
 
-/// `estimate` is none for a request that the server turned away, which is not billed.
+/// Prices a call. `estimate` is `None` for a request that the server rejected, which is not billed.
 pub(crate) fn bill(
     usage: Usage,
     total: u64,

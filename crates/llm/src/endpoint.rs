@@ -1,91 +1,52 @@
-//! A server's address and key, and how to treat it.
+//! Finds a server's address and key, from the config and the environment.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
 
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderValue};
-use tourmeet_core::{named_enum, wire};
+use tourmeet_core::wire;
 
-use crate::extras::{Extras, header_value};
-use crate::gate::Gate;
+use crate::concurrency::ConcurrencyLimit;
+use crate::extras::header_value;
 use crate::providers::Provider;
 use crate::secrets::Secrets;
+use crate::settings::EndpointSettings;
+use crate::variables::Variables;
 
-named_enum! {
-    /// How a server is told the form of the reply.
-    pub enum JsonMode: "a way to ask for JSON" {
-        Schema = "schema",
-        /// For a server that refuses schemas: in words, at the end of the prompt.
-        Prompt = "prompt",
-    }
-}
-
-/// What the user's config says of one endpoint.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct EndpointSettings {
-    /// Whose API it speaks. An endpoint that is named after a provider speaks that one's.
-    pub provider: Option<String>,
-    pub url: Option<String>,
-    pub key_variable: Option<String>,
-    pub json: JsonMode,
-    pub max_concurrency: Option<u32>,
-    pub timeout: Duration,
-    pub max_retries: u32,
-    pub retry_wait: Duration,
-    pub extras: Extras,
-}
-
-impl Default for EndpointSettings {
-    fn default() -> Self {
-        Self {
-            provider: None,
-            url: None,
-            key_variable: None,
-            json: JsonMode::Schema,
-            max_concurrency: None,
-            timeout: Duration::from_secs(600),
-            max_retries: 8,
-            retry_wait: Duration::from_millis(500),
-            extras: Extras::default(),
-        }
-    }
-}
-
+/// One server. Every model on it shares this value, and so shares its concurrency limit.
 pub(crate) struct Endpoint {
     /// A provider's name, or one from the config.
     pub name: String,
     pub provider: &'static Provider,
     pub settings: EndpointSettings,
     pub base: Url,
-    /// Where the user sets the address and the key, in words.
+    /// The variable or config key that sets the address, for error messages.
     pub address_source: String,
+    /// The variable or config key that sets the key, for error messages.
     pub key_source: String,
-    /// The key, what the API requires, and the config's own.
+    /// The key's header, the headers that the API requires, and those from the config.
     pub headers: HeaderMap,
     pub secrets: Secrets,
     /// The config's `extra_body`, `headers` and `omit`, as they are stored with each call.
     pub shown_extras: Option<Arc<str>>,
     /// The environment variable that names a proxy for this address, if one does.
     pub proxy_variable: Option<String>,
-    pub gate: Gate,
-    /// A server that has answered once is taken to be restarting, and not to be missing.
+    pub concurrency: ConcurrencyLimit,
+    /// Once a server has answered, a failure to connect is taken for a restart, and is retried.
     pub has_answered: AtomicBool,
 }
 
-/// Each request in flight is an open file. The usual soft limit of 1,024 is raised as far as the system
-/// allows, and some are kept for everything else.
-static SOCKETS: LazyLock<u32> = LazyLock::new(|| {
+/// The most requests that can be in flight, since each one is an open file. The usual soft limit of
+/// 1,024 files is raised as far as the system allows, and some are kept for other uses.
+static MOST_SOCKETS: LazyLock<u32> = LazyLock::new(|| {
     let files = rlimit::increase_nofile_limit(1 << 17).unwrap_or(1_024) as u32;
     files - (files / 4).min(256)
 });
 
-pub(crate) type Variables = dyn Fn(&str) -> Option<String> + Send + Sync;
-
 impl Endpoint {
-    /// The error completes a sentence that starts with the model's name.
+    /// Looks up the endpoint's address and key. `server` picks one of several numbered servers. An
+    /// error completes a sentence that starts with the model's name.
     pub(crate) fn find(
         name: &str,
         server: Option<u16>,
@@ -94,13 +55,14 @@ impl Endpoint {
         variables: &Variables,
     ) -> Result<Self, String> {
         let (address_source, address) = address(name, server, provider, &settings, variables)?;
-        let base = complete(&address, provider.default_address).ok_or_else(|| {
+        let base = complete_address(&address, provider.default_address).ok_or_else(|| {
             let usual = provider.default_address;
             format!("cannot be reached: {address_source} is not an address; set it like {usual}")
         })?;
         let (key_source, key) = key(name, provider, &settings, variables)?;
-        let gate =
-            Gate::new(settings.max_concurrency.unwrap_or(provider.concurrency).min(*SOCKETS));
+        let concurrency = ConcurrencyLimit::new(
+            settings.max_concurrency.unwrap_or(provider.concurrency).min(*MOST_SOCKETS),
+        );
         let mut secrets = Secrets::default();
         secrets.add(key.as_deref().unwrap_or_default());
         secrets.add_from_address(&base);
@@ -117,7 +79,7 @@ impl Endpoint {
             key_source,
             headers,
             secrets,
-            gate,
+            concurrency,
             has_answered: AtomicBool::new(false),
         })
     }
@@ -126,7 +88,8 @@ impl Endpoint {
         is_on_this_machine(&self.base)
     }
 
-    /// A base URL that already ends as `path` begins, in `/v1` say, is not doubled.
+    /// Appends `path` to the base URL. If the base ends with the first segment of `path`, such as
+    /// `/v1`, that segment is not repeated.
     pub(crate) fn url(&self, path: &str) -> Url {
         let (path, query) = path.split_once('?').map_or((path, None), |(p, q)| (p, Some(q)));
         let first = path[1..].find('/').map_or("", |end| &path[..=end]);
@@ -138,7 +101,7 @@ impl Endpoint {
     }
 
     /// The address without any password or query.
-    pub(crate) fn shown(&self) -> String {
+    pub(crate) fn display_address(&self) -> String {
         self.base.origin().ascii_serialization() + self.base.path().trim_end_matches('/')
     }
 }
@@ -165,7 +128,7 @@ fn usual_headers(provider: &Provider, key: Option<&str>) -> HeaderMap {
     headers
 }
 
-/// Where the address is set, and the address.
+/// Returns the name of the variable or config key that sets the address, and the address.
 fn address(
     name: &str,
     server: Option<u16>,
@@ -188,7 +151,9 @@ fn address(
     Ok(variable.or(configured).unwrap_or_else(usual))
 }
 
-/// Where the key is set, and the key. A provider's own key never goes to a named endpoint unasked.
+/// Returns the name of the variable or config key that sets the key, and the key. A provider's own
+/// key goes to a named endpoint only if its `key_variable` says so, since it may be anyone's
+/// server.
 fn key(
     name: &str,
     provider: &Provider,
@@ -214,8 +179,8 @@ fn key(
     }
 }
 
-/// Fills in from the usual address what a short one, such as `myhost` or `:8000`, leaves out.
-fn complete(address: &str, usual: &str) -> Option<Url> {
+/// Completes a short address, such as `myhost` or `:8000`, with the parts of the `usual` one.
+fn complete_address(address: &str, usual: &str) -> Option<Url> {
     let usual = Url::parse(usual).ok()?;
     let mut url = if address.contains("://") {
         Url::parse(address).ok()?
@@ -228,7 +193,7 @@ fn complete(address: &str, usual: &str) -> Option<Url> {
         }
         url
     };
-    // Azure's portal gives the whole address of a call.
+    // Azure's portal shows the full URL of a call, so users paste that in place of a base URL.
     if let Some(base) = url.path().strip_suffix("/chat/completions").map(String::from) {
         url.set_path(&base);
     } else if url.path() == "/" {

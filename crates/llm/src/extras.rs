@@ -7,11 +7,12 @@ use serde_json::{Map, Value, json};
 use tourmeet_core::chat::{ChatRequest, Sampling};
 use tourmeet_core::names;
 
-use crate::adapters::Places;
-use crate::endpoint::Variables;
+use crate::adapters::SettingPaths;
 use crate::secrets::Secrets;
+use crate::variables::Variables;
 
-/// The fields that hold the prompt. If the config changed them, the stored prompt would be untrue.
+/// The fields that hold the prompt. The config may not change them, because the stored prompt would
+/// then differ from what was sent.
 const PROMPT_FIELDS: &[&str] = &["messages", "system", "contents", "systemInstruction"];
 const PARTS_OF_A_MESSAGE: &[&str] = &["role", "content", "parts", "text"];
 
@@ -30,20 +31,22 @@ const PUBLIC_HEADERS: &[&str] = &[
     "x-title",
 ];
 
-/// The endings of the names of fields whose text is a credential, in squashed form.
+/// A field holds a credential if its name, in lower case and without punctuation, ends with one of
+/// these.
 const SECRET_FIELDS: &[&str] =
     &["apikey", "accesskey", "secretkey", "secret", "password", "authorization", "token"];
 const HIDDEN: &str = "[hidden]";
 
 /// An endpoint's `extra_body`, `headers` and `omit`.
 ///
-/// Each method's error completes a sentence about the config's key, and quotes no value.
+/// The error of each public method completes a sentence that starts with the config's key. It never
+/// quotes a value, which may be a secret.
 #[derive(Clone, Default, PartialEq)]
 pub struct Extras {
     body: Map<String, Value>,
     /// Each value may name environment variables, as `${NAME}`.
     headers: Vec<(HeaderName, String)>,
-    /// Each is a path of keys.
+    /// The fields to leave out, each as a path of keys.
     omitted: Vec<Vec<String>>,
 }
 
@@ -54,6 +57,7 @@ impl fmt::Debug for Extras {
 }
 
 impl Extras {
+    /// Merges `value` into every request under `key`, unless that holds the prompt or the model.
     pub fn add_to_body(&mut self, key: &str, value: Value) -> Result<(), String> {
         if PROMPT_FIELDS.contains(&key) {
             return Err("would replace the prompt; use `system_prompt` or a template".into());
@@ -65,6 +69,7 @@ impl Extras {
         Ok(())
     }
 
+    /// Adds a header to every request. `value` may name environment variables, as `${NAME}`.
     pub fn add_header(&mut self, name: &str, value: &str) -> Result<(), String> {
         let name: HeaderName =
             name.parse().map_err(|_| "is not a header's name; use letters, digits and dashes")?;
@@ -82,7 +87,8 @@ impl Extras {
         Ok(())
     }
 
-    /// `path` has dots between its keys. It goes on into every item of a list.
+    /// Leaves a field out of every request. `path` has dots between its keys, and where it meets a
+    /// list, the rest of it applies to every item.
     pub fn omit(&mut self, path: &str) -> Result<(), String> {
         let keys: Vec<&str> = path.split('.').collect();
         if keys.contains(&"") {
@@ -127,7 +133,8 @@ impl Extras {
         Ok(())
     }
 
-    /// What is stored with each call, if there is anything. What it hides is added to `secrets`.
+    /// The JSON that is stored with each call, or `None` if there are no extras. Credentials are
+    /// hidden in it, and are added to `secrets`.
     pub(crate) fn shown(&self, secrets: &mut Secrets) -> Option<String> {
         let mut shown = Map::new();
         if !self.body.is_empty() {
@@ -148,9 +155,10 @@ impl Extras {
         (!shown.is_empty()).then(|| secrets.redact_random(json!(shown).to_string()))
     }
 
-    /// Omits first and merges second, so that the two together can replace a whole table.
-    pub(crate) fn apply(&self, body: &mut Value, places: &Places) {
-        for path in self.omitted_paths(places) {
+    /// Changes a request's body. Fields are omitted before the extra ones are merged in, so that
+    /// the two settings together can replace a whole table.
+    pub(crate) fn apply(&self, body: &mut Value, setting_paths: &SettingPaths) {
+        for path in self.omitted_paths(setting_paths) {
             remove(body, &path);
         }
         if let Value::Object(body) = body {
@@ -159,48 +167,62 @@ impl Extras {
     }
 
     /// The settings as [`Self::apply`] leaves them.
-    pub(crate) fn sampling_sent(&self, asked: Sampling, places: &Places) -> Sampling {
-        let whole = |value: &Value| u32::try_from(value.as_u64()?).ok();
+    pub(crate) fn sampling_sent(&self, asked: Sampling, setting_paths: &SettingPaths) -> Sampling {
+        let whole_number = |value: &Value| u32::try_from(value.as_u64()?).ok();
         let effort = |value: &Value| value.as_str()?.parse().ok();
-        let max_tokens = self.setting(places.max_tokens, None, places, whole);
+        let max_tokens = self.setting(setting_paths.max_tokens, None, setting_paths, whole_number);
         Sampling {
             max_tokens: max_tokens.unwrap_or(asked.max_tokens),
-            seed: self.setting(places.seed, asked.seed, places, whole),
-            temperature: self.setting(places.temperature, asked.temperature, places, Value::as_f64),
-            context_length: self.setting(
-                places.context_length,
-                asked.context_length,
-                places,
-                whole,
+            seed: self.setting(setting_paths.seed, asked.seed, setting_paths, whole_number),
+            temperature: self.setting(
+                setting_paths.temperature,
+                asked.temperature,
+                setting_paths,
+                Value::as_f64,
             ),
-            reasoning_effort: self.setting(places.effort, asked.reasoning_effort, places, effort),
+            context_length: self.setting(
+                setting_paths.context_length,
+                asked.context_length,
+                setting_paths,
+                whole_number,
+            ),
+            reasoning_effort: self.setting(
+                setting_paths.effort,
+                asked.reasoning_effort,
+                setting_paths,
+                effort,
+            ),
         }
     }
 
-    /// Makes a request say what [`Self::apply`] sent, since it is stored as that.
-    pub(crate) fn correct_record(&self, request: &mut ChatRequest, places: &Places) {
-        request.sampling = self.sampling_sent(request.sampling, places);
-        if self.omits(places.schema, places) {
+    /// Updates `request` to match what [`Self::apply`] sent, since it is stored as the record of
+    /// the call.
+    pub(crate) fn correct_record(&self, request: &mut ChatRequest, setting_paths: &SettingPaths) {
+        request.sampling = self.sampling_sent(request.sampling, setting_paths);
+        if self.omits(setting_paths.schema, setting_paths) {
             request.schema = Value::Null;
         }
     }
 
     /// Whether a scenario's temperature never reaches the server.
-    pub(crate) fn overrides_temperature(&self, places: &Places) -> bool {
-        let is_overridden = |path: &&str| self.value_at(path).is_some() || self.omits(path, places);
-        places.temperature.iter().any(is_overridden)
+    pub(crate) fn overrides_temperature(&self, setting_paths: &SettingPaths) -> bool {
+        let is_overridden =
+            |path: &&str| self.value_at(path).is_some() || self.omits(path, setting_paths);
+        setting_paths.temperature.iter().any(is_overridden)
     }
 
     fn setting<T>(
         &self,
-        paths: &[&str],
+        candidates: &[&str],
         asked: Option<T>,
-        places: &Places,
+        setting_paths: &SettingPaths,
         read: impl Fn(&Value) -> Option<T>,
     ) -> Option<T> {
-        match paths.iter().find_map(|path| self.value_at(path)) {
+        match candidates.iter().find_map(|path| self.value_at(path)) {
             Some(value) => read(value),
-            None => asked.filter(|_| !paths.iter().any(|path| self.omits(path, places))),
+            None => {
+                asked.filter(|_| !candidates.iter().any(|path| self.omits(path, setting_paths)))
+            }
         }
     }
 
@@ -211,18 +233,22 @@ impl Extras {
     }
 
     /// Whether `path`, or a table that it is in, is omitted.
-    fn omits(&self, path: &str, places: &Places) -> bool {
-        self.omitted_paths(places)
+    fn omits(&self, path: &str, setting_paths: &SettingPaths) -> bool {
+        self.omitted_paths(setting_paths)
             .any(|omitted| path.split('.').take(omitted.len()).eq(omitted.iter().copied()))
     }
 
-    /// `seed` and `temperature` mean those settings, wherever this API keeps them.
-    fn omitted_paths<'a>(&'a self, places: &'a Places) -> impl Iterator<Item = Vec<&'a str>> {
+    /// The paths to omit. A bare `seed` or `temperature` means that setting, wherever this API
+    /// keeps it.
+    fn omitted_paths<'a>(
+        &'a self,
+        setting_paths: &'a SettingPaths,
+    ) -> impl Iterator<Item = Vec<&'a str>> {
         self.omitted.iter().map(|path| {
             let path: Vec<&str> = path.iter().map(String::as_str).collect();
             let nested = match path[..] {
-                ["seed"] => places.seed.first(),
-                ["temperature"] => places.temperature.first(),
+                ["seed"] => setting_paths.seed.first(),
+                ["temperature"] => setting_paths.temperature.first(),
                 _ => None,
             };
             nested.map_or(path, |nested| nested.split('.').collect())
@@ -230,7 +256,7 @@ impl Extras {
     }
 }
 
-/// Marked as sensitive, so that no debug output of the HTTP client prints it.
+/// Makes a header's value and marks it as sensitive, so that the HTTP client never logs it.
 pub(crate) fn header_value(text: &str) -> Option<HeaderValue> {
     let mut value = HeaderValue::from_str(text).ok()?;
     value.set_sensitive(true);
@@ -266,16 +292,17 @@ fn hide_credentials(value: &mut Value, secrets: &mut Secrets) {
         Value::Object(fields) => {
             for (name, field) in fields {
                 let name = names::squash(name);
-                match field {
-                    Value::String(text) if SECRET_FIELDS.iter().any(|end| name.ends_with(end)) => {
-                        secrets.add(text);
-                        *text = HIDDEN.into();
-                    }
-                    other => hide_credentials(other, secrets),
+                if let Value::String(text) = field
+                    && SECRET_FIELDS.iter().any(|end| name.ends_with(end))
+                {
+                    secrets.add(text);
+                    *text = HIDDEN.into();
+                } else {
+                    hide_credentials(field, secrets);
                 }
             }
         }
-        _ => {}
+        Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {}
     }
 }
 

@@ -1,4 +1,4 @@
-//! From a failed request to its kind, and to one line that says what to do.
+//! Classifies a failed request, and explains it in one line that says what to do.
 
 mod phrases;
 
@@ -10,21 +10,23 @@ use tourmeet_core::chat::{Completion, ErrorKind, Finish, ModelError, Retry};
 use tourmeet_core::{names, wire};
 
 use crate::endpoint::Endpoint;
-use crate::hints::Hints;
-use crate::http::LARGEST_REPLY_MB;
+use crate::retry_hints::RetryHints;
 use phrases::{
     BAD_KEY, FILTERED, OFF_SCHEMA, OTHER_LIMITS, OVER_ALLOWANCE, OVERFLOW, PROMPT_SIZE,
     REFUSED_SETTINGS, SPENT, TOO_MUCH,
 };
 
-/// A server that asks for a longer wait has run out of quota for now.
+/// If a server asks for a longer wait than this, its quota is used up, and we stop.
 const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
 const MOST_CHARACTERS_QUOTED: usize = 300;
+/// A reply is not read beyond this size, so that a faulty server cannot use up our memory.
+pub(crate) const LARGEST_REPLY_MB: usize = 4;
 
+/// Why a request brought no completion.
 pub(crate) enum Failure {
     Transport(reqwest::Error),
     TooLarge,
-    Refused(Refusal),
+    ErrorReply(ErrorReply),
 }
 
 impl From<reqwest::Error> for Failure {
@@ -34,18 +36,18 @@ impl From<reqwest::Error> for Failure {
 }
 
 /// An error that a server sent, or a reply that is not finished.
-pub(crate) struct Refusal {
+pub(crate) struct ErrorReply {
     /// The HTTP status, or the code of an error that came under status 200.
     code: u16,
-    /// The whole error in lower case. It is empty for an unfinished reply, since a model's words
-    /// prove nothing.
+    /// The whole error in lower case, to be searched for known phrases. It is empty for an
+    /// unfinished reply, because the model itself may have used such a phrase.
     error_text: String,
     /// The server's own words, on one short line and without secrets.
-    said: String,
-    hints: Hints,
+    server_message: String,
+    hints: RetryHints,
 }
 
-/// The kind of a fault, whether it may pass, and what happened.
+/// The kind of a fault, whether it is transient and so worth a retry, and the message.
 type Diagnosis = (ErrorKind, bool, String);
 
 impl Failure {
@@ -54,32 +56,34 @@ impl Failure {
         match self {
             Self::Transport(error) => !error.is_connect(),
             Self::TooLarge => true,
-            Self::Refused(refusal) => refusal.code < 300,
+            Self::ErrorReply(reply) => reply.code < 300,
         }
     }
 
-    /// Some errors are about one reply and not about the server, so the meeting can go on.
+    /// Turns an error that concerns only this reply, such as a content filter's, into an unusable
+    /// completion, so that the meeting can go on.
     pub(crate) fn as_invalid_reply(&self) -> Option<Completion> {
-        let Self::Refused(refusal) = self else { return None };
-        let finish = match refusal.code {
-            400 if refusal.says(OFF_SCHEMA) => Finish::OffSchema,
-            200 | 400 | 403 | 422 | 451 if refusal.says(FILTERED) => Finish::Declined,
+        let Self::ErrorReply(reply) = self else { return None };
+        let finish = match reply.code {
+            400 if reply.mentions(OFF_SCHEMA) => Finish::OffSchema,
+            200 | 400 | 403 | 422 | 451 if reply.mentions(FILTERED) => Finish::Declined,
             _ => return None,
         };
-        Some(Completion::new(refusal.said.clone(), String::new(), finish))
+        Some(Completion::new(reply.server_message.clone(), String::new(), finish))
     }
 
+    /// Makes the error that the caller sees. `model` is `None` for a request to list the models.
     pub(crate) fn explain(self, model: Option<&str>, endpoint: &Endpoint) -> ModelError {
-        let server = format!("{} at {}", endpoint.name, endpoint.shown());
+        let server = format!("{} at {}", endpoint.name, endpoint.display_address());
         let mut hint = None;
-        let (kind, passing, message) = match self {
-            Self::Transport(error) => broken(&error, &server, endpoint),
+        let (kind, is_transient, message) = match self {
+            Self::Transport(error) => diagnose_transport_error(&error, &server, endpoint),
             Self::TooLarge => {
                 (ErrorKind::Other, true, format!("{server} sent over {LARGEST_REPLY_MB} MB"))
             }
-            Self::Refused(refusal) => {
-                hint = refusal.hints.wait;
-                refusal.diagnose(&server, endpoint, model.is_some())
+            Self::ErrorReply(reply) => {
+                hint = reply.hints.wait;
+                reply.diagnose(&server, endpoint, model.is_some())
             }
         };
         let message = message
@@ -87,12 +91,16 @@ impl Failure {
             .replace("{endpoint}", &endpoint.name);
         let most = endpoint.settings.max_retries;
         let first_wait = endpoint.settings.retry_wait;
-        let retry = passing.then_some(Retry { most, first_wait, hint });
+        let retry = is_transient.then_some(Retry { most, first_wait, hint });
         ModelError { kind, message: endpoint.secrets.redact_all(message), retry }
     }
 }
 
-fn broken(error: &reqwest::Error, server: &str, endpoint: &Endpoint) -> Diagnosis {
+fn diagnose_transport_error(
+    error: &reqwest::Error,
+    server: &str,
+    endpoint: &Endpoint,
+) -> Diagnosis {
     let cause = names::inert(&wire::root_cause(error));
     if error.is_connect() {
         if let Some(fix) = wire::certificate_fix(&cause) {
@@ -107,10 +115,10 @@ fn broken(error: &reqwest::Error, server: &str, endpoint: &Endpoint) -> Diagnosi
             None => "start the server or check your connection".into(),
         };
         let fix = format!("{start}, or set {}{}", endpoint.address_source, proxy_note(endpoint));
-        let restarting = endpoint.has_answered.load(Ordering::Relaxed);
+        let may_be_restarting = endpoint.has_answered.load(Ordering::Relaxed);
         return (
             ErrorKind::Unavailable,
-            restarting,
+            may_be_restarting,
             format!("cannot reach {server} ({cause}); {fix}"),
         );
     }
@@ -126,7 +134,7 @@ fn broken(error: &reqwest::Error, server: &str, endpoint: &Endpoint) -> Diagnosi
     (ErrorKind::Other, true, format!("{server} broke off its reply ({cause})"))
 }
 
-/// For a fault that may be a proxy's and not the server's.
+/// A note on the proxy, if one is in use, for a fault that the proxy may have caused.
 fn proxy_note(endpoint: &Endpoint) -> String {
     let note = |variable| {
         format!("; calls go through the proxy in {variable}, unless no_proxy names the host")
@@ -134,13 +142,13 @@ fn proxy_note(endpoint: &Endpoint) -> String {
     endpoint.proxy_variable.as_ref().map(note).unwrap_or_default()
 }
 
-impl Refusal {
+impl ErrorReply {
     /// `json` is `body` as it was parsed, or null.
     pub(crate) fn new(
         status: u16,
         body: &str,
         json: &Value,
-        hints: Hints,
+        hints: RetryHints,
         endpoint: &Endpoint,
     ) -> Self {
         let inner_code = json["error"]["code"]
@@ -150,59 +158,69 @@ impl Refusal {
         let whole = if json.is_null() { body.to_owned() } else { json.to_string() };
         let is_error = status >= 300 || !json["error"].is_null();
         let error_text = if is_error { whole.to_lowercase() } else { String::new() };
-        let places = ["/error/message", "/error", "/message", "/detail"];
-        let message = places.iter().find_map(|place| json.pointer(place)?.as_str());
-        // It is redacted before it is cut, or the start of a key could be left.
-        let said = quote(&endpoint.secrets.redact_all(message.map_or(whole, String::from)));
-        Self { code: inner_code.map_or(status, |code| code as u16), error_text, said, hints }
+        let pointers = ["/error/message", "/error", "/message", "/detail"];
+        let message = pointers.iter().find_map(|place| json.pointer(place)?.as_str());
+        // Secrets are removed before the text is shortened, or the start of a key could remain.
+        let server_message =
+            quote(&endpoint.secrets.redact_all(message.map_or(whole, String::from)));
+        Self {
+            code: inner_code.map_or(status, |code| code as u16),
+            error_text,
+            server_message,
+            hints,
+        }
     }
 
-    fn says(&self, phrases: &[&str]) -> bool {
+    fn mentions(&self, phrases: &[&str]) -> bool {
         phrases.iter().any(|phrase| self.error_text.contains(phrase))
     }
 
     fn is_overflow(&self) -> bool {
-        let in_other_words = self.says(PROMPT_SIZE) && self.says(TOO_MUCH);
-        self.says(OVERFLOW) || (in_other_words && !self.says(OTHER_LIMITS))
+        let in_other_words = self.mentions(PROMPT_SIZE) && self.mentions(TOO_MUCH);
+        self.mentions(OVERFLOW) || (in_other_words && !self.mentions(OTHER_LIMITS))
     }
 
     fn diagnose(&self, server: &str, endpoint: &Endpoint, names_model: bool) -> Diagnosis {
-        let Self { code, said, hints, .. } = self;
+        let Self { code, server_message, hints, .. } = self;
         let Endpoint { key_source, address_source, .. } = endpoint;
         let fatal = |fix: &str| {
-            (ErrorKind::Unavailable, false, format!("{server} answered {code} ({said}); {fix}"))
+            (
+                ErrorKind::Unavailable,
+                false,
+                format!("{server} answered {code} ({server_message}); {fix}"),
+            )
         };
         let overflow = |fix: &str| {
-            let message = format!("the prompt is too long for {server} ({said}); {fix}");
+            let message = format!("the prompt is too long for {server} ({server_message}); {fix}");
             (ErrorKind::Overflow, false, message)
         };
-        let passing = |kind, usually| {
+        let transient = |kind, retries_by_default| {
             let note =
                 if matches!(code, 407 | 502..=504) { proxy_note(endpoint) } else { String::new() };
-            let message = format!("{server} answered {code}: {said}{note}");
-            (kind, hints.should_retry.unwrap_or(usually), message)
+            let message = format!("{server} answered {code}: {server_message}{note}");
+            (kind, hints.should_retry.unwrap_or(retries_by_default), message)
         };
         let is_short_wait = hints.wait.is_some_and(|wait| wait <= LONGEST_WAIT);
-        let blamed = REFUSED_SETTINGS.iter().find(|(words, _)| self.says(words));
-        match (*code, blamed) {
-            (403, _) if !self.says(BAD_KEY) => {
+        let refused_setting = REFUSED_SETTINGS.iter().find(|(words, _)| self.mentions(words));
+        match (*code, refused_setting) {
+            (403, _) if !self.mentions(BAD_KEY) => {
                 fatal(&format!("check {key_source} and what it may use{}", proxy_note(endpoint)))
             }
             // The body is left out, since it often quotes part of the key.
-            _ if *code == 401 || self.says(BAD_KEY) => {
+            _ if *code == 401 || self.mentions(BAD_KEY) => {
                 let message = format!("{server} refused the key ({code}); check {key_source}");
                 (ErrorKind::Unavailable, false, message)
             }
             // OpenRouter sets credit aside for the calls in flight, and gives it back as they end.
-            (402, _) if is_short_wait => passing(ErrorKind::RateLimited, true),
-            _ if *code == 402 || self.says(SPENT) => {
+            (402, _) if is_short_wait => transient(ErrorKind::RateLimited, true),
+            _ if *code == 402 || self.mentions(SPENT) => {
                 fatal("add credit or wait for your quota, then run the same command")
             }
             (300..=399 | 404 | 405, _) if !names_model => fatal(&format!("check {address_source}")),
             (300..=399 | 404 | 405, _) => {
                 fatal(&format!("{}, or check {address_source}", endpoint.provider.missing_model))
             }
-            _ if self.says(OVER_ALLOWANCE) => overflow(
+            _ if self.mentions(OVER_ALLOWANCE) => overflow(
                 "the server's limit counts the output cap too, so lower `max_tokens` and \
                  `max_context_length`",
             ),
@@ -214,11 +232,13 @@ impl Refusal {
                 let minutes = hints.wait.unwrap_or_default().as_secs().div_ceil(60);
                 fatal(&format!("run the same command in {minutes} minutes"))
             }
-            (429 | 503 | 529, _) => passing(ErrorKind::RateLimited, true),
-            (200..=299, _) => {
-                (ErrorKind::Other, true, format!("{server} sent no finished reply: {said}"))
-            }
-            _ => passing(ErrorKind::Other, matches!(code, 408 | 409 | 500..)),
+            (429 | 503 | 529, _) => transient(ErrorKind::RateLimited, true),
+            (200..=299, _) => (
+                ErrorKind::Other,
+                true,
+                format!("{server} sent no finished reply: {server_message}"),
+            ),
+            _ => transient(ErrorKind::Other, matches!(code, 408 | 409 | 500..)),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One request to one server.
+//! Sends one HTTP request, and reads a reply of bounded size.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -10,13 +10,12 @@ use tourmeet_core::chat::ModelError;
 
 use crate::body;
 use crate::endpoint::Endpoint;
-use crate::failure::{Failure, Refusal};
-use crate::hints::Hints;
+use crate::failure::{ErrorReply, Failure, LARGEST_REPLY_MB};
+use crate::retry_hints::RetryHints;
 
-pub(crate) const LARGEST_REPLY_MB: usize = 4;
 const LIST_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// A `direct` client ignores the proxies that the environment names.
+/// Builds an HTTP client. A `direct` one ignores the proxies that the environment names.
 pub(crate) fn client(direct: bool) -> Result<Client, String> {
     let builder = Client::builder()
         .user_agent(concat!("tourmeet/", env!("CARGO_PKG_VERSION")))
@@ -31,16 +30,19 @@ pub(crate) fn client(direct: bool) -> Result<Client, String> {
     })
 }
 
-pub(crate) struct Answer {
+pub(crate) struct HttpReply {
     status: u16,
     headers: HeaderMap,
     text: String,
-    /// Null if the body is not JSON.
+    /// The parsed body, or null if it is not JSON.
     pub json: Value,
 }
 
-impl Answer {
-    pub(crate) async fn to(request: RequestBuilder, endpoint: &Endpoint) -> Result<Self, Failure> {
+impl HttpReply {
+    pub(crate) async fn fetch(
+        request: RequestBuilder,
+        endpoint: &Endpoint,
+    ) -> Result<Self, Failure> {
         let mut response = request.headers(endpoint.headers.clone()).send().await?;
         endpoint.has_answered.store(true, Ordering::Relaxed);
         let mut bytes = Vec::new();
@@ -59,31 +61,40 @@ impl Answer {
         })
     }
 
-    /// Some servers send an error with status 200, so it is `read` that decides.
+    /// Extracts a value with `read`. If that finds none, the reply is an error whatever its status,
+    /// since some servers send errors with status 200.
     pub(crate) fn read<T>(
         &self,
         endpoint: &Endpoint,
         read: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<T, Failure> {
         read(&self.json).filter(|_| self.status < 300).ok_or_else(|| {
-            let hints = Hints::read(&self.headers, &self.json);
-            Failure::Refused(Refusal::new(self.status, &self.text, &self.json, hints, endpoint))
+            let hints = RetryHints::read(&self.headers, &self.json);
+            Failure::ErrorReply(ErrorReply::new(
+                self.status,
+                &self.text,
+                &self.json,
+                hints,
+                endpoint,
+            ))
         })
     }
 }
 
+/// The names of the models that the endpoint serves.
 pub(crate) async fn list(client: &Client, endpoint: &Endpoint) -> Result<Vec<String>, ModelError> {
     let request = client.get(endpoint.url(endpoint.provider.adapter.list_path()));
     let names = |listing: &Value| {
-        // Together sends the list with nothing round it.
+        // Together AI sends a bare array, and the others wrap it in an object.
         let models = listing.get("data").or(listing.get("models")).unwrap_or(listing).as_array()?;
         let names = models
             .iter()
             .filter_map(|model| model.get("id").or(model.get("name")).unwrap_or(model).as_str());
         Some(names.map(|name| name.trim_start_matches("models/").to_owned()).collect())
     };
-    let answer =
-        Answer::to(request.timeout(LIST_TIMEOUT.min(endpoint.settings.timeout)), endpoint).await;
-    (answer.and_then(|answer| answer.read(endpoint, names)))
+    let reply =
+        HttpReply::fetch(request.timeout(LIST_TIMEOUT.min(endpoint.settings.timeout)), endpoint)
+            .await;
+    (reply.and_then(|reply| reply.read(endpoint, names)))
         .map_err(|failure| failure.explain(None, endpoint))
 }

@@ -1,4 +1,5 @@
-//! A model behind an endpoint: one call, from fitting the request to charging the caps.
+//! Makes one model call: fits the request to the provider, waits for the limits, sends it, and
+//! charges the meter.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,8 +16,11 @@ use tourmeet_core::{BoxFuture, names};
 use crate::counting::{self, Bill, Estimate};
 use crate::endpoint::Endpoint;
 use crate::failure::Failure;
-use crate::http::Answer;
-use crate::{JsonMode, Meter, Price, Spent, schema};
+use crate::http::HttpReply;
+use crate::meter::{Meter, Spent};
+use crate::prices::Price;
+use crate::schema;
+use crate::settings::JsonMode;
 
 const LONGEST_LABEL: usize = 200;
 
@@ -30,6 +34,7 @@ pub(crate) struct HttpModel {
 }
 
 impl HttpModel {
+    /// Fits `request` to the provider, and returns the names that had to be replaced in its schema.
     fn fit(&self, request: &mut ChatRequest) -> Vec<StandIn> {
         if let (JsonMode::Prompt, Some(last)) =
             (self.endpoint.settings.json, request.messages.last_mut())
@@ -44,7 +49,8 @@ impl HttpModel {
         if provider.is_hosted() { schema::fit_names(&mut request.schema) } else { Vec::new() }
     }
 
-    /// Returns the body of the reply too, since one that is no use may still count its tokens.
+    /// Sends the request. The reply's JSON is returned too, because even an unusable one may have
+    /// token counts.
     async fn send(
         &self,
         request: &ChatRequest,
@@ -55,17 +61,18 @@ impl HttpModel {
         let mut bytes = Vec::with_capacity(tokens as usize * 4 + 2_048);
         {
             let mut body = adapter.body(&self.model, request);
-            endpoint.settings.extras.apply(&mut body, adapter.places());
+            endpoint.settings.extras.apply(&mut body, adapter.setting_paths());
             serde_json::to_writer(&mut bytes, &body).expect("a vector has room");
         }
-        // A plain body would be kept for as long as the server thinks, in case of a redirect.
+        // `reqwest` keeps a plain body in memory until the reply comes, in case of a redirect. It
+        // frees a wrapped one as soon as it is sent.
         let body = Body::wrap(Body::from(bytes));
         let post = (self.client.post(endpoint.url(&adapter.chat_path(&self.model))))
             .timeout(endpoint.settings.timeout)
             .header(CONTENT_TYPE, HeaderValue::from_static("application/json"))
             .body(body);
-        match Answer::to(post, endpoint).await {
-            Ok(answer) => (answer.read(endpoint, |json| adapter.completion(json)), answer.json),
+        match HttpReply::fetch(post, endpoint).await {
+            Ok(reply) => (reply.read(endpoint, |json| adapter.completion(json)), reply.json),
             Err(failure) => (Err(failure), Value::Null),
         }
     }
@@ -77,12 +84,15 @@ impl HttpModel {
         let stand_ins = self.fit(&mut request);
         let at_most = Estimate {
             input: request.estimated_tokens().into(),
-            output: extras.sampling_sent(request.sampling, adapter.places()).max_tokens.into(),
+            output: extras
+                .sampling_sent(request.sampling, adapter.setting_paths())
+                .max_tokens
+                .into(),
         };
-        let Some(pass) = self.meter.unless_stopped(endpoint.gate.enter()).await else {
+        let Some(slot) = self.meter.unless_stopped(endpoint.concurrency.acquire()).await else {
             return Exchange::unsent(request);
         };
-        let Some(_hold) = self.meter.hold(self.spent_on(at_most)).await else {
+        let Some(_permit) = self.meter.reserve(self.spending_for(at_most)).await else {
             return Exchange::unsent(request);
         };
 
@@ -101,16 +111,16 @@ impl HttpModel {
                 .ok_or_else(|| failure.explain(Some(&self.model), endpoint)),
         };
         match &result {
-            Ok(_) => pass.answered(),
+            Ok(_) => slot.answered(),
             Err(ModelError { kind: ErrorKind::RateLimited, retry, .. }) => {
-                pass.rate_limited(retry.and_then(|retry| retry.hint).unwrap_or_default());
+                slot.rate_limited(retry.and_then(|retry| retry.hint).unwrap_or_default());
             }
             Err(_) => {}
         }
         self.meter.charge(spent);
         let outcome = result.as_ref().map(|reply| reply.finish).map_err(|error| &error.message);
         tracing::debug!(model = self.label, latency_ms, ?outcome, ?usage, "model call");
-        extras.correct_record(&mut request, adapter.places());
+        extras.correct_record(&mut request, adapter.setting_paths());
         Exchange {
             sent: request,
             extras: endpoint.shown_extras.clone(),
@@ -119,13 +129,13 @@ impl HttpModel {
             cost,
             unreported,
             latency_ms,
-            served_model: self.label_in(&reply, &["model", "modelVersion"]),
-            fingerprint: self.label_in(&reply, &["system_fingerprint"]),
+            served_model: self.reported_name(&reply, &["model", "modelVersion"]),
+            fingerprint: self.reported_name(&reply, &["system_fingerprint"]),
             may_halt: true,
         }
     }
 
-    fn spent_on(&self, Estimate { input, output }: Estimate) -> Spent {
+    fn spending_for(&self, Estimate { input, output }: Estimate) -> Spent {
         let usage = Usage { input, output, ..Usage::default() };
         Spent { cost: self.price.unwrap_or_default().of(usage), tokens: usage.total() }
     }
@@ -138,8 +148,8 @@ impl HttpModel {
         reply.text = self.endpoint.secrets.redact_random(reply.text);
         reply.reasoning = self.endpoint.secrets.redact_random(reply.reasoning);
         recover_answer_from_reasoning(&mut reply);
-        // They are stored with the call, so those that it cannot have used are left out. An escape
-        // could spell any of them.
+        // Stand-ins are stored with the call, so those that the reply does not use are dropped. If
+        // it has an escape sequence, which could spell any of them, all are kept.
         if !stand_ins.is_empty() && !reply.text.contains('\\') {
             let text = reply.text.to_lowercase();
             stand_ins.retain(|stand_in| text.contains(&stand_in.sent.to_lowercase()));
@@ -148,14 +158,14 @@ impl HttpModel {
     }
 
     /// A name that the server gives under one of `keys`, on one short line.
-    fn label_in(&self, reply: &Value, keys: &[&str]) -> Option<String> {
+    fn reported_name(&self, reply: &Value, keys: &[&str]) -> Option<String> {
         let label = keys.iter().find_map(|key| reply[key].as_str())?;
         let label = names::inert(&self.endpoint.secrets.redact_random(label.to_owned()));
         (!label.is_empty()).then(|| names::shorten(&label, LONGEST_LABEL - 1).into_owned())
     }
 }
 
-/// What to count in place of any figure that the server leaves out. None if nothing is billed.
+/// The token counts to use where the server gave none, or `None` if the call is not billed.
 fn estimate(result: &Result<Completion, Failure>, at_most: Estimate) -> Option<Estimate> {
     let output = match result {
         Ok(Completion { text, reasoning, .. }) => {

@@ -8,12 +8,17 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use tourmeet_core::chat::ChatModel;
 use tourmeet_core::{Unreadable, names};
 
-use crate::endpoint::{Endpoint, Variables};
+use crate::endpoint::Endpoint;
 use crate::http_model::HttpModel;
-use crate::providers::{PROVIDERS, Provider};
-use crate::{EndpointSettings, Meter, Price, adapters, http, prices, provider_names};
+use crate::meter::Meter;
+use crate::prices::{self, Price};
+use crate::providers::{PROVIDERS, Provider, provider_names};
+use crate::settings::EndpointSettings;
+use crate::variables::Variables;
+use crate::{adapters, http};
 
-/// `endpoint/NAME`, or `endpoint/INDEX/NAME` for one of several servers.
+/// A model's name, written `endpoint/NAME`, or `endpoint/INDEX/NAME` to pick one of several
+/// servers.
 #[derive(Debug, Clone)]
 pub struct ModelName {
     endpoint: String,
@@ -51,20 +56,23 @@ impl fmt::Display for ModelName {
     }
 }
 
-/// Finds models, by the environment and the user's config and never by a scenario.
+/// Finds the server, the key and the price for a model's name. These come from the environment and
+/// the user's config, and never from a scenario, which may be someone else's file.
 pub struct Models {
     variables: Arc<Variables>,
     settings: BTreeMap<String, EndpointSettings>,
     prices: BTreeMap<String, Price>,
-    /// By name and address. Every meeting that uses one shares its limit.
+    /// The endpoints in use, by name and address. They are kept so that every meeting on one shares
+    /// its concurrency limit.
     endpoints: Mutex<BTreeMap<(String, String), Arc<Endpoint>>>,
     client: OnceLock<Result<reqwest::Client, String>>,
-    /// For servers on this machine, which are never called through a proxy.
+    /// The client for servers on this machine, which are never called through a proxy.
     direct_client: OnceLock<Result<reqwest::Client, String>>,
 }
 
 impl Models {
-    /// The keys of `prices` are in lower case.
+    /// `variables` looks up an environment variable. `settings` is keyed by endpoint, and `prices`
+    /// by a model's name in lower case or by `endpoint/*`.
     pub fn new(
         variables: Arc<Variables>,
         settings: BTreeMap<String, EndpointSettings>,
@@ -89,11 +97,13 @@ impl Models {
         Ok(ModelName { endpoint: endpoint.to_owned(), ..name })
     }
 
+    /// The model's price, if the config or the bundled list has one.
     pub fn price(&self, name: &ModelName) -> Option<Price> {
         prices::find(&self.prices, &name.without_server())
     }
 
-    /// Makes no request. The error says what to set.
+    /// Returns a model whose calls are charged to `meter`. This makes no request. If a key or an
+    /// address is missing, the error says what to set.
     pub fn connect(
         &self,
         name: &ModelName,
@@ -101,7 +111,8 @@ impl Models {
     ) -> Result<Arc<dyn ChatModel>, String> {
         let endpoint =
             self.endpoint(&name.endpoint, name.server).map_err(|why| format!("{name} {why}"))?;
-        let (label, model) = (name.without_server(), name.model.clone());
+        let label = name.without_server();
+        let model = name.model.clone();
         let client = self.client(&endpoint)?;
         let price = self.price(name);
         Ok(Arc::new(HttpModel { label, model, endpoint, client, price, meter }))
@@ -119,21 +130,22 @@ impl Models {
         names
     }
 
-    /// Asks an endpoint, at no cost, which models it has. Gives its address too.
+    /// Asks an endpoint which models it has, which costs nothing. Returns its address and their
+    /// names.
     pub async fn list(&self, name: &str) -> Result<(String, Vec<String>), String> {
         let endpoint = self.endpoint(name, None).map_err(|why| format!("{name} {why}"))?;
         let models =
             http::list(&self.client(&endpoint)?, &endpoint).await.map_err(|error| error.message)?;
-        Ok((endpoint.shown(), models))
+        Ok((endpoint.display_address(), models))
     }
 
     /// Why a temperature would have no effect on this model, if it would not. Conditions that
     /// differ only in temperature would then be the same.
     pub fn temperature_caveat(&self, name: &ModelName) -> Option<String> {
         let ModelName { endpoint, model, .. } = name;
-        let places = self.provider(endpoint)?.adapter.places();
+        let setting_paths = self.provider(endpoint)?.adapter.setting_paths();
         let settings = self.settings.get(endpoint);
-        let why = if settings.is_some_and(|own| own.extras.overrides_temperature(places)) {
+        let why = if settings.is_some_and(|own| own.extras.overrides_temperature(setting_paths)) {
             format!("[endpoints.{endpoint}] in your config sets or omits it")
         } else if adapters::ignores_temperature(model) {
             "that model ignores it".into()
@@ -149,7 +161,7 @@ impl Models {
         client.get_or_init(|| http::client(direct)).clone()
     }
 
-    /// Whose API an endpoint speaks.
+    /// The provider whose API an endpoint speaks.
     fn provider(&self, endpoint: &str) -> Option<&'static Provider> {
         let configured = self.settings.get(endpoint).and_then(|own| own.provider.as_deref());
         PROVIDERS.iter().find(|provider| provider.name == configured.unwrap_or(endpoint))

@@ -8,17 +8,22 @@ use tourmeet_core::chat::Usage;
 /// List prices, in the form of the `[prices]` table of a config file.
 pub const BUNDLED_PRICES: &str = include_str!("../prices.toml");
 
-/// In US dollars for a million tokens.
+/// What a model charges, in US dollars for a million tokens.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Price {
+    /// The price of input that is neither read from the prompt cache nor written to it.
     pub input: Decimal,
+    /// The price of input that is read from the cache.
     pub cached: Decimal,
+    /// The price of input that is written to the cache.
     pub cache_write: Decimal,
+    /// The price of output, including reasoning.
     pub output: Decimal,
 }
 
 impl Price {
+    /// The cost of `usage` in US dollars.
     pub fn of(&self, usage: Usage) -> Decimal {
         let fresh = usage.input.saturating_sub(usage.cached.saturating_add(usage.cache_write));
         let classes = [
@@ -32,7 +37,8 @@ impl Price {
     }
 }
 
-/// By the exact name; or else without the date of a snapshot; or else by `endpoint/*`.
+/// Looks a price up by the exact name, then by the name without a snapshot's date, and then by
+/// `endpoint/*`.
 pub(crate) fn find(prices: &BTreeMap<String, Price>, name: &str) -> Option<Price> {
     let name = name.to_lowercase();
     let is_date = |rest: &str| rest.replace('-', "").parse::<u32>().is_ok_and(|n| n >= 200_000);

@@ -7,9 +7,9 @@ pub(crate) struct Provider {
     pub adapter: &'static dyn Adapter,
     pub address_variable: &'static str,
     pub default_address: &'static str,
-    /// The first that is set is used.
+    /// The variables that may hold the key. The first that is set is used.
     pub key_variables: &'static [&'static str],
-    /// For a server that users run themselves, and that needs no key: the command that starts it.
+    /// The command that starts the server, if users run it themselves. Such a server needs no key.
     pub start_command: Option<&'static str>,
     /// What to do if the server lacks the model.
     pub missing_model: &'static str,
@@ -63,7 +63,8 @@ pub(crate) const PROVIDERS: &[Provider] = &[
         key_variables: &["OLLAMA_API_KEY"],
         start_command: Some("ollama serve"),
         missing_model: "run `ollama pull {model}`",
-        // It answers one at a time by default, and time in its queue would count as a stall.
+        // Ollama answers one request at a time by default, and the time that the others spend in
+        // its queue counts towards their timeout.
         concurrency: 8,
     },
     Provider {
@@ -91,6 +92,7 @@ pub fn key_variables() -> impl Iterator<Item = &'static [&'static str]> {
     PROVIDERS.iter().map(|provider| provider.key_variables)
 }
 
+/// The names of the providers, each of which is also the name of an endpoint.
 pub fn provider_names() -> Vec<&'static str> {
     PROVIDERS.iter().map(|provider| provider.name).collect()
 }

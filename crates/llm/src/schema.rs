@@ -5,16 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 use tourmeet_core::chat::StandIn;
 
-/// OpenAI's limits on the values of all of a schema's enums together, and on their characters.
-/// The second is 120,000 with the names of the properties, for which this leaves room.
+/// OpenAI's limit on the number of values in all of a schema's enums together.
 const MOST_CHOICES: usize = 1_000;
+/// A limit on the characters in those values. OpenAI's is 120,000, but that includes the names of
+/// the properties.
 const MOST_CHARACTERS: usize = 100_000;
 /// OpenAI lets an enum of over `LONG_ENUM` values have only so many characters.
 const LONG_ENUM: usize = 250;
 const MOST_CHARACTERS_IN_A_LONG_ENUM: usize = 15_000;
 
 /// What is sent for the empty string, which Gemini refuses in an enum.
-const NOTHING: &str = "none";
+const EMPTY_STAND_IN: &str = "none";
 
 /// Calls `visit` with every schema in `schema`, and the name of the nearest property above it. An
 /// object is visited after its properties, so `visit` may rename them.
@@ -58,7 +59,7 @@ pub(crate) fn fit_names(schema: &mut Value) -> Vec<StandIn> {
         if is_refused(name) {
             let property = property.map(String::from);
             let sent = sent_for.entry((property.clone(), name.clone())).or_insert_with(|| {
-                unused(&likeness(name), |word| {
+                first_unused(&lookalike(name), |word| {
                     taken.insert((property.clone(), word.to_lowercase()))
                 })
             });
@@ -69,8 +70,8 @@ pub(crate) fn fit_names(schema: &mut Value) -> Vec<StandIn> {
     sent_for.into_iter().map(stand_in).collect()
 }
 
-/// Leaves a plain type in place of the largest enums, until the rest are within the limits. The
-/// reader of the reply checks every value in any case.
+/// Replaces the largest enums with their plain types until the rest are within OpenAI's limits.
+/// This is safe because the code that reads the reply checks every value anyway.
 fn drop_largest_enums(schema: &mut Value) {
     let mut sizes = Vec::new();
     walk(schema, "", &mut |object, _| {
@@ -133,20 +134,21 @@ fn is_refused(name: &str) -> bool {
     name.is_empty() || name.contains(|c: char| c == '"' || c == '\\' || c.is_control())
 }
 
-/// The prompt gives the real name, so its stand-in must look like it.
-fn likeness(name: &str) -> String {
+/// A name without the characters that are refused. It must look like the real name, since that is
+/// the one the model sees in the prompt.
+fn lookalike(name: &str) -> String {
     let alike = |c: char| match c {
         '"' => '”',
         '\\' => '/',
         c if c.is_control() => ' ',
         c => c,
     };
-    let likeness: String = name.chars().map(alike).collect();
-    if likeness.trim().is_empty() { NOTHING.into() } else { likeness }
+    let lookalike: String = name.chars().map(alike).collect();
+    if lookalike.trim().is_empty() { EMPTY_STAND_IN.into() } else { lookalike }
 }
 
 /// `word`, with a number after it if that is needed for `claim` to succeed.
-fn unused(word: &str, mut claim: impl FnMut(&str) -> bool) -> String {
+fn first_unused(word: &str, mut claim: impl FnMut(&str) -> bool) -> String {
     let mut candidate = word.to_owned();
     let mut number = 1;
     while !claim(&candidate) {

@@ -9,7 +9,7 @@ const BLANK: &str = "[key]";
 /// Every value that an endpoint is sent and that must not be repeated.
 #[derive(Default)]
 pub(crate) struct Secrets {
-    /// Longest first, so that one which contains another is blanked out whole.
+    /// The secrets, longest first, so that one which contains another is blanked out whole.
     values: Vec<String>,
 }
 
@@ -25,7 +25,7 @@ impl Secrets {
         self.values.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
     }
 
-    /// Adds the password and the values of the query, but for Azure's `api-version`.
+    /// Adds the URL's password and the values in its query, except for Azure's `api-version`.
     pub(crate) fn add_from_address(&mut self, address: &Url) {
         self.add(address.password().unwrap_or_default());
         let as_written = address.query().unwrap_or_default().split('&');
@@ -37,14 +37,14 @@ impl Secrets {
         }
     }
 
-    /// For a server's errors.
+    /// Blanks out every secret. This is for a server's error messages.
     pub(crate) fn redact_all(&self, text: String) -> String {
         self.values.iter().fold(text, blank_out)
     }
 
-    /// For a model's reply. Local servers are often given a key such as `anything`, and a model
-    /// that says that word must keep it. A model is never shown a key, so a random one in its
-    /// reply was put there by the server, and is blanked out.
+    /// Blanks out only the secrets that look random. This is for a model's reply: local servers are
+    /// often given a key such as `anything`, and a model that says that word must keep it. A model
+    /// is never shown a key, so a random one in its reply was put there by the server.
     pub(crate) fn redact_random(&self, text: String) -> String {
         self.values.iter().filter(|secret| looks_random(secret)).fold(text, blank_out)
     }

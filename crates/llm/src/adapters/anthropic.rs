@@ -1,19 +1,19 @@
-//! Anthropic's messages.
+//! Anthropic's Messages API.
 
 use serde_json::{Value, json};
 use tourmeet_core::chat::{ChatRequest, Completion, Finish, ReasoningEffort, Usage};
 
 use super::{
-    Adapter, Places, block_messages, items, json_text, keep_latest, set, text, thinking_budget,
-    tokens,
+    Adapter, SettingPaths, block_messages, items, json_text, keep_latest, set, text,
+    thinking_budget, tokens,
 };
 use crate::schema::drop_keywords;
 
-/// From a breakpoint, the cache is searched only this many blocks back.
+/// Anthropic looks for a cached prefix only this many blocks before a cache breakpoint.
 const LOOKBACK: usize = 20;
-/// The system prompt takes the fourth.
+/// A request may have four cache breakpoints, and the system prompt uses one of them.
 const BREAKPOINTS: usize = 3;
-/// For the 4.5 models, which have no adaptive thinking.
+/// The smallest thinking budget that the 4.5 models accept. Later models choose their own.
 const LEAST_BUDGET: u32 = 1_024;
 
 pub(crate) struct Anthropic;
@@ -39,7 +39,8 @@ impl Adapter for Anthropic {
         let bounds = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
         drop_keywords(&mut request.schema, &bounds);
         let sampling = &mut request.sampling;
-        (sampling.seed, sampling.context_length) = (None, None);
+        sampling.seed = None;
+        sampling.context_length = None;
         if sampling.reasoning_effort == Some(ReasoningEffort::Minimal) {
             sampling.reasoning_effort = Some(ReasoningEffort::Low);
         }
@@ -77,8 +78,8 @@ impl Adapter for Anthropic {
         body
     }
 
-    fn places(&self) -> &'static Places {
-        &Places {
+    fn setting_paths(&self) -> &'static SettingPaths {
+        &SettingPaths {
             max_tokens: &["max_tokens"],
             seed: &[],
             temperature: &["temperature"],

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 use tourmeet_core::chat::{Author, ChatRequest, Completion, Finish, ReasoningEffort, Usage};
 
-use super::{Adapter, Places, items, json_text, keep_latest, set, text, thinking_budget, tokens};
+use super::{
+    Adapter, SettingPaths, items, json_text, keep_latest, set, text, thinking_budget, tokens,
+};
 use crate::schema::drop_keywords;
 
 pub(crate) struct Gemini;
@@ -14,7 +16,7 @@ fn version(model: &str) -> Vec<u32> {
     number.unwrap_or_default().split('.').map_while(|part| part.parse().ok()).collect()
 }
 
-/// These models accept `temperature`, and sample as if it had not been sent. The name may be a
+/// Whether a model accepts `temperature` but samples as if it had not been sent. The name may be a
 /// router's, such as `google/gemini-3.6-flash`.
 pub(crate) fn ignores_temperature(model: &str) -> bool {
     let model = model.to_lowercase();
@@ -22,7 +24,8 @@ pub(crate) fn ignores_temperature(model: &str) -> bool {
     version(&model) >= vec![3, 6] || others.iter().any(|name| model.contains(name))
 }
 
-/// None for a model that will not think, since such a model refuses a request for its thoughts.
+/// The `thinkingConfig` to send. It is `None` for a model that does not think by default and was
+/// not asked to, because such a model refuses a request for its thoughts.
 fn thinking(model: &str, effort: Option<ReasoningEffort>, max_tokens: u32) -> Option<Value> {
     let Some(effort) = effort else {
         let does_not_think = ["gemma", "gemini-1", "gemini-2.0", "gemini-2.5-flash-lite"];
@@ -34,7 +37,7 @@ fn thinking(model: &str, effort: Option<ReasoningEffort>, max_tokens: u32) -> Op
         ReasoningEffort::Low => "LOW",
         ReasoningEffort::Medium => "MEDIUM",
         ReasoningEffort::High => "HIGH",
-        _ => "XHIGH",
+        ReasoningEffort::ExtraHigh | ReasoningEffort::Max | _ => "XHIGH",
     };
     // Gemini 2 takes a number of tokens to think with, and later models a level.
     let mut config = if model.contains("gemini-2") {
@@ -90,8 +93,8 @@ impl Adapter for Gemini {
         body
     }
 
-    fn places(&self) -> &'static Places {
-        &Places {
+    fn setting_paths(&self) -> &'static SettingPaths {
+        &SettingPaths {
             max_tokens: &["generationConfig.maxOutputTokens"],
             seed: &["generationConfig.seed"],
             temperature: &["generationConfig.temperature"],

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 use tourmeet_core::chat::{ChatRequest, Completion, Finish, ReasoningEffort, Usage};
 
-use super::{Adapter, Places, keep_latest, plain_messages, set, text, tokens, tool_arguments};
+use super::{
+    Adapter, SettingPaths, keep_latest, plain_messages, set, text, tokens, tool_arguments,
+};
 
 pub(crate) struct Ollama;
 
@@ -21,19 +23,22 @@ impl Adapter for Ollama {
         *effort = effort.map(|effort| match effort {
             ReasoningEffort::Minimal => ReasoningEffort::Low,
             ReasoningEffort::ExtraHigh | ReasoningEffort::Max => ReasoningEffort::High,
-            other => other,
+            ReasoningEffort::None
+            | ReasoningEffort::Low
+            | ReasoningEffort::Medium
+            | ReasoningEffort::High
+            | _ => effort,
         });
     }
 
     fn body(&self, model: &str, request: &ChatRequest) -> Value {
         let sampling = request.sampling;
-        // Left to itself, Ollama drops the start of a long prompt and answers as if all were well.
+        // By default, Ollama drops the start of a prompt that is too long and reports no error.
         let mut body = json!({"model": model, "stream": false, "truncate": false, "shift": false});
         body["messages"] = plain_messages(request);
         set(&mut body, "format", Some(request.schema.clone()).filter(|schema| !schema.is_null()));
-        let think = sampling.reasoning_effort.map(|effort| match effort {
-            ReasoningEffort::None => json!(false),
-            level => json!(level),
+        let think = sampling.reasoning_effort.map(|effort| {
+            if effort == ReasoningEffort::None { json!(false) } else { json!(effort) }
         });
         set(&mut body, "think", think);
         let options = &mut body["options"];
@@ -44,8 +49,8 @@ impl Adapter for Ollama {
         body
     }
 
-    fn places(&self) -> &'static Places {
-        &Places {
+    fn setting_paths(&self) -> &'static SettingPaths {
+        &SettingPaths {
             max_tokens: &["options.num_predict"],
             seed: &["options.seed"],
             temperature: &["options.temperature"],

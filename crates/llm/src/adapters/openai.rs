@@ -5,11 +5,12 @@ use tourmeet_core::chat::{ChatRequest, Completion, Finish, Usage};
 use tourmeet_core::digest;
 
 use super::{
-    Adapter, Places, block_messages, items, json_text, keep_latest, plain_messages, set, text,
-    tokens, tool_arguments,
+    Adapter, SettingPaths, block_messages, items, json_text, keep_latest, plain_messages, set,
+    text, tokens, tool_arguments,
 };
 use crate::schema::drop_keywords;
 
+/// The kind of server, since each takes slightly different requests.
 #[derive(PartialEq)]
 pub(crate) enum OpenAi {
     Hosted,
@@ -17,11 +18,13 @@ pub(crate) enum OpenAi {
     LlamaCpp,
 }
 
-/// A prefix is found again only at a breakpoint, so the earlier ones stay marked.
+/// How many of the latest blocks are marked as cache breakpoints. OpenAI finds a cached prefix only
+/// at a breakpoint, so the earlier ones have to stay marked.
 const BREAKPOINTS_CONSIDERED: usize = 80;
 
-/// From GPT-5.6, only a prefix that ends at a breakpoint is cached. The one that OpenAI would set
-/// comes after our instruction, which never recurs.
+/// Whether we must mark the cache breakpoints ourselves. From GPT-5.6, only a prefix that ends at a
+/// breakpoint is cached, and OpenAI's automatic one would come after our final instruction, which
+/// differs in every request.
 fn takes_breakpoints(model: &str) -> bool {
     let version = model.strip_prefix("gpt-").and_then(|rest| rest.split('-').next());
     let numbers = version.unwrap_or_default().split('.').map_while(|n| n.parse().ok());
@@ -49,7 +52,8 @@ fn read_content(content: &Value, reply: &mut Completion) {
     }
 }
 
-/// Servers have four names for it, and some send the same text under two of them.
+/// The reasoning in a message. Servers use four different keys for it, and some send the same text
+/// under two, so only the first that has any text is read.
 fn reasoning_of(message: &Value) -> String {
     let details = items(&message["reasoning_details"]).map(|detail| text(&detail["text"]));
     let candidates = [
@@ -80,7 +84,8 @@ impl Adapter for OpenAi {
     }
 
     fn body(&self, model: &str, request: &ChatRequest) -> Value {
-        let (sampling, hosted) = (request.sampling, *self == Self::Hosted);
+        let sampling = request.sampling;
+        let hosted = *self == Self::Hosted;
         let cap = if hosted { "max_completion_tokens" } else { "max_tokens" };
         let mut body = json!({"model": model, cap: sampling.max_tokens, "stream": false});
         body["messages"] = plain_messages(request);
@@ -98,7 +103,7 @@ impl Adapter for OpenAi {
                 json!({"type": "json_schema", "json_schema": {"name": "reply", "strict": true}});
             body["response_format"]["json_schema"]["schema"] = request.schema.clone();
         }
-        // Sends prompts that start alike to the same cache.
+        // This key makes OpenAI route prompts with the same system prompt to the same cache.
         set(
             &mut body,
             "prompt_cache_key",
@@ -110,8 +115,8 @@ impl Adapter for OpenAi {
         body
     }
 
-    fn places(&self) -> &'static Places {
-        &Places {
+    fn setting_paths(&self) -> &'static SettingPaths {
+        &SettingPaths {
             max_tokens: &["max_completion_tokens", "max_tokens"],
             // The second is Mistral's name for it.
             seed: &["seed", "random_seed"],

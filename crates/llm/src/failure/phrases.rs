@@ -34,7 +34,8 @@ pub(super) const OVERFLOW: &[&str] = &[
     "string too long. expected a string with maximum length",
 ];
 
-/// In other words, an error is an overflow if it has one of each of these, and none of the third.
+/// An error with no phrase from [`OVERFLOW`] is still an overflow if it has one of these and one
+/// from [`TOO_MUCH`], but none from [`OTHER_LIMITS`].
 pub(super) const PROMPT_SIZE: &[&str] =
     &["token", "context", "n_ctx", "prompt length", "input length"];
 pub(super) const TOO_MUCH: &[&str] =
@@ -54,7 +55,7 @@ pub(super) const OTHER_LIMITS: &[&str] = &[
 /// One request is larger than a whole minute's allowance, so waiting cannot help.
 pub(super) const OVER_ALLOWANCE: &[&str] = &["request too large", "request_too_large"];
 
-/// A filter turned this prompt or its reply away. The next prompt may well pass.
+/// A content filter blocked this prompt or its reply. The next prompt may still be accepted.
 pub(super) const FILTERED: &[&str] = &[
     "content_filter",
     "content filter",
@@ -92,6 +93,7 @@ pub(super) const SPENT: &[&str] = &[
     "perday",
 ];
 
+/// The key is invalid, which Gemini reports under status 400.
 pub(super) const BAD_KEY: &[&str] = &["api_key_invalid", "api key not valid", "api key expired"];
 
 /// Words in a refusal, and the fix for the setting that they blame. The first match is used.

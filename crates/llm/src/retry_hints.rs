@@ -7,12 +7,12 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Hints {
+pub(crate) struct RetryHints {
     pub wait: Option<Duration>,
     pub should_retry: Option<bool>,
 }
 
-impl Hints {
+impl RetryHints {
     pub(crate) fn read(headers: &HeaderMap, body: &Value) -> Self {
         let header = |name| Some(headers.get(name)?.to_str().ok()?.trim());
         let seconds = |text: &str| text.parse::<f64>().ok();
@@ -20,7 +20,7 @@ impl Hints {
             let time = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()?;
             Some(time.duration_since(Timestamp::now()).as_secs_f64())
         };
-        // Gemini puts it in the body.
+        // Gemini gives the wait in the body, and the others give it in a header.
         let mut details = body["error"]["details"].as_array().into_iter().flatten();
         let wait = (header("retry-after-ms").and_then(seconds).map(|ms| ms / 1_000.0))
             .or_else(|| {

@@ -1,0 +1,5 @@
+//! Access to environment variables.
+
+/// Looks up an environment variable. The caller supplies this, so that keys which are held only in
+/// memory, and the addresses of a test's servers, can stand in for the real environment.
+pub(crate) type Variables = dyn Fn(&str) -> Option<String> + Send + Sync;
