@@ -3,19 +3,23 @@
 use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
 
-use crate::web::MOST_RESULTS;
+/// How many results a service is asked for, and how many are kept.
+pub(crate) const MOST_RESULTS: usize = 5;
 
 pub(crate) struct Backend {
     pub name: &'static str,
     pub address_variable: &'static str,
-    /// None for a service that users run themselves.
+    /// This is `None` for a service that users run themselves.
     pub default_address: Option<&'static str>,
     pub key_variable: Option<&'static str>,
     pub request: fn(&Client, Query) -> RequestBuilder,
-    /// The hits, best first; or what is wrong, if the answer is an error in disguise.
+    /// Finds the hits in an answer, best first. It fails if the answer reports an error under
+    /// status 200.
     pub hits: fn(&Value) -> Result<Vec<&Value>, &'static str>,
-    /// The keys of a hit's text and of its address.
-    pub keys: (&'static str, &'static str),
+    /// The key of a hit's text.
+    pub text_key: &'static str,
+    /// The key of a hit's address.
+    pub url_key: &'static str,
     /// What to do about a 401 or 403.
     pub if_refused: &'static str,
     /// Wikimedia's sites share one limit, which is higher for callers who give a contact.
@@ -47,7 +51,8 @@ const WIKIVOYAGE: Backend = Backend {
         pages.sort_by_key(|page| page["index"].as_u64());
         answer.get("error").map_or(Ok(pages), |_| Err("it reports an error"))
     },
-    keys: ("extract", "fullurl"),
+    text_key: "extract",
+    url_key: "fullurl",
     if_refused: "set TOURMEET_CONTACT to your email address",
     is_wikimedia: true,
 };
@@ -70,10 +75,16 @@ pub(crate) const BACKENDS: &[Backend] = &[
         },
         hits: |answer| {
             let hits = items(&answer["results"])?;
-            let silent = items(&answer["unresponsive_engines"]).is_ok_and(|all| !all.is_empty());
-            if hits.is_empty() && silent { Err("its engines do not respond") } else { Ok(hits) }
+            let engines_failed =
+                items(&answer["unresponsive_engines"]).is_ok_and(|all| !all.is_empty());
+            if hits.is_empty() && engines_failed {
+                Err("its engines do not respond")
+            } else {
+                Ok(hits)
+            }
         },
-        keys: ("content", "url"),
+        text_key: "content",
+        url_key: "url",
         if_refused: "add `json` to `search.formats` in its settings",
         is_wikimedia: false,
     },
@@ -89,7 +100,8 @@ pub(crate) const BACKENDS: &[Backend] = &[
         },
         // With no hits there is no `web` at all.
         hits: |answer| answer.get("web").map_or(Ok(Vec::new()), |web| items(&web["results"])),
-        keys: ("description", "url"),
+        text_key: "description",
+        url_key: "url",
         if_refused: "check BRAVE_SEARCH_API_KEY",
         is_wikimedia: false,
     },
@@ -104,7 +116,8 @@ pub(crate) const BACKENDS: &[Backend] = &[
             client.post(format!("{base}/search")).bearer_auth(key).json(&body)
         },
         hits: |answer| items(&answer["results"]),
-        keys: ("content", "url"),
+        text_key: "content",
+        url_key: "url",
         if_refused: "check TAVILY_API_KEY and your plan",
         is_wikimedia: false,
     },

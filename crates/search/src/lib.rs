@@ -1,7 +1,15 @@
-//! Web search back ends. A new one is an entry in `backends.rs`.
+//! Searches the web for a meeting's participants. A search never fails its meeting: if a service is
+//! down, the findings are empty and say why.
+//!
+//! Read [`Searches`] first, which turns a back end's name into a `Search`, and then `web.rs`, which
+//! makes one search. A new back end is an entry in `backends.rs`.
+//!
+//! `cargo test -p tourmeet-search` runs every back end against a mock server, and needs no key.
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 mod backends;
-mod pace;
+mod rate_limit;
+mod variables;
 mod web;
 
 use std::collections::BTreeMap;
@@ -10,17 +18,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tourmeet_core::{Search, Unreadable, names};
 
 use backends::BACKENDS;
-use pace::Pace;
+use rate_limit::RateLimiter;
+use variables::{CONTACT_VARIABLE, Variables};
 use web::WebSearch;
 
 /// Wikimedia's limits on requests a minute.
 const WIKIMEDIA_WITH_CONTACT: usize = 200;
 const WIKIMEDIA_WITHOUT_CONTACT: usize = 10;
-const CONTACT_VARIABLE: &str = "TOURMEET_CONTACT";
 
-/// What `web_search` uses if no back end is named. It needs no key.
+/// The back end that `web_search` uses if none is named. It needs no key.
 pub const USUAL_BACKEND: &str = BACKENDS[0].name;
 
+/// The names that a scenario's `search_provider` may have.
 pub fn backend_names() -> Vec<&'static str> {
     BACKENDS.iter().map(|backend| backend.name).collect()
 }
@@ -31,31 +40,31 @@ pub fn backend_name(typed: &str) -> Result<&'static str, Unreadable> {
     Ok(known[names::choose(typed, &known, "a search provider")?])
 }
 
+/// The environment variables that hold the back ends' keys.
 pub fn key_variables() -> impl Iterator<Item = &'static str> {
     BACKENDS.iter().filter_map(|backend| backend.key_variable)
 }
 
-type Variables = dyn Fn(&str) -> Option<String> + Send + Sync;
-
 /// Finds back ends, with keys and addresses from the environment and never from a scenario.
 pub struct Searches {
     variables: Arc<Variables>,
-    /// Every meeting that uses one shares its limit.
+    /// The back ends in use. They are kept so that every meeting that uses one shares its limits.
     connected: Mutex<BTreeMap<&'static str, Arc<WebSearch>>>,
-    wikimedia_pace: Arc<Pace>,
+    wikimedia_limiter: Arc<RateLimiter>,
 }
 
 impl Searches {
+    /// `variables` looks up an environment variable.
     pub fn new(variables: Arc<Variables>) -> Self {
         let limit = match variables(CONTACT_VARIABLE) {
             Some(_) => WIKIMEDIA_WITH_CONTACT,
             None => WIKIMEDIA_WITHOUT_CONTACT,
         };
-        let wikimedia_pace = Arc::new(Pace::new(Some(limit)));
-        Self { variables, connected: Mutex::default(), wikimedia_pace }
+        let wikimedia_limiter = Arc::new(RateLimiter::new(Some(limit)));
+        Self { variables, connected: Mutex::default(), wikimedia_limiter }
     }
 
-    /// What will slow this back end's searches down, if anything will.
+    /// A warning for the user, if a low rate limit will slow this back end's searches down.
     pub fn caveat(&self, name: &str) -> Option<String> {
         let backend = BACKENDS.iter().find(|backend| backend.name == name)?;
         (backend.is_wikimedia && (self.variables)(CONTACT_VARIABLE).is_none()).then(|| {
@@ -66,18 +75,19 @@ impl Searches {
         })
     }
 
-    /// Makes no request. The error says which variable to set.
+    /// Returns the back end called `name`. This makes no request. If a key or an address is
+    /// missing, the error says which variable to set.
     pub fn connect(&self, name: &str) -> Result<Arc<dyn Search>, String> {
         let backend = BACKENDS.iter().find(|backend| backend.name == name);
         let backend = backend.ok_or_else(|| format!("`{name}` is not a search provider"))?;
         let mut connected = self.connected.lock().unwrap_or_else(PoisonError::into_inner);
         if !connected.contains_key(name) {
-            let pace = if backend.is_wikimedia {
-                self.wikimedia_pace.clone()
+            let limiter = if backend.is_wikimedia {
+                self.wikimedia_limiter.clone()
             } else {
-                Arc::new(Pace::new(None))
+                Arc::new(RateLimiter::new(None))
             };
-            let search = WebSearch::new(backend, &*self.variables, pace)?;
+            let search = WebSearch::new(backend, &*self.variables, limiter)?;
             connected.insert(backend.name, Arc::new(search));
         }
         Ok(connected[name].clone())

@@ -1,4 +1,5 @@
-//! One search: bounded in every way, and never a failure of the meeting.
+//! Makes one search, with limits on its time and size. A fault is returned as an outage in the
+//! findings.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,14 +9,13 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 use tourmeet_core::{BoxFuture, Findings, Search, SearchResult, names, wire};
 
-use crate::backends::{Backend, Query};
-use crate::pace::Pace;
-use crate::{CONTACT_VARIABLE, Variables};
+use crate::backends::{Backend, MOST_RESULTS, Query};
+use crate::rate_limit::RateLimiter;
+use crate::variables::{CONTACT_VARIABLE, Variables};
 
-pub(crate) const MOST_RESULTS: usize = 5;
 const LARGEST_ANSWER: usize = 2 << 20;
-/// Wikimedia's limit, and gentle enough for the others.
-const AT_ONCE: usize = 3;
+/// The most requests in flight. This is Wikimedia's limit, and it is low enough for the others.
+const MOST_AT_ONCE: usize = 3;
 const TIMEOUT: Duration = Duration::from_secs(15);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// Wikimedia counts by the minute, and other users of this address may be using up its limit.
@@ -28,7 +28,7 @@ pub(crate) struct WebSearch {
     key: String,
     client: Client,
     slots: Semaphore,
-    pace: Arc<Pace>,
+    limiter: Arc<RateLimiter>,
     has_contact: bool,
 }
 
@@ -36,7 +36,7 @@ impl WebSearch {
     pub(crate) fn new(
         backend: &'static Backend,
         variables: &Variables,
-        pace: Arc<Pace>,
+        limiter: Arc<RateLimiter>,
     ) -> Result<Self, String> {
         let Backend { name, address_variable, .. } = backend;
         let base = variables(address_variable).or(backend.default_address.map(String::from));
@@ -63,18 +63,22 @@ impl WebSearch {
             format!("{name} cannot be set up ({error}); check {CONTACT_VARIABLE}")
         })?;
         let base = base.trim_end_matches('/').to_owned();
-        let slots = Semaphore::new(AT_ONCE);
-        Ok(Self { backend, base, key, client, slots, pace, has_contact: contact.is_some() })
+        let slots = Semaphore::new(MOST_AT_ONCE);
+        Ok(Self { backend, base, key, client, slots, limiter, has_contact: contact.is_some() })
     }
 
     async fn send(&self, words: &str) -> Result<Response, String> {
-        self.pace.wait_for_turn().await;
+        self.limiter.acquire().await;
         let query = Query { base: &self.base, key: &self.key, words };
-        (self.backend.request)(&self.client, query).send().await.map_err(|error| self.lost(&error))
+        (self.backend.request)(&self.client, query)
+            .send()
+            .await
+            .map_err(|error| self.explain_transport_error(&error))
     }
 
-    /// Neither the address nor the body goes into a reason, since either may hold a key.
-    fn lost(&self, error: &reqwest::Error) -> String {
+    /// Says why a request got no answer. It quotes neither the address nor the body, since either
+    /// may hold a key.
+    fn explain_transport_error(&self, error: &reqwest::Error) -> String {
         if error.is_timeout() {
             return format!("no answer in {} s", TIMEOUT.as_secs());
         }
@@ -86,7 +90,8 @@ impl WebSearch {
         }
     }
 
-    /// The last response, after any tries that met a passing fault.
+    /// Sends the request, retries it after a rate limit or a server error, and returns the last
+    /// response.
     async fn response(&self, words: &str) -> Result<Response, String> {
         let mut retries = 0;
         loop {
@@ -100,7 +105,7 @@ impl WebSearch {
             if retries >= most_retries || wait > longest_wait {
                 return Ok(response);
             }
-            self.pace.pause(wait);
+            self.limiter.pause(wait);
             retries += 1;
         }
     }
@@ -109,7 +114,9 @@ impl WebSearch {
         let _slot = self.slots.acquire().await;
         let mut response = self.response(words).await?;
         let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|error| self.lost(&error))? {
+        while let Some(chunk) =
+            response.chunk().await.map_err(|error| self.explain_transport_error(&error))?
+        {
             body.extend(chunk);
             if body.len() > LARGEST_ANSWER {
                 return Err(format!("its answer is over {} MB", LARGEST_ANSWER >> 20));
@@ -117,13 +124,13 @@ impl WebSearch {
         }
         let body = String::from_utf8_lossy(&body);
         if !response.status().is_success() {
-            return Err(self.refusal(response.status().as_u16(), &body));
+            return Err(self.explain_status(response.status().as_u16(), &body));
         }
         serde_json::from_str(&wire::without_lone_surrogates(&body))
             .map_err(|_| "its answer is not JSON".into())
     }
 
-    fn refusal(&self, code: u16, body: &str) -> String {
+    fn explain_status(&self, code: u16, body: &str) -> String {
         let has_fix = match code {
             401 | 403 | 432 | 433 => true,
             // Brave answers a bad key with 422, as it does a bad query.
@@ -144,22 +151,23 @@ impl WebSearch {
     async fn results(&self, query: &str) -> Result<Vec<SearchResult>, String> {
         let words = query.split_whitespace().take(50).collect::<Vec<_>>().join(" ");
         let answer = self.answer(&words.chars().take(400).collect::<String>()).await?;
-        let (text, source) = self.backend.keys;
+        let Backend { text_key, url_key, .. } = *self.backend;
         let result = |hit: &Value| SearchResult {
-            title: self.bounded(&prose(&hit["title"]), 120),
-            text: self.bounded(&prose(&hit[text]), 600),
-            source: self.bounded(hit[source].as_str().unwrap_or(self.backend.name), 300),
+            title: self.redact_and_shorten(&plain_text(&hit["title"]), 120),
+            text: self.redact_and_shorten(&plain_text(&hit[text_key]), 600),
+            source: self
+                .redact_and_shorten(hit[url_key].as_str().unwrap_or(self.backend.name), 300),
         };
         Ok((self.backend.hits)(&answer)?.into_iter().take(MOST_RESULTS).map(result).collect())
     }
 
-    fn bounded(&self, text: &str, most: usize) -> String {
+    fn redact_and_shorten(&self, text: &str, most: usize) -> String {
         let text = if self.key.len() >= 8 { &text.replace(&self.key, "[key]") } else { text };
         names::shorten(text, most - 1).into_owned()
     }
 }
 
-/// A second, if the service does not say.
+/// How long the service asks us to wait, or one second if it does not say.
 fn wait_asked_for(response: &Response) -> Duration {
     let hint = |name| {
         let first = response.headers().get(name)?.to_str().ok()?.split(',').next()?;
@@ -168,7 +176,7 @@ fn wait_asked_for(response: &Response) -> Duration {
     hint("retry-after").or_else(|| hint("x-ratelimit-reset")).unwrap_or(Duration::from_secs(1))
 }
 
-fn prose(value: &Value) -> String {
+fn plain_text(value: &Value) -> String {
     let text = html_escape::decode_html_entities(value.as_str().unwrap_or_default());
     names::one_line(&text)
 }

@@ -1,7 +1,10 @@
 //! A mock model server for the tests of other crates. No program depends on it.
 //!
-//! Read [`mock::Server`] first. It answers in each provider's wire format, and refuses what that
-//! provider is known to refuse. [`wire`] takes the requests that it got apart.
+//! Read [`mock::Server`] first. It answers with a [`mock::Step`] in each provider's wire format,
+//! and refuses what that provider is known to refuse. [`wire`] reads the requests that it received.
+//!
+//! It has no tests of its own. `cargo test -p tourmeet-llm` runs it against every adapter.
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 pub mod mock;
 pub mod wire;

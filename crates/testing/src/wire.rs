@@ -1,31 +1,33 @@
-//! The four wire formats, from a strict server's side.
+//! Reads requests and writes replies in the four wire formats, as a strict server would.
 
 use serde_json::{Value, json};
 
+/// The JSON Schema that a request gives for its reply, or null if it gives none.
 pub fn schema_of(body: &Value) -> &Value {
-    let places = [
+    let pointers = [
         "/format",
         "/response_format/json_schema/schema",
         "/output_config/format/schema",
         "/generationConfig/responseJsonSchema",
     ];
-    places.iter().find_map(|place| body.pointer(place)).unwrap_or(&Value::Null)
+    pointers.iter().find_map(|pointer| body.pointer(pointer)).unwrap_or(&Value::Null)
 }
 
+/// The seed of a request, if it has one.
 pub fn seed_of(body: &Value) -> Option<u64> {
     ["/seed", "/options/seed", "/generationConfig/seed"]
         .iter()
-        .find_map(|place| body.pointer(place)?.as_u64())
+        .find_map(|pointer| body.pointer(pointer)?.as_u64())
 }
 
-/// Each role and its text, with the system prompt first.
+/// The role and the text of each message in a request, with the system prompt first.
 pub fn messages(body: &Value) -> Vec<(&str, String)> {
-    let text = |content: &Value| match content {
-        Value::Array(blocks) => blocks.iter().filter_map(|block| block["text"].as_str()).collect(),
-        other => other.as_str().expect("text").to_owned(),
+    let text = |content: &Value| match content.as_array() {
+        Some(blocks) => blocks.iter().filter_map(|block| block["text"].as_str()).collect(),
+        None => content.as_str().expect("text").to_owned(),
     };
     let system = body.get("system").or(body.pointer("/systemInstruction/parts"));
-    let said =
+    let conversation =
         body.get("messages").unwrap_or(&body["contents"]).as_array().expect("messages").iter().map(
             |message| {
                 let role = message["role"].as_str().expect("a role");
@@ -35,22 +37,23 @@ pub fn messages(body: &Value) -> Vec<(&str, String)> {
                 )
             },
         );
-    system.map(|system| ("system", text(system))).into_iter().chain(said).collect()
+    system.map(|system| ("system", text(system))).into_iter().chain(conversation).collect()
 }
 
+/// The text of the last message, which tells the model what to do now.
 pub fn instruction_of(body: &Value) -> String {
     messages(body).pop().expect("a message").1
 }
 
-/// What the real provider behind `path` is known to refuse.
+/// Why the real provider behind `path` would refuse this request, if it is known to.
 pub fn objection(path: &str, body: &Value) -> Option<String> {
-    let said = messages(body);
+    let conversation = messages(body);
     let expected = ["system"].into_iter().chain(["user", "assistant"].into_iter().cycle());
-    if said.len() % 2 == 1
-        || said
+    if conversation.len() % 2 == 1
+        || conversation
             .iter()
             .zip(expected)
-            .any(|((role, text), due)| *role != due || text.trim().is_empty())
+            .any(|((role, text), expected_role)| *role != expected_role || text.trim().is_empty())
     {
         return Some("roles must alternate, from user to user".into());
     }
@@ -71,7 +74,7 @@ pub fn objection(path: &str, body: &Value) -> Option<String> {
         .map(|keyword| format!("{keyword} is not supported"))
 }
 
-/// Always 100 tokens in and 10 out.
+/// A reply in the format of the provider behind `path`. It always counts 100 tokens in and 10 out.
 pub fn reply(path: &str, text: &str, cut_off: bool) -> Value {
     let finish = |complete, length| if cut_off { length } else { complete };
     let message = json!({"role": "assistant", "content": text});

@@ -9,8 +9,9 @@ use tokio::time::Instant;
 /// A little over a minute, since the service times a request when it arrives.
 const WINDOW: Duration = Duration::from_secs(61);
 
-pub(crate) struct Pace {
-    /// None for a service whose limit depends on the user's plan.
+pub(crate) struct RateLimiter {
+    /// This is `None` for a service whose limit we cannot know, as it depends on the user's
+    /// subscription.
     most_a_minute: Option<usize>,
     state: Mutex<State>,
 }
@@ -21,15 +22,15 @@ struct State {
     paused_until: Instant,
 }
 
-impl Pace {
+impl RateLimiter {
     pub(crate) fn new(most_a_minute: Option<usize>) -> Self {
         let state = State { sent: VecDeque::new(), paused_until: Instant::now() };
         Self { most_a_minute, state: Mutex::new(state) }
     }
 
     /// Waits until one more request may be sent, and counts it as sent.
-    pub(crate) async fn wait_for_turn(&self) {
-        while let Some(later) = self.take_turn() {
+    pub(crate) async fn acquire(&self) {
+        while let Some(later) = self.try_acquire() {
             tokio::time::sleep_until(later).await;
         }
     }
@@ -40,8 +41,9 @@ impl Pace {
         state.paused_until = state.paused_until.max(Instant::now() + wait);
     }
 
-    /// Returns when to ask again, if it is too early.
-    fn take_turn(&self) -> Option<Instant> {
+    /// Counts one request as sent and returns `None` or, if it is too early, returns when to try
+    /// again.
+    fn try_acquire(&self) -> Option<Instant> {
         let mut state = self.state();
         let now = Instant::now();
         if state.paused_until > now {
@@ -68,11 +70,11 @@ mod tests {
     use super::*;
 
     /// The second, on the paused clock, at which each of so many requests is let through.
-    async fn seconds(pace: &Pace, requests: usize) -> Vec<u64> {
+    async fn seconds(limiter: &RateLimiter, requests: usize) -> Vec<u64> {
         let started = Instant::now();
         let mut seconds = Vec::new();
         for _ in 0..requests {
-            pace.wait_for_turn().await;
+            limiter.acquire().await;
             seconds.push(started.elapsed().as_secs());
         }
         seconds
@@ -80,13 +82,13 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn no_minute_has_more_requests_than_the_limit() {
-        assert_eq!(seconds(&Pace::new(Some(3)), 7).await, [0, 0, 0, 61, 61, 61, 122]);
+        assert_eq!(seconds(&RateLimiter::new(Some(3)), 7).await, [0, 0, 0, 61, 61, 61, 122]);
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_pause_holds_back_a_service_with_no_known_limit() {
-        let pace = Pace::new(None);
-        pace.pause(Duration::from_secs(39));
-        assert_eq!(seconds(&pace, 2).await, [39, 39]);
+        let limiter = RateLimiter::new(None);
+        limiter.pause(Duration::from_secs(39));
+        assert_eq!(seconds(&limiter, 2).await, [39, 39]);
     }
 }
