@@ -5,8 +5,8 @@ use tourmeet_core::names;
 use tourmeet_document::KeyReader;
 use tourmeet_llm::Extras;
 
-/// No fault quotes a value, since any of them may be a secret.
-pub(super) fn read(endpoint: &KeyReader, typed_body: impl FnOnce() -> Option<Value>) -> Extras {
+/// Reads the three settings. No fault quotes a value, since any of them may be a secret.
+pub(crate) fn read(endpoint: &KeyReader, typed_body: impl FnOnce() -> Option<Value>) -> Extras {
     let mut extras = Extras::default();
     if let Some(body) = endpoint.get("extra_body") {
         let typed = typed_body().unwrap_or_default();
@@ -33,7 +33,7 @@ pub(super) fn read(endpoint: &KeyReader, typed_body: impl FnOnce() -> Option<Val
 /// An endpoint's `extra_body` with the types that a TOML or JSON file gives its values.
 ///
 /// Our own tree keeps every scalar as text, but to a server `"42"` is not `42`.
-pub(super) fn typed_body(file_text: &str, endpoint: &str) -> Option<Value> {
+pub(crate) fn typed_body(file_text: &str, endpoint: &str) -> Option<Value> {
     let file: Value =
         toml::from_str(file_text).or_else(|_| serde_json::from_str(file_text)).ok()?;
     let settings = under_known_key(&file, "endpoints")?.get(endpoint)?;

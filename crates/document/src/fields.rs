@@ -8,20 +8,26 @@ use std::str::FromStr;
 use rust_decimal::prelude::ToPrimitive;
 use tourmeet_core::{Unreadable, names, parse_decimal, parse_flag};
 
-use crate::Problem;
-use crate::{Diagnostics, Entry, Location, Node, Value};
+use crate::diagnostics::Diagnostics;
+use crate::problem::Problem;
+use crate::tree::{Entry, Location, Node, Value};
 
 impl Diagnostics {
+    /// The field for the top of a document. Its faults, and those of the fields below it, are
+    /// collected here.
     pub fn root<'a>(&'a self, node: &'a Node) -> Field<'a> {
         Field { node, path: String::new(), report: self }
     }
 }
 
-/// One value, and the path to it.
+/// One value, and the path to it. A method that cannot read the value records a fault and returns
+/// nothing, so the caller can go on to the next one.
 #[derive(Clone)]
 pub struct Field<'a> {
+    /// The value, and where it was written.
     pub node: &'a Node,
     path: String,
+    /// Where its faults are collected.
     pub report: &'a Diagnostics,
 }
 
@@ -30,15 +36,17 @@ impl<'a> Field<'a> {
         self.node.spot.problem(&self.report.file, &self.path, message.to_string())
     }
 
+    /// Records a fault. `message` is written to follow the path, as in "must be text".
     pub fn fault(&self, message: impl Display) {
         self.report.add(self.problem(message));
     }
 
-    /// For something that is allowed, but will not do what it seems to.
+    /// Records a warning about something that is allowed, but will not do what it seems to.
     pub fn notice(&self, message: impl Display) {
         self.report.add_notice(self.problem(message));
     }
 
+    /// Whether a command-line flag set this value.
     pub fn is_from_flag(&self) -> bool {
         matches!(self.node.spot, Location::Flag(_))
     }
@@ -52,7 +60,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// The same path, for a node that was made from this one.
+    /// A field with the same path, for a node that was made from this one.
     pub fn with_node<'b>(&self, node: &'b Node) -> Field<'b>
     where
         'a: 'b,
@@ -60,36 +68,41 @@ impl<'a> Field<'a> {
         Field { node, path: self.path.clone(), report: self.report }
     }
 
+    /// The text of a scalar, trimmed. A null is the empty string.
     pub fn text(&self) -> Option<&'a str> {
         match &self.node.value {
             Value::Text(text) => Some(text.trim()),
             Value::Null => Some(""),
-            _ => {
+            Value::List(_) | Value::Map(_) => {
                 self.fault("must be one value, not a list or a table");
                 None
             }
         }
     }
 
-    /// Text, or a list of sentences.
+    /// Reads text, or a list of sentences, which it joins with semicolons.
     pub fn prose(&self) -> String {
         let items = self.list();
         items.iter().filter_map(Field::text).collect::<Vec<_>>().join("; ").replace("\r\n", "\n")
     }
 
+    /// Reads a scalar with `read`, whose error becomes a fault.
     pub fn read<T>(&self, read: impl FnOnce(&str) -> Result<T, Unreadable>) -> Option<T> {
         let text = self.text().filter(|_| !self.report.is_full())?;
         read(text).map_err(|error| self.fault(error)).ok()
     }
 
+    /// Reads a scalar with its type's `FromStr`.
     pub fn parse<T: FromStr<Err = Unreadable>>(&self) -> Option<T> {
         self.read(str::parse)
     }
 
+    /// Reads a boolean, in any of its usual spellings.
     pub fn flag(&self) -> Option<bool> {
         self.read(parse_flag)
     }
 
+    /// Reads a number that must be within `range`.
     pub fn number(&self, range: RangeInclusive<f64>) -> Option<f64> {
         self.read(|typed| {
             let why = || format!("is not from {} to {}", range.start(), range.end());
@@ -98,6 +111,8 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// Reads a whole number that must be within `range`. It may have separators between its
+    /// thousands.
     pub fn whole(&self, range: RangeInclusive<u32>) -> Option<u32> {
         self.read(|typed| {
             let plain = names::plain(typed);
@@ -112,7 +127,7 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// A single value is a list of one.
+    /// The items of a list. A single value counts as a list of one.
     pub fn list(&self) -> Vec<Self> {
         let Value::List(items) = &self.node.value else { return vec![self.clone()] };
         let item = |(index, node)| Self {
@@ -127,74 +142,81 @@ impl<'a> Field<'a> {
         match &self.node.value {
             Value::Map(entries) => entries,
             Value::Null => &[],
-            _ => {
+            Value::Text(_) | Value::List(_) => {
                 self.fault("must be a table of keys and values");
                 &[]
             }
         }
     }
 
-    /// A table whose keys are the user's own.
+    /// The entries of a table whose keys the user chooses, such as the names of endpoints.
     pub fn pairs(&self) -> Vec<(&'a str, Self)> {
         let pair = |entry: &'a Entry| (entry.key.trim(), self.child(&entry.key, &entry.node));
         self.entries().iter().map(pair).collect()
     }
 
+    /// Whether this is a table. It records no fault.
     pub fn is_table(&self) -> bool {
         matches!(self.node.value, Value::Map(_))
     }
 
+    /// Whether this is a scalar or null. It records no fault.
     pub fn is_text(&self) -> bool {
         !matches!(self.node.value, Value::Map(_) | Value::List(_))
     }
 
+    /// Whether this is a table with `key`, which must be given in lower case and without
+    /// punctuation.
     pub fn has_key(&self, key: &str) -> bool {
         self.is_table() && self.entries().iter().any(|entry| names::squash(&entry.key) == key)
     }
 
-    /// A table of known keys. `home` reads like "under `settings`".
-    pub fn table(&self, home: &'static str) -> KeyReader<'a> {
-        let listed = |entry: &'a Entry| TableEntry {
+    /// Starts to read a table whose keys are fixed. `section` says where it is, as in "under
+    /// `settings`", for the message about a key that is in the wrong table.
+    pub fn table(&self, section: &'static str) -> KeyReader<'a> {
+        let listed = |entry: &'a Entry| TrackedEntry {
             squashed_key: names::squash(&entry.key),
             entry,
             is_known: Cell::new(false),
         };
         let entries = self.entries().iter().map(listed).collect();
-        KeyReader { field: self.clone(), home, entries, known: RefCell::default() }
+        KeyReader { field: self.clone(), section, entries, known: RefCell::default() }
     }
 }
 
-/// When it is dropped, every key that was never asked for is reported.
+/// Reads a table whose keys are fixed. Keys match in any letter case and with any punctuation. When
+/// the reader is dropped, it reports every key that was never asked for as unknown.
 pub struct KeyReader<'a> {
+    /// The table itself.
     pub field: Field<'a>,
-    home: &'static str,
-    entries: Vec<TableEntry<'a>>,
+    section: &'static str,
+    entries: Vec<TrackedEntry<'a>>,
     /// Every key that was asked for, some of them more than once.
     known: RefCell<Vec<&'static str>>,
 }
 
-struct TableEntry<'a> {
+struct TrackedEntry<'a> {
     squashed_key: String,
     entry: &'a Entry,
     is_known: Cell<bool>,
 }
 
 impl<'a> KeyReader<'a> {
-    /// A key that may be left out, or null, or empty.
+    /// The value of `key`, or `None` if it is missing, null or empty.
     pub fn get(&self, key: &'static str) -> Option<Field<'a>> {
         self.get_any(&[key])
     }
 
-    /// One key under several names.
+    /// Like [`Self::get`], for a key that has several names.
     pub fn get_any(&self, keys: &[&'static str]) -> Option<Field<'a>> {
         self.find(keys).filter(|field| match &field.node.value {
             Value::Null => false,
             Value::Text(text) => !text.trim().is_empty(),
-            _ => true,
+            Value::List(_) | Value::Map(_) => true,
         })
     }
 
-    /// Like [`Self::get_any`], where a null means something.
+    /// Like [`Self::get_any`], but it also returns a value that is null or empty.
     pub fn find(&self, keys: &[&'static str]) -> Option<Field<'a>> {
         self.known.borrow_mut().extend_from_slice(keys);
         let mut first = None;
@@ -213,6 +235,7 @@ impl<'a> KeyReader<'a> {
         Some(last)
     }
 
+    /// The [`Field::prose`] of a key that has several names, or the empty string if it is missing.
     pub fn prose(&self, keys: &[&'static str]) -> String {
         self.get_any(keys).map(|field| field.prose()).unwrap_or_default()
     }
@@ -230,25 +253,27 @@ impl<'a> KeyReader<'a> {
     }
 
     /// A table inside this one, empty if it is left out.
-    pub fn table(&self, key: &'static str, home: &'static str) -> KeyReader<'a> {
-        self.get(key).map_or_else(|| self.empty_table(key, home), |field| field.table(home))
+    pub fn table(&self, key: &'static str, section: &'static str) -> KeyReader<'a> {
+        self.get(key).map_or_else(|| self.empty_table(key, section), |field| field.table(section))
     }
 
-    pub fn empty_table(&self, key: &'static str, home: &'static str) -> KeyReader<'a> {
+    /// A reader that has no entries, in place of the table `key`.
+    pub fn empty_table(&self, key: &'static str, section: &'static str) -> KeyReader<'a> {
         let field = self.field.child(key, self.field.node);
-        KeyReader { field, home, entries: Vec::new(), known: RefCell::default() }
+        KeyReader { field, section, entries: Vec::new(), known: RefCell::default() }
     }
 }
 
 impl Drop for KeyReader<'_> {
     fn drop(&mut self) {
-        let report = self.field.report;
-        let known = report.add_home(self.home, &self.known.borrow());
-        for TableEntry { entry, is_known, .. } in &self.entries {
-            if !is_known.get() && !report.is_full() {
+        let diagnostics = self.field.report;
+        let known = diagnostics.add_section(self.section, &self.known.borrow());
+        for TrackedEntry { entry, is_known, .. } in &self.entries {
+            if !is_known.get() && !diagnostics.is_full() {
                 let path = self.field.child(&entry.key, &entry.node).path;
-                let stray = entry.key_spot.problem(&report.file, &path, entry.key.to_string());
-                report.add_stray(stray, &known);
+                let unknown_key =
+                    entry.key_location.problem(&diagnostics.file, &path, entry.key.to_string());
+                diagnostics.add_unknown_key(unknown_key, &known);
             }
         }
     }

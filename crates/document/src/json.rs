@@ -1,25 +1,32 @@
+//! Reads JSON into the tree.
+
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 
-use crate::{DEEPEST_NESTING, Entry, Lines, Malformed, Node, Value};
+use crate::limits::DEEPEST_NESTING;
+use crate::syntax::{Lines, Malformed};
+use crate::tree::{Entry, Node, Value};
 
 /// Comments and trailing commas are allowed.
 pub(crate) fn parse(text: &str) -> Result<Node, Malformed> {
     let lines = Lines::new(text);
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
-        Malformed { spot: lines.spot(error.range().start), message: error.kind().to_string() }
-    })?;
-    let empty = || Ok(Node { value: Value::Null, spot: lines.spot(0) });
+    let parsed =
+        parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| Malformed {
+            location: lines.location(error.range().start),
+            message: error.kind().to_string(),
+        })?;
+    let empty = || Ok(Node { value: Value::Null, spot: lines.location(0) });
     parsed.value.map_or_else(empty, |json| node(json, &lines, 0))
 }
 
-/// Takes the parser's tree apart as it goes, so that the two are never both whole in memory.
+/// Converts the parser's tree, and frees it on the way so that the two are never both whole in
+/// memory.
 fn node(json: ast::Value, lines: &Lines, depth: usize) -> Result<Node, Malformed> {
-    let spot = lines.spot(json.start());
+    let location = lines.location(json.start());
     let inner = |json| node(json, lines, depth + 1);
     let value = match json {
-        _ if depth > DEEPEST_NESTING => return Err(Malformed::too_deep(spot)),
+        _ if depth > DEEPEST_NESTING => return Err(Malformed::too_deep(location)),
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::StringLit(text) => Value::Text(text.value.as_ref().into()),
         ast::Value::Array(array) => {
@@ -32,12 +39,15 @@ fn node(json: ast::Value, lines: &Lines, depth: usize) -> Result<Node, Malformed
         ast::Value::Object(object) => {
             let mut entries = Vec::with_capacity(object.properties.len());
             for property in object.properties {
-                let (key, key_spot) = (property.name.as_str().into(), lines.spot(property.start()));
-                entries.push(Entry { key, key_spot, node: inner(property.value)? });
+                let key = property.name.as_str().into();
+                let key_location = lines.location(property.start());
+                entries.push(Entry { key, key_location, node: inner(property.value)? });
             }
             Value::Map(entries.into())
         }
-        _ => Value::Text(json.text(lines.text).into()),
+        ast::Value::NumberLit(_) | ast::Value::BooleanLit(_) => {
+            Value::Text(json.text(lines.text).into())
+        }
     };
-    Ok(Node { value, spot })
+    Ok(Node { value, spot: location })
 }

@@ -6,8 +6,6 @@
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-use crate::Format;
-
 pub(crate) const LARGEST_FILE_MB: u64 = 32;
 pub(crate) const DEEPEST_NESTING: usize = 32;
 pub(crate) const MOST_TABLES: usize = 250_000;
@@ -15,11 +13,19 @@ pub(crate) const MOST_TABLES: usize = 250_000;
 const MOST_KEYS: usize = 1_200_000;
 const MOST_SEPARATORS: usize = 2_000_000;
 
+/// The format of a file, which decides how its tables and keys are counted.
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Toml,
+    Json,
+    Yaml,
+}
+
 pub(crate) fn too_many_tables() -> String {
     format!("has over {MOST_TABLES} tables and lists; split it")
 }
 
-/// The error names the limit that `text` is past. YAML's tables need no brackets, so its parser
+/// Fails with the limit that `text` exceeds, if any. YAML's tables need no brackets, so its parser
 /// counts them again as it goes.
 pub(crate) fn check(format: Format, text: &str) -> Result<(), String> {
     let mut counts = [0; 256];
@@ -28,19 +34,19 @@ pub(crate) fn check(format: Format, text: &str) -> Result<(), String> {
     }
     let count = |bytes: &[u8]| bytes.iter().map(|byte| counts[usize::from(*byte)]).sum::<usize>();
     // TOML also nests with dots, and YAML with dashes and question marks.
-    let (nesters, keys) = match format {
+    let (nesting_marks, keys) = match format {
         Format::Toml => (count(b"."), count(b"=")),
         Format::Json => (0, count(b":")),
         Format::Yaml => (count(b"-?"), count(b":")),
     };
-    if count(b",[{\n") + nesters > MOST_SEPARATORS {
+    if count(b",[{\n") + nesting_marks > MOST_SEPARATORS {
         let why =
             format!("has over {MOST_SEPARATORS} lines, commas and other separators; split it");
         return Err(why);
     }
     let brackets = count(b"[{");
     let has_too_many_tables = match format {
-        Format::Toml => brackets + nesters > MOST_TABLES && toml_has_too_many_tables(text),
+        Format::Toml => brackets + nesting_marks > MOST_TABLES && toml_has_too_many_tables(text),
         Format::Json | Format::Yaml => brackets > MOST_TABLES,
     };
     if has_too_many_tables {
@@ -52,8 +58,10 @@ pub(crate) fn check(format: Format, text: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// A dot in a key makes a table, but a dot in a number or a string does not. Nor does one that
-/// repeats the start of the key or the header before it.
+/// Counts TOML's tables exactly, for a file whose rough count is too high. A dot in a key makes a
+/// table, but a dot in a number or a string does not. Nor does a dot in a prefix that the key or
+/// the header before it also had.
+#[expect(clippy::wildcard_enum_match_arm, reason = "no other token opens a table")]
 fn toml_has_too_many_tables(text: &str) -> bool {
     let mut tables = 0;
     // The words of the dotted name that is being read, and the tables that the last ones named.
@@ -98,7 +106,8 @@ fn toml_has_too_many_tables(text: &str) -> bool {
     false
 }
 
-/// How many of the tables above the last of `words` are not among `known`, which they then replace.
+/// Counts the parent tables of the dotted name `words` that are not in `known`, and then replaces
+/// `known` with those parents.
 fn new_parents<'a>(words: &[&'a str], known: &mut Vec<&'a str>) -> usize {
     let parents = &words[..words.len().saturating_sub(1)];
     let shared = parents.iter().zip(&*known).take_while(|(parent, known)| parent == known).count();

@@ -1,14 +1,17 @@
-//! `--set KEY=VALUE`.
+//! Changes values in a tree, for `--set KEY=VALUE` and for the factors of an experiment.
 
 use std::rc::Rc;
 
 use tourmeet_core::{find_member, names};
 
-use crate::Problem;
-use crate::{DEEPEST_NESTING, Entry, Location, Node, Value};
+use crate::limits::DEEPEST_NESTING;
+use crate::problem::Problem;
+use crate::tree::{Entry, Location, Node, Value};
 
 impl Node {
-    /// A step into a list is a position from 0, an item's name, or `*`. An empty value unsets.
+    /// Applies an `assignment` such as `settings.turn_rule=inviting`. In its path, an item of a
+    /// list is named by its position from 0, by its `name`, or by `*` for every item. An empty
+    /// value unsets the key.
     pub fn set(&mut self, assignment: &str) -> Result<(), Problem> {
         let flag: Rc<str> = format!("--set {assignment}").into();
         let how = "must look like settings.turn_rule=inviting";
@@ -21,6 +24,7 @@ impl Node {
         self.set_at(&steps, &value).map_err(|why| Problem::of(&flag, why))
     }
 
+    /// Puts `value` at the path `steps`, and creates any tables that are missing on the way.
     pub fn set_at(&mut self, steps: &[&str], value: &Node) -> Result<(), String> {
         let Some((step, rest)) = steps.split_first() else {
             *self = value.clone();
@@ -38,10 +42,11 @@ impl Node {
                 let entries = Rc::make_mut(entries);
                 let wanted = names::squash(step);
                 let found = entries.iter().position(|entry| names::squash(&entry.key) == wanted);
-                // The entry moves to the end, where it wins over one under another of its names.
+                // A key may have several names. The entry moves to the end, because the reader
+                // takes the last of them.
                 let mut entry = found.map(|at| entries.remove(at)).unwrap_or_else(|| {
                     let node = Node { value: Value::Null, spot: value.spot.clone() };
-                    Entry { key: (*step).into(), key_spot: value.spot.clone(), node }
+                    Entry { key: (*step).into(), key_location: value.spot.clone(), node }
                 });
                 if wanted == "constraints" && !rest.is_empty() {
                     entry.node.nest_under("unchecked");
@@ -65,7 +70,8 @@ impl Node {
     /// Turns text or a list into a table that has it under `key`, so that it can take more keys.
     fn nest_under(&mut self, key: &str) {
         if matches!(self.value, Value::Text(_) | Value::List(_)) {
-            let entry = Entry { key: key.into(), key_spot: self.spot.clone(), node: self.clone() };
+            let entry =
+                Entry { key: key.into(), key_location: self.spot.clone(), node: self.clone() };
             self.value = Value::Map(Rc::new(vec![entry]));
         }
     }
@@ -74,31 +80,33 @@ impl Node {
         let Value::Map(entries) = &self.value else { return "" };
         match entries.iter().find(|e| names::squash(&e.key) == "name").map(|e| &e.node.value) {
             Some(Value::Text(name)) => name,
-            _ => "",
+            Some(Value::Null | Value::List(_) | Value::Map(_)) | None => "",
         }
     }
 
-    pub fn placed_at(mut self, spot: &Location) -> Self {
-        self.spot = spot.clone();
+    /// Gives this node, and everything below it, the one `location`.
+    pub fn placed_at(mut self, location: &Location) -> Self {
+        self.spot = location.clone();
         self.value = match self.value {
             Value::List(items) => {
                 let items = Rc::unwrap_or_clone(items).into_iter();
-                Value::List(Rc::new(items.map(|item| item.placed_at(spot)).collect()))
+                Value::List(Rc::new(items.map(|item| item.placed_at(location)).collect()))
             }
             Value::Map(entries) => {
                 let placed = |Entry { key, node, .. }| Entry {
                     key,
-                    key_spot: spot.clone(),
-                    node: node.placed_at(spot),
+                    key_location: location.clone(),
+                    node: node.placed_at(location),
                 };
                 Value::Map(Rc::new(Rc::unwrap_or_clone(entries).into_iter().map(placed).collect()))
             }
-            scalar => scalar,
+            scalar @ (Value::Null | Value::Text(_)) => scalar,
         };
         self
     }
 }
 
+/// Splits a path such as `participants[0].name` into its keys and positions.
 pub fn steps(path: &str) -> impl Iterator<Item = &str> {
     path.split(['.', '[', ']']).map(str::trim).filter(|step| !step.is_empty())
 }
@@ -113,14 +121,15 @@ fn position_in(items: &[Node], step: &str) -> Result<usize, String> {
     }
 }
 
-/// Plain text, unless it is a quoted string, a list or a table as TOML or YAML would write it.
-fn flag_value(text: &str, spot: &Location) -> Node {
-    let as_toml = || match super::toml::parse(&format!("value = {text}")).ok()?.value {
+/// Reads a flag's value. It is plain text, unless it is a quoted string, a list or a table as TOML
+/// or YAML would write it.
+fn flag_value(text: &str, location: &Location) -> Node {
+    let as_toml = || match crate::toml::parse(&format!("value = {text}")).ok()?.value {
         Value::Map(entries) => entries.last().map(|entry| entry.node.clone()),
-        _ => None,
+        Value::Null | Value::Text(_) | Value::List(_) => None,
     };
     let structured = text.starts_with(['[', '{', '"']);
-    let parsed = structured.then(|| as_toml().or_else(|| super::yaml::parse(text).ok())).flatten();
+    let parsed = structured.then(|| as_toml().or_else(|| crate::yaml::parse(text).ok())).flatten();
     let value = if matches!(text, "" | "null") { Value::Null } else { Value::Text(text.into()) };
-    parsed.unwrap_or(Node { value, spot: spot.clone() }).placed_at(spot)
+    parsed.unwrap_or(Node { value, spot: location.clone() }).placed_at(location)
 }

@@ -10,22 +10,26 @@ use tourmeet_core::names::without_controls;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[non_exhaustive]
 pub struct Problem {
-    /// A file, or the flag that set the value.
+    /// The file, or the flag that set the value.
     pub source: String,
     /// The line and column, from 1.
     pub position: Option<(usize, usize)>,
     /// The path to the value, such as `participants[1].name`; empty for the file as a whole.
     pub key: String,
+    /// What is wrong and how to fix it, written to follow the key.
     pub message: String,
 }
 
 impl Problem {
+    /// A problem with `source` as a whole.
     #[doc(hidden)]
     pub fn of(source: impl ToString, message: impl ToString) -> Self {
-        let (source, message) = (source.to_string(), message.to_string());
+        let source = source.to_string();
+        let message = message.to_string();
         Self { source, position: None, key: String::new(), message }
     }
 
+    /// A problem with one key, whose line is not known.
     #[doc(hidden)]
     pub fn at(source: &str, key: &str, message: impl ToString) -> Self {
         Self { key: key.into(), ..Self::of(source, message) }
@@ -57,7 +61,7 @@ impl fmt::Display for Problem {
 pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
-    /// For text that was never a file, whose lines would only mislead.
+    /// Removes the lines and columns. They would mislead if the user never saw the text as a file.
     #[doc(hidden)]
     pub fn placeless(mut self) -> Self {
         self.0.iter_mut().for_each(|problem| problem.position = None);

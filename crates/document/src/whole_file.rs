@@ -20,22 +20,14 @@ pub struct WholeFile {
 }
 
 enum Destination {
+    /// A pipe or a device, which is written to directly.
     Stream,
     /// The draft is renamed to the target.
-    Replace {
-        draft: TempPath,
-        target: PathBuf,
-    },
+    Replace { draft: TempPath, target: PathBuf },
     /// Likewise, unless there is a file at the target by then.
-    Create {
-        draft: TempPath,
-        target: PathBuf,
-    },
+    Create { draft: TempPath, target: PathBuf },
     /// The target can be written but its folder cannot, so the finished draft is copied into it.
-    CopyInto {
-        draft: TempPath,
-        target: PathBuf,
-    },
+    CopyInto { draft: TempPath, target: PathBuf },
 }
 
 impl WholeFile {
@@ -46,7 +38,8 @@ impl WholeFile {
         file.finish()
     }
 
-    /// Fails with [`ErrorKind::AlreadyExists`] if there is anything at `path`.
+    /// Writes `contents` to a new file. It fails with [`ErrorKind::AlreadyExists`] if there is
+    /// anything at `path`.
     pub fn write_new(path: &Path, contents: &[u8]) -> io::Result<()> {
         if path.symlink_metadata().is_ok() {
             return Err(ErrorKind::AlreadyExists.into());
@@ -57,6 +50,7 @@ impl WholeFile {
         file.finish()
     }
 
+    /// Starts a file that will replace whatever is at `path`.
     pub fn replacing(path: &Path) -> io::Result<Self> {
         let Some(target) = replaceable(path)? else {
             return Ok(Self::new(File::options().append(true).open(path)?, Destination::Stream));
@@ -94,6 +88,7 @@ impl WholeFile {
         self.file.get_ref().sync_all()
     }
 
+    /// Syncs the file, and puts it in place.
     pub fn finish(mut self) -> io::Result<()> {
         self.sync()?;
         drop(self.file);
@@ -126,7 +121,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The regular file that `path` leads to, which need not exist yet. None if it leads to a stream.
+/// The regular file that `path` leads to, which need not exist yet, or `None` if it leads to a
+/// stream.
 pub fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Ok(None);
@@ -146,7 +142,7 @@ pub fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     Ok(Some(path))
 }
 
-/// A hidden file with the permissions of any new one. It is removed when its path is dropped.
+/// Creates a hidden file with the default permissions. It is removed when its path is dropped.
 fn draft_in(folder: &Path) -> io::Result<(File, TempPath)> {
     let mut builder = tempfile::Builder::new();
     let draft = builder

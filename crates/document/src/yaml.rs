@@ -1,15 +1,19 @@
+//! Reads YAML into the tree, with a limit on how much its aliases may expand.
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
-use crate::limits::{MOST_TABLES, too_many_tables};
-use crate::{DEEPEST_NESTING, Entry, Location, Malformed, Node, Value};
+use crate::limits::{DEEPEST_NESTING, MOST_TABLES, too_many_tables};
+use crate::syntax::Malformed;
+use crate::tree::{Entry, Location, Node, Value};
 
-/// How many values anchors and aliases may copy in all. Nested ones multiply.
+/// How many values anchors and aliases may copy in all. Nested aliases multiply, so without a limit
+/// a small file could fill the memory.
 const MOST_COPIED: usize = 200_000;
-/// A text counts as one more for every so many bytes.
-const TEXT_OF_A_VALUE: usize = 200;
+/// Towards that limit, a long text counts as one more value for every so many bytes.
+const BYTES_PER_VALUE: usize = 200;
 
 pub(crate) fn parse(text: &str) -> Result<Node, Malformed> {
     let mut builder = Builder {
@@ -22,7 +26,7 @@ pub(crate) fn parse(text: &str) -> Result<Node, Malformed> {
     match builder.node(0)? {
         Some(second) if !matches!(second.value, Value::Null) => {
             let message = "a second document begins; list scenarios under `meetings`".into();
-            Err(Malformed { spot: second.spot, message })
+            Err(Malformed { location: second.spot, message })
         }
         _ => Ok(document.unwrap_or(Node { value: Value::Null, spot: Location::File(1, 1) })),
     }
@@ -32,11 +36,11 @@ struct Builder<'a> {
     events: Parser<'a, StrInput<'a>>,
     anchors: BTreeMap<usize, Node>,
     copied: usize,
-    /// The maps and lists so far.
+    /// The number of maps and lists so far.
     tables: usize,
 }
 
-fn spot(marker: &Marker) -> Location {
+fn location_of(marker: &Marker) -> Location {
     Location::File(marker.line().max(1), marker.col() + 1)
 }
 
@@ -45,26 +49,27 @@ fn measure(node: &Node) -> (usize, usize) {
     let children: Vec<&Node> = match &node.value {
         Value::List(items) => items.iter().collect(),
         Value::Map(entries) => entries.iter().map(|entry| &entry.node).collect(),
-        Value::Text(text) => return (1 + text.len() / TEXT_OF_A_VALUE, 0),
+        Value::Text(text) => return (1 + text.len() / BYTES_PER_VALUE, 0),
         Value::Null => Vec::new(),
     };
     children.into_iter().map(measure).fold((1, 0), |(n, depth), (m, d)| (n + m, depth.max(d + 1)))
 }
 
 impl Builder<'_> {
-    /// `None` at the end of a list, a map or the file.
+    /// Reads the next value, or returns `None` at the end of a list, a map or the file.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "every other event ends something")]
     fn node(&mut self, depth: usize) -> Result<Option<Node>, Malformed> {
-        let (event, spot) = loop {
+        let (event, location) = loop {
             match self.events.next().transpose() {
                 Ok(Some((
                     Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd,
                     _,
                 ))) => {}
-                Ok(Some((event, span))) => break (event, spot(&span.start)),
+                Ok(Some((event, span))) => break (event, location_of(&span.start)),
                 Ok(None) => return Ok(None),
                 Err(error) => {
                     return Err(Malformed {
-                        spot: spot(error.marker()),
+                        location: location_of(error.marker()),
                         message: error.info().into(),
                     });
                 }
@@ -74,9 +79,9 @@ impl Builder<'_> {
             usize::from(matches!(event, Event::SequenceStart(..) | Event::MappingStart(..)));
         let (value, anchor) = match event {
             _ if self.tables > MOST_TABLES => {
-                return Err(Malformed { spot, message: format!("it {}", too_many_tables()) });
+                return Err(Malformed { location, message: format!("it {}", too_many_tables()) });
             }
-            _ if depth > DEEPEST_NESTING => return Err(Malformed::too_deep(spot)),
+            _ if depth > DEEPEST_NESTING => return Err(Malformed::too_deep(location)),
             Event::Scalar(text, style, anchor, _) => {
                 let null = matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
                 let null = null && style == ScalarStyle::Plain;
@@ -89,14 +94,17 @@ impl Builder<'_> {
             Event::MappingStart(anchor, _) => (Value::Map(self.entries(depth + 1)?.into()), anchor),
             Event::Alias(anchor) => {
                 let Some(node) = self.anchors.get(&anchor).cloned() else {
-                    return Err(Malformed { spot, message: "an alias refers to itself".into() });
+                    return Err(Malformed {
+                        location,
+                        message: "an alias refers to itself".into(),
+                    });
                 };
-                self.account_for_copy(&node, depth, &spot)?;
+                self.account_for_copy(&node, depth, &location)?;
                 return Ok(Some(node));
             }
             _ => return Ok(None),
         };
-        let node = Node { value, spot };
+        let node = Node { value, spot: location };
         if anchor != 0 {
             self.account_for_copy(&node, depth, &node.spot)?;
             self.anchors.insert(anchor, node.clone());
@@ -108,33 +116,37 @@ impl Builder<'_> {
         &mut self,
         node: &Node,
         depth: usize,
-        spot: &Location,
+        location: &Location,
     ) -> Result<(), Malformed> {
         let (values, own_depth) = measure(node);
         self.copied += values;
         if self.copied > MOST_COPIED {
             let message = format!("aliases copy over {MOST_COPIED} values; use fewer");
-            return Err(Malformed { spot: spot.clone(), message });
+            return Err(Malformed { location: location.clone(), message });
         }
         if depth + own_depth > DEEPEST_NESTING {
-            return Err(Malformed::too_deep(spot.clone()));
+            return Err(Malformed::too_deep(location.clone()));
         }
         Ok(())
     }
 
-    /// A map's own keys win over those that `<<` merges in.
+    /// Reads the entries of a map. Its own keys win over those that `<<` merges in.
     fn entries(&mut self, depth: usize) -> Result<Vec<Entry>, Malformed> {
-        let (mut own, mut merged) = (Vec::new(), Vec::new());
-        while let Some(Node { value: key, spot: key_spot }) = self.node(depth)? {
+        let mut own = Vec::new();
+        let mut merged = Vec::new();
+        while let Some(Node { value: key, spot: key_location }) = self.node(depth)? {
             let (Value::Text(key), Some(node)) = (key, self.node(depth)?) else {
-                return Err(Malformed { spot: key_spot, message: "a key must be text".into() });
+                return Err(Malformed {
+                    location: key_location,
+                    message: "a key must be text".into(),
+                });
             };
             match (&*key, node.value) {
                 ("<<", Value::List(maps)) => {
                     merged.extend(maps.iter().map(|map| map.value.clone()))
                 }
                 ("<<", map) => merged.push(map),
-                (_, value) => own.push(Entry { key, key_spot, node: Node { value, ..node } }),
+                (_, value) => own.push(Entry { key, key_location, node: Node { value, ..node } }),
             }
         }
         let mut keys: std::collections::BTreeSet<_> = own.iter().map(|e| e.key.clone()).collect();

@@ -6,48 +6,52 @@ use std::rc::Rc;
 
 use tourmeet_core::names;
 
-use crate::{Problem, Problems};
+use crate::problem::{Problem, Problems};
 
 const MOST_SHOWN: usize = 100;
 /// Reading stops at this many faults, so that a file that is all faults is refused quickly.
 const MOST_COUNTED: usize = 5_000;
 
-/// A source, a position in it, and what is said of it. A flag or a factor applies to many
-/// scenarios, but what is wrong with it is said once.
-type Remark = (String, Option<(usize, usize)>, String);
+/// A problem's source, position and message. The path is left out so that a fault in a flag or a
+/// factor, which applies to many scenarios, is reported only once.
+type ProblemKey = (String, Option<(usize, usize)>, String);
 
 /// The keys that a table takes.
 pub(crate) type Keys = Rc<[&'static str]>;
 
+/// Collects what is wrong with one file while it is read. Start at [`Self::root`], and end with
+/// [`Self::finish`].
 #[derive(Default)]
 pub struct Diagnostics {
     pub(crate) file: String,
-    /// Each with the path to its value.
-    faults: RefCell<BTreeMap<Remark, String>>,
-    notices: RefCell<BTreeMap<Remark, String>>,
+    /// Each fault, with the path to its value.
+    faults: RefCell<BTreeMap<ProblemKey, String>>,
+    notices: RefCell<BTreeMap<ProblemKey, String>>,
     /// Unknown keys, each with its path and the keys that its table does take. They are explained
     /// at the end, when every table has said which keys it takes.
-    strays: RefCell<BTreeMap<Remark, (String, Keys)>>,
-    /// Where each kind of table stands, such as "under `settings`", and the keys that it takes.
-    homes: RefCell<Vec<(&'static str, Keys)>>,
+    unknown_keys: RefCell<BTreeMap<ProblemKey, (String, Keys)>>,
+    /// For each kind of table, a phrase that says where it is, such as "under `settings`", and the
+    /// keys that it takes.
+    sections: RefCell<Vec<(&'static str, Keys)>>,
 }
 
-fn remember(remarks: &RefCell<BTreeMap<Remark, String>>, problem: Problem) {
+fn remember(problems: &RefCell<BTreeMap<ProblemKey, String>>, problem: Problem) {
     let Problem { source, position, key, message } = problem;
-    remarks.borrow_mut().entry((source, position, message)).or_insert(key);
+    problems.borrow_mut().entry((source, position, message)).or_insert(key);
 }
 
-fn problem(((source, position, message), key): (Remark, String)) -> Problem {
+fn problem(((source, position, message), key): (ProblemKey, String)) -> Problem {
     Problem { source, position, key, message }
 }
 
 impl Diagnostics {
+    /// Starts with no faults. `file` is the name that problems give as their source.
     pub fn new(file: &str) -> Self {
         Self { file: file.to_owned(), ..Self::default() }
     }
 
     fn count(&self) -> usize {
-        self.faults.borrow().len() + self.strays.borrow().len()
+        self.faults.borrow().len() + self.unknown_keys.borrow().len()
     }
 
     /// Whether so many faults have been found that there is no point in reading on.
@@ -55,6 +59,7 @@ impl Diagnostics {
         self.count() > MOST_COUNTED
     }
 
+    /// Records a fault, unless [`Self::is_full`].
     pub fn add(&self, fault: Problem) {
         if !self.is_full() {
             remember(&self.faults, fault);
@@ -65,28 +70,33 @@ impl Diagnostics {
         remember(&self.notices, notice);
     }
 
-    /// The message of `stray` is the unknown key, as it was typed.
-    pub(crate) fn add_stray(&self, stray: Problem, known: &Keys) {
-        let Problem { source, position, key, message } = stray;
-        self.strays.borrow_mut().entry((source, position, message)).or_insert((key, known.clone()));
+    /// Records a key that its table does not take. The message of `unknown_key` is the key as it
+    /// was typed.
+    pub(crate) fn add_unknown_key(&self, unknown_key: Problem, known: &Keys) {
+        let Problem { source, position, key, message } = unknown_key;
+        self.unknown_keys
+            .borrow_mut()
+            .entry((source, position, message))
+            .or_insert((key, known.clone()));
     }
 
-    /// Notes that a table at `home` takes `keys`, and returns them in a form that can be shared.
-    pub(crate) fn add_home(&self, home: &'static str, keys: &[&'static str]) -> Keys {
-        let mut homes = self.homes.borrow_mut();
-        let seen = homes.iter().find(|(place, known)| *place == home && **known == *keys);
+    /// Notes that a table at `section` takes `keys`, and returns them in a form that can be shared.
+    pub(crate) fn add_section(&self, section: &'static str, keys: &[&'static str]) -> Keys {
+        let mut sections = self.sections.borrow_mut();
+        let seen = sections.iter().find(|(place, known)| *place == section && **known == *keys);
         seen.map(|(_, known)| known.clone()).unwrap_or_else(|| {
             let keys = Keys::from(keys);
-            homes.push((home, keys.clone()));
+            sections.push((section, keys.clone()));
             keys
         })
     }
 
-    fn explain_stray(&self, typed: &str, known: &[&str]) -> String {
+    fn explain_unknown_key(&self, typed: &str, known: &[&str]) -> String {
         let squashed = names::squash(typed);
-        let homes = self.homes.borrow();
-        if let Some((home, _)) = homes.iter().find(|(_, keys)| names::is_key(&squashed, keys)) {
-            return format!("is in the wrong place; it belongs {home}");
+        let sections = self.sections.borrow();
+        if let Some((section, _)) = sections.iter().find(|(_, keys)| names::is_key(&squashed, keys))
+        {
+            return format!("is in the wrong place; it belongs {section}");
         }
         let mut distinct = Vec::new();
         for key in known {
@@ -97,9 +107,11 @@ impl Diagnostics {
         format!("is not a known key; {}", names::suggest(typed, &distinct))
     }
 
-    /// The notices, if there was no fault. Otherwise the first faults, and how many more there are.
+    /// Returns the notices if there was no fault. Otherwise it returns the first faults, and a
+    /// count of the rest.
     pub fn finish(self) -> Result<Vec<Problem>, Problems> {
-        let (count, is_full) = (self.count(), self.is_full());
+        let count = self.count();
+        let is_full = self.is_full();
         if count == 0 {
             let mut notices: Vec<Problem> = self.notices.take().into_iter().map(problem).collect();
             notices.sort();
@@ -108,9 +120,9 @@ impl Diagnostics {
         let mut faults: Vec<Problem> = self.faults.take().into_iter().map(problem).collect();
         // Finding the nearest key is slow, so it is done only for those that may be shown.
         for ((source, position, typed), (key, known)) in
-            self.strays.take().into_iter().take(MOST_SHOWN)
+            self.unknown_keys.take().into_iter().take(MOST_SHOWN)
         {
-            let message = self.explain_stray(&typed, &known);
+            let message = self.explain_unknown_key(&typed, &known);
             faults.push(Problem { source, position, key, message });
         }
         faults.sort();
