@@ -9,12 +9,14 @@ use csv::StringRecord;
 use rust_decimal::prelude::ToPrimitive;
 use tourmeet_core::{Currency, Money, Unreadable, names, parse_decimal, refuse_ambiguous_comma};
 
-use crate::catalogue::SHORTEST_STAY;
-use crate::{Catalogue, Place, Point};
-use table::Table;
+use crate::catalogue::Catalogue;
+use crate::place::Place;
+use crate::place::SHORTEST_STAY;
+use crate::travel::Point;
+use table::CsvTable;
 
 const MOST_PLACES: usize = 5_000;
-/// Over all the places of a catalogue.
+/// The limit on aliases and tags, counted over all the places of a catalogue.
 const MOST_ALIASES_AND_TAGS: usize = 200_000;
 
 const BUNDLED: &[(&str, &str)] = &[
@@ -47,12 +49,16 @@ const CHECKED: [&str; 2] = ["hours", "price"];
 /// Something wrong in a catalogue file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct CatalogueProblem {
+    /// The line of the file, counted from 1.
     pub line: usize,
+    /// The column's heading. It is empty if the fault is in a whole row or the whole file.
     pub column: String,
+    /// What is wrong and how to fix it.
     pub message: String,
 }
 
 impl Catalogue {
+    /// The names of the catalogues that come with the program.
     pub fn bundled_names() -> Vec<&'static str> {
         BUNDLED.iter().map(|(name, _)| *name).collect()
     }
@@ -63,15 +69,17 @@ impl Catalogue {
         BUNDLED.iter().find(|(name, _)| names::squash(name) == wanted).map(|(_, csv)| *csv)
     }
 
-    /// A price with no currency of its own is in `home`.
-    pub fn from_csv(text: &str, home: Currency) -> Result<Self, Vec<CatalogueProblem>> {
+    /// Reads a catalogue, or returns every fault in it. A price that names no currency is in
+    /// `default_currency`.
+    pub fn from_csv(text: &str, default_currency: Currency) -> Result<Self, Vec<CatalogueProblem>> {
         let problem = |line, message: &str| {
             vec![CatalogueProblem { line, column: String::new(), message: message.into() }]
         };
-        let table = Table::find(text).map_err(|(line, why)| problem(line, &why))?;
-        let (header_line, mut rows) = (table.header_line, table.rows());
+        let table = CsvTable::find(text).map_err(|(line, why)| problem(line, &why))?;
+        let header_line = table.header_line;
+        let mut rows = table.rows();
         let header = rows.next().map(|(_, header)| header).unwrap_or_default();
-        let mut reader = Reader::new(&header, &table, home);
+        let mut reader = RowReader::new(&header, &table, default_currency);
         let mut places = Vec::new();
         let mut aliases_and_tags = 0;
         for (line, row) in rows.filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
@@ -121,14 +129,14 @@ fn is_header(row: &StringRecord, first_header: &StringRecord) -> bool {
         && (columns.iter().any(|name| *name != "name") || squashed(row) == squashed(first_header))
 }
 
-fn listed<'a>(cell: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
+fn split_list<'a>(cell: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
     cell.split(separators).map(str::trim).filter(|item| !item.is_empty())
 }
 
-struct Reader {
+struct RowReader {
     positions: BTreeMap<&'static str, usize>,
     width: usize,
-    home: Currency,
+    default_currency: Currency,
     line: usize,
     /// The line on which each name or alias was first used.
     used_names: BTreeMap<String, usize>,
@@ -137,12 +145,12 @@ struct Reader {
     notices: Vec<String>,
 }
 
-impl Reader {
-    fn new(header: &StringRecord, table: &Table, home: Currency) -> Self {
+impl RowReader {
+    fn new(header: &StringRecord, table: &CsvTable, default_currency: Currency) -> Self {
         let mut reader = Self {
             positions: BTreeMap::new(),
             width: header.len(),
-            home,
+            default_currency,
             line: table.header_line,
             used_names: BTreeMap::new(),
             has_decimal_commas: table.has_decimal_commas(),
@@ -153,7 +161,7 @@ impl Reader {
         reader
     }
 
-    /// The rows from here on have these columns.
+    /// Makes `header` the header of the rows that follow.
     fn take_header(&mut self, line: usize, header: &StringRecord) {
         self.line = line;
         self.width = header.len();
@@ -162,29 +170,33 @@ impl Reader {
             if let Some(name) = column(heading)
                 && self.positions.insert(name, position).is_some()
             {
-                self.report(heading, format!("is a second `{name}` column; keep one"));
+                self.add_problem(heading, format!("is a second `{name}` column; keep one"));
             }
         }
-        self.consider_unknown(header);
+        self.check_unknown_headings(header);
         self.notices.dedup();
     }
 
-    /// They are counted before they are copied, so that a file with too many takes no memory.
+    /// Counts a row's aliases and tags without copying them, so that a file with too many is
+    /// refused before it takes any memory.
     fn count_aliases_and_tags(&self, row: &StringRecord) -> usize {
-        listed(self.cell(row, "aliases"), ALIAS_SEPARATORS).count()
-            + listed(self.cell(row, "tags"), TAG_SEPARATORS).count()
+        split_list(self.cell(row, "aliases"), ALIAS_SEPARATORS).count()
+            + split_list(self.cell(row, "tags"), TAG_SEPARATORS).count()
     }
 
-    /// A column of the user's own is fine, unless plans would go unchecked for a misspelling.
-    fn consider_unknown(&mut self, header: &StringRecord) {
+    /// Users may add columns of their own. But a heading that looks like a misspelling of `hours`
+    /// or `price` is a fault, because plans would silently go unchecked.
+    fn check_unknown_headings(&mut self, header: &StringRecord) {
         let absent = COLUMNS.iter().map(|all| all[0]).filter(|c| !self.positions.contains_key(c));
-        let (absent, mut others): (Vec<_>, _) = (absent.collect(), Vec::new());
+        let absent: Vec<_> = absent.collect();
+        let mut others = Vec::new();
         for heading in header.iter().filter(|it| !it.is_empty() && column(it).is_none()) {
             let shown = format!("\"{}\"", names::shorten(heading, 40));
             match names::nearest(heading, absent.iter().copied()) {
-                Some(meant) if CHECKED.contains(&meant) => {
-                    self.report(heading, format!("is not a known column; did you mean `{meant}`?"))
-                }
+                Some(meant) if CHECKED.contains(&meant) => self.add_problem(
+                    heading,
+                    format!("is not a known column; did you mean `{meant}`?"),
+                ),
                 Some(meant) => self
                     .notices
                     .push(format!("ignores {shown} in the catalogue; did you mean `{meant}`?")),
@@ -202,20 +214,26 @@ impl Reader {
     fn place(&mut self, line: usize, row: &StringRecord) -> Place {
         self.line = line;
         if row.iter().skip(self.width).any(|cell| !cell.is_empty()) {
-            self.report("", "has more cells than the header; put quotes round one that has commas");
+            self.add_problem(
+                "",
+                "has more cells than the header; put quotes round one that has commas",
+            );
         }
-        let home = self.read(row, "currency", str::parse).unwrap_or(self.home);
+        let default_currency =
+            self.read(row, "currency", str::parse).unwrap_or(self.default_currency);
         let place = Place {
             name: self.cell(row, "name").to_owned(),
-            aliases: listed(self.cell(row, "aliases"), ALIAS_SEPARATORS)
+            aliases: split_list(self.cell(row, "aliases"), ALIAS_SEPARATORS)
                 .map(String::from)
                 .collect(),
-            tags: listed(self.cell(row, "tags"), TAG_SEPARATORS).map(str::to_lowercase).collect(),
+            tags: split_list(self.cell(row, "tags"), TAG_SEPARATORS)
+                .map(str::to_lowercase)
+                .collect(),
             location: self.location(row),
             hours: self.read(row, "hours", str::parse),
-            price: self.money(row, "price", |typed| Money::parse(typed, home)),
+            price: self.money(row, "price", |typed| Money::parse(typed, default_currency)),
             stay: self.read(row, "stay", str::parse),
-            fare: self.money(row, "fare", |typed| Money::parse_fare(typed, home)),
+            fare: self.money(row, "fare", |typed| Money::parse_fare(typed, default_currency)),
             description: self.cell(row, "description").to_owned(),
         };
         if place.stay.is_some_and(|stay| stay < SHORTEST_STAY) {
@@ -225,9 +243,9 @@ impl Reader {
             ));
         }
         if place.name.is_empty() {
-            self.report("name", "is missing; every place needs one");
+            self.add_problem("name", "is missing; every place needs one");
         } else if names::squash(&place.name).is_empty() {
-            self.report(
+            self.add_problem(
                 "name",
                 format!(
                     "\"{}\" has no letter in it; remove the row",
@@ -238,7 +256,7 @@ impl Reader {
         for name in place.names().filter(|name| !name.is_empty()) {
             let first = *self.used_names.entry(names::squash(name)).or_insert(line);
             if first != line {
-                self.report("name", format!("\"{name}\" is also on line {first}; rename one"));
+                self.add_problem("name", format!("\"{name}\" is also on line {first}; rename one"));
             }
         }
         place
@@ -250,15 +268,15 @@ impl Reader {
         column: &str,
         parse: impl FnOnce(&str) -> Result<Money, Unreadable>,
     ) -> Option<Money> {
-        let is_wary = self.has_decimal_commas;
+        let has_decimal_commas = self.has_decimal_commas;
         self.read(row, column, |typed| {
-            parse(if is_wary { refuse_ambiguous_comma(typed)? } else { typed })
+            parse(if has_decimal_commas { refuse_ambiguous_comma(typed)? } else { typed })
         })
     }
 
     fn location(&mut self, row: &StringRecord) -> Option<Point> {
         if self.cell(row, "latitude").is_empty() != self.cell(row, "longitude").is_empty() {
-            self.report("latitude", "goes with `longitude`; give both or neither");
+            self.add_problem("latitude", "goes with `longitude`; give both or neither");
         }
         let mut degrees = |column, limit: f64| {
             self.read(row, column, |typed| {
@@ -266,7 +284,8 @@ impl Reader {
                 degrees.ok_or_else(|| Unreadable::new(typed, format!("is not within ±{limit}°")))
             })
         };
-        let (latitude, longitude) = (degrees("latitude", 90.0), degrees("longitude", 180.0));
+        let latitude = degrees("latitude", 90.0);
+        let longitude = degrees("longitude", 180.0);
         Some(Point { latitude: latitude?, longitude: longitude? })
     }
 
@@ -281,11 +300,14 @@ impl Reader {
         parse: impl FnOnce(&str) -> Result<T, Unreadable>,
     ) -> Option<T> {
         let typed = Some(self.cell(row, column)).filter(|typed| !typed.is_empty())?;
-        parse(typed).map_err(|error| self.report(column, error.0)).ok()
+        parse(typed).map_err(|error| self.add_problem(column, error.0)).ok()
     }
 
-    fn report(&mut self, column: &str, message: impl Into<String>) {
-        let (line, column, message) = (self.line, column.to_owned(), message.into());
-        self.problems.push(CatalogueProblem { line, column, message });
+    fn add_problem(&mut self, column: &str, message: impl Into<String>) {
+        self.problems.push(CatalogueProblem {
+            line: self.line,
+            column: column.to_owned(),
+            message: message.into(),
+        });
     }
 }

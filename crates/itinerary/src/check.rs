@@ -1,18 +1,22 @@
 //! The constraint checker. A new constraint is a function and a line in [`CHECKS`].
 
 mod places;
+mod stop_places;
 
 use std::collections::BTreeSet;
 
 use tourmeet_core::{Money, Time, Violation};
 
-use crate::grounding::Grounding;
-use crate::{Constraints, Itinerary, Stop};
+use crate::constraints::Constraints;
+use crate::itinerary::Itinerary;
+use crate::stop::Stop;
 use places::{closed, repeated_stop, too_far, unknown_place, wrong_price};
+use stop_places::StopPlaces;
 
-/// The index of the stop at fault, if it is one stop, and a sentence that a model can act on.
-type Findings = Vec<(Option<usize>, String)>;
-type Check = fn(&Plan) -> Findings;
+/// What one check finds. Each fault has the index of its stop, unless it concerns the whole plan,
+/// and a sentence that a model can act on.
+type Faults = Vec<(Option<usize>, String)>;
+type Check = fn(&CheckedPlan) -> Faults;
 
 const CHECKS: &[(&str, Check)] = &[
     ("empty", empty),
@@ -29,17 +33,19 @@ const CHECKS: &[(&str, Check)] = &[
     ("wrong_price", wrong_price),
 ];
 
-struct Plan<'a> {
+/// The plan that is being checked, with all that a check may need.
+struct CheckedPlan<'a> {
     itinerary: &'a Itinerary,
     stops: &'a [Stop],
-    /// What each stop has to do with the catalogue.
-    groundings: Vec<Grounding<'a>>,
+    /// For each stop, the places of the catalogue that it involves.
+    places_by_stop: Vec<StopPlaces<'a>>,
     constraints: &'a Constraints,
 }
 
 pub(crate) fn violations(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Violation> {
-    let groundings = itinerary.stops.iter().map(|stop| Grounding::of(stop, constraints)).collect();
-    let plan = Plan { itinerary, stops: &itinerary.stops, groundings, constraints };
+    let places_by_stop =
+        itinerary.stops.iter().map(|stop| StopPlaces::of(stop, constraints)).collect();
+    let plan = CheckedPlan { itinerary, stops: &itinerary.stops, places_by_stop, constraints };
     let run = |(code, check): &(&str, Check)| {
         let code = code.to_string();
         check(&plan).into_iter().map(move |(index, message)| {
@@ -50,13 +56,13 @@ pub(crate) fn violations(itinerary: &Itinerary, constraints: &Constraints) -> Ve
     CHECKS.iter().flat_map(run).collect()
 }
 
-impl Plan<'_> {
-    fn each_stop(&self, mut check: impl FnMut(usize, &Stop) -> Option<String>) -> Findings {
-        let finding = |(index, stop): (usize, &Stop)| {
+impl CheckedPlan<'_> {
+    fn each_stop(&self, mut check: impl FnMut(usize, &Stop) -> Option<String>) -> Faults {
+        let fault_at = |(index, stop): (usize, &Stop)| {
             let fault = check(index, stop)?;
             Some((Some(index), format!("Stop {} ({}) {fault}", index + 1, stop.name)))
         };
-        self.stops.iter().enumerate().filter_map(finding).collect()
+        self.stops.iter().enumerate().filter_map(fault_at).collect()
     }
 
     fn is_last(&self, index: usize) -> bool {
@@ -64,27 +70,29 @@ impl Plan<'_> {
     }
 }
 
-fn empty(plan: &Plan) -> Findings {
+fn empty(plan: &CheckedPlan) -> Faults {
     let message = || (None, "The plan has no stops. Add at least one.".to_owned());
     plan.stops.is_empty().then(message).into_iter().collect()
 }
 
-fn starts_early(plan: &Plan) -> Findings {
+fn starts_early(plan: &CheckedPlan) -> Faults {
     plan.each_stop(|index, stop| {
-        let (start, arrival) = (plan.constraints.time_window_start?, stop.start_time);
+        let start = plan.constraints.time_window_start?;
+        let arrival = stop.start_time;
         (index == 0 && arrival < start)
             .then(|| format!("starts at {arrival}, which is too early. Start at {start} or later."))
     })
 }
 
-fn ends_late(plan: &Plan) -> Findings {
+fn ends_late(plan: &CheckedPlan) -> Faults {
     plan.each_stop(|index, stop| {
-        let a_day_on = plan.itinerary.starts_at()? + Time::DAY;
-        let (limit, end) = (plan.constraints.window_end().unwrap_or(a_day_on), stop.end_time());
+        let one_day_later = plan.itinerary.starts_at()? + Time::DAY;
+        let limit = plan.constraints.window_end().unwrap_or(one_day_later);
+        let end = stop.end_time();
         let over = end.since(limit);
         (plan.is_last(index) && end > limit).then(|| {
             let day = if end.day() > limit.day() { " on a later day" } else { "" };
-            let why = if limit == a_day_on { ", a whole day from the start" } else { "" };
+            let why = if limit == one_day_later { ", a whole day from the start" } else { "" };
             format!(
                 "ends at {end}{day}, after {limit}{why}. Save {over}: drop a stop or shorten stays."
             )
@@ -92,10 +100,11 @@ fn ends_late(plan: &Plan) -> Findings {
     })
 }
 
-fn overlap(plan: &Plan) -> Findings {
+fn overlap(plan: &CheckedPlan) -> Faults {
     plan.each_stop(|index, stop| {
         let left = plan.stops[index.checked_sub(1)?].end_time();
-        let (travel, arrival) = (stop.travel_time_from_previous, stop.start_time);
+        let travel = stop.travel_time_from_previous;
+        let arrival = stop.start_time;
         let earliest = left + travel;
         (arrival < earliest).then(|| {
             format!(
@@ -106,7 +115,7 @@ fn overlap(plan: &Plan) -> Findings {
     })
 }
 
-fn no_stay(plan: &Plan) -> Findings {
+fn no_stay(plan: &CheckedPlan) -> Faults {
     let visits_nothing = plan.stops.iter().all(|stop| stop.stay_duration.0 == 0);
     plan.each_stop(|index, stop| {
         (stop.stay_duration.0 == 0 && (visits_nothing || index > 0 && !plan.is_last(index)))
@@ -114,7 +123,7 @@ fn no_stay(plan: &Plan) -> Findings {
     })
 }
 
-fn over_budget(plan: &Plan) -> Findings {
+fn over_budget(plan: &CheckedPlan) -> Faults {
     let total = plan.itinerary.total_cost(plan.constraints);
     let exceeded = plan.constraints.budget.filter(|budget| total.amount > budget.amount);
     let message = |budget: Money| {
@@ -127,8 +136,8 @@ fn over_budget(plan: &Plan) -> Findings {
     exceeded.map(message).into_iter().collect()
 }
 
-fn unknown_currency(plan: &Plan) -> Findings {
-    let currency = plan.constraints.currency_of(plan.itinerary);
+fn unknown_currency(plan: &CheckedPlan) -> Faults {
+    let currency = plan.itinerary.currency(plan.constraints);
     plan.each_stop(|_, stop| {
         let unknown: BTreeSet<&str> = [stop.cost, stop.transport_cost]
             .into_iter()

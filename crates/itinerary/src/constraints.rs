@@ -7,23 +7,29 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Currency, Date, Money, Time, names};
 
-use crate::{Catalogue, Itinerary, Place};
+use crate::catalogue::Catalogue;
+use crate::place::Place;
 
+/// The hard limits on a tour. A limit that is not set is not checked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Constraints {
+    /// The day of the tour, which decides the opening hours that apply.
     pub travel_date: Option<Date>,
+    /// The earliest arrival at the first stop.
     pub time_window_start: Option<Time>,
-    /// As typed; see [`Self::window_end`].
+    /// The latest end, as it was typed. [`Self::window_end`] allows for a window that crosses
+    /// midnight.
     pub time_window_end: Option<Time>,
-    /// Per person.
+    /// The most that one person may pay for stops and fares.
     pub budget: Option<Money>,
     /// Constraints in free text. The seats are told them, but no plan is checked against them.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub unchecked: String,
-    /// Units of the budget's currency for one unit of another.
+    /// For each other currency, what one unit of it is worth in the budget's currency.
     pub exchange_rates: BTreeMap<Currency, Decimal>,
+    /// The catalogue that stops are checked against.
     pub places: Option<Arc<Catalogue>>,
     /// Whether every stop must be a place in the catalogue.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -34,7 +40,8 @@ impl Constraints {
     /// When a day starts if nothing says otherwise.
     const USUAL_START: Time = Time::at(9, 0);
 
-    /// What bears on a meeting. A catalogue's note does not, so editing it changes no id or seed.
+    /// A copy without the catalogue's note. Ids and seeds are derived from this copy, so that
+    /// editing the note changes neither.
     #[doc(hidden)]
     pub fn without_note(&self) -> Self {
         let bare = |all: &Catalogue| Catalogue::new(String::new(), all.places().into(), Vec::new());
@@ -58,13 +65,7 @@ impl Constraints {
         self.budget.map(|budget| budget.currency).or_else(listed).unwrap_or(Currency::USD)
     }
 
-    /// The currency in which a plan is totalled: the budget's, or else its first cost's.
-    pub(crate) fn currency_of(&self, plan: &Itinerary) -> Currency {
-        let first_cost = || plan.payments().find(|paid| !paid.is_zero());
-        self.budget.or_else(first_cost).map_or_else(|| self.home_currency(), |money| money.currency)
-    }
-
-    /// `money` in `currency`, unless there is no rate.
+    /// Converts `money` to `currency`, or returns `None` if there is no exchange rate.
     pub fn convert(&self, money: Money, currency: Currency) -> Option<Money> {
         if money.currency == currency || money.is_zero() {
             return Some(Money { currency, ..money });
@@ -73,11 +74,12 @@ impl Constraints {
         (self.budget?.currency == currency).then(|| Money::new(money.amount * rate, currency))
     }
 
+    /// The place in the catalogue that a stop with this name is at.
     pub fn place(&self, name: &str) -> Option<&Place> {
         self.places.as_ref()?.find(name)
     }
 
-    /// Equal for two names of one place.
+    /// A key that is equal for any two names of the same place.
     pub fn place_key(&self, name: &str) -> String {
         names::squash(self.place(name).map_or(name, |place| &place.name))
     }

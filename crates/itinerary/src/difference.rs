@@ -5,8 +5,11 @@ use std::fmt;
 
 use tourmeet_core::{Minutes, Money, Time, names};
 
-use crate::{Constraints, Itinerary, Stop};
+use crate::constraints::Constraints;
+use crate::itinerary::Itinerary;
+use crate::stop::Stop;
 
+/// What changes from one itinerary to another. It displays as phrases that can follow "it".
 #[derive(Debug, Clone, PartialEq)]
 pub struct Difference {
     added: Vec<String>,
@@ -20,6 +23,7 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// Compares two plans. Stops are paired by their places, so rewording one changes nothing.
     pub fn between(old: &Itinerary, new: &Itinerary, constraints: &Constraints) -> Self {
         let key = |stop: &Stop| constraints.stop_key(stop);
         let old_keys: Vec<String> = old.stops.iter().map(key).collect();
@@ -50,23 +54,25 @@ impl Difference {
         }
     }
 
-    /// "adds X", "costs 5 EUR less" and so on, the weightiest first.
+    /// The changes as phrases, such as "adds X" and "costs 5 EUR less", with the most important
+    /// first.
     pub fn phrases(&self) -> Vec<String> {
         let listed = |verb: &str, stops: &[String]| {
             (!stops.is_empty()).then(|| format!("{verb} {}", names::list(stops)))
         };
         let gap = |old: u32, new: u32| Minutes(old.abs_diff(new));
         let ends = self.ends.and_then(|(old, new)| {
-            let way = word(new.cmp(&old), "earlier", "later")?;
-            Some(format!("ends {} {way}", gap(old.0, new.0)))
+            let direction_word = direction(new.cmp(&old), "earlier", "later")?;
+            Some(format!("ends {} {direction_word}", gap(old.0, new.0)))
         });
         let (old, new) = self.travel;
-        let travel = word(new.cmp(&old), "less", "more")
-            .map(|way| format!("has {} {way} travel", gap(old.0, new.0)));
+        let travel = direction(new.cmp(&old), "less", "more")
+            .map(|direction_word| format!("has {} {direction_word} travel", gap(old.0, new.0)));
         let order = self.reordered.then(|| "changes the order".to_owned());
         let stays = (self.stays.iter())
             .map(|(name, old, new)| format!("stays {new} at {name} instead of {old}"));
-        let (added, dropped) = (listed("adds", &self.added), listed("drops", &self.dropped));
+        let added = listed("adds", &self.added);
+        let dropped = listed("drops", &self.dropped);
         [added, dropped, self.cost(), ends, travel, order]
             .into_iter()
             .flatten()
@@ -79,12 +85,15 @@ impl Difference {
         if old.currency != new.currency {
             return Some(format!("costs {new} instead of {old}"));
         }
-        let way = word(new.amount.cmp(&old.amount), "less", "more")?;
-        Some(format!("costs {} {way}", Money::new((new.amount - old.amount).abs(), new.currency)))
+        let direction_word = direction(new.amount.cmp(&old.amount), "less", "more")?;
+        Some(format!(
+            "costs {} {direction_word}",
+            Money::new((new.amount - old.amount).abs(), new.currency)
+        ))
     }
 }
 
-fn word(change: Ordering, less: &'static str, more: &'static str) -> Option<&'static str> {
+fn direction(change: Ordering, less: &'static str, more: &'static str) -> Option<&'static str> {
     change.is_ne().then_some(if change.is_lt() { less } else { more })
 }
 

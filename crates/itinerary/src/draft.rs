@@ -1,27 +1,35 @@
-//! From stops as they are typed to an itinerary with a clock.
+//! Turns stops, as a person or a model typed them, into an itinerary with arrival times.
 
 mod typed_times;
 
 use tourmeet_core::{Currency, Minutes, Money, Time, Unreadable, named_enum, names};
 
-use crate::{Constraints, Itinerary, Leg, Place, Stop};
+use crate::constraints::Constraints;
+use crate::itinerary::Itinerary;
+use crate::place::Place;
+use crate::stop::Stop;
+use crate::travel::Leg;
 
 /// The most stops in one itinerary.
 pub const MOST_STOPS: usize = 200;
-/// In characters. Every word of a name is compared with every name in the catalogue.
+/// The most characters in a stop's name. It is limited because every word of a name is compared
+/// with every name in the catalogue.
 const LONGEST_NAME: usize = 300;
 /// What a stop gives as its `place` to say that it is not in the catalogue.
 pub const OTHER_PLACE: &str = "other";
+/// Unless the window crosses midnight, an arrival moves to the next day only if that puts it within
+/// this time of when the group could be there.
 const LONGEST_WAIT: Minutes = Minutes(6 * 60);
 
 named_enum! {
     /// Who works out the time of each arrival.
     #[derive(Default)]
     pub enum Arrivals: "a way to set arrivals" {
-        /// We do, from stays and travel times; a `start_time` is then the earliest arrival.
+        /// The program works them out from stays and travel times. A `start_time` is then the
+        /// earliest arrival.
         #[default]
         Computed = "computed",
-        /// The proposer does.
+        /// The proposer states each one, and the checker refuses any that cannot be met.
         Stated = "stated",
     }
 }
@@ -29,14 +37,23 @@ named_enum! {
 /// A stop as typed. A value that was left out is empty.
 #[derive(Debug, Clone, Default)]
 pub struct StopDraft {
+    /// What the stop is called. It may include a time, as in "Dinner at 19:30".
     pub name: String,
+    /// The name of a place in the catalogue, or [`OTHER_PLACE`].
     pub place: String,
+    /// What the group does there.
     pub description: String,
+    /// The arrival, such as "9am". [`Arrivals`] says how it is used.
     pub start_time: String,
+    /// The length of the stay, such as "1h 30m".
     pub stay_duration: String,
+    /// The cost for one person, such as "12,50 €".
     pub cost: String,
+    /// How the group gets here.
     pub transport_mode: String,
+    /// The fare for one person.
     pub transport_cost: String,
+    /// The length of the journey from the stop before.
     pub travel_time_from_previous: String,
     /// The arrival that the name asked for, as "Dinner at 19:30" does.
     named_arrival: Option<Time>,
@@ -107,14 +124,16 @@ impl StopDraft {
 /// A value of a draft that could not be read.
 #[derive(Debug, Clone, PartialEq)]
 pub struct DraftProblem {
-    /// Counted from 0.
+    /// The index of the stop, counted from 0.
     pub stop: usize,
+    /// The name of the field.
     pub key: &'static str,
+    /// What is wrong and how to fix it.
     pub message: String,
 }
 
 impl Itinerary {
-    /// Reads every value and sets the clock. It does not check the constraints.
+    /// Reads every value and works out the arrivals. It does not check the constraints.
     pub fn from_drafts(
         drafts: &[StopDraft],
         constraints: &Constraints,
@@ -124,41 +143,47 @@ impl Itinerary {
             let message = format!("is one stop too many; a plan has at most {MOST_STOPS}");
             return Err(vec![DraftProblem { stop: MOST_STOPS, key: "name", message }]);
         }
-        let home = home_currency(drafts, constraints);
+        let default_currency = home_currency(drafts, constraints);
         let mut stops: Vec<Stop> = Vec::new();
-        let mut reader = Reader { stop: 0, problems: Vec::new() };
+        let mut reader = DraftReader { stop: 0, problems: Vec::new() };
         for (index, draft) in drafts.iter().enumerate() {
             reader.stop = index;
             let mut draft = draft.clone();
             draft.take_times_from_name(constraints);
-            let mut stop = reader.stop(&draft, home, constraints);
+            let mut stop = reader.stop(&draft, default_currency, constraints);
             let typed = reader.start_time(&draft.start_time, arrivals);
             stop.start_time = arrival(typed, &stop, stops.last(), constraints, arrivals);
-            reader.keep("name", draft.check_named_arrival(stop.start_time));
+            reader.record_fault("name", draft.check_named_arrival(stop.start_time));
             stops.push(stop);
         }
         if reader.problems.is_empty() { Ok(Self { stops }) } else { Err(reader.problems) }
     }
 }
 
-/// With no budget, a bare number is in the currency that the plan names elsewhere.
+/// The currency of a bare number. With no budget, it is the currency that the plan names elsewhere.
 fn home_currency(drafts: &[StopDraft], constraints: &Constraints) -> Currency {
-    let home = constraints.home_currency();
+    let default_currency = constraints.home_currency();
     let costs = drafts.iter().flat_map(|draft| [&draft.cost, &draft.transport_cost]);
-    let mut named = costs.filter_map(|typed| Money::parse(typed, home).ok());
-    let other = named.find(|cost| constraints.budget.is_none() && cost.currency != home);
-    other.map_or(home, |cost| cost.currency)
+    let mut named = costs.filter_map(|typed| Money::parse(typed, default_currency).ok());
+    let other =
+        named.find(|cost| constraints.budget.is_none() && cost.currency != default_currency);
+    other.map_or(default_currency, |cost| cost.currency)
 }
 
-struct Reader {
+struct DraftReader {
     stop: usize,
     problems: Vec<DraftProblem>,
 }
 
-impl Reader {
-    fn stop(&mut self, draft: &StopDraft, home: Currency, constraints: &Constraints) -> Stop {
+impl DraftReader {
+    fn stop(
+        &mut self,
+        draft: &StopDraft,
+        default_currency: Currency,
+        constraints: &Constraints,
+    ) -> Stop {
         let claimed = draft.claimed_place(constraints);
-        let claimed = claimed.and_then(|typed| self.keep("place", short_name(typed)));
+        let claimed = claimed.and_then(|typed| self.record_fault("place", short_name(typed)));
         let name = match claimed {
             Some(place) if draft.name.trim().is_empty() => Some(place),
             _ => self.required("name", &draft.name, short_name),
@@ -168,19 +193,23 @@ impl Reader {
         let unlisted = claimed.filter(|_| constraints.places.is_some());
         let place = listed.map(|place| place.name.as_str()).or(unlisted);
         let stay = self.required("stay_duration", &draft.stay_duration, str::parse);
-        let cost = self.required("cost", &draft.cost, |typed| Money::parse(typed, home));
-        let fare = self.keep("transport_cost", Money::parse_fare(&draft.transport_cost, home));
+        let cost =
+            self.required("cost", &draft.cost, |typed| Money::parse(typed, default_currency));
+        let fare = self.record_fault(
+            "transport_cost",
+            Money::parse_fare(&draft.transport_cost, default_currency),
+        );
         let travel = Minutes::parse_travel(&draft.travel_time_from_previous);
-        let travel = self.keep("travel_time_from_previous", travel);
+        let travel = self.record_fault("travel_time_from_previous", travel);
         Stop {
             name: name.unwrap_or_default().to_owned(),
             place: place.map(String::from),
             description: draft.description.trim().to_owned(),
             start_time: Time(0),
             stay_duration: stay.unwrap_or_default(),
-            cost: cost.unwrap_or(Money::zero(home)),
+            cost: cost.unwrap_or(Money::zero(default_currency)),
             transport_mode: draft.transport_mode.trim().to_owned(),
-            transport_cost: fare.unwrap_or(Money::zero(home)),
+            transport_cost: fare.unwrap_or(Money::zero(default_currency)),
             travel_time_from_previous: travel.unwrap_or_default(),
         }
     }
@@ -200,10 +229,10 @@ impl Reader {
         read: impl FnOnce(&'a str) -> Result<T, Unreadable>,
     ) -> Option<T> {
         let missing = || Err(Unreadable("is missing; every stop needs one".into()));
-        self.keep(key, if typed.trim().is_empty() { missing() } else { read(typed) })
+        self.record_fault(key, if typed.trim().is_empty() { missing() } else { read(typed) })
     }
 
-    fn keep<T>(&mut self, key: &'static str, value: Result<T, Unreadable>) -> Option<T> {
+    fn record_fault<T>(&mut self, key: &'static str, value: Result<T, Unreadable>) -> Option<T> {
         let stop = self.stop;
         value.map_err(|error| self.problems.push(DraftProblem { stop, key, message: error.0 })).ok()
     }
@@ -223,21 +252,21 @@ fn arrival(
     arrivals: Arrivals,
 ) -> Time {
     let ready = previous.map(|previous| previous.end_time() + stop.travel_time_from_previous);
-    let typed = typed.map(|clock| on_its_day(clock, ready, constraints));
+    let typed = typed.map(|clock| with_day(clock, ready, constraints));
     match (typed, arrivals) {
         (Some(stated), Arrivals::Stated) => stated,
         _ => ready.unwrap_or(constraints.day_start()).max(typed.unwrap_or(Time(0))),
     }
 }
 
-/// Settles which day a reading of the clock is on: the one that puts it nearest to when the group
-/// could be there or, for a first stop, to the window. Unless the window crosses midnight, only a
-/// short wait is taken to do so.
-fn on_its_day(clock: Time, ready: Option<Time>, constraints: &Constraints) -> Time {
-    let night = constraints.window_end().filter(|end| end.0 > Time::DAY.0);
-    let middle = night.map(|end| (constraints.day_start().0 + end.0) / 2);
+/// Decides which day a time of day falls on. It picks the day that puts the time nearest to when
+/// the group could be there or, for a first stop, to the middle of the window. See also
+/// [`LONGEST_WAIT`].
+fn with_day(clock: Time, ready: Option<Time>, constraints: &Constraints) -> Time {
+    let overnight_end = constraints.window_end().filter(|end| end.0 > Time::DAY.0);
+    let middle = overnight_end.map(|end| (constraints.day_start().0 + end.0) / 2);
     let Some(near) = ready.map(|ready| ready.0).or(middle) else { return clock };
     let day = Time::DAY.0;
     let moved = clock + Minutes((near.saturating_sub(clock.0) + day / 2 - 1) / day * day);
-    if night.is_some() || moved.0.abs_diff(near) < LONGEST_WAIT.0 { moved } else { clock }
+    if overnight_end.is_some() || moved.0.abs_diff(near) < LONGEST_WAIT.0 { moved } else { clock }
 }

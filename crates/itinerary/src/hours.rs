@@ -7,7 +7,7 @@ use tourmeet_core::{Date, Minutes, Time, Unreadable, WEEKDAYS, names};
 
 use crate::weekdays::{Weekdays, weekday};
 
-/// From opening to closing, which may be after midnight.
+/// An opening time and a closing time. The closing time may be after midnight.
 type Span = (Time, Time);
 
 /// When a place is open on each day of the week, from Monday.
@@ -21,7 +21,8 @@ impl Hours {
         Weekdays::open_throughout(&self.spans_by_weekday(), from, to)
     }
 
-    /// Each stretch for which it is open, with the weekday from whose start that is counted.
+    /// Each period for which it is open, with the weekday from whose midnight the times are
+    /// counted.
     #[doc(hidden)]
     pub fn spans_by_weekday(&self) -> Vec<(Weekdays, Time, Time)> {
         let of_day = |day: usize| {
@@ -31,7 +32,8 @@ impl Hours {
         (0..7).flat_map(of_day).collect()
     }
 
-    /// The stretches for which it is open, counted from the start of `date`, in order.
+    /// The periods for which it is open, in order, counted from the start of `date`. With no date,
+    /// those of every weekday are included.
     pub fn spans(&self, date: Option<Date>) -> Vec<(Time, Time)> {
         let weekdays = date.map_or(0..=6, |date| weekday(date)..=weekday(date));
         let mut spans: Vec<Span> = weekdays.flat_map(|day| self.spans_around(day)).collect();
@@ -40,14 +42,16 @@ impl Hours {
         spans
     }
 
-    /// A night out can begin in yesterday's late opening and end in tomorrow's early one.
+    /// The open periods of a weekday, joined with those of the days before and after. A night out
+    /// can begin in yesterday's late opening and end in tomorrow's early one.
     fn spans_around(&self, weekday: usize) -> Vec<Span> {
         let mut joined: Vec<Span> = Vec::new();
         for offset in 0..3 {
             let shift =
                 |time: Time| Time((time.0 + offset * Time::DAY.0).saturating_sub(Time::DAY.0));
             for (opens, closes) in &self.0[(weekday + 6 + offset as usize) % 7] {
-                let (opens, closes) = (shift(*opens), shift(*closes));
+                let opens = shift(*opens);
+                let closes = shift(*closes);
                 match joined.last_mut() {
                     Some(last) if opens <= last.1 => last.1 = last.1.max(closes),
                     _ if opens < closes => joined.push((opens, closes)),
@@ -58,7 +62,8 @@ impl Hours {
         joined
     }
 
-    /// "open 10:00-18:00", "always open" or "closed on Mondays".
+    /// The hours on `date` as a phrase, such as "open 10:00-18:00", "always open" or "closed on
+    /// Mondays".
     pub fn describe(&self, date: Option<Date>) -> String {
         match date.map(|date| (date, &self.0[weekday(date)])) {
             _ if self.0.iter().all(|day| *day == [(Time(0), Time::at(24, 0))]) => {
@@ -114,17 +119,20 @@ impl FromStr for Hours {
     }
 }
 
-/// A later rule replaces an earlier one for its days. Days that no rule names are closed.
-fn read_week(text: &str, is_wary: bool) -> Option<Hours> {
+/// Reads rules that semicolons separate. A later rule replaces an earlier one for its days, and
+/// days that no rule names are closed.
+fn read_week(text: &str, refuses_ambiguity: bool) -> Option<Hours> {
     let mut week: [Vec<Span>; 7] = Default::default();
     for rule in text.split(';').map(str::trim).filter(|rule| !rule.is_empty()) {
-        let shut = ["off", "closed"].iter().find_map(|word| rule.strip_suffix(word));
-        let (days, spans) = match (rule, shut) {
-            ("24/7" | "always" | "always open", _) => ("", read_spans("00:00-24:00", is_wary)?),
+        let closed_days = ["off", "closed"].iter().find_map(|word| rule.strip_suffix(word));
+        let (days, spans) = match (rule, closed_days) {
+            ("24/7" | "always" | "always open", _) => {
+                ("", read_spans("00:00-24:00", refuses_ambiguity)?)
+            }
             (_, Some(days)) => (days, Vec::new()),
             _ => {
                 let (days, times) = rule.split_at(rule.find(|c: char| c.is_ascii_digit())?);
-                (days, read_spans(times, is_wary)?)
+                (days, read_spans(times, refuses_ambiguity)?)
             }
         };
         for day in read_days(days.trim_end_matches([' ', ':']))? {
@@ -145,25 +153,28 @@ fn read_days(text: &str) -> Option<Vec<usize>> {
     let mut days = Vec::new();
     for range in text.split(',') {
         let (first, last) = range.split_once('-').unwrap_or((range, range));
-        let (first, last) = (day(first)?, day(last)?);
+        let first = day(first)?;
+        let last = day(last)?;
         days.extend((0..=(last + 7 - first) % 7).map(|step| (first + step) % 7));
     }
     Some(days)
 }
 
-/// "9:00-5:00" means 17:00 to its writer, and would be read as open all night. A closing hour with
-/// two digits is on the 24-hour clock, unless it stands alone.
-fn read_spans(text: &str, is_wary: bool) -> Option<Vec<Span>> {
+/// Reads periods that commas separate. With `refuses_ambiguity` it fails on "9:00-5:00", whose
+/// writer probably means 17:00 but which would be read as open all night. A closing time such as
+/// "02:00" is on the 24-hour clock, whereas a bare "02" is ambiguous.
+fn read_spans(text: &str, refuses_ambiguity: bool) -> Option<Vec<Span>> {
     let span = |text: &str| {
         let (from, to) = text.split_once('-')?;
-        let (opens, closes) = (from.parse::<Time>().ok()?.clock(), to.parse::<Time>().ok()?);
+        let opens = from.parse::<Time>().ok()?.clock();
+        let closes = to.parse::<Time>().ok()?;
         if closes > opens {
             return Some((opens, closes));
         }
         let is_short = to.trim().bytes().take_while(u8::is_ascii_digit).count() == 1;
         let may_be_pm = is_short && !to.contains('m') && closes + Minutes(12 * 60) > opens;
         let is_ambiguous = may_be_pm || to.trim().parse::<u8>().is_ok();
-        (!(is_wary && is_ambiguous)).then_some((opens, closes + Time::DAY))
+        (!(refuses_ambiguity && is_ambiguous)).then_some((opens, closes + Time::DAY))
     };
     let mut spans = text.split(',').map(span).collect::<Option<Vec<Span>>>()?;
     spans.sort();

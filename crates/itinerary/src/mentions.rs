@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use tourmeet_core::{Money, names};
 
-use crate::Place;
+use crate::place::Place;
 pub(crate) use near_miss::NearMissIndex;
 use words::Word;
 
@@ -22,7 +22,7 @@ const LONGEST_NAME_BYTES: usize = 300;
 #[expect(clippy::disallowed_types, reason = "it is only looked up, so its order never shows")]
 type Lookup<T> = std::collections::HashMap<String, T>;
 
-/// How a stop stands to a place that it mentions.
+/// How a stop relates to a place that it mentions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Relation {
     /// The group visits the place.
@@ -85,8 +85,8 @@ impl NameIndex {
         }
     }
 
-    /// The places that a description says in so many words that the group visits. A description
-    /// often names other places in passing, so a mention alone is not enough.
+    /// The places that a description explicitly says the group visits. A description often names
+    /// other places in passing, so a mention alone is not enough.
     pub(crate) fn described_visits(&self, description: &str, is_nowhere_else: bool) -> Vec<usize> {
         let words = words::split(description);
         let is_visit = |mention: &Mention| {

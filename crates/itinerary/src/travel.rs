@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Minutes, names};
 
-use crate::Stop;
+use crate::stop::Stop;
 
 const EARTH_RADIUS_KM: f64 = 6_371.0;
 const WALKING_SPEED: f64 = 7.0;
 
-/// Words for a mode, and a speed in km/h that it never beats in a straight line, door to door.
+/// The words for each mode of transport, and a speed in km/h that it never exceeds, measured door
+/// to door in a straight line.
 const TOP_SPEEDS: &[(&str, f64)] = &[
     ("walk walking walked foot stroll hike hiking 徒歩", WALKING_SPEED),
     ("bike bicycle cycle cycling scooter 自転車", 25.0),
@@ -20,14 +21,18 @@ const TOP_SPEEDS: &[(&str, f64)] = &[
 ];
 const UNKNOWN_MODE_SPEED: f64 = 110.0;
 
+/// A position on the Earth.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Point {
+    /// Degrees north of the equator, or south if negative.
     pub latitude: f64,
+    /// Degrees east of Greenwich, or west if negative.
     pub longitude: f64,
 }
 
 impl Point {
-    /// The great-circle distance, to 10 m, so that no result hangs on a platform's last digit.
+    /// The great-circle distance. It is rounded to 10 m, so that no result depends on how a
+    /// platform computes the last digit.
     pub(crate) fn km_to(self, other: Self) -> f64 {
         let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
         let narrowing = self.latitude.to_radians().cos() * other.latitude.to_radians().cos();
@@ -57,7 +62,7 @@ fn speed_of(word: &str) -> Option<f64> {
     TOP_SPEEDS.iter().find(|(known, _)| known.split(' ').any(|w| w == word)).map(|row| row.1)
 }
 
-/// "Walk and metro" counts as the faster of the two.
+/// The top speed of a mode in km/h. "Walk and metro" counts as the faster of the two.
 fn top_speed(mode: &str) -> f64 {
     let mode = names::plain(mode);
     let words = mode.split(|c: char| !c.is_alphanumeric());
@@ -76,12 +81,15 @@ fn top_speed(mode: &str) -> f64 {
 /// A realistic journey between two places, for planning.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Leg {
+    /// Whether it is short enough to walk. Otherwise it is by public transport.
     pub on_foot: bool,
+    /// How long it takes, rounded up to five minutes.
     pub time: Minutes,
 }
 
 impl Leg {
-    /// Where a place has no coordinates, half an hour by public transport is assumed.
+    /// Estimates a journey. If either place has no coordinates, it assumes half an hour by public
+    /// transport.
     pub fn between(from: Option<Point>, to: Option<Point>) -> Self {
         let Some(km) = from.zip(to).map(|(from, to)| from.km_to(to)) else {
             return Self { on_foot: false, time: Minutes(30) };
@@ -92,6 +100,7 @@ impl Leg {
         Self { on_foot, time: Minutes((minutes / 5.0).ceil().max(1.0) as u32 * 5) }
     }
 
+    /// The word for it in a stop's `transport_mode`.
     pub fn mode(self) -> &'static str {
         if self.on_foot { "walk" } else { "transit" }
     }

@@ -4,11 +4,12 @@ use std::fmt;
 
 use tourmeet_core::{Date, Time, WEEKDAYS, names};
 
-/// One bit for each day, from Monday.
+/// A set of days of the week. It has one bit for each day, from Monday.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Weekdays(u8);
 
 impl Weekdays {
+    /// Every day of the week.
     pub const ALL: Self = Self(0b111_1111);
 
     pub(crate) fn only(day: usize) -> Self {
@@ -26,18 +27,18 @@ impl Weekdays {
         Self(covering.fold(0, |days, (day, ..)| days | day.0))
     }
 
-    /// The days that are in both sets; none if there are none.
+    /// The days that are in both sets, or `None` if they have no day in common.
     pub fn shared_with(self, other: Self) -> Option<Self> {
         Some(Self(self.0 & other.0)).filter(|shared| shared.0 != 0)
     }
 }
 
-/// Counted from 0 for Monday.
+/// The day of the week, counted from 0 for Monday.
 pub(crate) fn weekday(date: Date) -> usize {
     date.weekday().to_monday_zero_offset() as usize
 }
 
-/// As "Mondays and Fridays".
+/// Writes the days as in "Mondays and Fridays".
 impl fmt::Display for Weekdays {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let days = (0..7).filter(|day| self.shared_with(Self::only(*day)).is_some());

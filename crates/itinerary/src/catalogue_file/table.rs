@@ -8,19 +8,19 @@ const MOST_SEPARATORS: usize = 2_000_000;
 const MOST_COLUMNS: usize = 200;
 const LINES_ABOVE: usize = 20;
 
-/// A line, and what is wrong from there.
+/// The number of a line, and the fault that starts there.
 type Malformed = (usize, String);
 
-pub(super) struct Table {
-    /// From the lines above the header that start with `#`.
+pub(super) struct CsvTable {
+    /// The text of the lines above the header that start with `#`.
     pub note: String,
     pub header_line: usize,
     delimiter: u8,
-    /// From the header on.
+    /// The text from the header to the end.
     body: String,
 }
 
-impl Table {
+impl CsvTable {
     pub(super) fn find(text: &str) -> Result<Self, Malformed> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         if text.bytes().filter(|byte| b",;\t\n".contains(byte)).nth(MOST_SEPARATORS).is_some() {
@@ -42,7 +42,8 @@ impl Table {
         Ok(Self { note: notes.collect::<Vec<_>>().join(" "), header_line: at + 1, delimiter, body })
     }
 
-    /// Spreadsheets save semicolons where the comma marks decimals.
+    /// Whether a comma in a number may mark decimals. Spreadsheets separate cells with semicolons
+    /// in the locales where it does.
     pub(super) fn has_decimal_commas(&self) -> bool {
         self.delimiter == b';'
     }
@@ -58,7 +59,8 @@ impl Table {
     }
 }
 
-/// The line and the delimiter that give most known columns, with `name` among them.
+/// Finds the header: the line and the delimiter that give the most known columns, with `name` among
+/// them.
 fn header(lines: &[&str]) -> Option<(usize, u8)> {
     let candidates = (0..lines.len()).flat_map(|at| b",;\t".map(|delimiter| (at, delimiter)));
     let known = |(at, delimiter): (usize, u8)| {
@@ -70,11 +72,12 @@ fn header(lines: &[&str]) -> Option<(usize, u8)> {
     candidates.filter_map(known).rev().max_by_key(|(count, _)| *count).map(|(_, found)| found)
 }
 
-/// Without the spaces before opening quotes. The error is the line of a quote that takes in the rows
-/// below it, which the reader would let pass.
+/// Removes the spaces before opening quotes. If an unclosed quote would swallow the rows below it,
+/// which the CSV reader would allow, this fails with the quote's line.
 fn tidy_quotes(text: &str, delimiter: char) -> Result<String, usize> {
     let is_edge = |c: char| c == delimiter || c == '\n';
-    let (mut tidy, mut rest) = (String::new(), text);
+    let mut tidy = String::new();
+    let mut rest = text;
     while let Some((before, after)) = rest.split_once('"') {
         let trimmed = before.trim_end_matches(' ');
         if !trimmed.chars().next_back().map_or(tidy.is_empty(), is_edge) {
@@ -83,7 +86,8 @@ fn tidy_quotes(text: &str, delimiter: char) -> Result<String, usize> {
             continue;
         }
         tidy.push_str(trimmed);
-        let (mut length, mut is_closed) = (0, false);
+        let mut length = 0;
+        let mut is_closed = false;
         while !is_closed && let Some(quote) = after[length..].find('"') {
             is_closed = !after[length + quote + 1..].starts_with('"');
             length += quote + if is_closed { 1 } else { 2 };

@@ -4,64 +4,74 @@ use std::collections::BTreeMap;
 
 use tourmeet_core::{Money, names};
 
-use super::{Findings, Plan};
-use crate::grounding::Grounding;
-use crate::travel::{furthest_km, quickest};
-use crate::{Place, Point, Weekdays};
+use super::stop_places::StopPlaces;
+use super::{CheckedPlan, Faults};
+use crate::place::Place;
+use crate::travel::{Point, furthest_km, quickest};
+use crate::weekdays::Weekdays;
 
 /// How far a stop like "Lunch in Alfama" may be from the point that the catalogue gives that place.
 const KM_WITHIN_A_DISTRICT: f64 = 2.0;
-/// One stop names no way of getting between its places, so they must be within reach by this one.
+/// A stop that names several places does not say how the group gets between them, so this mode of
+/// transport is assumed.
 const MODE_WITHIN_A_STOP: &str = "tram";
 
-impl Plan<'_> {
+impl CheckedPlan<'_> {
     /// The places that the group goes into. With a stay of zero it only meets or parts outside.
     fn entered(&self, index: usize) -> &[&Place] {
-        if self.stops[index].stay_duration.0 > 0 { &self.groundings[index].visited } else { &[] }
+        if self.stops[index].stay_duration.0 > 0 {
+            &self.places_by_stop[index].visited
+        } else {
+            &[]
+        }
     }
 
     /// Every place that must be open during a stop.
     fn needed_open(&self, index: usize) -> impl Iterator<Item = &Place> {
-        let grounding = &self.groundings[index];
+        let stop_places = &self.places_by_stop[index];
         // A description may speak of a visit that another stop makes.
         let is_another_stop =
-            |place: &&Place| self.groundings.iter().any(|other| other.visited.contains(place));
-        let described = grounding.described.iter().filter(move |place| !is_another_stop(place));
-        let all = grounding.visited.iter().chain(&grounding.surrounding).chain(described);
+            |place: &&Place| self.places_by_stop.iter().any(|other| other.visited.contains(place));
+        let described = stop_places.described.iter().filter(move |place| !is_another_stop(place));
+        let all = stop_places.visited.iter().chain(&stop_places.surrounding).chain(described);
         all.copied().filter(move |_| self.stops[index].stay_duration.0 > 0)
     }
 
-    /// Nothing if a stop is plainly this place, and otherwise words that name it.
-    fn subject(&self, index: usize, place: &Place) -> String {
-        let grounding = &self.groundings[index];
+    /// Words that name `place` in a message about a stop. They are empty if the stop's name already
+    /// makes the place clear.
+    fn place_phrase(&self, index: usize, place: &Place) -> String {
+        let stop_places = &self.places_by_stop[index];
         let name = &self.stops[index].name;
-        let is_only_place = grounding.visited.len() + grounding.surrounding.len() == 1;
+        let is_only_place = stop_places.visited.len() + stop_places.surrounding.len() == 1;
         let is_plain =
             *name == place.name || (is_only_place && self.constraints.place(name) == Some(place));
         if is_plain { String::new() } else { format!("is at {}, which ", place.name) }
     }
 
-    /// Where a stop is, and by how many kilometres that may be out.
+    /// The coordinates of a stop's places, and how many kilometres from them the stop itself may
+    /// be.
     fn locations(&self, index: usize) -> (Vec<Point>, f64) {
-        let Grounding { visited, surrounding, .. } = &self.groundings[index];
+        let StopPlaces { visited, surrounding, .. } = &self.places_by_stop[index];
         let (places, leeway) =
             if visited.is_empty() { (surrounding, KM_WITHIN_A_DISTRICT) } else { (visited, 0.0) };
         (places.iter().filter_map(|place| place.location).collect(), leeway)
     }
 }
 
-pub(super) fn unknown_place(plan: &Plan) -> Findings {
+pub(super) fn unknown_place(plan: &CheckedPlan) -> Faults {
     let only_listed = plan.constraints.catalogue_only;
     plan.each_stop(|index, stop| {
-        let grounding = &plan.groundings[index];
-        let otherwise = match only_listed {
-            true => "Choose a place from the catalogue",
-            false => "Set `place` to a listed place, or else to \"other\"",
+        let stop_places = &plan.places_by_stop[index];
+        let otherwise = if only_listed {
+            "Choose a place from the catalogue"
+        } else {
+            "Set `place` to a listed place, or else to \"other\""
         };
-        if let Some((words, place)) = grounding.near_miss {
-            let otherwise = match only_listed {
-                true => String::new(),
-                false => ", or reword the stop if it is somewhere else".into(),
+        if let Some((words, place)) = stop_places.near_miss {
+            let otherwise = if only_listed {
+                String::new()
+            } else {
+                ", or reword the stop if it is somewhere else".into()
             };
             return Some(format!(
                 "names \"{words}\", which is not in the catalogue; did you mean {}? Use that \
@@ -86,10 +96,10 @@ pub(super) fn unknown_place(plan: &Plan) -> Findings {
     })
 }
 
-pub(super) fn repeated_stop(plan: &Plan) -> Findings {
+pub(super) fn repeated_stop(plan: &CheckedPlan) -> Faults {
     let mut first_visits = BTreeMap::new();
     plan.each_stop(|index, stop| {
-        let others = plan.groundings[index].visited.iter().skip(1);
+        let others = plan.places_by_stop[index].visited.iter().skip(1);
         let keys = others.map(|place| names::squash(&place.name));
         let keys = keys.chain([plan.constraints.stop_key(stop)]);
         let first = keys.map(|key| *first_visits.entry(key).or_insert(index)).min()?;
@@ -99,12 +109,14 @@ pub(super) fn repeated_stop(plan: &Plan) -> Findings {
     })
 }
 
-/// A plan with no date must still have some day of the week on which all its places are open.
-pub(super) fn closed(plan: &Plan) -> Findings {
+/// Finds stops at places that are closed. A plan with no date must still have some day of the week
+/// on which all its places are open.
+pub(super) fn closed(plan: &CheckedPlan) -> Faults {
     let date = plan.constraints.travel_date;
     let mut possible_days = Weekdays::of(date);
     plan.each_stop(|index, stop| {
-        let (from, to) = (stop.start_time, stop.end_time());
+        let from = stop.start_time;
+        let to = stop.end_time();
         plan.needed_open(index).find_map(|place| {
             let hours = place.hours.as_ref()?;
             let days_open = hours.days_open(from, to);
@@ -112,14 +124,14 @@ pub(super) fn closed(plan: &Plan) -> Findings {
                 possible_days = days;
                 return None;
             }
-            let subject = plan.subject(index, place);
+            let place_phrase = plan.place_phrase(index, place);
             Some(match Weekdays::of(date).shared_with(days_open) {
                 Some(days) => format!(
-                    "{subject}is open from {from} to {to} only on {days}, and the stops before it \
+                    "{place_phrase}is open from {from} to {to} only on {days}, and the stops before it \
                      only on {possible_days}. Drop one of them."
                 ),
                 None => format!(
-                    "{subject}is not open from {from} to {to}: it is {}. Move it, or drop it.",
+                    "{place_phrase}is not open from {from} to {to}: it is {}. Move it, or drop it.",
                     hours.describe(date)
                 ),
             })
@@ -127,9 +139,10 @@ pub(super) fn closed(plan: &Plan) -> Findings {
     })
 }
 
-/// A stop with no known location does not excuse a journey: the group must be able to get from the
-/// last known place to the next in the time that lies between them.
-pub(super) fn too_far(plan: &Plan) -> Findings {
+/// Finds journeys that are too quick for their distance. A stop with no known location does not
+/// hide one: the group must be able to get from the last known place to the next in the time
+/// between them.
+pub(super) fn too_far(plan: &CheckedPlan) -> Faults {
     plan.each_stop(|index, stop| {
         let (here, leeway) = plan.locations(index);
         let apart = distances(&here, &here).reduce(f64::max)?;
@@ -146,9 +159,10 @@ pub(super) fn too_far(plan: &Plan) -> Findings {
         let least = quickest(&stop.transport_mode, km - covered - leeway - earlier_leeway);
         let given = stop.travel_time_from_previous;
         (given < least).then(|| {
-            let origin = match last_known + 1 == index {
-                true => "the stop before".to_owned(),
-                false => format!("stop {}", last_known + 1),
+            let origin = if last_known + 1 == index {
+                "the stop before".to_owned()
+            } else {
+                format!("stop {}", last_known + 1)
             };
             format!(
                 "is {km:.1} km from {origin}, too far for {given}. Allow at least {least}, or \
@@ -162,13 +176,16 @@ fn distances<'a>(from: &'a [Point], to: &'a [Point]) -> impl Iterator<Item = f64
     from.iter().flat_map(move |from| to.iter().map(move |to| from.km_to(*to)))
 }
 
-pub(super) fn wrong_price(plan: &Plan) -> Findings {
-    let currency = plan.constraints.currency_of(plan.itinerary);
+pub(super) fn wrong_price(plan: &CheckedPlan) -> Faults {
+    let currency = plan.itinerary.currency(plan.constraints);
     let converted = |money| plan.constraints.convert(money, currency);
     let in_cents = |money| Some(converted(money)?.amount.round_dp(currency.decimals()));
-    let add = |sum: Money, price: Money| match sum.currency == price.currency {
-        true => Some(Money::new(sum.amount + price.amount, sum.currency)),
-        false => Some(Money::new(converted(sum)?.amount + converted(price)?.amount, currency)),
+    let add = |sum: Money, price: Money| {
+        if sum.currency == price.currency {
+            Some(Money::new(sum.amount + price.amount, sum.currency))
+        } else {
+            Some(Money::new(converted(sum)?.amount + converted(price)?.amount, currency))
+        }
     };
     plan.each_stop(|index, stop| {
         let mut prices = plan.entered(index).iter().filter_map(|place| place.price);
@@ -182,8 +199,8 @@ pub(super) fn wrong_price(plan: &Plan) -> Findings {
         };
         too_low.then(|| match plan.entered(index) {
             [place] => {
-                let subject = plan.subject(index, place);
-                format!("{subject}costs {listed}, not {given}. Use the listed price.")
+                let place_phrase = plan.place_phrase(index, place);
+                format!("{place_phrase}costs {listed}, not {given}. Use the listed price.")
             }
             places => format!(
                 "is at {}, which cost {listed} together, not {given}. Use the listed prices.",

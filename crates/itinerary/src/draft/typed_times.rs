@@ -3,11 +3,11 @@
 use tourmeet_core::{Minutes, Time, Unreadable, names};
 
 use super::{LONGEST_NAME, StopDraft};
-use crate::Constraints;
+use crate::constraints::Constraints;
 
 /// What may stand between a name and its time.
 const PUNCTUATION: &[char] = &[' ', ',', ':', '-', '–', '@', '(', ')'];
-/// The words that may bring in an arrival.
+/// The words that may introduce an arrival time.
 const BEFORE_AN_ARRIVAL: [&str; 3] = [" at", " from", " around"];
 
 /// What some words say of a stop's times.
@@ -18,8 +18,8 @@ struct Times {
 }
 
 impl StopDraft {
-    /// Moves an arrival or a stay from the name to its own field, unless that is
-    /// filled. Otherwise a timetable would show "Da Enzo at 19:30" at 12:15.
+    /// Moves an arrival or a stay from the name to its own field, unless that field is already
+    /// filled. Otherwise a timetable could show "Da Enzo at 19:30" at 12:15.
     pub(super) fn take_times_from_name(&mut self, constraints: &Constraints) {
         let is_listed = |name: &str| {
             constraints.places.as_ref().is_some_and(|all| all.names().named(name).is_some())
@@ -45,7 +45,8 @@ impl StopDraft {
         }
     }
 
-    /// An arrival in a name is an appointment, and not merely the earliest time.
+    /// Fails if the group does not arrive at the time in the stop's name. Such a time is an
+    /// appointment, whereas a `start_time` may be only the earliest arrival.
     pub(super) fn check_named_arrival(&self, arrival: Time) -> Result<(), Unreadable> {
         match self.named_arrival.filter(|named| named.clock() != arrival.clock()) {
             Some(named) => Err(Unreadable::new(
@@ -63,7 +64,7 @@ fn fill(field: &mut String, value: impl ToString) {
     }
 }
 
-/// The name without the times at its end or its start, and those times.
+/// Splits a name into its other words and the times at its end or its start.
 fn split(name: &str) -> Option<(String, Times)> {
     let cuts = || name.match_indices([' ', '@', '(']).map(|(at, _)| name.split_at(at));
     let at_the_end = cuts().find_map(|(before, after)| {
@@ -87,7 +88,7 @@ fn split(name: &str) -> Option<(String, Times)> {
     (!rest.is_empty()).then(|| (rest.to_owned(), times))
 }
 
-/// The same for an arrival that other words follow, as in "Dinner at 19:30 at Da Enzo".
+/// Like [`split`], for an arrival that other words follow, as in "Dinner at 19:30 at Da Enzo".
 fn split_in_the_middle(name: &str) -> Option<(String, Times)> {
     let introductions = BEFORE_AN_ARRIVAL.iter().flat_map(|word| name.match_indices(word));
     introductions.into_iter().find_map(|(at, word)| {
@@ -113,7 +114,8 @@ fn clock_times(text: &str, is_introduced: bool) -> Option<Times> {
     let Some((from, to)) = text.split_once('-').or_else(|| text.split_once(" to ")) else {
         return Some(Times { arrival: Some(time(&text)?), stay: None });
     };
-    let (from, to) = (time(from)?, time(to)?);
+    let from = time(from)?;
+    let to = time(to)?;
     let end = if to > from { to } else { to + Time::DAY };
     Some(Times { arrival: Some(from), stay: Some(end.since(from)) })
 }

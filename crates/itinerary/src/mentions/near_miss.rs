@@ -6,18 +6,18 @@ use std::ops::Range;
 use super::vocabulary::{is_everyday, is_moving, is_small, is_title, is_visiting, kind};
 use super::words::{self, Word, is_unspaced};
 use super::{LONGEST_NAME_BYTES, Lookup, Mention, Relation, relation};
-use crate::Place;
+use crate::place::Place;
 
 /// The most typos in one name, over all its words.
 const MOST_TYPOS: usize = 3;
-/// What a word that is left out counts as, when two places are both near misses.
+/// When two places are both near misses, a missing word counts as this many typos.
 const COST_OF_A_MISSING_WORD: usize = 4;
 
 #[derive(Debug, Clone)]
 pub(crate) struct NearMissIndex {
     names: Vec<Name>,
-    /// For each word of a name, the one place that has it; none if several do.
-    owners: Lookup<Option<usize>>,
+    /// For each word in any name, the one place that has it, or `None` if several do.
+    sole_place_by_word: Lookup<Option<usize>>,
 }
 
 #[derive(Debug, Clone)]
@@ -25,19 +25,20 @@ struct Name {
     place: usize,
     /// All its words, run together.
     letters: String,
-    /// Its words other than the small ones; none for a name in an unspaced script.
+    /// Its words other than articles and prepositions. It is empty for a name in a script without
+    /// spaces.
     main_words: Vec<String>,
 }
 
 /// Some words of a text, and how far they are from a name.
-struct Likeness {
+struct Candidate {
     words: Range<usize>,
     cost: usize,
 }
 
 impl NearMissIndex {
     pub(crate) fn new(places: &[Place]) -> Self {
-        let mut index = Self { names: Vec::new(), owners: Lookup::new() };
+        let mut index = Self { names: Vec::new(), sole_place_by_word: Lookup::new() };
         for (position, place) in places.iter().enumerate() {
             for name in place.names().filter(|name| name.len() <= LONGEST_NAME_BYTES) {
                 index.add(position, name);
@@ -52,14 +53,15 @@ impl NearMissIndex {
         let main_words: Vec<String> =
             words.iter().map(|word| word.letters.clone()).filter(is_main).collect();
         for word in &main_words {
-            let owner = self.owners.entry(word.clone()).or_insert(Some(place));
-            owner.take_if(|owner| *owner != place);
+            let sole_place = self.sole_place_by_word.entry(word.clone()).or_insert(Some(place));
+            sole_place.take_if(|sole_place| *sole_place != place);
         }
         self.names.push(Name { place, letters: words::join(&words), main_words });
     }
 
-    /// The words of `text` that most nearly name a place to visit, and that place. Words that are
-    /// among the `exact` mentions are no near miss, and nor is a place that is `known` to be meant.
+    /// Finds the words of `text` that most nearly name a place to visit, and returns them with that
+    /// place. It skips words that are part of an `exact` mention, and places that are already
+    /// `known` to be meant.
     pub(crate) fn find<'a>(
         &self,
         text: &'a str,
@@ -71,15 +73,15 @@ impl NearMissIndex {
         let is_unexplained = |at: usize| {
             !is_small(&words[at].letters) && !exact.iter().any(|found| found.words.contains(&at))
         };
-        let is_a_miss = |likeness: &Likeness| {
-            likeness.words.clone().any(is_unexplained)
-                && !relation::begins_another_name(words, &likeness.words)
-                && relation::of(words, &likeness.words, false) != Relation::Near
+        let is_a_miss = |candidate: &Candidate| {
+            candidate.words.clone().any(is_unexplained)
+                && !relation::begins_another_name(words, &candidate.words)
+                && relation::of(words, &candidate.words, false) != Relation::Near
         };
-        let candidates = self.names.iter().filter(|name| !known.contains(&name.place));
-        let misses = candidates.flat_map(|name| {
-            let likenesses = self.likenesses(name, &text_words).into_iter();
-            likenesses.filter(&is_a_miss).map(|likeness| (likeness, name.place))
+        let other_names = self.names.iter().filter(|name| !known.contains(&name.place));
+        let misses = other_names.flat_map(|name| {
+            let candidates = self.candidates_for(name, &text_words).into_iter();
+            candidates.filter(&is_a_miss).map(|candidate| (candidate, name.place))
         });
         let (best, place) =
             misses.min_by_key(|(found, _)| (found.cost, std::cmp::Reverse(found.words.len())))?;
@@ -87,7 +89,7 @@ impl NearMissIndex {
         Some((&text[bytes], place))
     }
 
-    fn likenesses(&self, name: &Name, text: &Text) -> Vec<Likeness> {
+    fn candidates_for(&self, name: &Name, text: &Text) -> Vec<Candidate> {
         let starts = 0..text.main.len();
         match name.main_words.as_slice() {
             [] => one_typo_in_all(name, text),
@@ -100,7 +102,7 @@ impl NearMissIndex {
     }
 
     /// Matches a name's words, in any order, with the text's main words from `start` on.
-    fn several_words(&self, name: &Name, start: usize, text: &Text) -> Option<Likeness> {
+    fn several_words(&self, name: &Name, start: usize, text: &Text) -> Option<Candidate> {
         let mut missing: Vec<&str> = name.main_words.iter().map(String::as_str).collect();
         let mut found = Vec::new();
         let mut all_typos = 0;
@@ -121,24 +123,26 @@ impl NearMissIndex {
             }
         }
         let words = text.main[start]..text.main[end - 1] + 1;
-        let has_stranger = end - start > found.len();
-        let is_scattered = has_stranger
+        let has_extra_word = end - start > found.len();
+        let is_scattered = has_extra_word
             && (found != name.main_words
                 || text.words[words.start + 1..words.end].iter().any(|word| word.begins_clause));
         let is_like = match missing.as_slice() {
             [] => true,
             [left_out] => {
-                found.iter().any(|word| self.singles_out(word, name.place))
+                found.iter().any(|word| self.identifies(word, name.place))
                     && may_leave_out(left_out, found.len(), start..end, text)
             }
             [..] => false,
         };
         let cost = all_typos + COST_OF_A_MISSING_WORD * missing.len();
-        (is_like && !is_scattered && all_typos <= MOST_TYPOS).then_some(Likeness { words, cost })
+        (is_like && !is_scattered && all_typos <= MOST_TYPOS).then_some(Candidate { words, cost })
     }
 
-    fn singles_out(&self, word: &str, place: usize) -> bool {
-        self.owners.get(word) == Some(&Some(place)) && !is_everyday(word) && !is_title(word)
+    fn identifies(&self, word: &str, place: usize) -> bool {
+        self.sole_place_by_word.get(word) == Some(&Some(place))
+            && !is_everyday(word)
+            && !is_title(word)
     }
 }
 
@@ -173,8 +177,9 @@ impl Text {
     }
 }
 
-/// "Visit the Louvre" may leave out "Museum", and "Botanic Garden" may leave out "Brooklyn". But
-/// "Tile shopping" is not the Tile Museum, and "Queens Botanic Garden" is another garden.
+/// Whether words that lack `left_out` may still mean the place. "Visit the Louvre" may leave out
+/// "Museum", and "Botanic Garden" may leave out "Brooklyn". But "Tile shopping" is not the Tile
+/// Museum, and "Queens Botanic Garden" is another garden.
 fn may_leave_out(left_out: &str, found: usize, inside: Range<usize>, text: &Text) -> bool {
     let neighbours = [inside.start.checked_sub(1), Some(inside.end)].into_iter().flatten();
     let mut neighbours = neighbours.filter_map(|at| Some(&text.words[*text.main.get(at)?]));
@@ -202,8 +207,9 @@ fn typos(typed: &str, word: &str) -> Option<usize> {
     distance.filter(|distance| *distance <= allowed).or_else(|| is_translation().then_some(1))
 }
 
-/// A short name is one typo away from many ordinary words, so it must look like a name.
-fn one_word(name: &str, at: usize, text: &Text) -> Option<Likeness> {
+/// Matches one word of the text with a one-word name. A short name is one typo away from many
+/// ordinary words, so the word must also look like a name.
+fn one_word(name: &str, at: usize, text: &Text) -> Option<Candidate> {
     let word = &text.words[at];
     let cost = typos(&word.letters, name)?;
     let position = text.main.partition_point(|main| *main < at);
@@ -217,11 +223,11 @@ fn one_word(name: &str, at: usize, text: &Text) -> Option<Likeness> {
         10.. => true,
     };
     let is_ordinary = is_everyday(&word.letters) || is_everyday(name);
-    (is_name_like && !is_ordinary).then_some(Likeness { words: at..at + 1, cost })
+    (is_name_like && !is_ordinary).then_some(Candidate { words: at..at + 1, cost })
 }
 
 /// Finds a name with one typo wherever its spaces fall, as in "TileMusuem" or "東京国立博物舘".
-fn one_typo_in_all(name: &Name, text: &Text) -> Vec<Likeness> {
+fn one_typo_in_all(name: &Name, text: &Text) -> Vec<Candidate> {
     let length = name.letters.chars().count();
     let shortest = if name.main_words.is_empty() { 5 } else { 6 };
     let digits = |text: &str| text.matches(|c: char| c.is_ascii_digit()).collect::<String>();
@@ -236,5 +242,5 @@ fn one_typo_in_all(name: &Name, text: &Text) -> Vec<Likeness> {
     let lengths = (length >= shortest).then(|| length - 1..=length + 1).into_iter().flatten();
     let runs = lengths.filter_map(|length| text.runs.get(length)).flatten();
     let alike = runs.filter(|(letters, _)| is_like(letters));
-    alike.map(|(_, words)| Likeness { words: words.clone(), cost: 1 }).collect()
+    alike.map(|(_, words)| Candidate { words: words.clone(), cost: 1 }).collect()
 }

@@ -46,7 +46,8 @@ static NEAR_AFTER: LazyLock<Phrases> = LazyLock::new(|| {
     )
 });
 
-/// The same, for phrases that may also stand in brackets.
+/// Phrases that put a stop outside the place whose name they follow, even after a bracket or a
+/// comma.
 static OUTSIDE_AFTER: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new("exterior, facade, outside only, from outside, from the outside, from afar")
 });
@@ -64,12 +65,12 @@ impl Phrases {
         Self(list.split(", ").map(words::split).collect())
     }
 
-    fn end(&self, text: &[Word]) -> bool {
+    fn match_end_of(&self, text: &[Word]) -> bool {
         let last_words = |count: usize| &text[text.len().saturating_sub(count)..];
         self.0.iter().any(|phrase| are_alike(last_words(phrase.len()), phrase))
     }
 
-    fn begin(&self, text: &[Word]) -> bool {
+    fn match_start_of(&self, text: &[Word]) -> bool {
         self.0.iter().any(|phrase| are_alike(&text[..phrase.len().min(text.len())], phrase))
     }
 }
@@ -103,6 +104,7 @@ fn words_after<'a>(words: &'a [Word], name: &Range<usize>) -> &'a [Word] {
     }
 }
 
+/// How the stop relates to the place that the words in `name` refer to.
 pub(super) fn of(words: &[Word], name: &Range<usize>, is_free: bool) -> Relation {
     let before = words_before(words, name);
     let after = words_after(words, name);
@@ -125,10 +127,10 @@ fn is_near_by_words_before(mut before: &[Word]) -> bool {
     for _ in 0..=MOST_ADJECTIVES {
         // "Nearby Belém Tower" is the tower, and "Lunch nearby Belém Tower" is not.
         let is_only_nearby = matches!(before, [only] if only.letters == "nearby");
-        if is_only_nearby || VISIT_BEFORE.end(before) {
+        if is_only_nearby || VISIT_BEFORE.match_end_of(before) {
             return false;
         }
-        if NEAR_BEFORE.end(before) {
+        if NEAR_BEFORE.match_end_of(before) {
             return true;
         }
         match before.split_last() {
@@ -146,7 +148,8 @@ fn is_about_going(word: &Word) -> bool {
     is_going(&word.letters) || is_visiting(&word.letters)
 }
 
-/// An unknown word in lower case may be a verb, so it does not count.
+/// Whether a word may stand between "near the" and a name. An unknown word in lower case may be a
+/// verb, so it does not count.
 fn is_adjective(word: &Word) -> bool {
     let letters = word.letters.as_str();
     let is_part_of_a_name = word.has_capital
@@ -165,7 +168,8 @@ fn is_one_end_of_between(before: &[Word]) -> bool {
 
 fn is_near_by_words_after(after: &[Word]) -> bool {
     let follows_at_once = after.first().is_some_and(|word| !word.begins_clause);
-    let is_outside = (follows_at_once && NEAR_AFTER.begin(after)) || OUTSIDE_AFTER.begin(after);
+    let is_outside = (follows_at_once && NEAR_AFTER.match_start_of(after))
+        || OUTSIDE_AFTER.match_start_of(after);
     // "The facade and cloisters" are a visit, and "the facade and lunch" are not.
     let adds_another_part = after
         .windows(2)
@@ -173,7 +177,8 @@ fn is_near_by_words_after(after: &[Word]) -> bool {
     is_outside && !adds_another_part && !after.iter().any(|word| is_visiting(&word.letters))
 }
 
-/// "A picnic in the tower gardens" is outside the tower, but "Kew Gardens" is Kew itself.
+/// Whether a stop is only in the grounds of a place. "A picnic in the tower gardens" is outside the
+/// tower, but "Kew Gardens" is Kew itself.
 fn is_in_its_gardens(before: &[Word], after: &[Word]) -> bool {
     matches!(after, [last] if last.letters == "gardens" && !last.has_capital)
         && before.iter().any(|word| is_activity_word(&word.letters))
@@ -216,7 +221,8 @@ pub(super) fn unlisted_companion(words: &[Word], names: &[Range<usize>]) -> Opti
     let is_joining = |at: &usize| JOINING_WORDS.contains(&&*words[*at].letters) && !is_listed(at);
     let positions: Vec<usize> = (0..words.len()).collect();
     let unlisted_parts = positions.split(is_joining).filter(|part| !part.iter().any(is_listed));
-    // Any first word has a capital, so it counts only if it stands alone.
+    // The first word has a capital whether or not it is a name, so it counts only if it stands
+    // alone.
     let is_a_name =
         |at: usize| is_proper_noun(&words[at]) && (at > 0 || words.len() == 1 || is_joining(&1));
     unlisted_parts.flatten().copied().find(|at| !names.is_empty() && is_a_name(*at))
@@ -239,7 +245,7 @@ pub(super) fn is_activity(words: &[Word], name: &Range<usize>, names: &[Range<us
     let after = words_after(words, name);
     let next = after.iter().find(|word| !is_small(&word.letters));
     let is_timed = next.is_some_and(|word| is_time_of_day(&word.letters));
-    let is_placed =
-        !is_timed && (is_one_of(after.first(), &["at", "in", "by"]) || NEAR_BEFORE.begin(after));
+    let is_placed = !is_timed
+        && (is_one_of(after.first(), &["at", "in", "by"]) || NEAR_BEFORE.match_start_of(after));
     !is_pointed_to && !names.iter().any(is_listed_with) && (is_placed || names.len() > 1)
 }

@@ -1,9 +1,9 @@
-//! The words that stand round the names of places. They are written without accents.
+//! Lists of the words that appear around the names of places. They are written without accents.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-/// Articles, prepositions and the like, which tell one name from another hardly at all.
+/// Articles, prepositions and the like, which do little to tell one name from another.
 const SMALL_WORDS: &str = "a an and at by da das de del della des di do dos du e el for from in l la \
     le les o of on s the then to with y";
 

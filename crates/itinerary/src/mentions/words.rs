@@ -7,12 +7,12 @@ use tourmeet_core::names;
 /// Punctuation after which the words before no longer govern the words that follow.
 const CLAUSE_MARKS: &str = ",;:.!?()[]/|>–—→、。，；：！？（）\n";
 
-/// They are to kana what accents are to Latin letters.
+/// The voicing marks of Japanese kana. They are ignored, as accents on Latin letters are.
 const VOICING_MARKS: [char; 2] = ['\u{3099}', '\u{309a}'];
 
 #[derive(Debug, Clone)]
 pub(super) struct Word {
-    /// In lower case, and without accents.
+    /// The word in lower case, without accents.
     pub letters: String,
     pub begins_clause: bool,
     pub has_capital: bool,
@@ -38,9 +38,10 @@ pub(super) fn split(text: &str) -> Vec<Word> {
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];
-        let length = match is_letter(first) {
-            true => rest.find(|c| !is_letter(c)).unwrap_or(rest.len()),
-            false => first.len_utf8(),
+        let length = if is_letter(first) {
+            rest.find(|c| !is_letter(c)).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
         };
         let letters = match first {
             '&' | '+' | '＆' => "and".to_owned(),

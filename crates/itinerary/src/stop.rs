@@ -1,0 +1,36 @@
+//! One stop of a tour.
+
+use serde::{Deserialize, Serialize};
+use tourmeet_core::{Minutes, Money, Time};
+
+/// A visit, and the journey to it from the stop before. Costs are per person.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stop {
+    /// What the proposer called it, such as "Lunch at the market".
+    pub name: String,
+    /// The place in the catalogue that this stop is at, in the catalogue's own spelling. It is
+    /// `None` for a stop elsewhere, which cannot be verified, and in plans that version 0.1 stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    /// What the group does there.
+    pub description: String,
+    /// When the group arrives. After midnight, it counts on from 24:00.
+    pub start_time: Time,
+    /// How long the group stays. Zero marks a point where it only meets or parts.
+    pub stay_duration: Minutes,
+    /// What the visit costs, without the fare.
+    pub cost: Money,
+    /// How the group gets here, in the proposer's words.
+    pub transport_mode: String,
+    /// The fare for getting here.
+    pub transport_cost: Money,
+    /// How long it takes to get here from the stop before.
+    pub travel_time_from_previous: Minutes,
+}
+
+impl Stop {
+    /// When the group leaves.
+    pub fn end_time(&self) -> Time {
+        self.start_time + self.stay_duration
+    }
+}

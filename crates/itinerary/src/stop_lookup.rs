@@ -1,0 +1,89 @@
+//! Looks a stop up in the catalogue, and words its title and its cost for people to read.
+
+use tourmeet_core::names;
+
+use crate::catalogue::Catalogue;
+use crate::constraints::Constraints;
+use crate::itinerary::Itinerary;
+use crate::mentions::Relation;
+use crate::place::Place;
+use crate::stop::Stop;
+
+impl Catalogue {
+    /// The position of the place that a stop is at. A stop with no `place` goes by its name.
+    #[doc(hidden)]
+    pub fn position_of(&self, stop: &Stop) -> Option<usize> {
+        match &stop.place {
+            Some(place) => self.names().named(place),
+            None => self.position(&stop.name),
+        }
+    }
+
+    /// The positions of the places that a person's vetoes are held against: every place that a stop
+    /// visits or, if it visits none, every place that it is near.
+    #[doc(hidden)]
+    pub fn positions_involved(&self, stop: &Stop) -> Vec<usize> {
+        let own = self.position_of(stop);
+        let mentions = self.names().mentions(&stop.name).into_iter();
+        let involved = mentions.filter(|found| own.is_none() || found.relation != Relation::Near);
+        own.into_iter().chain(involved.map(|found| found.place)).collect()
+    }
+}
+
+impl Constraints {
+    /// The place in the catalogue that a stop is at.
+    #[doc(hidden)]
+    pub fn place_of(&self, stop: &Stop) -> Option<&Place> {
+        let catalogue = self.places.as_ref()?;
+        Some(&catalogue.places()[catalogue.position_of(stop)?])
+    }
+
+    /// The place against which a stop was checked. A plan that version 0.1 stored does not say, so
+    /// there only a stop that is named exactly as a place counts.
+    #[doc(hidden)]
+    pub fn verified_place(&self, stop: &Stop) -> Option<&Place> {
+        let catalogue = self.places.as_ref()?;
+        let position = catalogue.names().named(stop.place.as_ref().unwrap_or(&stop.name))?;
+        Some(&catalogue.places()[position])
+    }
+
+    /// A key that is equal for any two stops at the same place.
+    #[doc(hidden)]
+    pub fn stop_key(&self, stop: &Stop) -> String {
+        names::squash(self.place_of(stop).map_or(&stop.name, |place| &place.name))
+    }
+
+    /// A stop's name, followed by its place if the name does not say which that is.
+    #[doc(hidden)]
+    pub fn stop_title(&self, stop: &Stop) -> String {
+        match self.place_of(stop).filter(|place| Some(*place) != self.place(&stop.name)) {
+            Some(place) => format!("{} ({})", stop.name, place.name),
+            None => stop.name.clone(),
+        }
+    }
+
+    /// Whether a stop's cost is zero only because the catalogue has no price for its place.
+    #[doc(hidden)]
+    pub fn is_price_unknown(&self, stop: &Stop) -> bool {
+        stop.cost.is_zero() && self.place_of(stop).is_some_and(|place| place.price.is_none())
+    }
+
+    /// A stop's cost for people to read: an amount, "free" or "price unknown".
+    #[doc(hidden)]
+    pub fn describe_cost(&self, stop: &Stop) -> String {
+        if self.is_price_unknown(stop) {
+            "price unknown".into()
+        } else if stop.cost.is_zero() {
+            "free".into()
+        } else {
+            stop.cost.to_string()
+        }
+    }
+
+    /// A plan's total for people to read, with "at least" before it if a price is unknown.
+    #[doc(hidden)]
+    pub fn describe_total(&self, plan: &Itinerary) -> String {
+        let is_partial = plan.stops.iter().any(|stop| self.is_price_unknown(stop));
+        format!("{}{}", if is_partial { "at least " } else { "" }, plan.total_cost(self))
+    }
+}
