@@ -1,25 +1,14 @@
-//! Writes one meeting as a file for people to read: a transcript in Markdown, or its final plan as a
-//! calendar. Both take a [`Transcript`]. The runner offers them as methods of `Record`.
+//! Writes one meeting as a file for people to read: its transcript as Markdown, or its final plan
+//! as a calendar. The runner offers both as methods of `Record`.
+//!
+//! Read [`Transcript`] first, which is the input of both [`markdown()`] and [`calendar()`]. Test it
+//! with `cargo test -p tourmeet-export`, whose tests write their own events and hold no meeting.
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 mod calendar;
 mod markdown;
-
-use tourmeet_core::Event;
-use tourmeet_scenario::Scenario;
-use tourmeet_subject::Offer;
+mod transcript;
 
 pub use calendar::calendar;
 pub use markdown::markdown;
-
-/// What an export needs to know of a meeting.
-pub struct Transcript<'a> {
-    pub meeting_id: &'a str,
-    pub scenario: &'a Scenario,
-    /// The models and other kinds of seat that played it, as a list.
-    pub played_by: &'a str,
-    /// How it ended, or its status if it has not.
-    pub outcome: &'a str,
-    pub turns: u32,
-    /// With parallel ballots in seat order.
-    pub events: Vec<Event<Offer>>,
-}
+pub use transcript::Transcript;

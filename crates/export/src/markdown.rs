@@ -1,95 +1,103 @@
 //! A transcript as Markdown.
 
-use tourmeet_core::names::markdown_text as text;
+use tourmeet_core::names::markdown_text as escape;
 use tourmeet_core::{Body, SeatId, final_plan_in};
-use tourmeet_itinerary::Stop;
-use tourmeet_subject::{Matter, Offer};
+use tourmeet_itinerary::{Constraints, Stop};
+use tourmeet_scenario::Scenario;
+use tourmeet_subject::{ByKind, Matter, Offer};
 
-use crate::Transcript;
+use crate::transcript::Transcript;
 
-/// Its blocks, each with the line break that ends it.
+/// Writes a meeting as Markdown blocks, each with the line break that ends it. Whatever a user or a
+/// model wrote is escaped, so that it cannot add markup.
 pub fn markdown(meeting: &Transcript) -> Vec<String> {
-    let matter = meeting.scenario.matter();
-    let name = |seat: &SeatId| text(meeting.scenario.name(*seat));
-    let says =
-        |seat, act: &str, message: &str| format!("**{}** ({act}): {}", name(seat), text(message));
-    let seats = text(&meeting.played_by.replace("rules", "rule-based"));
+    let scenario = meeting.scenario;
+    let matter = scenario.matter();
+    let seats = escape(&meeting.played_by.replace("rules", "rule-based"));
     let mut blocks = vec![
-        format!("# {}", text(&meeting.scenario.title)),
+        format!("# {}", escape(&scenario.title)),
         format!("Meeting {}. Seats: {seats}.", meeting.meeting_id),
     ];
-    blocks.extend(meeting.events.iter().filter_map(|event| {
-        Some(match &event.body {
-            Body::Acted { seat, action, speech, private, .. } => {
-                let score = action
-                    .ballot()
-                    .and_then(|ballot| ballot.score())
-                    .map(|score| format!(" {score}"))
-                    .unwrap_or_default();
-                says(
-                    seat,
-                    &format!(
-                        "{}{score}{}",
-                        action.kind(),
-                        if *private { ", in private" } else { "" }
-                    ),
-                    &speech.message,
-                )
-            }
-            Body::Answered { seat, speech, .. } => says(seat, "answer", &speech.message),
-            Body::Invited { by, chosen, message, fallback: false, .. } => {
-                says(by, &format!("invites {}", name(chosen)), message)
-            }
-            Body::Deadlock { advice, .. } => says(&SeatId::MEDIATOR, "rule-based", &advice.message),
-            Body::Advised { from, message } => {
-                format!("**{}** (adviser): {}", text(from), text(message))
-            }
-            Body::Overridden { seat, original, .. } => {
-                says(seat, "overridden by their profile", &original.correction)
-            }
-            Body::Failed { seat, task, .. } => {
-                format!("*{} gave no valid {task}.*", name(seat))
-            }
-            Body::VoteOpened { tabled, .. } => format!(
-                "### Proposal {}, by {}\n\n{}",
-                tabled.number,
-                name(&tabled.proposer),
-                plan(&tabled.proposal, &matter)
-            ),
-            Body::VoteClosed { number, adopted, tally, .. } => format!(
-                "*Proposal {number} is {}: {}.*",
-                if *adopted { "adopted" } else { "not adopted" },
-                text(tally)
-            ),
-            Body::Arbitrated { number, message, .. } => {
-                format!("*Arbitration picks proposal {number}.* {}", text(message))
-            }
-            _ => return None,
-        })
-    }));
-    blocks.push(format!("## Result: {}, in turn {}", text(meeting.outcome), meeting.turns));
-    blocks.push(
-        final_plan_in(&meeting.events)
-            .map_or("No plan was adopted.".into(), |tabled| plan(&tabled.proposal, &matter)),
-    );
+    let events = meeting.events.iter();
+    blocks.extend(events.filter_map(|event| event_block(&event.body, scenario, &matter)));
+    blocks.push(format!("## Result: {}, in turn {}", escape(meeting.outcome), meeting.turns));
+    blocks.push(match final_plan_in(&meeting.events) {
+        Some(tabled) => plan_list(&tabled.proposal, &matter),
+        None => "No plan was adopted.".into(),
+    });
     blocks.into_iter().map(|block| block + "\n").collect()
 }
 
-fn plan(offer: &Offer, matter: &Matter) -> String {
-    let items: Vec<String> = match matter {
-        Matter::Tour(constraints) => {
-            let item = |stop: &Stop| {
-                let title = constraints.stop_title(stop);
-                let cost = constraints.describe_cost(stop);
-                let mark =
-                    if constraints.verified_place(stop).is_some() { "" } else { " (unverified)" };
-                format!("{} {title}, {cost}{mark}", stop.start_time.clock())
-            };
-            offer.tour().stops.iter().map(item).collect()
+/// The block for one event, or `None` if the transcript leaves that event out.
+fn event_block(body: &Body<Offer>, scenario: &Scenario, matter: &Matter) -> Option<String> {
+    let name = |seat: &SeatId| escape(scenario.name(*seat));
+    let says =
+        |seat, act: &str, message: &str| format!("**{}** ({act}): {}", name(seat), escape(message));
+    Some(match body {
+        Body::Acted { seat, action, speech, private, .. } => {
+            let score = action.ballot().and_then(|ballot| ballot.score());
+            let score = score.map(|score| format!(" {score}")).unwrap_or_default();
+            let privacy = if *private { ", in private" } else { "" };
+            says(seat, &format!("{}{score}{privacy}", action.kind()), &speech.message)
         }
-        Matter::Decision(decision) => {
-            offer.outcome().terms().map(|term| decision.label(term)).collect()
+        Body::Answered { seat, speech, .. } => says(seat, "answer", &speech.message),
+        Body::Invited { by, chosen, message, fallback: false, .. } => {
+            says(by, &format!("invites {}", name(chosen)), message)
         }
+        Body::Deadlock { advice, .. } => says(&SeatId::MEDIATOR, "rule-based", &advice.message),
+        Body::Advised { from, message } => {
+            format!("**{}** (adviser): {}", escape(from), escape(message))
+        }
+        Body::Overridden { seat, original, .. } => {
+            says(seat, "overridden by their profile", &original.correction)
+        }
+        Body::Failed { seat, task, .. } => format!("*{} gave no valid {task}.*", name(seat)),
+        Body::VoteOpened { tabled, .. } => format!(
+            "### Proposal {}, by {}\n\n{}",
+            tabled.number,
+            name(&tabled.proposer),
+            plan_list(&tabled.proposal, matter)
+        ),
+        Body::VoteClosed { number, adopted, tally, .. } => {
+            let verdict = if *adopted { "adopted" } else { "not adopted" };
+            format!("*Proposal {number} is {verdict}: {}.*", escape(tally))
+        }
+        Body::Arbitrated { number, message, .. } => {
+            format!("*Arbitration picks proposal {number}.* {}", escape(message))
+        }
+        Body::Invited { fallback: true, .. }
+        | Body::TurnStarted { .. }
+        | Body::Searched { .. }
+        | Body::Refused { .. }
+        | Body::LimitReached { .. }
+        | Body::Called { .. }
+        | Body::Noted { .. }
+        | Body::Forked { .. }
+        | Body::Halted { .. }
+        | Body::Ended { .. }
+        | Body::Rated { .. }
+        | _ => return None,
+    })
+}
+
+/// A plan as a bulleted list, with an item for each stop of a tour or each issue of a decision.
+fn plan_list(offer: &Offer, matter: &Matter) -> String {
+    let items: Vec<String> = match offer.by_kind(matter) {
+        Some(ByKind::Tour(itinerary, constraints)) => {
+            itinerary.stops.iter().map(|stop| stop_item(stop, constraints)).collect()
+        }
+        Some(ByKind::Decision(outcome, decision)) => {
+            outcome.terms().map(|term| decision.label(term)).collect()
+        }
+        // Only a log that was altered can hold a plan of the other kind.
+        None => Vec::new(),
     };
-    items.iter().map(|item| format!("- {}", text(item))).collect::<Vec<_>>().join("\n")
+    items.iter().map(|item| format!("- {}", escape(item))).collect::<Vec<_>>().join("\n")
+}
+
+fn stop_item(stop: &Stop, constraints: &Constraints) -> String {
+    let title = constraints.stop_title(stop);
+    let cost = constraints.describe_cost(stop);
+    let mark = if constraints.verified_place(stop).is_some() { "" } else { " (unverified)" };
+    format!("{} {title}, {cost}{mark}", stop.start_time.clock())
 }
