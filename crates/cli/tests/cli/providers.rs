@@ -1,51 +1,35 @@
-//! What each provider is sent, and what happens when it fails.
+//! What a meeting asks of its provider, and what becomes of it when the provider fails. The tests of
+//! `tourmeet-llm` cover each provider's wire format.
 
 use std::collections::BTreeSet;
-use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use crate::mock::{PAIR, Server, Step, WithWorkspace, act, agreeable, plan};
-use crate::workspace::{LISBON, Workspace};
+use crate::mock::{Server, Step, WithWorkspace, act, agreeable, plan};
+use crate::workspace::LISBON;
 use tourmeet_testing::wire::{instruction_of, schema_of};
 
 #[tokio::test]
-async fn each_provider_gets_its_own_dialect() {
+async fn a_scenarios_settings_reach_the_server_and_the_configs_price_is_charged() {
+    let server = Server::scripted([]).await;
+    let price = "prices.'ollama/m' = { input = 3, output = 15 }";
+    let workspace = server.workspace().file("config.toml", price);
     let settings = "--set settings.temperature=0.6 --set settings.reasoning_effort=minimal --set settings.max_turns=1";
-    let mut shown = Vec::new();
-    for model in [
-        "openai/gpt-5.4-mini",
-        "openai/gpt-5.6",
-        "anthropic/claude",
-        "anthropic/claude-haiku-4-5",
-        "google/gemini-3.5-flash",
-        "vllm/1/Org/qwen",
-        "ollama/qwen:8b",
-    ] {
-        let server = Server::scripted([]).await;
-        server.workspace().run(&format!("run pair.toml --model {model} {settings}")).exits(0);
-        let request = server.requests().await.remove(2);
-        let mut body = request.body_json().unwrap();
-        abridge(&mut body);
-        let headers = ["authorization", "x-api-key", "anthropic-version", "x-goog-api-key"];
-        let headers = headers
-            .iter()
-            .filter_map(|name| Some(format!("{name}: {:?}\n", request.headers.get(*name)?)));
-        shown.push(format!("{}\n{}{body}\n", request.url.path(), headers.collect::<String>()));
-    }
-    insta::assert_snapshot!(shown.join("\n"));
-}
+    workspace.run(&format!("run pair.toml --model ollama/m {settings}")).exits(0);
+    let ballot = server.bodies().await.remove(2);
+    let options =
+        json!({"num_predict": 8192, "num_ctx": 32768, "seed": 1_741_575_999, "temperature": 0.6});
+    assert_eq!((&ballot["options"], &ballot["think"]), (&options, &json!("low")));
+    let only_what_is_legal = json!({
+        "action": {"type": "string", "enum": ["ask", "reflect", "accept", "reject"]},
+        "target": {"type": "string", "enum": ["Ana Reis"]},
+        "message": {"type": "string", "maxLength": 600},
+    });
+    assert_eq!(schema_of(&ballot)["properties"].to_string(), only_what_is_legal.to_string());
+    assert_eq!(workspace.sql("SELECT DISTINCT cost FROM model_calls").await, "0.00045");
 
-/// The prompts have snapshots of their own.
-fn abridge(value: &mut Value) {
-    match value {
-        Value::String(text) if text.len() > 24 => {
-            *text = text.chars().take(16).chain(['…']).collect()
-        }
-        Value::Array(items) => items.iter_mut().for_each(abridge),
-        Value::Object(fields) => fields.values_mut().for_each(abridge),
-        _ => {}
-    }
+    workspace.run("run pair.toml --model ollama/m --set settings.max_context_length=9000").exits(0);
+    assert_eq!(server.bodies().await.pop().unwrap()["options"]["num_ctx"], 9000);
 }
 
 #[tokio::test]
@@ -56,43 +40,29 @@ async fn a_hosted_provider_gets_one_schema_for_each_task() {
         let schemas: BTreeSet<_> =
             server.bodies().await.iter().map(|body| schema_of(body).to_string()).collect();
         assert_eq!(schemas.len(), 2);
+        let every_action = json!({
+            "action": {"type": "string", "enum": ["search", "ask", "reflect", "propose", "satisfied", "pass", "accept", "reject", "score"]},
+            "target": {"type": "string", "enum": ["Ana Reis", "Ben"]},
+            "query": {"type": "string"},
+            "score": {"type": "integer", "enum": Vec::from_iter(1..=10)},
+            "message": {"type": "string"},
+        });
+        let ballot = server.bodies().await.remove(2);
+        assert_eq!(schema_of(&ballot)["properties"].to_string(), every_action.to_string());
     }
 }
 
 #[tokio::test]
-async fn a_refusal_by_the_model_or_a_filter_is_no_vote() {
-    for (model, refusal) in [
-        (
-            "openai/m",
-            json!({"choices": [{"message": {"refusal": "No."}, "finish_reason": "stop"}]}),
-        ),
-        ("anthropic/m", json!({"content": [], "stop_reason": "refusal"})),
-        ("google/m", json!({"promptFeedback": {"blockReason": "SAFETY"}})),
-        ("google/m", json!({"candidates": [{"finishReason": "RECITATION"}]})),
-    ] {
-        let server =
-            Server::scripted([act("propose"), plan("Park", "0"), Step::Status(200, refusal)]).await;
-        let workspace = server.workspace();
-        workspace.run(&format!("run pair.toml --model {model} --set settings.max_retries=0 --set settings.max_turns=1")).exits(0);
-        assert_eq!(
-            workspace.sql("SELECT outcome, vote FROM model_calls, votes WHERE turn = 2").await,
-            "declined|abstain"
-        );
-    }
-}
-
-#[test]
-fn an_unreachable_server_gets_one_line_that_says_what_to_start() {
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-    for (model, variable, start) in [
-        ("ollama/m", "OLLAMA_HOST", "`ollama serve`"),
-        ("vllm/Org/m", "VLLM_BASE_URL", "`vllm serve Org/m`"),
-        ("llamacpp/m", "LLAMACPP_BASE_URL", "`llama-server"),
-    ] {
-        let workspace = Workspace::new().file("pair.toml", PAIR).variable(variable, &address);
-        let err = workspace.run(&format!("run pair.toml --model {model} --repeat 60")).exits(1).err;
-        assert!(err.lines().count() == 1 && err.contains(start) && err.contains(&address), "{err}");
-    }
+async fn a_declined_reply_is_no_vote() {
+    let refusal = Step::Status(200, json!({"content": [], "stop_reason": "refusal"}));
+    let server = Server::scripted([act("propose"), plan("Park", "0"), refusal]).await;
+    let workspace = server.workspace();
+    let settings = "--set settings.max_retries=0 --set settings.max_turns=1";
+    workspace.run(&format!("run pair.toml --model anthropic/m {settings}")).exits(0);
+    assert_eq!(
+        workspace.sql("SELECT outcome, vote FROM model_calls, votes WHERE turn = 2").await,
+        "declined|abstain"
+    );
 }
 
 #[tokio::test]

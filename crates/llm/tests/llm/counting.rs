@@ -1,11 +1,12 @@
-//! Tokens and cost. A token costs a dollar going in, and ten coming out.
+//! Tokens and cost. With a `Rig`, a token costs a dollar going in, and ten coming out.
 
 use rust_decimal::Decimal;
 use serde_json::{Value, json};
 use tourmeet_core::chat::{Exchange, Unreported, estimated_tokens};
-use tourmeet_llm::Spent;
+use tourmeet_llm::{Price, Spent};
+use tourmeet_testing::mock::{Server, Step, act};
 
-use crate::support::{ANSWER, MODELS, Rig, request, saying};
+use crate::support::{ANSWER, MODELS, Rig, Setup, request, saying};
 
 async fn counted(model: &str, usage: Value) -> (Exchange, Spent) {
     let mut body = saying(model, ANSWER);
@@ -92,4 +93,38 @@ async fn a_request_that_is_turned_away_costs_nothing() {
     let exchange = rig.call("openai/m").await;
     assert_eq!((exchange.cost, exchange.unreported), (Some(Decimal::ZERO), None));
     assert_eq!(rig.meter.spent(), Spent::default());
+}
+
+#[tokio::test]
+async fn each_class_of_token_has_its_own_price() {
+    let text = json!({"action": "propose", "message": "Here."}).to_string();
+    let anthropic = json!({
+        "content": [{"type": "text", "text": text}], "stop_reason": "end_turn",
+        "usage": {"input_tokens": 3, "cache_creation_input_tokens": 12_304, "output_tokens": 550},
+    });
+    let openai = json!({
+        "choices": [{"message": {"content": text}, "finish_reason": "stop"}],
+        "usage": {"prompt_tokens": 12_307, "prompt_tokens_details": {"cache_write_tokens": 12_304}, "completion_tokens": 550},
+    });
+    // Every reply after the first is 100 tokens in, with 60 cached, and 10 out.
+    for (model, first, costs) in [
+        ("anthropic/m", Step::Status(200, anthropic), "0.054399 0.0003105"),
+        ("openai/m", Step::Status(200, openai), "0.054399 0.000288"),
+        ("google/m", act("propose"), "0.000288 0.000288"),
+        ("vllm/m", act("propose"), "0.000288 0.000288"),
+        ("ollama/m", act("propose"), "0.00045 0.00045"),
+    ] {
+        let server = Server::scripted([first, act("propose")]).await;
+        let mut price = Price::default();
+        price.input = 3.into();
+        price.cached = Decimal::new(3, 1);
+        price.cache_write = Decimal::new(375, 2);
+        price.output = 15.into();
+        let mut setup = Setup::of(&server);
+        setup.prices.insert(model.into(), price);
+        let model = setup.connect(model);
+        let first = model.chat(request()).await.cost.unwrap();
+        let second = model.chat(request()).await.cost.unwrap();
+        assert_eq!(format!("{first} {second}"), costs);
+    }
 }

@@ -1,8 +1,11 @@
 //! Each wire format against a mock server.
 
 mod counting;
+mod dialects;
 mod errors;
 mod extras;
+mod limits;
+mod outages;
 mod replies;
 mod requests;
 mod schemas;

@@ -1,14 +1,19 @@
 //! One mock server that every provider leads to.
 
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tourmeet_core::chat::{Author, ChatRequest, Completion, Exchange, Message, Sampling};
+use tourmeet_core::chat::{
+    Author, ChatModel, ChatRequest, Completion, Exchange, Message, Sampling,
+};
 use tourmeet_llm::{EndpointSettings, Extras, Meter, Models, Price, provider_names};
+use tourmeet_testing::mock::{Server, Step};
 use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers};
 
-pub(crate) const KEY: &str = "sk-test-0123456789abcdef";
+pub(crate) use tourmeet_testing::mock::KEY;
+
 pub(crate) const ANSWER: &str = r#"{"action": "accept"}"#;
 /// One for each adapter.
 pub(crate) const MODELS: [&str; 4] = ["openai/m", "anthropic/m", "google/m", "ollama/m"];
@@ -71,6 +76,64 @@ impl Rig {
     pub(crate) async fn last_body(&self) -> Value {
         self.last_request().await.body_json().expect("a JSON body")
     }
+}
+
+/// A user's setup in which each provider's own variables lead to one address.
+pub(crate) struct Setup {
+    pub variables: BTreeMap<&'static str, String>,
+    /// These are given to every provider.
+    pub settings: EndpointSettings,
+    pub prices: BTreeMap<String, Price>,
+}
+
+impl Setup {
+    /// Only the hosted providers have a key.
+    pub(crate) fn at(address: SocketAddr) -> Self {
+        let root = format!("http://{address}");
+        let v1 = format!("{root}/v1");
+        let variables = BTreeMap::from([
+            ("OLLAMA_HOST", address.to_string()),
+            ("OPENAI_BASE_URL", v1.clone()),
+            ("OPENAI_API_KEY", KEY.into()),
+            ("ANTHROPIC_BASE_URL", root.clone()),
+            ("ANTHROPIC_API_KEY", KEY.into()),
+            ("GOOGLE_GEMINI_BASE_URL", root.clone()),
+            ("GEMINI_API_KEY", KEY.into()),
+            ("VLLM_BASE_URL", v1.clone()),
+            ("VLLM_BASE_1", root),
+            ("LLAMACPP_BASE_URL", v1),
+        ]);
+        Self { variables, settings: EndpointSettings::default(), prices: BTreeMap::new() }
+    }
+
+    pub(crate) fn of(server: &Server) -> Self {
+        Self::at(*server.0.address())
+    }
+
+    pub(crate) fn models(&self) -> Models {
+        let variables = self.variables.clone();
+        let providers = provider_names().into_iter();
+        Models::new(
+            Arc::new(move |name: &str| variables.get(name).cloned()),
+            providers.map(|name| (name.to_owned(), self.settings.clone())).collect(),
+            self.prices.clone(),
+        )
+    }
+
+    pub(crate) fn connect(&self, model: &str) -> Arc<dyn ChatModel> {
+        let name = model.parse().expect("a model's name");
+        self.models().connect(&name, Arc::default()).expect("an endpoint")
+    }
+}
+
+/// What comes of one call to `model`, when its server takes `step`.
+pub(crate) async fn exchange(model: &str, step: Step) -> Exchange {
+    let server = Server::scripted([step]).await;
+    Setup::of(&server).connect(model).chat(request()).await
+}
+
+pub(crate) fn error_reply(status: u16, error: Value) -> Step {
+    Step::Status(status, json!({"error": error}))
 }
 
 pub(crate) fn request() -> ChatRequest {

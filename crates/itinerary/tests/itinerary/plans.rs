@@ -172,3 +172,15 @@ fn differences_and_sameness() {
     assert!(!old.same_as(&new, &day));
     insta::assert_snapshot!(Difference::between(&old, &new, &day), @"adds Lunch; drops Zoo; costs 5 USD less; ends 25 min later; has 5 min less travel; changes the order; stays 120 min at Tile Museum instead of 60 min");
 }
+
+#[test]
+fn a_valid_plan_is_totalled_in_the_budgets_currency() {
+    let mut day = daytime();
+    day.places = None;
+    let stops = ["Tiles|9am|2 hours|12,50 €||N/A", "Tarts|11:30|1:30|$25-28.75|||20-30 min"];
+    let plan = plan(&stops, &day, Arrivals::Stated);
+    assert_eq!(plan.violations(&day), []);
+    assert!(plan.stops.iter().all(|stop| stop.place.is_none()));
+    assert_eq!(plan.total_cost(&day), Money::parse("42.50", Currency::USD).unwrap());
+    assert_eq!(plan.ends_at().unwrap().to_string(), "13:00");
+}
