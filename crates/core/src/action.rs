@@ -5,8 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::{SeatId, Term, named_enum};
 
 named_enum! {
+    /// Which part of a meeting a turn belongs to.
     pub enum Phase: "a phase" {
+        /// The participants talk, and may make a proposal.
         Conversation = "conversation",
+        /// The voters respond to one proposal.
         Voting = "voting",
     }
 }
@@ -14,14 +17,23 @@ named_enum! {
 named_enum! {
     /// An [`Action`] without its details.
     pub enum ActionKind: "an action" {
+        /// See [`Action::Search`].
         Search = "search",
+        /// See [`Action::Ask`].
         Ask = "ask",
+        /// See [`Action::Reflect`].
         Reflect = "reflect",
+        /// See [`Action::Propose`].
         Propose = "propose",
+        /// See [`Action::Satisfied`].
         Satisfied = "satisfied",
+        /// See [`Action::Pass`].
         Pass = "pass",
+        /// See [`Action::Accept`].
         Accept = "accept",
+        /// See [`Action::Reject`].
         Reject = "reject",
+        /// See [`Action::Score`].
         Score = "score",
     }
 }
@@ -38,7 +50,7 @@ pub enum Argument {
 }
 
 impl Argument {
-    /// In the order in which a model's reply gives them.
+    /// Every argument, in the order in which a model's reply gives them.
     pub const ALL: [Self; 3] = [Self::Target, Self::Query, Self::Score];
 
     /// Its key in a model's reply and in a guest's move.
@@ -117,18 +129,37 @@ impl ActionKind {
 #[serde(tag = "action", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Action {
-    Search { query: String },
-    Ask { target: SeatId },
+    /// Looks something up. Only the seat that searched sees the results.
+    Search {
+        /// The words to search for.
+        query: String,
+    },
+    /// Puts the message to another participant, who answers within this turn.
+    Ask {
+        /// The participant who is asked.
+        target: SeatId,
+    },
+    /// Thinks aloud or, under `private_reflection`, to oneself.
     Reflect,
+    /// Announces a proposal, which the seat is then asked to give.
     Propose,
+    /// Says that the current plan will do. The meeting ends when everyone has said so in a row.
     Satisfied,
+    /// Gives up the turn.
     Pass,
+    /// Votes for the proposal.
     Accept,
+    /// Votes against the proposal.
     Reject,
-    Score { score: u8 },
+    /// Votes under a rule that uses scores.
+    Score {
+        /// A whole number from 1 to 10, where more is better.
+        score: u8,
+    },
 }
 
 impl Action {
+    /// Which action this is, without its argument.
     pub fn kind(&self) -> ActionKind {
         match self {
             Self::Search { .. } => ActionKind::Search,
@@ -149,7 +180,12 @@ impl Action {
             Self::Accept => Some(Ballot::Accept),
             Self::Reject => Some(Ballot::Reject),
             Self::Score { score } => Some(Ballot::Score(*score)),
-            _ => None,
+            Self::Search { .. }
+            | Self::Ask { .. }
+            | Self::Reflect
+            | Self::Propose
+            | Self::Satisfied
+            | Self::Pass => None,
         }
     }
 }
@@ -158,16 +194,22 @@ impl Action {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ballot {
+    /// A vote for the proposal.
     Accept,
+    /// A vote against the proposal.
     Reject,
+    /// A whole number from 1 to 10, where more is better.
     Score(u8),
+    /// The voter gave no valid reply.
     Abstain,
 }
 
 impl Ballot {
-    /// The least score that the rubric gives a plan which meets one's main goal.
+    /// The lowest score that counts as approval. The prompts' rubric gives it to a plan that meets
+    /// one's main goal.
     pub const APPROVING: u8 = 7;
 
+    /// The name used in SQL. Every score has the same one.
     pub fn name(self) -> &'static str {
         match self {
             Self::Accept => "accept",
@@ -177,31 +219,36 @@ impl Ballot {
         }
     }
 
+    /// The score, if this ballot is one.
     pub fn score(self) -> Option<u8> {
         match self {
             Self::Score(score) => Some(score),
-            _ => None,
+            Self::Accept | Self::Reject | Self::Abstain => None,
         }
     }
 }
 
-/// Words said to the table.
+/// What a participant says with an action or an answer.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Speech {
+    /// The words themselves.
     pub message: String,
     /// What the message asks for, in a form that rule-based listeners can use. It holds nothing
     /// that the message does not say.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wishes: Vec<Wish>,
+    /// A conditional promise that the message makes, in a form that rule-based listeners can use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commitment: Option<Commitment>,
 }
 
-/// "If `given`, I accept `accepts`."
+/// A promise to accept some options in return for others.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Commitment {
+    /// The options that the speaker asks for.
     pub given: Vec<Term>,
+    /// The options that the speaker would then accept.
     pub accepts: Vec<Term>,
 }
 
@@ -211,16 +258,20 @@ impl<T: Into<String>> From<T> for Speech {
     }
 }
 
-/// A direction in which a speaker wants proposals to move. A name is of a place or of a tag.
+/// A direction in which a speaker wants proposals to move. Each name is that of a place or a tag.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Wish {
+    /// The tour should have this.
     Include(String),
+    /// The tour would be better without this.
     Drop(String),
-    /// A veto.
+    /// The speaker vetoes any tour that has this.
     Never(String),
+    /// The tour should cost less.
     Cheaper,
+    /// The tour should be less tiring.
     Gentler,
     /// This option is the speaker's favourite for its issue.
     Favours(Term),
@@ -228,6 +279,6 @@ pub enum Wish {
     Minds(Term, u8),
     /// Nothing else in the proposal is worse for them than this, on the same scale.
     MindsNoMoreThan(u8),
-    /// A veto.
+    /// The speaker vetoes this option.
     RulesOut(Term),
 }

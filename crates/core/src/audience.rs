@@ -4,13 +4,18 @@
 
 use crate::{Action, Body, Event, Note, Phase, SeatId};
 
+/// Which seats may know an event.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Audience<P> {
+    /// Every seat may know all of it.
     Everyone,
+    /// No other seat may know that it happened.
     Only(SeatId),
-    /// This seat may know the whole event, and the others are given `aloud` in its place.
+    /// One seat may know the whole event, and the others only a part.
     Partly {
+        /// The seat that may know all of it.
         seat: SeatId,
+        /// What the others are given in its place.
         aloud: Box<Body<P>>,
     },
 }

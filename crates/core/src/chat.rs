@@ -2,6 +2,7 @@
 
 mod call;
 mod stand_in;
+mod stored_prompt;
 mod trail;
 
 use std::sync::Arc;
@@ -14,25 +15,29 @@ use crate::{BoxFuture, named_enum};
 
 pub use call::{CallOutcome, ModelCall, Unreported, Usage};
 pub use stand_in::StandIn;
-pub use trail::{PromptTrail, StoredPrompt};
+pub use stored_prompt::StoredPrompt;
+pub use trail::PromptTrail;
 
 /// One model at one server.
 pub trait ChatModel: Send + Sync {
     /// The name as users write it, such as `ollama/qwen3:8b`.
     fn name(&self) -> &str;
 
-    /// Whether a schema may change from call to call without costing the prompt cache, and is
-    /// enforced in full while decoding. True of local servers.
+    /// Whether a schema may change from call to call without losing the prompt cache, and is
+    /// enforced in full while decoding. That is true of local servers.
     fn narrows_schemas(&self) -> bool;
 
     /// Makes at most one request. Trying again is left to the caller, which first stores this try.
     fn chat(&self, request: ChatRequest) -> BoxFuture<'_, Exchange>;
 }
 
+/// Everything that one call asks of a model.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ChatRequest {
+    /// The system prompt.
     pub system: Arc<str>,
-    /// These alternate strictly, and the first and last are the user's.
+    /// The conversation so far. Its roles alternate strictly, and the first and last are the
+    /// user's.
     pub messages: Vec<Message>,
     /// How many parts, at the end of the last message, are for this request alone. What comes
     /// before them is worth caching.
@@ -40,6 +45,7 @@ pub struct ChatRequest {
     pub fresh_parts: usize,
     /// The JSON Schema of the reply, or null for none.
     pub schema: serde_json::Value,
+    /// The settings for generating the reply.
     pub sampling: Sampling,
 }
 
@@ -50,6 +56,7 @@ impl ChatRequest {
         self.messages.iter().flat_map(|m| m.parts.iter().map(|part| (m.role, part)))
     }
 
+    /// Estimates the tokens of the system prompt and of every message.
     #[doc(hidden)]
     pub fn estimated_tokens(&self) -> u32 {
         let parts = self.parts().map(|(_, part)| estimated_tokens(part));
@@ -57,8 +64,8 @@ impl ChatRequest {
     }
 }
 
-/// On the high side: three and a half ASCII characters to a token, any other character one, and a
-/// few for a role marker or a line break.
+/// Estimates the tokens in `text`, on the high side. It counts three and a half ASCII characters or
+/// one other character to a token, and adds a few for a role marker or a line break.
 pub fn estimated_tokens(text: &str) -> u32 {
     if text.is_ascii() {
         return (text.len() * 2 / 7) as u32 + 4;
@@ -67,48 +74,68 @@ pub fn estimated_tokens(text: &str) -> u32 {
     (ascii * 2 / 7 + text.chars().count() - ascii) as u32 + 4
 }
 
-/// What a provider does not take is none in the request as it was sent.
+/// The settings for generating a reply. In a request as it was sent, any that the provider does not
+/// take is none.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sampling {
+    /// The cap on the reply's tokens.
     pub max_tokens: u32,
+    /// The seed for the provider's sampler.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
+    /// The temperature, or none for the provider's default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub temperature: Option<f64>,
+    /// The context window to ask for, where a server lets a request choose it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context_length: Option<u32>,
+    /// How long a reasoning model should think.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasoning_effort: Option<ReasoningEffort>,
 }
 
+/// One message of a prompt.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Message {
+    /// Who the model is told wrote it.
     pub role: Author,
-    /// Its text, cut where a later prompt may go on differently.
+    /// Its text, split at the points where a later prompt may go on differently.
     pub parts: Vec<Arc<str>>,
 }
 
 impl Message {
+    /// The whole text of the message.
     pub fn content(&self) -> String {
         self.parts.concat()
     }
 }
 
 named_enum! {
+    /// The role of a message in a prompt.
     pub enum Author: "a message's role" {
+        /// What the model is told.
         User = "user",
+        /// What the model said earlier.
         Assistant = "assistant",
     }
 }
 
 named_enum! {
+    /// How long a reasoning model should think. Each adapter maps these to its provider's terms.
     pub enum ReasoningEffort: "a reasoning effort" {
+        /// It should not think at all.
         None = "none",
+        /// The least thinking short of none.
         Minimal = "minimal",
+        /// A little thinking.
         Low = "low",
+        /// A moderate amount of thinking.
         Medium = "medium",
+        /// A lot of thinking.
         High = "high",
+        /// More than `High`, where the provider has such a level.
         ExtraHigh = "xhigh",
+        /// The most that the provider allows.
         Max = "max",
     }
 }
@@ -120,11 +147,16 @@ pub struct Exchange {
     pub sent: ChatRequest,
     /// The endpoint's `extra_body`, `headers` and `omit`, as JSON with no secret in it.
     pub extras: Option<Arc<str>>,
+    /// The reply, or why there was none.
     pub result: Result<Completion, ModelError>,
+    /// The tokens that the server counted.
     pub usage: Usage,
-    /// In US dollars; none if the model has no price, or the server did not count the tokens.
+    /// The cost in US dollars. It is none if the model has no price, or the server did not count
+    /// the tokens.
     pub cost: Option<Decimal>,
+    /// An estimate of what the server did not count.
     pub unreported: Option<Unreported>,
+    /// How long the request took, in milliseconds.
     pub latency_ms: u64,
     /// The model that the server says answered. It is often a dated snapshot of the one asked for.
     pub served_model: Option<String>,
@@ -154,24 +186,30 @@ impl Exchange {
     }
 }
 
+/// A model's reply.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Completion {
+    /// The reply as the model wrote it.
     pub text: String,
     /// What the provider shows of the model's thinking.
     pub reasoning: String,
+    /// Why the model stopped.
     pub finish: Finish,
     /// What the schema called some names, if the reply may have used those words.
     pub stand_ins: Vec<StandIn>,
 }
 
 impl Completion {
+    /// A reply to a schema that needed no stand-ins.
     pub fn new(text: String, reasoning: String, finish: Finish) -> Self {
         Self { text, reasoning, finish, stand_ins: Vec::new() }
     }
 }
 
+/// Why a model stopped writing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Finish {
+    /// It came to the end of its reply.
     Complete,
     /// It ran into the output cap.
     CutOff,
@@ -185,18 +223,22 @@ pub enum Finish {
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct ModelError {
+    /// What sort of failure this is, which decides what a run does next.
     pub kind: ErrorKind,
+    /// What went wrong, for the user.
     pub message: String,
-    /// Some if the fault may pass.
+    /// How to try again, if the fault may be temporary.
     pub retry: Option<Retry>,
 }
 
 impl ModelError {
+    /// An error that is not worth a retry.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), retry: None }
     }
 }
 
+/// The sorts of failure that a run treats differently.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -204,17 +246,24 @@ pub enum ErrorKind {
     Overflow,
     /// Every call to this model will fail alike: no server, a refused key, no credit left.
     Unavailable,
+    /// The server asked for fewer requests.
     RateLimited,
+    /// No reply came within the endpoint's timeout.
     TimedOut,
-    /// Nothing was sent.
+    /// Nothing was sent, because the run is stopping.
     Stopped,
+    /// No request failed. A voting rule or turn rule that the program registered did.
+    Rule,
+    /// Any other failure of one request.
     Other,
 }
 
-/// How patient to be with a fault that may pass.
+/// How often and how soon to try again after a fault that may be temporary.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Retry {
+    /// The largest number of retries.
     pub most: u32,
+    /// The wait before the first retry. It doubles with each failure.
     pub first_wait: Duration,
     /// How long the server asked us to wait.
     pub hint: Option<Duration>,
@@ -223,8 +272,8 @@ pub struct Retry {
 impl Retry {
     const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 
-    /// The wait after `failures` in a row, counted from 1; none once patience has run out.
-    /// `jitter`, from 0 to 1, keeps meetings that failed together from returning together.
+    /// The wait after `failures` in a row, counted from 1, or none once the retries are used up.
+    /// `jitter`, from 0 to 1, keeps meetings that failed together from retrying together.
     pub fn wait(self, failures: u32, jitter: f64) -> Option<Duration> {
         let doubled = self.first_wait.saturating_mul(2_u32.saturating_pow(failures - 1));
         let backoff = doubled.min(Self::LONGEST_BACKOFF).mul_f64(1.0 - jitter / 4.0);

@@ -66,8 +66,10 @@ const SIGNS: &[(&str, &str)] = &[
 pub struct Currency(&'static str);
 
 impl Currency {
+    /// The US dollar, which is the currency of model prices.
     pub const USD: Self = Self("USD");
 
+    /// The three-letter code, such as `EUR`.
     pub fn code(self) -> &'static str {
         self.0
     }

@@ -18,6 +18,7 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
+/// The English names of the weekdays in lower case, from Monday.
 pub const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
@@ -30,7 +31,9 @@ pub fn parse_date(typed: &str) -> Result<Date, Unreadable> {
         None => &plain,
     };
     let malformed = || Unreadable::new(typed, "is not a date; write one like 2027-04-17");
-    let (mut numbers, mut month, mut weekday) = (Vec::new(), None, None);
+    let mut numbers = Vec::new();
+    let mut month = None;
+    let mut weekday = None;
     let words = text.split(|c: char| !c.is_alphanumeric() || "年月日".contains(c));
     for word in words.filter(|word| !matches!(*word, "" | "of" | "the")) {
         let among = |all: &[&str]| all.iter().position(|n| word.len() >= 3 && n.starts_with(word));

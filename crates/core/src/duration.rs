@@ -52,9 +52,11 @@ pub fn parse_seconds(typed: &str) -> Result<u32, Unreadable> {
 fn read(typed: &str, bare_unit: u32) -> Result<u32, Unreadable> {
     let plain = names::plain(typed);
     let mut tokens = tokens(without_remark(&plain));
-    tokens.retain(|t| !t.hedges() && !matches!(t, Token::Word("and") | Token::Sign(',')));
+    tokens.retain(|t| {
+        !t.is_approximation_mark() && !matches!(t, Token::Word("and") | Token::Sign(','))
+    });
     let tokens = tokens.strip_prefix(&[Token::Sign('~')]).unwrap_or(&tokens);
-    let ends: Vec<&[Token]> = tokens.split(|token| token.spans()).collect();
+    let ends: Vec<&[Token]> = tokens.split(|token| token.is_range_mark()).collect();
     let seconds = match ends.as_slice() {
         [only] => seconds(only, bare_unit),
         // In "1-2 hours" the low end borrows its unit, so only the top is read in full.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::chat::ModelCall;
 use crate::{
-    Action, Advice, Ballot, Findings, Phase, Proposal, Rating, Remedy, SeatId, Speech, Tabled,
-    Violation, named_enum,
+    Action, Advice, Ballot, Fault, Findings, Phase, Rating, Remedy, SeatId, Speech, Tabled,
+    named_enum,
 };
 
 /// The version of the stored form of events.
@@ -19,137 +19,198 @@ pub const EVENT_FORMAT: u32 = 1;
 pub struct Event<P> {
     /// The turn it belongs to. An invitation belongs to the turn that it leads to.
     pub turn: u32,
+    /// What happened.
     #[serde(flatten)]
     pub body: Body<P>,
 }
 
+/// The kinds of event, each with its details.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Body<P> {
-    /// With `fallback`, `by` failed to choose and the longest wait decided.
+    /// A participant chose who goes next.
     Invited {
+        /// Who was asked to choose.
         by: SeatId,
+        /// Who goes next.
         chosen: SeatId,
+        /// The phase of the turn that follows.
         phase: Phase,
+        /// What was said with the invitation.
         message: String,
+        /// Whether `by` failed to choose, so that the turn went to whoever had waited longest.
         fallback: bool,
     },
-    /// An `extra` turn is the facilitator's, after an attendee's.
+    /// A seat began a turn.
     TurnStarted {
+        /// Whose turn it is.
         seat: SeatId,
+        /// Whether it is a turn of conversation or a voter's.
         phase: Phase,
+        /// Whether it is the facilitator's turn after an attendee's.
         extra: bool,
     },
-    /// A `private` action is seen by its own seat alone.
+    /// A seat took one step of its turn.
     Acted {
+        /// Who acted.
         seat: SeatId,
+        /// The phase of the turn.
         phase: Phase,
+        /// What they did.
         #[serde(flatten)]
         action: Action,
+        /// What they said with it.
         #[serde(flatten)]
         speech: Speech,
+        /// Whether the other seats are kept from seeing it.
         private: bool,
     },
+    /// The results of a search came back.
     Searched {
+        /// Who searched.
         seat: SeatId,
+        /// What they found.
         #[serde(flatten)]
         findings: Findings,
     },
+    /// A participant answered a question, within the asker's turn.
     Answered {
+        /// Who answered.
         seat: SeatId,
+        /// Who asked.
         asker: SeatId,
+        /// The phase of the asker's turn.
         phase: Phase,
+        /// The answer.
         #[serde(flatten)]
         speech: Speech,
     },
-    /// One reply was invalid. `proposal` is the plan in it, if there was one.
+    /// One reply was invalid.
     Refused {
+        /// Who gave it.
         seat: SeatId,
+        /// What they had been asked for.
         task: TaskKind,
+        /// Which attempt this was, counted from 1.
         attempt: u32,
+        /// What was wrong with it.
         fault: Fault,
+        /// The plan in the reply, if there was one.
         proposal: Option<P>,
     },
-    /// Every attempt was invalid; `reason` is what was wrong with the last.
+    /// Every attempt at a request was invalid.
     Failed {
+        /// Who was asked.
         seat: SeatId,
+        /// The phase in which they were asked.
         phase: Phase,
+        /// What they were asked for.
         task: TaskKind,
+        /// What was wrong with the last attempt.
         reason: String,
     },
-    /// A hybrid seat's profile has set its model's reply aside. What stands in its place follows.
+    /// A hybrid seat's profile set its model's reply aside. The reply that replaces it follows.
     Overridden {
+        /// The hybrid seat.
         seat: SeatId,
+        /// What it had been asked for.
         task: TaskKind,
+        /// The model's reply, and why it was set aside.
         #[serde(flatten)]
         original: Box<Override<P>>,
     },
-    /// The mediator steps in. A compromise, if it found one, goes to a vote next.
+    /// The mediator stepped in. A compromise, if it found one, goes to a vote next.
     Deadlock {
+        /// What it tried.
         remedy: Remedy,
+        /// What it said.
         #[serde(flatten)]
         advice: Advice,
     },
-    /// Words from someone without a seat, which everyone sees.
+    /// Someone without a seat spoke to everyone.
     Advised {
+        /// The adviser's name.
         from: String,
+        /// What they said.
         message: String,
     },
-    /// The meeting would end here, were it not to go to arbitration.
+    /// The meeting reached a limit, and goes to arbitration instead of ending.
     LimitReached {
+        /// Which limit it reached.
         reason: EndReason,
     },
-    /// `by` is the facilitator who picked proposal `number`; none if its welfare did.
+    /// Arbitration picked the final plan.
     Arbitrated {
+        /// The number of the proposal that was picked.
         number: u32,
+        /// The facilitator who picked it, or none if it was picked for its welfare.
         by: Option<SeatId>,
+        /// Why it was picked.
         message: String,
     },
-    /// `attempt` is the one that gave a valid proposal.
+    /// A valid proposal went to a vote.
     VoteOpened {
+        /// The proposal, with its number and its proposer.
         tabled: Arc<Tabled<P>>,
+        /// Which attempt gave the valid proposal, counted from 1.
         attempt: u32,
+        /// Who is asked to vote.
         voters: Vec<SeatId>,
+        /// Whether they all vote at once, without seeing each other's ballots.
         parallel: bool,
     },
-    /// `tally` says in words how the rule came to its result.
+    /// A vote was counted.
     VoteClosed {
+        /// The number of the proposal.
         number: u32,
+        /// Whether it became the current plan.
         adopted: bool,
+        /// One ballot for each voter, in the order of their turns.
         ballots: Vec<(SeatId, Ballot)>,
+        /// How the voting rule came to its result, in words.
         tally: String,
     },
+    /// A request was sent to a model.
     Called {
+        /// The request, and what came of it.
         call: Box<ModelCall>,
     },
-    /// Something that a seat must remember.
+    /// A seat recorded something that it must remember, since it keeps no state.
     Noted {
+        /// Whose note it is.
         seat: SeatId,
+        /// What it must remember.
         #[serde(flatten)]
         note: Note,
     },
-    /// What comes before this was copied from the meeting `parent`.
+    /// The events before this one were copied from another meeting.
     Forked {
+        /// That meeting's id.
         parent: String,
     },
-    /// A provider failed the meeting, which can be resumed.
+    /// A provider or an outside rule failed the meeting, which can be resumed.
     Halted {
+        /// The error's message.
         reason: String,
     },
+    /// The meeting ended. Only ratings follow.
     Ended {
+        /// Why it ended.
         reason: EndReason,
     },
-    /// Of one seat's satisfaction or, if the seat is the judge, of the transcript.
+    /// A seat rated its satisfaction or, if it is the judge, the transcript.
     Rated {
+        /// Whose rating it is.
         seat: SeatId,
+        /// The scores and their reason.
         #[serde(flatten)]
         rating: Rating,
     },
 }
 
 impl<P: Serialize> Event<P> {
-    /// As a watcher is given it: with its place in the log, and without a call's prompt.
+    /// The event as a watcher is given it: with its place in the log, and without a call's prompt.
     #[doc(hidden)]
     pub fn for_watchers(&self, seq: usize) -> serde_json::Value {
         let mut shown = serde_json::json!(self);
@@ -224,24 +285,30 @@ impl<P> Body<P> {
     }
 }
 
-/// What a model gave, and why it does not stand.
+/// A model's reply that its seat's profile set aside.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Override<P> {
+    /// Why the reply was set aside.
     pub breach: Breach,
-    /// The model's action and its words.
+    /// The model's action, if it was asked for one.
     pub action: Option<Action>,
+    /// The words that went with the action.
     pub message: String,
-    /// The model's proposal.
+    /// The model's proposal, if it was asked for one.
     pub proposal: Option<P>,
-    /// What was wrong with that, if it was invalid.
+    /// What was wrong with that proposal, if it was invalid.
     pub fault: Option<Fault>,
-    /// Said aloud with a replaced proposal, whose announcement has already been heard.
+    /// What is said aloud with a replaced proposal, since the group has already heard the model
+    /// announce another.
     pub correction: String,
 }
 
 named_enum! {
+    /// Why a profile does not allow a reply.
     pub enum Breach: "a reason to override" {
+        /// It approved or proposed something that the profile vetoes.
         Veto = "veto",
+        /// It approved or proposed something worth less than the profile would settle for.
         BelowThreshold = "below_threshold",
         /// A proposal was still invalid after the retries.
         Invalid = "invalid",
@@ -253,102 +320,74 @@ named_enum! {
 #[serde(tag = "note", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Note {
-    /// The server found a prompt of this many estimated tokens too long for `model`, when the
-    /// seat's context was set to `context_length`.
-    Overflowed { tokens: u32, model: String, context_length: u32 },
-    /// `summary` stands for all turns before `before_turn`. If it is not `complete`, the model
-    /// failed to write one: it is the summary before, and the turns since that are left out.
+    /// The server found a prompt too long.
+    Overflowed {
+        /// The prompt's estimated tokens.
+        tokens: u32,
+        /// The model that it was too long for.
+        model: String,
+        /// The seat's context length at the time.
+        context_length: u32,
+    },
+    /// The seat replaced its older turns with a summary.
     Summarised {
+        /// The text that stands for those turns.
         summary: String,
+        /// The first turn that the summary does not stand for.
         before_turn: u32,
+        /// False if the model failed to write a summary. The text is then the previous summary, and
+        /// the turns since that one are left out.
         complete: bool,
         /// Under the shared layout, the context length of the seats that share it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         shared_at: Option<u32>,
     },
-    /// A try at a summary was no good.
+    /// An attempt at a summary could not be used.
     SummaryRefused,
-    /// The model for in-turn steps has left this step to the seat's own model.
-    Deferred { step: u32 },
+    /// The model for in-turn steps has left a step to the seat's own model.
+    Deferred {
+        /// The number of actions that had been taken in the turn.
+        step: u32,
+    },
 }
 
 named_enum! {
     /// What a seat was asked for.
     pub enum TaskKind: "a task" {
+        /// The next step of its turn.
         Action = "action",
+        /// The proposal that it announced.
         Proposal = "proposal",
+        /// An answer to another seat's question.
         Answer = "answer",
+        /// A choice of who goes next.
         Invitation = "invitation",
+        /// A choice of the final plan.
         Arbitration = "arbitration",
+        /// A rating, after the end.
         Rating = "rating",
     }
 }
 
 named_enum! {
+    /// Why a meeting ended.
     pub enum EndReason: "an end reason" {
+        /// Everyone said `satisfied` in a row or, under `end_on_adoption`, accepted the same
+        /// proposal.
         Consensus = "consensus",
+        /// Under `end_on_adoption`, a proposal was adopted without everyone's acceptance.
         Adopted = "adopted",
+        /// It reached its limit on turns.
         MaxTurns = "max_turns",
+        /// It reached its limit on rounds.
         MaxRounds = "max_rounds",
+        /// It reached its limit on running time.
         TimeLimit = "time_limit",
+        /// There were twice as many passes and failed turns in a row as there are participants.
         Stalled = "stalled",
+        /// It reached a limit, and arbitration picked the final plan.
         Arbitrated = "arbitrated",
-        /// By whoever was running it.
+        /// Whoever was running it ended it for good.
         Stopped = "stopped",
-    }
-}
-
-named_enum! {
-    /// The kinds of invalid reply.
-    pub enum Cause: "a cause" {
-        Malformed = "malformed",
-        CutOff = "cut_off",
-        Declined = "declined",
-        IllegalAction = "illegal_action",
-        Constraint = "constraint",
-        SamePlan = "same_plan",
-    }
-}
-
-/// Why a reply was invalid, in words that its author can act on.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Fault {
-    pub cause: Cause,
-    pub message: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub violations: Vec<Violation>,
-}
-
-/// A model that is told of a dozen faults alike copies them back. All are kept in the log.
-const MOST_TOLD_OF_A_KIND: usize = 3;
-
-impl Fault {
-    /// Why a proposal may not go to a vote, if it may not.
-    pub fn of_proposal<P: Proposal>(
-        proposal: &P,
-        current: Option<&P>,
-        constraints: &P::Constraints,
-    ) -> Option<Self> {
-        let violations = proposal.violations(constraints);
-        if violations.is_empty() {
-            let again = || {
-                Self::new(
-                    Cause::SamePlan,
-                    "That is the current plan again. Change something in it.",
-                )
-            };
-            return current
-                .is_some_and(|current| proposal.same_as(current, constraints))
-                .then(again);
-        }
-        let alike = violations.chunk_by(|a, b| a.code == b.code);
-        let told = alike.flat_map(|alike| alike.iter().take(MOST_TOLD_OF_A_KIND));
-        let message =
-            told.map(|violation| violation.message.as_str()).collect::<Vec<_>>().join(" ");
-        Some(Self { cause: Cause::Constraint, message, violations })
-    }
-
-    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into(), violations: Vec::new() }
     }
 }

@@ -6,6 +6,7 @@ use crate::{BoxFuture, Event};
 
 /// The durable log of one meeting.
 pub trait Journal<P>: Send {
+    /// Why a commit failed.
     type Error;
 
     /// Keeps all of `events` or none. `elapsed` is the meeting's running time so far.

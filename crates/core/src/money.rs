@@ -16,12 +16,14 @@ const PER_PERSON: &[&str] =
 /// An exact amount in one currency.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Money {
+    /// The amount, in whole units such as euros.
     pub amount: Decimal,
+    /// The currency that the amount is in.
     pub currency: Currency,
 }
 
 impl Money {
-    /// As text that reads back as the same amount.
+    /// The amount as text that reads back unchanged.
     pub fn exactly(self) -> String {
         let amount = self.amount.normalize();
         let decimals = match amount.scale() {
@@ -34,14 +36,17 @@ impl Money {
         format!("{amount:.*} {}", decimals as usize, self.currency)
     }
 
+    /// Drops trailing zeros, so that equal amounts are stored alike.
     pub fn new(amount: Decimal, currency: Currency) -> Self {
         Self { amount: amount.normalize(), currency }
     }
 
+    /// The price of something free.
     pub fn zero(currency: Currency) -> Self {
         Self::new(Decimal::ZERO, currency)
     }
 
+    /// Whether the amount is zero.
     pub fn is_zero(self) -> bool {
         self.amount.is_zero()
     }
@@ -90,7 +95,7 @@ impl Figure<'_> {
     fn amount_in(self, currency: Currency) -> Result<Decimal, String> {
         let amount = read_amount(self.digits, currency)? * Decimal::from(self.multiplier);
         if self.multiplier > 1 {
-            // Read again, so that it is held to the same limit as if it were written out.
+            // It is read again, so that it is held to the same limit as if it were written out.
             read_amount(&amount.trunc().to_string(), currency)?;
         }
         Ok(amount)
@@ -100,7 +105,7 @@ impl Figure<'_> {
 /// A range counts at its top, so that a plan which passes the check is really affordable.
 fn read_range(tokens: &[Token], home: Currency) -> Result<Money, String> {
     let tokens = tokens.strip_prefix(&[Token::Sign('~')]).unwrap_or(tokens);
-    let ends = tokens.split(|token| token.spans()).map(|end| read_end(end, home));
+    let ends = tokens.split(|token| token.is_range_mark()).map(|end| read_end(end, home));
     let (low, high, currency) = match *ends.collect::<Result<Vec<_>, _>>()?.as_slice() {
         [(Some(only), currency)] => (only, only, currency),
         [(Some(_), Some(first)), (Some(_), Some(second))] if first != second => {
@@ -119,8 +124,9 @@ fn read_end<'a>(
     home: Currency,
 ) -> Result<(Option<Figure<'a>>, Option<Currency>), String> {
     let mut figure: Option<Figure> = None;
-    let (mut before, mut after) = (String::new(), String::new());
-    for token in tokens.iter().filter(|token| !token.hedges()) {
+    let mut before = String::new();
+    let mut after = String::new();
+    for token in tokens.iter().filter(|token| !token.is_approximation_mark()) {
         let sign = if figure.is_none() { &mut before } else { &mut after };
         match (*token, figure) {
             (Token::Digits(digits), None) => figure = Some(Figure { digits, multiplier: 1 }),

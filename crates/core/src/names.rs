@@ -83,7 +83,7 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
-/// "a", "a and b", "a, b and c".
+/// Joins items as "a", "a and b" or "a, b and c".
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let items: Vec<T> = items.into_iter().collect();
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
@@ -93,12 +93,13 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// "1 stop", "2 stops".
+/// A number with its noun, as in "1 stop" or "2 stops".
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or_default();
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `text` trimmed, with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -161,6 +162,7 @@ macro_rules! named_enum {
         }
 
         impl $type {
+            /// Every variant, in the order of its declaration.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             /// The name used in files, logs and SQL.

@@ -27,7 +27,8 @@ pub fn parse_decimal(typed: &str) -> Result<Decimal, Unreadable> {
         .ok_or_else(|| Unreadable::new(typed, "is not a number; write one like 0.5"))
 }
 
-/// For places where a comma is as likely to mark decimals as thousands.
+/// Refuses a number like `1,500`, for values in which a comma is as likely to mark decimals as
+/// thousands.
 pub fn refuse_ambiguous_comma(typed: &str) -> Result<&str, Unreadable> {
     for token in tokens(&names::plain(typed)) {
         if let Token::Digits(digits) = token
@@ -82,7 +83,9 @@ pub(crate) fn parse_grouped(digits: &str) -> Result<Decimal, BadAmount> {
 
 fn decimal_mark(digits: &str) -> Result<Option<usize>, BadAmount> {
     let Some(at) = digits.rfind(['.', ',']) else { return Ok(None) };
-    let (before, mark, after) = (&digits[..at], &digits[at..=at], &digits[at + 1..]);
+    let before = &digits[..at];
+    let mark = &digits[at..=at];
+    let after = &digits[at + 1..];
     match mark {
         _ if before.contains(mark) => Ok(None),
         "," if could_be_thousands(before, after) => Ok(None),
@@ -101,12 +104,12 @@ pub(crate) enum Token<'a> {
 
 impl Token<'_> {
     /// Whether this joins the two ends of a range.
-    pub(crate) fn spans(self) -> bool {
+    pub(crate) fn is_range_mark(self) -> bool {
         matches!(self, Self::Sign('-' | '~') | Self::Word("to"))
     }
 
     /// Whether this only says that the figure beside it is rough.
-    pub(crate) fn hedges(self) -> bool {
+    pub(crate) fn is_approximation_mark(self) -> bool {
         matches!(
             self,
             Self::Sign('≈' | '.')
@@ -165,7 +168,8 @@ pub(crate) fn without_remark(text: &str) -> &str {
     let Some((value, remark)) = text.strip_suffix(')').and_then(|text| text.split_once('(')) else {
         return text;
     };
-    let restates = tokens(remark).first().is_some_and(|t| t.hedges() || *t == Token::Sign('~'));
+    let restates =
+        tokens(remark).first().is_some_and(|t| t.is_approximation_mark() || *t == Token::Sign('~'));
     let has_figure = remark.contains(|c: char| c.is_ascii_digit());
     if has_figure && !restates { text } else { value.trim_end() }
 }

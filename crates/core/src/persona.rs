@@ -9,16 +9,18 @@ use crate::{Unreadable, named_enum, names};
 pub struct SeatId(pub u32);
 
 impl SeatId {
-    /// Proposes a compromise in a deadlock, but has no seat and no vote.
+    /// The mediator, who proposes a compromise in a deadlock but has no seat and no vote.
     pub const MEDIATOR: Self = Self(0);
-    /// Rates a transcript afterwards.
+    /// The judge, who rates a transcript afterwards.
     pub const JUDGE: Self = Self(u32::MAX);
 
+    /// The seat of the participant at `index`, counted from 0.
     pub fn from_index(index: usize) -> Self {
         Self(index as u32 + 1)
     }
 
-    /// The mediator's is past the end of any table.
+    /// The seat's position among the participants, from 0. The mediator's and the judge's are past
+    /// the end of any list.
     pub fn index(self) -> usize {
         (self.0 as usize).wrapping_sub(1)
     }
@@ -30,22 +32,28 @@ impl SeatId {
 }
 
 named_enum! {
-    /// The first facilitator chairs under the `facilitating` turn rule.
+    /// A participant's part in running the meeting.
     #[derive(Default)]
     pub enum Role: "a role" {
+        /// The first facilitator chairs under the `facilitating` turn rule, and may arbitrate.
         Facilitator = "facilitator",
+        /// An ordinary participant.
         #[default]
         Attendee = "attendee",
     }
 }
 
 named_enum! {
-    /// What a participant argues from: own taste, or the differences between two plans.
+    /// What a participant argues from.
     #[derive(Default)]
     pub enum ExplanationStyle: "an explanation style" {
+        /// Their own taste.
         Subjective = "subjective",
+        /// The differences between two plans.
         Contrastive = "contrastive",
+        /// Their taste and the differences together.
         Both = "both",
+        /// Whichever suits the moment.
         #[default]
         Auto = "auto",
     }
@@ -54,21 +62,26 @@ named_enum! {
 named_enum! {
     /// What decides a seat's actions.
     pub enum AgentKind: "a kind of agent" {
+        /// A language model.
         Llm = "llm",
+        /// Rules that follow the participant's profile, with no model.
         Rules = "rules",
         /// A model speaks, and the profile checks it.
         Hybrid = "hybrid",
+        /// A person, at the terminal or in the web app.
         Human = "human",
-        /// A program outside, over HTTP.
+        /// Another program, over HTTP or through the library.
         Remote = "remote",
     }
 }
 
 impl AgentKind {
+    /// Whether such a seat calls a language model.
     pub fn uses_model(self) -> bool {
         matches!(self, Self::Llm | Self::Hybrid)
     }
 
+    /// Whether such a seat needs a profile to act.
     pub fn uses_rules(self) -> bool {
         matches!(self, Self::Rules | Self::Hybrid)
     }
@@ -84,26 +97,38 @@ impl AgentKind {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Persona {
+    /// The name that everyone knows them by.
     pub name: String,
+    /// Who they are, in free text.
     pub background: String,
+    /// How they tend to behave, in free text.
     pub personality: String,
+    /// What they like and dislike, in free text.
     pub preferences: String,
+    /// What they want from this meeting, in free text.
     pub personal_goals: String,
+    /// What they know that the others may not, in free text.
     pub knowledge: String,
+    /// Whether they facilitate.
     pub role: Role,
+    /// How they talk, in free text.
     pub speaking_style: String,
+    /// What they argue from.
     pub explanation_style: ExplanationStyle,
 }
 
 /// A participant as the whole table knows them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Member {
+    /// The name that everyone knows them by.
     pub name: String,
+    /// Whether they facilitate.
     pub role: Role,
     /// How much the others weigh this person's wishes; 1 is usual.
     pub influence: f64,
     /// The most actions in one of this person's turns.
     pub max_steps: u32,
+    /// Whether the `search` action is open to them.
     pub can_search: bool,
     /// Whether `pass` is always legal, as for someone who has nothing that they could propose.
     pub may_pass: bool,

@@ -25,6 +25,7 @@ pub trait Proposal: Debug + Clone + Serialize + DeserializeOwned + Send + Sync +
 /// One broken constraint.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Violation {
+    /// A stable name for the kind of violation, such as `over_budget`.
     pub code: String,
     /// The position of the stop at fault, from 1; none if it is the plan as a whole.
     pub stop: Option<u32>,
@@ -35,16 +36,19 @@ pub struct Violation {
 /// A valid proposal that went to a vote.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tabled<P> {
-    /// Counted from 1 within the meeting.
+    /// Its number within the meeting, counted from 1.
     pub number: u32,
-    /// May be [`SeatId::MEDIATOR`].
+    /// Who made it, which may be [`SeatId::MEDIATOR`].
     pub proposer: SeatId,
+    /// What was proposed.
     pub proposal: P,
 }
 
 /// One option of one issue, each by its position from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Term {
+    /// The position of the issue in the decision.
     pub issue: u16,
+    /// The position of the option in that issue.
     pub option: u16,
 }

@@ -1,11 +1,9 @@
 //! The one interface to every kind of participant.
 
-use std::sync::Arc;
-
 use crate::chat::{ModelCall, ModelError};
 use crate::{
-    Action, ActionKind, Body, BoxFuture, Event, Fault, Folds, Member, Note, Override, Phase,
-    Rating, SeatId, Seed, Speech, Tabled, TaskKind,
+    Action, ActionKind, BoxFuture, Fault, Note, Override, Phase, Rating, SeatId, Seed, Speech,
+    TaskKind, View,
 };
 
 /// A participant. It keeps no state of its own, which is what lets a meeting resume from its log.
@@ -24,15 +22,19 @@ pub trait Seat<P>: Send + Sync {
 /// What the meeting needs from one seat now.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Request {
+    /// The turn that the reply belongs to.
     pub turn: u32,
+    /// Who is asked. For an answer or an invitation, that is not the seat whose turn it is.
     pub seat: SeatId,
+    /// The phase of that turn.
     pub phase: Phase,
     /// The number of actions already taken in this turn.
     pub step: u32,
-    /// Counted from 1.
+    /// Which attempt this is, counted from 1.
     pub attempt: u32,
     /// What was wrong with the attempt before.
     pub fault: Option<Fault>,
+    /// What is asked for.
     pub task: Task,
 }
 
@@ -44,22 +46,31 @@ impl Request {
     }
 }
 
+/// What a seat is asked to do.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Task {
+    /// Take the next step of the turn.
     Act {
+        /// The actions that are allowed now.
         legal: Vec<ActionKind>,
     },
     /// Give the proposal that the last action announced.
     Propose,
+    /// Answer another participant's question.
     Answer {
+        /// Who asked.
         asker: SeatId,
+        /// What they asked.
         question: String,
     },
+    /// Choose who goes next.
     Invite {
+        /// Those who may be chosen.
         eligible: Vec<SeatId>,
     },
-    /// Pick one of these proposals, by number, to end the meeting with.
+    /// Pick the proposal that the meeting ends with.
     Arbitrate {
+        /// The numbers of the proposals that may be picked.
         among: Vec<u32>,
     },
     /// After the end: rate the final plan or, if the seat is the judge, the transcript.
@@ -67,6 +78,7 @@ pub enum Task {
 }
 
 impl Task {
+    /// Which task this is, without its details.
     pub fn kind(&self) -> TaskKind {
         match self {
             Self::Act { .. } => TaskKind::Action,
@@ -79,15 +91,22 @@ impl Task {
     }
 }
 
+/// A seat's answer to a [`Task`].
 #[derive(Debug, Clone, PartialEq)]
 pub enum Reply<P> {
+    /// An action, and the words that go with it.
     Act(Action, Speech),
+    /// The proposal that was announced.
     Propose(P),
+    /// The answer to a question.
     Answer(Speech),
+    /// Who goes next, and the words that invite them.
     Invite(SeatId, String),
+    /// The number of the proposal that is picked, and the reason.
     Pick(u32, String),
+    /// A rating, after the end.
     Rate(Rating),
-    /// This reply in place of the model's.
+    /// A model's reply that was set aside, and the reply that replaces it.
     Overriding(Box<(Override<P>, Reply<P>)>),
     /// The seat's own check found that it has nothing valid to give.
     Invalid(Fault),
@@ -96,7 +115,9 @@ pub enum Reply<P> {
 /// The result of one attempt.
 #[derive(Debug)]
 pub struct Response<P> {
+    /// The model call that the attempt made, if it made one.
     pub call: Option<Box<ModelCall>>,
+    /// What came of the attempt.
     pub outcome: Outcome<P>,
 }
 
@@ -118,112 +139,13 @@ impl<P> From<Note> for Outcome<P> {
     }
 }
 
+/// What came of one attempt at a request.
 #[derive(Debug)]
 pub enum Outcome<P> {
+    /// The seat replied. The engine has yet to check the reply.
     Reply(Reply<P>),
-    /// Record this, then ask again.
+    /// The seat needs this note logged, and must then be asked again.
     Note(Note),
-    /// The provider failed, which is not the participant's silence.
+    /// The provider failed. That is not counted against the participant.
     Error(ModelError),
-}
-
-/// The meeting as one seat may see it.
-#[derive(Debug, Clone)]
-pub struct View<P> {
-    pub members: Arc<[Member]>,
-    pub current: Option<Arc<Tabled<P>>>,
-    /// The proposal being voted on.
-    pub on_vote: Option<Arc<Tabled<P>>>,
-    /// Those who have yet to say `satisfied` in this streak.
-    pub unsatisfied: Vec<SeatId>,
-    /// The number of finished cycles of conversation turns.
-    pub round: u32,
-    pub max_rounds: Option<u32>,
-    viewer: SeatId,
-    history: Arc<Vec<Event<P>>>,
-    own_ballot: Vec<Event<P>>,
-    folds: Folds,
-}
-
-impl<P> View<P> {
-    /// `own_ballot` holds the steps so far of one turn of a parallel vote. Every view of one meeting
-    /// is given the same `folds`, and no other meeting's view is.
-    pub fn new(
-        viewer: SeatId,
-        members: Arc<[Member]>,
-        history: Arc<Vec<Event<P>>>,
-        own_ballot: Vec<Event<P>>,
-        folds: Folds,
-    ) -> Self {
-        let (current, on_vote, unsatisfied) = (None, None, Vec::new());
-        Self {
-            members,
-            current,
-            on_vote,
-            unsatisfied,
-            round: 0,
-            max_rounds: None,
-            viewer,
-            history,
-            own_ballot,
-            folds,
-        }
-    }
-
-    /// The seat that this is shown to.
-    pub fn viewer(&self) -> SeatId {
-        self.viewer
-    }
-
-    /// Folds [`Self::events`] into a `T`, and reads only those that are new since the last time.
-    ///
-    /// The meeting keeps one `T` for each viewer, so a type must always be given the same `start` and
-    /// `add`. During a parallel vote the value is copied, so keep a large one for the conversation.
-    pub fn fold<T: Clone + Send + Sync + 'static>(
-        &self,
-        start: impl FnOnce() -> T,
-        mut add: impl FnMut(&mut T, &Event<P>),
-    ) -> Arc<T> {
-        let mut add_all = |value: &mut Arc<T>, events: &[Event<P>]| {
-            for event in events.iter().filter(|event| event.body.visible_to(self.viewer)) {
-                add(Arc::make_mut(value), event);
-            }
-        };
-        // A view that is older than the kept value, as a draft's may be, has to start again.
-        let kept = self.folds.take(self.viewer).filter(|(_, length)| *length <= self.history.len());
-        let (mut value, length) = kept.unwrap_or_else(|| (Arc::new(start()), 0));
-        add_all(&mut value, &self.history[length..]);
-        self.folds.keep(self.viewer, value.clone(), self.history.len());
-        // These have no place in the transcript until the vote closes, so they are not kept.
-        add_all(&mut value, &self.own_ballot);
-        value
-    }
-
-    /// All that this seat has seen, in transcript order.
-    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event<P>> {
-        self.history.iter().chain(&self.own_ballot).filter(|e| e.body.visible_to(self.viewer))
-    }
-
-    /// The same, each with its place in the whole transcript, if that is settled.
-    pub fn placed_events(&self) -> impl Iterator<Item = (Option<usize>, &Event<P>)> {
-        let places = (0..self.history.len()).map(Some).chain(std::iter::repeat(None));
-        let events = places.zip(self.history.iter().chain(&self.own_ballot));
-        events.filter(|(_, event)| event.body.visible_to(self.viewer))
-    }
-
-    pub fn name(&self, seat: SeatId) -> &str {
-        self.members.get(seat.index()).map_or("the mediator", |member| &member.name)
-    }
-
-    /// Those that have gone to a vote, in order.
-    pub fn proposals(&self) -> impl DoubleEndedIterator<Item = &Tabled<P>> {
-        self.history.iter().filter_map(|event| match &event.body {
-            Body::VoteOpened { tabled, .. } => Some(&**tabled),
-            _ => None,
-        })
-    }
-
-    pub fn others(&self) -> impl Iterator<Item = SeatId> {
-        SeatId::all(self.members.len()).filter(|seat| *seat != self.viewer)
-    }
 }

@@ -16,6 +16,8 @@ pub fn digest(text: &str) -> String {
 pub struct Seed(pub u64);
 
 impl Seed {
+    /// An independent seed for one `purpose` and `number`. The same inputs always give the same
+    /// one.
     pub fn derive(self, purpose: &str, number: impl Into<u64>) -> Self {
         let hash = Sha256::new()
             .chain_update(self.0.to_le_bytes())
@@ -25,11 +27,12 @@ impl Seed {
         Self(hash.iter().take(8).fold(0, |seed, byte| seed << 8 | u64::from(*byte)))
     }
 
-    /// Below 2³¹, which every provider accepts.
+    /// The seed as a number below 2³¹, which every provider accepts.
     pub fn for_provider(self) -> u32 {
         (self.0 >> 33) as u32
     }
 
+    /// A generator of random draws that starts from this seed.
     pub fn dice(self) -> Dice {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&self.0.to_le_bytes());
@@ -53,6 +56,7 @@ impl Dice {
         (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
+    /// One of `items`, each equally likely, or none if there are none.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
     }

@@ -13,8 +13,10 @@ use crate::{Minutes, Unreadable, names};
 pub struct Time(pub u32);
 
 impl Time {
+    /// The length of a day.
     pub const DAY: Minutes = Minutes(24 * 60);
 
+    /// The time `hour:minute`. An hour of 24 or more is on a later day.
     pub const fn at(hour: u32, minute: u32) -> Self {
         Self(hour * 60 + minute)
     }

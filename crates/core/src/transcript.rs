@@ -1,4 +1,4 @@
-//! From the order of arrival to the order of reading.
+//! Putting events from the order in which they arrived into the order in which they are read.
 
 use crate::{Body, Event};
 
@@ -40,7 +40,7 @@ impl<P> TranscriptOrder<P> {
         self.held.iter().flatten().filter(is_own)
     }
 
-    /// Gives up what is held, for a log that stops in mid-vote.
+    /// Returns the events that are held back, for a log that stops in the middle of a vote.
     pub fn release(&mut self) -> Vec<Event<P>> {
         let mut held = self.held.take().unwrap_or_default();
         // Parallel turns are numbered in seat order.

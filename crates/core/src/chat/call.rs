@@ -6,15 +6,19 @@ use serde::{Deserialize, Serialize};
 use super::{Completion, ErrorKind, Exchange, Finish, ModelError, StandIn, StoredPrompt};
 use crate::{SeatId, named_enum};
 
-/// Tokens as the server counted them. `input` includes `cached` and `cache_write`; `output`
-/// includes `reasoning`.
+/// Tokens as the server counted them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Usage {
+    /// All tokens of the prompt, including `cached` and `cache_write`.
     pub input: u64,
+    /// The prompt's tokens that were read from the provider's cache.
     pub cached: u64,
+    /// The prompt's tokens that were written to the provider's cache.
     pub cache_write: u64,
+    /// All tokens of the reply, including `reasoning`.
     pub output: u64,
+    /// The tokens that the model spent on thinking.
     pub reasoning: u64,
     /// The time spent on the prompt, where a local server reports it. A cache shortens it.
     #[serde(skip_serializing_if = "is_zero")]
@@ -26,6 +30,7 @@ fn is_zero(number: &u64) -> bool {
 }
 
 impl Usage {
+    /// The input and output tokens together.
     pub fn total(self) -> u64 {
         self.input.saturating_add(self.output)
     }
@@ -56,22 +61,31 @@ pub struct Unreported {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ModelCall {
+    /// The seat that the call was made for.
     pub seat: SeatId,
+    /// The model's name, such as `ollama/qwen3:8b`.
     pub model: String,
+    /// What the call was for, such as an action or a summary.
     pub purpose: String,
+    /// Which attempt at the request this was, counted from 1.
     pub attempt: u32,
+    /// Whether the call brought a usable reply.
     pub outcome: CallOutcome,
+    /// The tokens that the server counted.
     pub usage: Usage,
-    /// In US dollars, at the price of the day. None if the model has no price, or if the server
-    /// did not count all of the tokens.
+    /// The cost in US dollars, at the price of the day. It is none if the model has no price, or if
+    /// the server did not count all of the tokens.
     pub cost: Option<Decimal>,
+    /// An estimate of what the server did not count.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unreported: Option<Unreported>,
+    /// How long the request took, in milliseconds.
     pub latency_ms: u64,
     #[doc(hidden)]
     pub prompt: StoredPrompt,
     /// The reply as it came, or the error.
     pub reply: String,
+    /// What the provider showed of the model's thinking.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reasoning: String,
     /// The model that the server says answered. It is often a dated snapshot of `model`.
@@ -94,20 +108,29 @@ pub struct ModelCall {
 }
 
 named_enum! {
+    /// What came of a model call.
     pub enum CallOutcome: "an outcome" {
+        /// The reply was used.
         Ok = "ok",
+        /// The reply was complete, but could not be used.
         Invalid = "invalid",
+        /// The reply ran into the cap on output tokens.
         CutOff = "cut_off",
+        /// The model or a filter would not answer.
         Declined = "declined",
+        /// The prompt was longer than the model's context.
         Overflow = "overflow",
+        /// The server asked for fewer requests.
         RateLimited = "rate_limited",
+        /// No reply came in time.
         TimedOut = "timed_out",
+        /// The request failed in some other way.
         Error = "error",
     }
 }
 
 impl ModelCall {
-    /// Its prompt is whole until a [`super::PromptTrail`] shortens it.
+    /// The record of an exchange. Its prompt is whole until a [`super::PromptTrail`] shortens it.
     #[doc(hidden)]
     pub fn new(seat: SeatId, model: &str, purpose: &str, attempt: u32, of: &Exchange) -> Self {
         let (outcome, reply, reasoning) = match &of.result {
@@ -125,7 +148,10 @@ impl ModelCall {
                     ErrorKind::Overflow => CallOutcome::Overflow,
                     ErrorKind::RateLimited => CallOutcome::RateLimited,
                     ErrorKind::TimedOut => CallOutcome::TimedOut,
-                    _ => CallOutcome::Error,
+                    ErrorKind::Unavailable
+                    | ErrorKind::Stopped
+                    | ErrorKind::Rule
+                    | ErrorKind::Other => CallOutcome::Error,
                 };
                 (outcome, error.message.clone(), String::new())
             }

@@ -8,12 +8,15 @@ use serde_json::{Map, Value};
 
 use crate::names;
 
+/// A word that was sent in a schema in place of a name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StandIn {
     /// The property whose values this is one of. None if it stands for the name of a property.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub property: Option<String>,
+    /// The word that the provider was given.
     pub sent: String,
+    /// The real name.
     pub meant: String,
 }
 
