@@ -4,16 +4,18 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Currency, Money, Term, Unreadable, names};
 
-use crate::OptionNames;
-
+/// The issues of a household decision, and the hard constraints on their options.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Decision {
+    /// An outcome chooses one option for each of these.
     pub issues: Vec<Issue>,
-    /// Of the budget and of every cost; none if there are neither.
+    /// The currency of the budget and of every cost, or none if there are neither.
     pub currency: Option<Currency>,
+    /// The most that the chosen options may cost together.
     pub budget: Option<Decimal>,
+    /// The most days that the chosen options may take together.
     pub max_days: Option<Decimal>,
     /// Sets of options that may not all be chosen.
     pub forbidden: Vec<Vec<Term>>,
@@ -22,36 +24,48 @@ pub struct Decision {
     pub unchecked: String,
 }
 
+/// One question to settle, such as how to travel.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Issue {
+    /// The name as the scenario spells it.
     pub name: String,
+    /// The possible answers, of which an outcome chooses exactly one.
     pub options: Vec<Alternative>,
 }
 
-/// An option. A proposal's attributes are the sums of its options'.
+/// One option of an issue. An outcome's attributes are the sums of its options' attributes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Alternative {
+    /// The name as the scenario spells it.
     pub name: String,
+    /// Free text that is shown to the participants.
     pub description: String,
+    /// Words by which a profile can like or veto several options at once.
     pub tags: Vec<String>,
+    /// The cost, in the decision's currency.
     pub cost: Decimal,
+    /// The days that it takes, which count towards `max_days`.
     pub days: Decimal,
+    /// How comfortable it is. A profile weighs this by its `comfort`.
     pub comfort: f64,
+    /// How risky it is. A profile weighs this by its `risk_aversion`.
     pub risk: f64,
 }
 
 impl Decision {
+    /// The option that `term` refers to. Panics if this decision has no such option.
     pub fn option(&self, term: Term) -> &Alternative {
         &self.issues[usize::from(term.issue)].options[usize::from(term.option)]
     }
 
+    /// The name of the issue that `term` belongs to.
     pub fn issue_of(&self, term: Term) -> &str {
         &self.issues[usize::from(term.issue)].name
     }
 
-    /// As "transport: night_train".
+    /// The issue and the option together, as in "transport: night_train".
     pub fn label(&self, term: Term) -> String {
         format!("{}: {}", self.issue_of(term), self.option(term).name)
     }
@@ -64,21 +78,12 @@ impl Decision {
         (0..).zip(&self.issues).flat_map(of_issue)
     }
 
+    /// `amount` in this decision's currency, or none if it has no currency.
     pub fn money(&self, amount: Decimal) -> Option<Money> {
         self.currency.map(|currency| Money::new(amount.normalize(), currency))
     }
 
-    /// The option that `typed` names, alone or as `issue: option`.
-    pub fn term(&self, typed: &str) -> Result<Term, Unreadable> {
-        OptionNames::new(self).term(typed, self)
-    }
-
-    /// The standard spelling of an option or a tag, and the options that it stands for.
-    #[doc(hidden)]
-    pub fn option_or_tag(&self, typed: &str) -> Result<(String, Vec<Term>), Unreadable> {
-        OptionNames::new(self).option_or_tag(typed, self)
-    }
-
+    /// The budget with its currency, if there is one.
     pub fn budget_as_money(&self) -> Option<Money> {
         self.money(self.budget?)
     }

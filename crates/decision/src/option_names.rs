@@ -13,11 +13,11 @@ type Index = BTreeMap<String, Vec<Term>>;
 /// builds this once. Each method must be given the decision that it was built from.
 #[derive(Debug)]
 pub struct OptionNames {
-    /// By name and by `issue: option`, after [`names::plain`].
+    /// The options by name and by `issue: option`, after [`names::plain`].
     as_spelt: Index,
     /// The same, after [`names::squash`].
     squashed: Index,
-    /// By tag, after [`names::squash`].
+    /// The options by tag, after [`names::squash`].
     tagged: Index,
 }
 
@@ -34,7 +34,21 @@ fn index(decision: &Decision, spellings: impl Fn(Term) -> Vec<String>) -> Index 
     index
 }
 
+impl Decision {
+    /// The option that `typed` names, alone or as `issue: option`.
+    pub fn term(&self, typed: &str) -> Result<Term, Unreadable> {
+        OptionNames::new(self).term(typed, self)
+    }
+
+    /// The standard spelling of an option or a tag, and the options that it stands for.
+    #[doc(hidden)]
+    pub fn option_or_tag(&self, typed: &str) -> Result<(String, Vec<Term>), Unreadable> {
+        OptionNames::new(self).option_or_tag(typed, self)
+    }
+}
+
 impl OptionNames {
+    /// Indexes every option of `decision`.
     pub fn new(decision: &Decision) -> Self {
         let by_name = |spell: fn(&str) -> String| {
             index(decision, |term| {

@@ -1,4 +1,4 @@
-//! One option for each issue.
+//! A proposal in a decision, and its checks.
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -6,6 +6,7 @@ use tourmeet_core::{Money, Proposal, Term, Violation, names};
 
 use crate::{Alternative, Decision};
 
+/// One option for each issue.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// For each issue, the position of its option from 0.
@@ -13,19 +14,22 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The chosen options, in the order of the issues.
     pub fn terms(&self) -> impl Iterator<Item = Term> + Clone {
         (0..).zip(&self.choices).map(|(issue, option)| Term { issue, option: *option })
     }
 
+    /// Whether `term` is among the chosen options.
     pub fn has(&self, term: Term) -> bool {
         self.choices.get(usize::from(term.issue)) == Some(&term.option)
     }
 
+    /// Chooses `term` for its issue, in place of the option that was chosen.
     pub fn set(&mut self, term: Term) {
         self.choices[usize::from(term.issue)] = term.option;
     }
 
-    /// None if nothing in the decision has a cost.
+    /// The sum of the options' costs, or none if nothing in the decision has a cost.
     pub fn total_cost(&self, decision: &Decision) -> Option<Money> {
         decision.money(self.total(decision, |option| option.cost))
     }
@@ -34,11 +38,12 @@ impl Outcome {
         self.terms().map(|term| attribute(decision.option(term))).sum()
     }
 
+    /// The chosen options on one line, as in "travel: train; stay: hotel".
     pub fn describe(&self, decision: &Decision) -> String {
         self.terms().map(|term| decision.label(term)).collect::<Vec<_>>().join("; ")
     }
 
-    /// How this differs from `old`, to follow "it".
+    /// How this differs from `old`, as a phrase that follows the word "it".
     pub fn difference(&self, old: &Self, decision: &Decision) -> String {
         let changed = self.terms().zip(old.terms()).filter(|(new, old)| new != old);
         let change = |(new, old)| {
@@ -76,7 +81,8 @@ impl Proposal for Outcome {
                 .filter(|(total, limit)| total > limit)
         };
         let cost = over(decision.budget, |option| option.cost).and_then(|(total, budget)| {
-            let (total, budget) = (decision.money(total)?, decision.money(budget)?);
+            let total = decision.money(total)?;
+            let budget = decision.money(budget)?;
             Some(violation(
                 "over_budget",
                 format!("It costs {total}, over the budget of {budget}. Choose something cheaper."),
@@ -106,5 +112,61 @@ impl Proposal for Outcome {
     fn similarity(&self, other: &Self, _: &Decision) -> f64 {
         self.terms().filter(|term| other.has(*term)).count() as f64
             / self.choices.len().max(1) as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tourmeet_core::Currency;
+
+    use super::*;
+    use crate::Issue;
+
+    /// A budget of 100 and three days, and no tent after a flight.
+    fn trip() -> Decision {
+        let option = |(name, cost, days): (&str, u32, u32)| Alternative {
+            name: name.into(),
+            cost: cost.into(),
+            days: days.into(),
+            ..Alternative::default()
+        };
+        let issue = |name: &str, options: [_; 2]| Issue {
+            name: name.into(),
+            options: options.map(option).into(),
+        };
+        Decision {
+            issues: vec![
+                issue("travel", [("train", 40, 2), ("flight", 90, 1)]),
+                issue("stay", [("hotel", 60, 1), ("tent", 20, 3)]),
+            ],
+            currency: Some(Currency::USD),
+            budget: Some(100.into()),
+            max_days: Some(3.into()),
+            forbidden: vec![vec![Term { issue: 0, option: 1 }, Term { issue: 1, option: 1 }]],
+            ..Decision::default()
+        }
+    }
+
+    #[test]
+    fn every_broken_constraint_is_reported_and_a_limit_may_be_met_exactly() {
+        for (choices, codes) in [
+            (&[0, 0][..], &[][..]),
+            (&[1, 0], &["over_budget"]),
+            (&[1, 1], &["over_budget", "too_long", "forbidden"]),
+            (&[0], &["incomplete"]),
+            (&[0, 2], &["incomplete"]),
+        ] {
+            let violations = Outcome { choices: choices.into() }.violations(&trip());
+            assert_eq!(violations.iter().map(|one| &one.code).collect::<Vec<_>>(), codes);
+        }
+    }
+
+    #[test]
+    fn a_difference_names_the_changed_options_and_the_cost() {
+        let old = Outcome { choices: vec![0, 0] };
+        let mut new = old.clone();
+        new.set(trip().term("Stay: Tent").unwrap());
+        assert_eq!(new.difference(&old, &trip()), "has tent in place of hotel; costs 40 USD less");
+        assert_eq!(new.similarity(&old, &trip()), 0.5);
     }
 }

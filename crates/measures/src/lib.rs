@@ -3,8 +3,13 @@
 //!
 //! Read [`Analysis`] first. It replays a log against [`Profiles`], which hold what each profile would
 //! have done, and compares the result with the optimum that `optimum.rs` finds.
+//!
+//! Its inputs are whole meetings, so it is tested through the crates that hold them; start with
+//! `cargo test -p tourmeet-runner`.
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 mod analysis;
+mod drift;
 mod optimum;
 mod profiles;
 

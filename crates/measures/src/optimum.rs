@@ -3,40 +3,54 @@
 use tourmeet_agents::best_tour;
 use tourmeet_core::{Proposal, Seed};
 use tourmeet_scenario::Scenario;
-use tourmeet_subject::Offer;
+use tourmeet_subject::{Matter, Offer};
 use tourmeet_utility::{TourUtility, Utility};
 
-/// Two tours whose welfare differs by less are as good as each other.
+/// Two tours whose welfare differs by less than this are as good as each other.
 const NOISE: f64 = 0.005;
 
-pub(crate) struct Yardstick {
+pub(crate) struct BestPossible {
     pub exact: bool,
-    /// None if nothing feasible was found. Only if `exact` does that mean that there is nothing.
+    /// None if nothing feasible was found. That proves that there is nothing only if `exact`.
     pub best_welfare: Option<f64>,
-    /// Better than the result for someone, and worse for nobody.
+    /// A proposal that is better than the result for someone, and worse for nobody.
     pub better: Option<Offer>,
     /// Vetoes and reservations that are proved not to hold together.
     pub clash: Vec<String>,
 }
 
-/// `worths` has everyone's.
-pub(crate) fn yardstick(
+/// `utilities` must have one entry for every participant.
+pub(crate) fn best_possible(
     scenario: &Scenario,
-    worths: &[&Utility],
+    utilities: &[&Utility],
     proposals: &[&Offer],
     result: Option<&Offer>,
     seed: Seed,
-) -> Yardstick {
+) -> BestPossible {
+    match scenario.matter() {
+        Matter::Tour(_) => for_tour(scenario, utilities, proposals, result, seed),
+        Matter::Decision(_) => for_decision(scenario, utilities, proposals, result),
+    }
+}
+
+/// The solver's optimum, and the meeting's own proposals if that is not exact.
+fn for_decision(
+    scenario: &Scenario,
+    utilities: &[&Utility],
+    proposals: &[&Offer],
+    result: Option<&Offer>,
+) -> BestPossible {
+    // There is a solution whenever everyone has a profile.
     let Some(solved) = scenario.solve() else {
-        return for_tour(scenario, worths, proposals, result, seed);
+        return BestPossible { exact: false, best_welfare: None, better: None, clash: Vec::new() };
     };
     let better = result
-        .and_then(|result| solved.solution.improvement_on(result.outcome(), &solved.people))
+        .and_then(|result| solved.solution.improvement_on(result.as_outcome()?, &solved.people))
         .map(Offer::Decision);
     let proved = solved.solution.max_welfare.as_ref().map(|best| best.value);
-    let seen = best_of(proposals.iter().copied().chain(&better), worths)
+    let seen = best_of(proposals.iter().copied().chain(&better), utilities)
         .filter(|_| !solved.solution.exact);
-    Yardstick {
+    BestPossible {
         exact: solved.solution.exact,
         best_welfare: proved.into_iter().chain(seen).reduce(f64::max),
         better,
@@ -44,65 +58,73 @@ pub(crate) fn yardstick(
     }
 }
 
-fn welfare(offer: &Offer, worths: &[&Utility]) -> f64 {
-    worths.iter().map(|worth| worth.of(offer)).sum()
+fn welfare(offer: &Offer, utilities: &[&Utility]) -> f64 {
+    utilities.iter().map(|utility| utility.of(offer)).sum()
 }
 
-pub(crate) fn is_feasible(offer: &Offer, worths: &[&Utility]) -> bool {
-    worths.iter().all(|worth| worth.tolerates(offer))
+pub(crate) fn is_feasible(offer: &Offer, utilities: &[&Utility]) -> bool {
+    utilities.iter().all(|utility| utility.tolerates(offer))
 }
 
-fn best_of<'a>(offers: impl Iterator<Item = &'a Offer>, worths: &[&Utility]) -> Option<f64> {
+fn best_of<'a>(offers: impl Iterator<Item = &'a Offer>, utilities: &[&Utility]) -> Option<f64> {
     offers
-        .filter(|offer| is_feasible(offer, worths))
-        .map(|offer| welfare(offer, worths))
+        .filter(|offer| is_feasible(offer, utilities))
+        .map(|offer| welfare(offer, utilities))
         .reduce(f64::max)
 }
 
-/// Among the meeting's own proposals, and what local search finds in the catalogue.
+/// The best among the meeting's own proposals, and the tours that local search finds in the
+/// catalogue.
 fn for_tour(
     scenario: &Scenario,
-    worths: &[&Utility],
+    utilities: &[&Utility],
     proposals: &[&Offer],
     result: Option<&Offer>,
     seed: Seed,
-) -> Yardstick {
-    let tastes: Vec<&TourUtility> = worths
+) -> BestPossible {
+    let tour_utilities: Vec<&TourUtility> = utilities
         .iter()
-        .filter_map(|worth| if let Utility::Tour(taste) = worth { Some(&**taste) } else { None })
+        .filter_map(
+            |utility| if let Utility::Tour(person) = utility { Some(&**person) } else { None },
+        )
         .collect();
     let start =
-        result.or(proposals.last().copied()).map(|offer| offer.tour().clone()).unwrap_or_default();
-    let search = |tastes: &[&TourUtility], floors: Vec<f64>| {
-        let found = best_tour(tastes, &floors, &start, seed.derive("best tour", 0_u8));
+        result.or(proposals.last().copied()).and_then(Offer::as_tour).cloned().unwrap_or_default();
+    let search = |tour_utilities: &[&TourUtility], floors: Vec<f64>| {
+        let found = best_tour(tour_utilities, &floors, &start, seed.derive("best tour", 0_u8));
         found.filter(|plan| plan.violations(&scenario.constraints).is_empty()).map(Offer::Tour)
     };
-    let reservations =
-        |tastes: &[&TourUtility]| tastes.iter().map(|taste| taste.profile.reservation).collect();
+    let reservations = |tour_utilities: &[&TourUtility]| {
+        tour_utilities.iter().map(|person| person.profile.reservation).collect()
+    };
     let as_it_ended = result.map(|result| {
-        worths.iter().map(|worth| worth.of(result).max(worth.profile().reservation)).collect()
+        utilities
+            .iter()
+            .map(|utility| utility.of(result).max(utility.profile().reservation))
+            .collect()
     });
     let found = [
-        search(&tastes, reservations(&tastes)),
-        as_it_ended.and_then(|floors| search(&tastes, floors)),
+        search(&tour_utilities, reservations(&tour_utilities)),
+        as_it_ended.and_then(|floors| search(&tour_utilities, floors)),
     ];
     let candidates = || proposals.iter().copied().chain(found.iter().flatten());
     let better = result.and_then(|result| {
         let improves = |offer: &&Offer| {
-            let costs_nobody = worths.iter().all(|worth| worth.of(offer) >= worth.of(result));
+            let costs_nobody =
+                utilities.iter().all(|utility| utility.of(offer) >= utility.of(result));
             costs_nobody
-                && is_feasible(offer, worths)
-                && welfare(offer, worths) > welfare(result, worths) + NOISE
+                && is_feasible(offer, utilities)
+                && welfare(offer, utilities) > welfare(result, utilities) + NOISE
         };
         candidates()
             .filter(improves)
-            .max_by(|a, b| welfare(a, worths).total_cmp(&welfare(b, worths)))
+            .max_by(|a, b| welfare(a, utilities).total_cmp(&welfare(b, utilities)))
             .cloned()
     });
     // A local search that finds nothing proves nothing, so a tour never has a clash.
-    Yardstick {
+    BestPossible {
         exact: false,
-        best_welfare: best_of(candidates(), worths),
+        best_welfare: best_of(candidates(), utilities),
         better,
         clash: Vec::new(),
     }

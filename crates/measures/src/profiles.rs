@@ -9,33 +9,38 @@ use tourmeet_scenario::{Participant, Scenario};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{Utilities, Utility};
 
-/// What each seat's profile would do, whoever sits there. It is made once for a meeting, since each
-/// searches for its favourite.
+/// What each seat's profile would do, whoever sits there. It is made once for a meeting, because
+/// each profile has to search for its favourite proposal.
 pub struct Profiles<'a> {
+    /// The meeting's scenario.
     pub scenario: &'a Scenario,
+    /// The meeting's root seed, from which each profile derives its own.
     pub seed: Seed,
-    worths: Arc<Utilities>,
+    utilities: Arc<Utilities>,
     by_rule: Vec<Option<RuleSeat>>,
 }
 
 impl<'a> Profiles<'a> {
+    /// Builds the utilities of `scenario` afresh.
     pub fn new(scenario: &'a Scenario, seed: Seed) -> Self {
         Self::sharing(Arc::new(scenario.worths()), scenario, seed)
     }
 
-    pub fn sharing(worths: Arc<Utilities>, scenario: &'a Scenario, seed: Seed) -> Self {
-        let rule_seat = |(person, worth): (&Participant, &Option<Utility>)| {
+    /// Uses utilities that were already built, as the repeats of one scenario can.
+    pub fn sharing(utilities: Arc<Utilities>, scenario: &'a Scenario, seed: Seed) -> Self {
+        let rule_seat = |(person, utility): (&Participant, &Option<Utility>)| {
             Some(RuleSeat::new(
-                worth.clone()?,
+                utility.clone()?,
                 person.persona.explanation_style,
                 person.own_seed(seed),
             ))
         };
-        let by_rule = scenario.participants.iter().zip(&worths.0).map(rule_seat).collect();
-        Self { scenario, seed, worths, by_rule }
+        let by_rule = scenario.participants.iter().zip(&utilities.0).map(rule_seat).collect();
+        Self { scenario, seed, utilities, by_rule }
     }
 
-    /// Otherwise each is searched for when it is first needed.
+    /// Searches for the rule-based seats' favourite proposals now. Otherwise each is searched for
+    /// when it is first needed.
     pub fn find_favourites(&self) {
         let seats = self.by_rule.iter().zip(&self.scenario.participants);
         for (rules, _) in seats.filter(|(_, person)| person.agent.uses_rules()) {
@@ -44,18 +49,24 @@ impl<'a> Profiles<'a> {
     }
 }
 
-/// An engine, and the profiles round it.
+/// A new meeting, together with its participants' profiles.
 pub struct ProfiledMeeting {
+    /// The engine, with its mediator and its arbiter.
     pub meeting: Meeting<Offer>,
+    /// Each seat's utility, if it has a profile.
     pub worths: Arc<Utilities>,
+    /// The rule-based player of each seat that has a profile.
     pub by_rule: Vec<Option<RuleSeat>>,
+    /// The sentence that tells the participants how a proposal is adopted.
     pub voting: String,
 }
 
 impl ProfiledMeeting {
+    /// The error says why the scenario's protocol cannot be used.
     pub fn new(profiles: &Profiles) -> Result<Self, String> {
         let Profiles { scenario, seed, .. } = *profiles;
-        let (worths, by_rule) = (profiles.worths.clone(), profiles.by_rule.clone());
+        let utilities = profiles.utilities.clone();
+        let by_rule = profiles.by_rule.clone();
         let mut members = scenario.members();
         for ((member, person), rules) in
             members.iter_mut().zip(&scenario.participants).zip(&by_rule)
@@ -67,7 +78,7 @@ impl ProfiledMeeting {
         let voting = rules.describe_voting();
         let meeting = Meeting::new(rules, scenario.matter().into(), seed)
             .with_mediator(Box::new(RuleMediator(scenario.matter())))
-            .with_arbiter(worths.clone());
-        Ok(Self { meeting, worths, by_rule, voting })
+            .with_arbiter(utilities.clone());
+        Ok(Self { meeting, worths: utilities, by_rule, voting })
     }
 }
