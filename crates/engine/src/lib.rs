@@ -1,23 +1,37 @@
 //! A meeting as a state machine over any proposal.
 //!
 //! The engine does no I/O. It says who must act and which actions are legal, takes the reply, and
-//! emits events; its state is a fold of those events. Time and the seed are inputs.
+//! returns events. Its state is a fold of those events, and the time and the seed are inputs.
+//!
+//! Read [`Protocol`] first, which holds a meeting's settings, and then [`Rules`], which validates
+//! them for one group of people. [`Meeting`] runs by those rules, and says what it waits for as a
+//! list of [`Need`]s. A program adds a rule of its own through [`VotingRule`] or [`TurnRule`].
+//!
+//! `cargo test -p tourmeet-engine` runs scripted meetings, and seeded random ones under every
+//! combination of the built-in rules.
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
-mod arbitration;
+mod count;
 mod deadlock;
-mod fold;
 mod meeting;
 mod progress;
 mod protocol;
-mod ratings;
-mod referee;
+mod registry;
 mod rule_options;
+mod rules;
 mod turn;
+mod turn_context;
 mod turn_rules;
 mod vote;
 mod voting_rules;
 
-pub use meeting::{Meeting, Need, NotAsked};
-pub use protocol::{Arbitration, Protocol, RuleChoice, Rules, SettingProblem};
-pub use turn_rules::turn_rule_names;
-pub use voting_rules::{voting_rule_names, voting_rule_options, voting_rule_takes};
+pub use count::{Count, Verdict};
+pub use meeting::{Meeting, Need, NotAsked, Question};
+pub use protocol::{Arbitration, Declaration, Protocol, RuleChoice, SettingProblem};
+pub use registry::{RegistrationError, RuleError, TurnRule, VotingRule};
+pub use rules::Rules;
+pub use turn_context::TurnContext;
+pub use turn_rules::{register_turn_rule, turn_rule_names};
+pub use voting_rules::{
+    register_voting_rule, voting_rule_names, voting_rule_options, voting_rule_takes,
+};

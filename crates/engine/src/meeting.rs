@@ -1,5 +1,12 @@
 //! What a meeting needs next, and what follows from each input.
 
+mod arbitration;
+mod fold;
+mod mediation;
+mod outside_rules;
+mod ratings;
+mod referee;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,57 +16,87 @@ use tourmeet_core::{
     Seed, Tabled, Task, TranscriptOrder, View,
 };
 
-use crate::Rules;
-use crate::deadlock::Circling;
+use crate::count::Count;
+use crate::deadlock::DeadlockDetector;
 use crate::progress::Progress;
+use crate::rules::Rules;
 use crate::turn::{Awaits, OpenTurn, Refusals};
-use crate::turn_rules::{Floor, Next, Record};
+use crate::turn_context::{PastTurns, TurnContext};
+use crate::turn_rules::{Next, TurnOrder};
 use crate::vote::{Adopted, Vote};
-use crate::voting_rules::Count;
+use crate::voting_rules::Voting;
+
+pub use outside_rules::Question;
 
 /// One meeting. Every method that returns events has applied them; store them before serving the
 /// next [`Need`].
 pub struct Meeting<P: Proposal> {
-    pub(crate) rules: Rules,
-    pub(crate) constraints: Arc<P::Constraints>,
+    rules: Rules,
+    constraints: Arc<P::Constraints>,
     seed: Seed,
-    pub(crate) history: Arc<Vec<Event<P>>>,
-    /// What seats and the mediator have worked out from `history`.
+    history: Arc<Vec<Event<P>>>,
+    /// What the seats and the mediator have worked out from `history`.
     folds: Folds,
-    pub(crate) order: TranscriptOrder<P>,
-    pub(crate) progress: Progress,
+    order: TranscriptOrder<P>,
+    progress: Progress,
     /// The number of turns begun.
-    pub(crate) turns: u32,
-    /// By number. Only a parallel vote has more than one.
-    pub(crate) open: BTreeMap<u32, OpenTurn>,
-    pub(crate) refusals_between_turns: Refusals,
-    pub(crate) invited: Option<SeatId>,
-    pub(crate) proposals: u32,
-    pub(crate) vote: Option<Vote<P>>,
-    pub(crate) current: Option<Adopted<P>>,
+    turns: u32,
+    /// The turns that are under way, by number. Only a parallel vote has more than one.
+    open: BTreeMap<u32, OpenTurn>,
+    refusals_between_turns: Refusals,
+    invited: Option<SeatId>,
+    proposals: u32,
+    vote: Option<Vote<P>>,
+    current: Option<Adopted<P>>,
     /// For each seat, its first proposal and the latest that it made or accepted.
-    pub(crate) positions: Vec<Option<[Arc<Tabled<P>>; 2]>>,
-    pub(crate) circling: Circling<P>,
-    pub(crate) mediator: Option<Box<dyn Mediator<P>>>,
-    pub(crate) arbiter: Option<Arc<dyn Arbiter<P>>>,
-    /// The limit that sent it to arbitration, and then whether that picked anything.
-    pub(crate) limit: Option<EndReason>,
-    pub(crate) arbitrated: Option<bool>,
-    pub(crate) ended: Option<EndReason>,
-    /// Who is yet to be asked for a rating, last first.
-    pub(crate) raters: Vec<SeatId>,
-    /// Gives a rating that is asked for again other seeds.
-    pub(crate) failed_ratings: u32,
+    positions: Vec<Option<[Arc<Tabled<P>>; 2]>>,
+    deadlock: DeadlockDetector<P>,
+    mediator: Option<Box<dyn Mediator<P>>>,
+    arbiter: Option<Arc<dyn Arbiter<P>>>,
+    /// The limit that sent the meeting to arbitration, if one did.
+    limit: Option<EndReason>,
+    /// Whether arbitration picked a proposal, once it is over.
+    arbitrated: Option<bool>,
+    ended: Option<EndReason>,
+    /// Those who have yet to be asked for a rating, in reverse order.
+    raters: Vec<SeatId>,
+    /// This goes into a rating's seed, so that a rating which is asked for again can differ.
+    failed_ratings: u32,
+    /// What an outside rule must decide before the meeting can go on.
+    question: Option<Question>,
+    /// Why an outside rule could not decide. It is not folded from the log, so a meeting that is
+    /// resumed asks the rule again.
+    rule_failure: Option<String>,
+}
+
+/// What comes next between two turns.
+enum Due<P> {
+    Events(Vec<Event<P>>),
+    /// An outside rule must decide.
+    Question(Question),
+    /// A participant must first choose a speaker or pick a proposal.
+    Reply,
 }
 
 /// Something that the meeting waits for. There is at most one for each turn.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Need {
+    /// A seat must respond. Give its reply to [`Meeting::submit`].
     Reply(Request),
-    Search { turn: u32, seat: SeatId, query: String },
+    /// A search must be run. Give its results to [`Meeting::deliver`].
+    /// A search must be run. Give its results to [`Meeting::deliver`].
+    Search {
+        /// The turn in which the seat asked for it.
+        turn: u32,
+        /// The seat that asked.
+        seat: SeatId,
+        /// The words to search for.
+        query: String,
+    },
 }
 
 impl Need {
+    /// The turn that waits for this.
     pub fn turn(&self) -> u32 {
         match self {
             Self::Reply(request) => request.turn,
@@ -74,11 +111,15 @@ impl Need {
 pub struct NotAsked;
 
 impl<P: Proposal> Meeting<P> {
+    /// A meeting before its first turn. To resume one, [`Self::apply`] its stored events.
     pub fn new(rules: Rules, constraints: Arc<P::Constraints>, seed: Seed) -> Self {
         Self {
-            progress: Progress::new(rules.members.len(), rules.conversation.chair(&rules.members)),
+            progress: Progress::new(
+                rules.members.len(),
+                rules.conversation_order.chair(&rules.members),
+            ),
             positions: vec![None; rules.members.len()],
-            circling: Circling::default(),
+            deadlock: DeadlockDetector::default(),
             mediator: None,
             arbiter: None,
             limit: None,
@@ -99,6 +140,8 @@ impl<P: Proposal> Meeting<P> {
             ended: None,
             raters: Vec::new(),
             failed_ratings: 0,
+            question: None,
+            rule_failure: None,
         }
     }
 
@@ -112,15 +155,22 @@ impl<P: Proposal> Meeting<P> {
         Self { arbiter: Some(arbiter), ..self }
     }
 
-    /// The cycles of conversation turns that have been begun.
+    /// The number of rounds of conversation that have been begun.
     pub fn rounds(&self) -> u32 {
         self.progress.rounds_begun()
     }
 
+    /// The rules that it runs by.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Why the meeting ended, if it has.
     pub fn ended(&self) -> Option<EndReason> {
         self.ended
     }
 
+    /// The number of turns that have been begun.
     pub fn turns(&self) -> u32 {
         self.turns
     }
@@ -130,27 +180,56 @@ impl<P: Proposal> Meeting<P> {
         self.progress.satisfied.iter().copied().collect()
     }
 
-    /// Does all that needs no input: opens turns, counts votes, ends the meeting. `elapsed` is its
-    /// running time so far.
+    /// Does all that needs no input: it opens turns, counts votes and ends the meeting. `elapsed`
+    /// is the meeting's running time so far. Check [`Self::rule_failure`] afterwards.
     pub fn advance(&mut self, elapsed: Duration) -> Vec<Event<P>> {
         let mut events = Vec::new();
-        while self.ended.is_none() && self.open.is_empty() {
-            let due = self.due(elapsed);
-            if due.is_empty() {
+        while self.rule_failure.is_none() {
+            events.extend(self.advance_to_question(elapsed));
+            // A missing rule fails the meeting at once, before any more replies are paid for.
+            if self.ended.is_none() {
+                self.rule_failure = self.rules.missing_with_reasons().next().map(|(_, why)| why);
+            }
+            if self.question.is_none() || self.rule_failure.is_some() {
                 break;
             }
-            events.extend(self.record(due));
+            match self.ask_outside_rule() {
+                Ok(decided) => events.extend(decided),
+                Err(why) => self.rule_failure = Some(why),
+            }
         }
         events
     }
 
-    /// After [`Self::advance`], this is empty only if the meeting has ended and been rated.
+    /// Like [`Self::advance`], but stops where an outside rule must decide, and leaves that in
+    /// [`Self::question`]. A replay uses this to choose between the rule and the log.
+    pub fn advance_to_question(&mut self, elapsed: Duration) -> Vec<Event<P>> {
+        let mut events = Vec::new();
+        self.question = None;
+        while self.ended.is_none() && self.open.is_empty() {
+            match self.due(elapsed) {
+                Due::Events(due) => events.extend(self.record(due)),
+                Due::Question(question) => {
+                    self.question = Some(question);
+                    break;
+                }
+                Due::Reply => break,
+            }
+        }
+        events
+    }
+
+    /// What the meeting waits for. After [`Self::advance`], this is empty only if the meeting has
+    /// ended and been rated, or if an outside rule has failed.
     pub fn needs(&self) -> Vec<Need> {
+        if self.rule_failure.is_some() {
+            return Vec::new();
+        }
         let turns = self.open.iter().map(|(number, turn)| self.need_of(*number, turn));
         let between_turns = match (self.ended, self.limit) {
-            (Some(_), _) => self.rating(),
-            (None, Some(_)) => self.pick(),
-            (None, None) => self.invitation(),
+            (Some(_), _) => self.rating_request(),
+            (None, Some(_)) => self.arbitration_request(),
+            (None, None) => self.invitation_request(),
         };
         turns.chain(between_turns.map(Need::Reply)).collect()
     }
@@ -160,14 +239,16 @@ impl<P: Proposal> Meeting<P> {
         self.view_of(request.seat, request.turn)
     }
 
-    pub(crate) fn view_of(&self, seat: SeatId, turn: u32) -> View<P> {
-        let (members, history) = (self.rules.members.clone(), self.history.clone());
+    fn view_of(&self, seat: SeatId, turn: u32) -> View<P> {
+        let members = self.rules.members.clone();
+        let history = self.history.clone();
         let own_ballot = self.order.held_in(turn).cloned().collect();
         let mut view = View::new(seat, members, history, own_ballot, self.folds.clone());
         view.current = self.current.as_ref().map(|current| current.tabled.clone());
         view.on_vote = self.vote.as_ref().map(|vote| vote.tabled.clone());
         view.unsatisfied = self.seats().filter(|s| !self.progress.satisfied.contains(s)).collect();
-        (view.round, view.max_rounds) = (self.progress.rounds, self.rules.protocol.max_rounds);
+        view.round = self.progress.rounds;
+        view.max_rounds = self.rules.protocol.max_rounds;
         view
     }
 
@@ -182,12 +263,12 @@ impl<P: Proposal> Meeting<P> {
         }
     }
 
-    pub(crate) fn record(&mut self, events: Vec<Event<P>>) -> Vec<Event<P>> {
+    fn record(&mut self, events: Vec<Event<P>>) -> Vec<Event<P>> {
         events.iter().for_each(|event| self.apply(event));
         events
     }
 
-    pub(crate) fn seats(&self) -> impl Iterator<Item = SeatId> + use<P> {
+    fn seats(&self) -> impl Iterator<Item = SeatId> + use<P> {
         SeatId::all(self.rules.members.len())
     }
 
@@ -195,76 +276,90 @@ impl<P: Proposal> Meeting<P> {
         if self.vote.is_some() { Phase::Voting } else { Phase::Conversation }
     }
 
-    /// What happens next between turns; nothing if someone must first choose a speaker.
-    fn due(&self, elapsed: Duration) -> Vec<Event<P>> {
-        let now = |body| vec![Event { turn: self.turns, body }];
-        let start = |seats: Vec<SeatId>, extra| {
-            let body = |seat| Body::TurnStarted { seat, phase: self.phase(), extra };
-            let numbered = (self.turns + 1..).zip(seats);
-            numbered.map(|(turn, seat)| Event { turn, body: body(seat) }).collect()
-        };
+    fn due(&self, elapsed: Duration) -> Due<P> {
+        let event = |body| Event { turn: self.turns, body };
+        let only = |body| Due::Events(vec![event(body)]);
+        let start = |seats, extra| Due::Events(self.turn_starts(seats, extra));
         if let Some(seat) = self.invited {
             return start(vec![seat], false);
         }
         if let Some(limit) = self.limit {
-            return self.arbitrate(limit).map(now).unwrap_or_default();
+            return self.arbitrate(limit).map_or(Due::Reply, only);
         }
         match (&self.vote, self.end_reason(elapsed)) {
-            (Some(vote), _) if vote.waiting.is_empty() => return now(self.count(vote)),
-            // A vote under way finishes, whatever the limits.
-            (None, Some(reason)) => return now(self.conclude(reason)),
-            _ => {}
+            (Some(vote), _) if vote.waiting.is_empty() => {
+                return match &self.rules.voting {
+                    Voting::BuiltIn(rule) => {
+                        only(vote.closed_with(self.count(vote, |count| rule.decide(count))))
+                    }
+                    Voting::Outside(_) => Due::Question(Question::Verdict),
+                };
+            }
+            (None, Some(reason)) => return only(self.conclude(reason)),
+            // A vote that is under way finishes, whatever the limits.
+            (Some(_), _) | (None, None) => {}
         }
         if let Some(bodies) = self.remedy() {
-            return bodies.into_iter().flat_map(now).collect();
+            return Due::Events(bodies.into_iter().map(event).collect());
         }
         match self.next() {
-            Next::Speaker(seat) => start(vec![seat], false),
-            Next::Extra(seat) => start(vec![seat], true),
-            Next::Everyone => start(self.floor().eligible, false),
-            Next::Choice { .. } => Vec::new(),
+            Some(Next::Speaker(seat)) => start(vec![seat], false),
+            Some(Next::Extra(seat)) => start(vec![seat], true),
+            Some(Next::Everyone) => start(self.turn_context().eligible, false),
+            Some(Next::Choice { .. }) => Due::Reply,
+            None => Due::Question(Question::Speaker),
         }
     }
 
-    fn next(&self) -> Next {
-        let rule = if self.vote.is_some() { self.rules.ballots } else { self.rules.conversation };
-        rule.next(&self.floor())
+    /// The events that would start a turn for each of `seats`.
+    fn turn_starts(&self, seats: Vec<SeatId>, extra: bool) -> Vec<Event<P>> {
+        let body = |seat| Body::TurnStarted { seat, phase: self.phase(), extra };
+        let numbered = (self.turns + 1..).zip(seats);
+        numbered.map(|(turn, seat)| Event { turn, body: body(seat) }).collect()
     }
 
-    fn floor(&self) -> Floor<'_> {
+    fn turn_order(&self) -> &TurnOrder {
+        if self.vote.is_some() { &self.rules.vote_order } else { &self.rules.conversation_order }
+    }
+
+    fn next(&self) -> Option<Next> {
+        self.turn_order().next(&self.turn_context())
+    }
+
+    fn turn_context(&self) -> TurnContext<'_> {
         match &self.vote {
-            Some(vote) => self.floor_of(Phase::Voting, vote.waiting.clone(), Some(vote.last)),
+            Some(vote) => self.context_for(Phase::Voting, vote.waiting.clone(), Some(vote.last)),
             None => {
                 let eligible = self.progress.eligible(self.rules.protocol.balanced_turns);
-                self.floor_of(Phase::Conversation, eligible, self.progress.last_speaker)
+                self.context_for(Phase::Conversation, eligible, self.progress.last_speaker)
             }
         }
     }
 
-    pub(crate) fn floor_of(
+    fn context_for(
         &self,
         phase: Phase,
         eligible: Vec<SeatId>,
         last: Option<SeatId>,
-    ) -> Floor<'_> {
-        let (members, last) = (&self.rules.members, last.filter(|seat| *seat != SeatId::MEDIATOR));
-        Floor { phase, members, eligible, last, record: self }
+    ) -> TurnContext<'_> {
+        let last = last.filter(|seat| *seat != SeatId::MEDIATOR);
+        TurnContext { phase, eligible, last, members: &self.rules.members, past: self }
     }
 
-    fn count(&self, vote: &Vote<P>) -> Body<P> {
-        let ballots = vote.ballots();
-        let verdict = self.rules.voting.decide(&Count {
+    /// Gives the ballots of a finished vote to `decide`.
+    fn count<T>(&self, vote: &Vote<P>, decide: impl FnOnce(&Count) -> T) -> T {
+        decide(&Count {
             people: self.rules.members.len(),
             proposer: vote.tabled.proposer,
-            ballots: &ballots,
+            ballots: &vote.ballots(),
             current: self.current.as_ref().map(|current| current.ballots.as_slice()),
-        });
-        let (number, adopted, tally) = (vote.tabled.number, verdict.adopted, verdict.tally);
-        Body::VoteClosed { number, adopted, ballots, tally }
+            members: &self.rules.members,
+        })
     }
 
     fn end_reason(&self, elapsed: Duration) -> Option<EndReason> {
-        let (protocol, people) = (&self.rules.protocol, self.rules.members.len());
+        let protocol = &self.rules.protocol;
+        let people = self.rules.members.len();
         let adopted = self.current.as_ref().filter(|_| protocol.end_on_adoption);
         let reached = |limit: Option<u32>, value: u64| limit.is_some_and(|l| value >= l.into());
         [
@@ -280,12 +375,12 @@ impl<P: Proposal> Meeting<P> {
         .find_map(|(holds, reason)| holds.then_some(reason))
     }
 
-    fn invitation(&self) -> Option<Request> {
+    fn invitation_request(&self) -> Option<Request> {
         let counting = self.vote.as_ref().is_some_and(|vote| vote.waiting.is_empty());
         if self.invited.is_some() || !self.open.is_empty() || counting {
             return None;
         }
-        let Next::Choice { by, among } = self.next() else { return None };
+        let Some(Next::Choice { by, among }) = self.next() else { return None };
         Some(Request {
             turn: self.turns + 1,
             seat: by,
@@ -297,7 +392,7 @@ impl<P: Proposal> Meeting<P> {
         })
     }
 
-    pub(crate) fn need_of(&self, number: u32, turn: &OpenTurn) -> Need {
+    fn need_of(&self, number: u32, turn: &OpenTurn) -> Need {
         let (seat, task) = match &turn.awaits {
             Awaits::Findings { query } => {
                 return Need::Search { turn: number, seat: turn.seat, query: query.clone() };
@@ -308,22 +403,28 @@ impl<P: Proposal> Meeting<P> {
                 (*from, Task::Answer { asker: turn.seat, question: question.clone() })
             }
         };
-        let (attempt, fault) = (turn.refusals.count + 1, turn.refusals.last.clone());
-        let (phase, step) = (turn.phase, turn.steps);
-        Need::Reply(Request { turn: number, seat, phase, step, attempt, fault, task })
+        Need::Reply(Request {
+            turn: number,
+            seat,
+            phase: turn.phase,
+            step: turn.steps,
+            attempt: turn.refusals.count + 1,
+            fault: turn.refusals.last.clone(),
+            task,
+        })
     }
 }
 
-impl<P: Proposal> Record for Meeting<P> {
+impl<P: Proposal> PastTurns for Meeting<P> {
     fn seed(&self) -> Seed {
         self.seed.derive("turn order", self.turns)
     }
 
-    fn moved(&self, seat: SeatId) -> f64 {
+    fn concession(&self, seat: SeatId) -> f64 {
         let likeness = |[first, latest]: &[Arc<Tabled<P>>; 2]| {
             first.proposal.similarity(&latest.proposal, &self.constraints)
         };
-        1.0 - self.positions[seat.index()].as_ref().map_or(1.0, likeness)
+        1.0 - self.positions.get(seat.index()).and_then(Option::as_ref).map_or(1.0, likeness)
     }
 
     fn last_turn(&self, seat: SeatId) -> u32 {

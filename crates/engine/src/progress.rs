@@ -1,4 +1,4 @@
-//! How far a conversation has got: whose go it is in the cycle, and how near its end it is.
+//! How far a conversation has got: who has spoken in this round, and how near its end it is.
 
 use std::collections::BTreeSet;
 
@@ -6,17 +6,17 @@ use tourmeet_core::SeatId;
 
 #[derive(Debug)]
 pub(crate) struct Progress {
-    /// Everyone who takes part in the cycle.
+    /// Everyone who has a turn in a round, which leaves out the chair.
     cycle: Vec<SeatId>,
-    /// Who has had a conversation turn in this cycle, repeats included.
+    /// Who has had a conversation turn in this round, repeats included.
     spoken: Vec<SeatId>,
     /// Each seat's latest conversation turn.
     last_turns: Vec<u32>,
     pub last_speaker: Option<SeatId>,
     pub rounds: u32,
-    /// Who has said `satisfied` with nothing else between.
+    /// Who has said `satisfied` since anything else was last done.
     pub satisfied: BTreeSet<SeatId>,
-    /// Passes and failed turns in a row.
+    /// The number of passes and failed turns in a row.
     pub idle: usize,
 }
 
@@ -50,7 +50,7 @@ impl Progress {
         }
     }
 
-    /// Nobody has two conversation turns running, unless there is nobody else.
+    /// Who may speak next. Nobody has two conversation turns in a row, unless there is nobody else.
     pub(crate) fn eligible(&self, balanced: bool) -> Vec<SeatId> {
         let mut seats = self.cycle.clone();
         seats.retain(|seat| !(balanced && self.spoken.contains(seat)));
@@ -68,7 +68,7 @@ impl Progress {
         self.last_turns.get(seat.index()).copied().unwrap_or(0)
     }
 
-    /// The first in seat order, among those who have waited equally long.
+    /// Whoever has waited longest for a conversation turn. A tie goes to the first in seat order.
     pub(crate) fn longest_waiting(&self, among: &[SeatId]) -> Option<SeatId> {
         among.iter().copied().min_by_key(|seat| self.last_turn(*seat))
     }

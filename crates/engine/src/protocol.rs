@@ -1,57 +1,84 @@
-//! The settings that govern a meeting, and their validation.
+//! The settings that govern a meeting.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tourmeet_core::{Member, Phase, named_enum};
+use tourmeet_core::named_enum;
 
-use crate::turn_rules::{self, TurnRule};
-use crate::voting_rules::{self, VotingRule};
-
-/// A rule's name, and its options as text. The rule itself says which it takes.
+/// A scenario's choice of a turn rule or a voting rule.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RuleChoice {
+    /// The name of a built-in rule, or of one that the program has registered.
     pub name: String,
+    /// The rule's options as text. Each rule reads and validates its own.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub options: BTreeMap<String, String>,
+    /// Present only for an outside rule, once the protocol has been validated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outside: Option<Declaration>,
+}
+
+/// What an outside rule said of itself when it was registered.
+///
+/// It is stored with a meeting's scenario, so that a program without the rule can still rebuild the
+/// prompts and tell which ballots were legal. A turn rule declares nothing.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Declaration {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) description: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) uses_scores: bool,
 }
 
 impl From<&str> for RuleChoice {
     fn from(name: &str) -> Self {
-        Self { name: name.into(), options: BTreeMap::new() }
+        Self { name: name.into(), options: BTreeMap::new(), outside: None }
     }
 }
 
 named_enum! {
     /// What settles a meeting that reaches its limit.
     pub enum Arbitration: "a kind of arbitration" {
+        /// The proposal with the best welfare wins, among those that nobody vetoes.
         Welfare = "welfare",
+        /// The facilitator picks one of the proposals that nobody vetoes.
         Facilitator = "facilitator",
     }
 }
 
-/// The defaults are a tour's.
+/// A meeting's settings, before they are validated. The defaults are those of a tour.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Protocol {
+    /// Decides who speaks next in conversation.
     pub turn_rule: RuleChoice,
+    /// Decides who votes next.
     pub vote_turn_rule: RuleChoice,
+    /// Decides whether a proposal is adopted.
     pub voting_rule: RuleChoice,
+    /// Whether everyone speaks once before anyone speaks again.
     pub balanced_turns: bool,
+    /// Whether anyone may pass a conversation turn.
     pub volunteer_mode: bool,
+    /// Whether a reflection is hidden from the other seats.
     pub private_reflection: bool,
+    /// Whether the first adoption ends the meeting.
     pub end_on_adoption: bool,
-    /// Further attempts after an invalid reply.
+    /// How many more attempts a seat gets after an invalid reply.
     pub max_retries: u32,
+    /// The limit on turns, voters' turns included.
     pub max_turns: Option<u32>,
+    /// The limit on rounds. A round is one cycle of conversation turns.
     pub max_rounds: Option<u32>,
-    /// Running time, in seconds.
+    /// The limit on running time, in seconds.
     pub time_limit: Option<u32>,
+    /// Whether the mediator steps in when rejected proposals keep coming back.
     pub deadlock_detection: bool,
     /// How many near copies in a row make a deadlock.
     pub deadlock_window: u32,
+    /// What settles the meeting at a limit. With none, it simply ends there.
     pub arbitration: Option<Arbitration>,
 }
 
@@ -77,6 +104,7 @@ impl Default for Protocol {
 }
 
 impl Protocol {
+    /// The defaults of a household decision, which ends at the first unanimous vote.
     pub fn for_decision() -> Self {
         Self {
             vote_turn_rule: "parallel".into(),
@@ -89,71 +117,17 @@ impl Protocol {
     }
 }
 
-/// A setting that cannot stand.
+/// A setting that is invalid.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SettingProblem {
+    /// The setting's key in a scenario file.
     pub key: String,
+    /// What is wrong, worded to follow the key.
     pub message: String,
 }
 
 impl SettingProblem {
     pub(crate) fn new(key: &str, message: impl ToString) -> Self {
         Self { key: key.into(), message: message.to_string() }
-    }
-}
-
-/// A protocol found valid for one table of people.
-pub struct Rules {
-    pub(crate) protocol: Protocol,
-    pub(crate) members: Arc<[Member]>,
-    pub(crate) conversation: &'static dyn TurnRule,
-    pub(crate) ballots: &'static dyn TurnRule,
-    pub(crate) voting: Box<dyn VotingRule>,
-}
-
-impl Rules {
-    /// Reports every problem at once.
-    pub fn new(mut protocol: Protocol, members: Vec<Member>) -> Result<Self, Vec<SettingProblem>> {
-        let mut problems = Vec::new();
-        if members.len() < 2 {
-            problems.push(SettingProblem::new("participants", "must be at least two people"));
-        }
-        let mut turn_rule = |key, choice, phase| {
-            let rule = turn_rules::resolve(choice, phase, &members);
-            rule.map_err(|message| problems.push(SettingProblem::new(key, message))).ok()
-        };
-        let conversation = turn_rule("turn_rule", &mut protocol.turn_rule, Phase::Conversation);
-        let ballots = turn_rule("vote_turn_rule", &mut protocol.vote_turn_rule, Phase::Voting);
-        let voting = voting_rules::resolve(&mut protocol.voting_rule, &members, &mut problems);
-        if protocol.end_on_adoption && voting.as_ref().is_some_and(|rule| rule.adopts_any_first()) {
-            let why = "would end on the first proposal, whatever its scores; set a `floor` too";
-            problems.push(SettingProblem::new("end_on_adoption", why));
-        }
-        if (protocol.max_turns, protocol.max_rounds, protocol.time_limit) == (None, None, None) {
-            let why = "is needed, unless `max_rounds` or `time_limit` ends the meeting";
-            problems.push(SettingProblem::new("max_turns", why));
-        }
-        if protocol.arbitration == Some(Arbitration::Facilitator)
-            && turn_rules::facilitator(&members).is_none()
-        {
-            let why = "`facilitator` needs one; give one participant the role `facilitator`";
-            problems.push(SettingProblem::new("arbitration", why));
-        }
-        match (conversation, ballots, voting) {
-            (Some(conversation), Some(ballots), Some(voting)) if problems.is_empty() => {
-                Ok(Self { protocol, members: members.into(), conversation, ballots, voting })
-            }
-            _ => Err(problems),
-        }
-    }
-
-    /// With every name in its standard spelling, and without the options of other rules.
-    pub fn protocol(&self) -> &Protocol {
-        &self.protocol
-    }
-
-    /// How a proposal is adopted, as one sentence for participants.
-    pub fn describe_voting(&self) -> String {
-        self.voting.describe()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tourmeet_core::{Member, SeatId, Unreadable, find_member, parse_decimal, parse_flag};
 
-use crate::SettingProblem;
+use crate::protocol::SettingProblem;
 
 /// Hands a rule its options, and keeps the standard spelling of each that it reads.
 pub(crate) struct Options<'a> {
@@ -23,7 +23,7 @@ impl Options<'_> {
         flag.unwrap_or(default)
     }
 
-    /// A value on the scale of scores.
+    /// Reads a value on the scale of scores, from 1 to 10.
     pub(crate) fn score(&mut self, key: &str) -> Option<f64> {
         self.parse(key, |typed| {
             let spelling = parse_decimal(typed)?.to_string();

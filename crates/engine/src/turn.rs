@@ -20,7 +20,7 @@ pub(crate) enum Awaits {
     Findings { query: String },
 }
 
-/// The invalid replies so far to the request in hand.
+/// The invalid replies that have been given so far to the current request.
 #[derive(Debug, Default)]
 pub(crate) struct Refusals {
     pub count: u32,
@@ -40,7 +40,13 @@ impl OpenTurn {
                 Awaits::Answer { from: *target, question: speech.message.clone() }
             }
             Action::Propose => Awaits::Proposal,
-            _ => Awaits::Action,
+            Action::Reflect
+            | Action::Satisfied
+            | Action::Pass
+            | Action::Accept
+            | Action::Reject
+            | Action::Score { .. }
+            | _ => Awaits::Action,
         });
     }
 

@@ -1,4 +1,5 @@
-//! Who is next. A new rule is a file beside the others and a line in [`RULES`].
+//! The rules that decide who is next. A new built-in rule is a file beside the others and a line in
+//! [`RULES`].
 
 mod facilitating;
 mod inviting;
@@ -7,11 +8,15 @@ mod parallel;
 mod random;
 mod round_robin;
 
-use tourmeet_core::{Member, Phase, Role, SeatId, Seed, names};
+use std::sync::Arc;
 
-use crate::RuleChoice;
+use tourmeet_core::{Member, Phase, Role, SeatId};
 
-const RULES: &[(&str, &dyn TurnRule)] = &[
+use crate::protocol::{Declaration, RuleChoice};
+use crate::registry::{Found, OutsideRule, RegistrationError, TURN_RULES, TurnRule};
+use crate::turn_context::TurnContext;
+
+const RULES: &[(&str, &dyn BuiltInTurnRule)] = &[
     ("round_robin", &round_robin::RoundRobin),
     ("random", &random::Random),
     ("inviting", &inviting::Inviting),
@@ -20,59 +25,68 @@ const RULES: &[(&str, &dyn TurnRule)] = &[
     ("parallel", &parallel::Parallel),
 ];
 
-pub(crate) trait TurnRule: Sync {
-    fn next(&self, floor: &Floor) -> Next;
+/// Unlike an outside [`TurnRule`], a built-in one cannot fail, and may leave the choice to a
+/// participant or start several turns at once.
+pub(crate) trait BuiltInTurnRule: Sync {
+    fn next(&self, context: &TurnContext) -> Next;
 
     /// Why the rule cannot run this phase with these people, if it cannot.
     fn objection(&self, _phase: Phase, _members: &[Member]) -> Option<&'static str> {
         None
     }
 
-    /// Whoever speaks outside the cycle of conversation turns.
+    /// The seat that speaks outside the cycle of conversation turns, if the rule has one.
     fn chair(&self, _members: &[Member]) -> Option<SeatId> {
         None
     }
 }
 
-/// What a rule decides from.
-pub(crate) struct Floor<'a> {
-    pub phase: Phase,
-    pub members: &'a [Member],
-    /// Never empty, and in seat order. In conversation: those left in the cycle, less the last
-    /// speaker and the chair. In a vote: those yet to vote.
-    pub eligible: Vec<SeatId>,
-    /// In conversation, who had the last conversation turn. In a vote, the last voter or else the
-    /// proposer.
-    pub last: Option<SeatId>,
-    pub record: &'a dyn Record,
+/// The turn rule of one phase of one meeting.
+pub(crate) enum TurnOrder {
+    BuiltIn(&'static dyn BuiltInTurnRule),
+    Outside(OutsideRule<dyn TurnRule>),
 }
 
-/// What else a rule may ask about the meeting so far.
-pub(crate) trait Record {
-    /// Different for every turn.
-    fn seed(&self) -> Seed;
+impl TurnOrder {
+    pub(crate) fn as_outside(&self) -> Option<&OutsideRule<dyn TurnRule>> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::Outside(rule) => Some(rule),
+        }
+    }
 
-    /// How far, from 0 to 1, the latest proposal that a seat made or accepted is from its first.
-    fn moved(&self, seat: SeatId) -> f64;
+    /// Who is next, or none if an outside rule has to be asked. This never runs outside code.
+    pub(crate) fn next(&self, context: &TurnContext) -> Option<Next> {
+        match (self, context.eligible.as_slice()) {
+            (Self::BuiltIn(rule), _) => Some(rule.next(context)),
+            (Self::Outside(_), [only]) => Some(Next::Speaker(*only)),
+            (Self::Outside(_), _) => None,
+        }
+    }
 
-    /// A seat's latest conversation turn, or 0.
-    fn last_turn(&self, seat: SeatId) -> u32;
+    pub(crate) fn chair(&self, members: &[Member]) -> Option<SeatId> {
+        match self {
+            Self::BuiltIn(rule) => rule.chair(members),
+            Self::Outside(_) => None,
+        }
+    }
 }
 
 pub(crate) enum Next {
     Speaker(SeatId),
-    /// The chair's turn after an attendee's.
+    /// The chair takes an extra turn after an attendee's.
     Extra(SeatId),
+    /// The participant `by` is asked to choose the next speaker.
     Choice {
         by: SeatId,
         among: Vec<SeatId>,
     },
-    /// Every eligible voter at once.
+    /// Every eligible voter takes a turn at once.
     Everyone,
 }
 
 impl Next {
-    /// A choice of one needs no call.
+    /// Nobody is asked to choose when there is only one candidate, which saves a model call.
     fn choice(by: SeatId, among: Vec<SeatId>) -> Self {
         match among.as_slice() {
             [only] => Self::Speaker(*only),
@@ -85,7 +99,7 @@ pub(crate) fn facilitator(members: &[Member]) -> Option<SeatId> {
     members.iter().position(|member| member.role == Role::Facilitator).map(SeatId::from_index)
 }
 
-/// The rules that can run a phase, given a facilitator.
+/// The names of the built-in rules that can run `phase` in a group that has a facilitator.
 pub fn turn_rule_names(phase: Phase) -> Vec<&'static str> {
     let member = |role| Member {
         name: String::new(),
@@ -100,18 +114,46 @@ pub fn turn_rule_names(phase: Phase) -> Vec<&'static str> {
     usable.map(|(name, _)| *name).collect()
 }
 
+fn built_in_names() -> Vec<&'static str> {
+    RULES.iter().map(|(name, _)| *name).collect()
+}
+
+/// Lets every scenario that this process loads from now on name `rule` as its `turn_rule` or its
+/// `vote_turn_rule`.
+///
+/// Registering a name again replaces its rule. A meeting's id follows from the rule's name and not
+/// from its code, so give a rule that decides differently a new name.
+///
+/// # Errors
+///
+/// The name must not be a built-in rule's. It must start with a letter, and have only lower-case
+/// letters, digits and underscores.
+pub fn register_turn_rule(
+    name: &str,
+    rule: impl TurnRule + 'static,
+) -> Result<(), RegistrationError> {
+    TURN_RULES.add(name, Declaration::default(), Arc::new(rule), &built_in_names())
+}
+
 /// Finds the rule, and gives `choice` its standard spelling.
 pub(crate) fn resolve(
     choice: &mut RuleChoice,
     phase: Phase,
     members: &[Member],
-) -> Result<&'static dyn TurnRule, String> {
-    let known: Vec<&str> = RULES.iter().map(|(name, _)| *name).collect();
-    let (name, rule) =
-        RULES[names::choose(&choice.name, &known, "a turn rule").map_err(|e| e.0)?];
-    choice.name = name.into();
+) -> Result<TurnOrder, String> {
+    let found = TURN_RULES.find(choice, &built_in_names()).map_err(|error| error.0)?;
+    let name = &choice.name;
     if let Some(option) = choice.options.keys().next() {
         return Err(format!("`{name}` takes no options; remove `{option}`"));
     }
-    rule.objection(phase, members).map_or(Ok(rule), |why| Err(format!("`{name}` {why}")))
+    match found {
+        Found::Outside(rule) => Ok(TurnOrder::Outside(rule)),
+        Found::BuiltIn(index) => {
+            let (_, rule) = RULES[index];
+            match rule.objection(phase, members) {
+                Some(why) => Err(format!("`{name}` {why}")),
+                None => Ok(TurnOrder::BuiltIn(rule)),
+            }
+        }
+    }
 }

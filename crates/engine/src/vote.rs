@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tourmeet_core::{Ballot, SeatId, Tabled};
+use tourmeet_core::{Ballot, Body, SeatId, Tabled};
+
+use crate::count::Verdict;
 
 #[derive(Debug)]
 pub(crate) struct Vote<P> {
     pub tabled: Arc<Tabled<P>>,
-    /// Those whose turn has not begun.
+    /// The voters whose turn has not begun.
     pub waiting: Vec<SeatId>,
+    /// The last voter to begin a turn, or the proposer if none has.
     pub last: SeatId,
-    /// By turn, which is transcript order whenever the ballots arrived.
+    /// The ballots by turn, so that they are in transcript order however they arrived.
     pub cast: BTreeMap<u32, (SeatId, Ballot)>,
 }
 
@@ -23,9 +26,16 @@ impl<P> Vote<P> {
     pub(crate) fn ballots(&self) -> Vec<(SeatId, Ballot)> {
         self.cast.values().copied().collect()
     }
+
+    /// The event that closes this vote. Its ballots are always those that were cast, whichever
+    /// rule gave the verdict.
+    pub(crate) fn closed_with(&self, verdict: Verdict) -> Body<P> {
+        let Verdict { adopted, tally } = verdict;
+        Body::VoteClosed { number: self.tabled.number, adopted, ballots: self.ballots(), tally }
+    }
 }
 
-/// The current plan, and the ballots that made it so.
+/// The current plan, and the ballots that adopted it.
 #[derive(Debug)]
 pub(crate) struct Adopted<P> {
     pub tabled: Arc<Tabled<P>>,

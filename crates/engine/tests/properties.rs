@@ -9,25 +9,35 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use support::{BUDGET, Spend, drive, meeting, members};
 use tourmeet_core::{
-    Action, ActionKind, Ballot, Body, Cause, EndReason, Event, Fault, Member, Phase, Reply,
-    Request, Role, SeatId, Seed, Task, TaskKind, TranscriptOrder,
+    Action, ActionKind, ArgumentSource, Ballot, Body, Cause, EndReason, Event, Fault, Member,
+    Phase, Reply, Request, Role, SeatId, Seed, Task, TaskKind, TranscriptOrder,
 };
-use tourmeet_engine::{Arbitration, Protocol};
+use tourmeet_engine::{
+    Arbitration, Protocol, RuleChoice, Rules, turn_rule_names, voting_rule_names,
+    voting_rule_options, voting_rule_takes,
+};
 
-const TURN_RULES: [&str; 6] =
-    ["round_robin", "random", "inviting", "facilitating", "least_conceded", "parallel"];
-const VOTING_RULES: [(&str, &str, &str); 10] = [
-    ("majority", "proposer_counts", "true"),
-    ("majority", "proposer_counts", "false"),
-    ("unanimous", "proposer_counts", "true"),
-    ("single_decider", "single_decider", "B"),
-    ("most_pleasure", "proposer_counts", "true"),
-    ("most_pleasure", "floor", "5"),
-    ("least_misery", "proposer_counts", "true"),
-    ("least_misery", "floor", "3"),
-    ("nash", "floor", "2"),
-    ("average_without_misery", "floor", "3"),
-];
+/// Each built-in voting rule with its defaults, and with each option that it takes. A new rule or
+/// option is picked up here, and fails the test until it has an oracle or a value.
+fn voting_rules() -> Vec<RuleChoice> {
+    let mut all = Vec::new();
+    for name in voting_rule_names() {
+        all.push(name.into());
+        for key in voting_rule_options().into_iter().filter(|key| voting_rule_takes(name, key)) {
+            let value = match (key, name) {
+                ("proposer_counts", _) => "false",
+                ("single_decider", _) => "B",
+                ("floor", "most_pleasure") => "5",
+                ("floor", _) => "3",
+                _ => panic!("give the option `{key}` a value to be tested with"),
+            };
+            let mut choice = RuleChoice::from(name);
+            choice.options.insert(key.into(), value.into());
+            all.push(choice);
+        }
+    }
+    all
+}
 
 #[derive(Debug, Clone, Copy)]
 enum Temper {
@@ -41,7 +51,7 @@ enum Temper {
 }
 
 #[derive(Debug, Clone)]
-struct Table {
+struct Group {
     seed: u64,
     tempers: Vec<Temper>,
     members: Vec<Member>,
@@ -49,7 +59,7 @@ struct Table {
     limits: (u32, Option<u32>, Option<u32>),
 }
 
-fn tables() -> impl Strategy<Value = Table> {
+fn groups() -> impl Strategy<Value = Group> {
     let temper = prop_oneof![
         5 => Just(Temper::Agreeable), 2 => Just(Temper::Erratic),
         2 => Just(Temper::Unruly), 1 => Just(Temper::Broken),
@@ -61,25 +71,48 @@ fn tables() -> impl Strategy<Value = Table> {
         |(seed, seats, chair, max_retries, limits)| {
             let mut members = members(seats.len(), chair % seats.len());
             for (member, (_, max_steps, can_search)) in members.iter_mut().zip(&seats) {
-                (member.max_steps, member.can_search) = (*max_steps, *can_search);
+                member.max_steps = *max_steps;
+                member.can_search = *can_search;
             }
             let tempers = seats.iter().map(|seat| seat.0).collect();
-            Table { seed, tempers, members, max_retries, limits }
+            Group { seed, tempers, members, max_retries, limits }
         },
     )
 }
 
-impl Table {
+struct Arguments {
+    target: SeatId,
+    score: u8,
+}
+
+impl ArgumentSource for Arguments {
+    type Error = std::convert::Infallible;
+
+    fn target(&self) -> Result<SeatId, Self::Error> {
+        Ok(self.target)
+    }
+
+    fn query(&self) -> Result<String, Self::Error> {
+        Ok("lunch".into())
+    }
+
+    fn score(&self) -> Result<u8, Self::Error> {
+        Ok(self.score)
+    }
+}
+
+impl Group {
     fn reply(&self, request: &Request) -> Reply<Spend> {
-        use ActionKind::*;
+        use ActionKind::{Accept, Propose, Satisfied, Score};
         let mut dice = request.seed(Seed(self.seed).derive("seat", request.seat.0)).dice();
         let temper = self.tempers[request.seat.index()];
         let anyone = SeatId(dice.below(self.members.len() + 2) as u32);
-        let every = [Search, Ask, Reflect, Propose, Satisfied, Pass, Accept, Reject, Score];
         let kind = match (temper, &request.task) {
             (Temper::Broken, _) => return Reply::Invalid(Fault::new(Cause::CutOff, "Cut off.")),
             (Temper::Unruly, Task::Invite { .. }) => return Reply::Invite(anyone, String::new()),
-            (Temper::Unruly, Task::Act { .. } | Task::Answer { .. }) => every[dice.below(9)],
+            (Temper::Unruly, Task::Act { .. } | Task::Answer { .. }) => {
+                ActionKind::ALL[dice.below(ActionKind::ALL.len())]
+            }
             (_, Task::Arbitrate { among }) => {
                 return Reply::Pick(among[0] + dice.below(2) as u32, String::new());
             }
@@ -95,17 +128,8 @@ impl Table {
                 .find(|k| legal.contains(k))
                 .unwrap_or(Propose),
         };
-        let action = match kind {
-            Search => Action::Search { query: "lunch".into() },
-            Ask => Action::Ask { target: anyone },
-            Reflect => Action::Reflect,
-            Propose => Action::Propose,
-            Satisfied => Action::Satisfied,
-            Pass => Action::Pass,
-            Accept => Action::Accept,
-            Reject => Action::Reject,
-            _ => Action::Score { score: dice.below(12) as u8 },
-        };
+        let score = dice.below(12) as u8;
+        let Ok(action) = kind.with_argument(&Arguments { target: anyone, score });
         Reply::Act(action, "Well.".into())
     }
 
@@ -135,7 +159,7 @@ fn should_adopt(
     let scores = scores(ballots);
     let counted_in = usize::from(proposer != SeatId::MEDIATOR);
     let measure: fn(Vec<u64>) -> Option<u64> = match protocol.voting_rule.name.as_str() {
-        "majority" if option("proposer_counts") == Some("true") => {
+        "majority" if option("proposer_counts") != Some("false") => {
             return accepts + counted_in > people / 2;
         }
         "majority" => return accepts > (people - counted_in) / 2,
@@ -147,14 +171,16 @@ fn should_adopt(
             |scores| scores.into_iter().reduce(|a, b| a + b)
         }
         "nash" => |scores| scores.into_iter().reduce(|a, b| a * b),
-        _ => |scores| scores.into_iter().min(),
+        "least_misery" => |scores| scores.into_iter().min(),
+        other => panic!("write an oracle for the voting rule `{other}`"),
     };
     let beats = |other: &Scores| {
         let shared = || scores.keys().filter(|seat| other.contains_key(seat));
         let ours = measure(shared().map(|seat| scores[seat]).collect());
         ours.is_some() && ours >= measure(shared().map(|seat| other[seat]).collect())
     };
-    let floor = option("floor").map_or(0, |floor| floor.parse().expect("a whole floor"));
+    let usual_floor = if protocol.voting_rule.name == "average_without_misery" { 5 } else { 0 };
+    let floor = option("floor").map_or(usual_floor, |floor| floor.parse().expect("a whole floor"));
     let floors_each = protocol.voting_rule.name != "most_pleasure";
     scores.keys().any(|seat| *seat != proposer)
         && scores.values().all(|score| !floors_each || *score >= floor)
@@ -163,7 +189,8 @@ fn should_adopt(
 }
 
 fn assert_votes_are_sound(protocol: &Protocol, people: usize, log: &[Event<Spend>]) {
-    let (mut on_vote, mut current) = (None, None);
+    let mut on_vote = None;
+    let mut current = None;
     let mut cast = BTreeMap::new();
     for event in log {
         match &event.body {
@@ -226,7 +253,9 @@ fn assert_ends_for_its_reason(
     log: &[Event<Spend>],
 ) -> EndReason {
     let Some(Event { turn, body: Body::Ended { reason } }) = log.last() else { panic!("no end") };
-    let (mut streak, mut extra_turn, mut all_accepted) = (BTreeSet::new(), false, false);
+    let mut streak = BTreeSet::new();
+    let mut extra_turn = false;
+    let mut all_accepted = false;
     let mut counted_in = 1;
     for event in log {
         match &event.body {
@@ -263,47 +292,50 @@ fn assert_ends_for_its_reason(
 }
 
 fn transcript(log: &[Event<Spend>]) -> Vec<Event<Spend>> {
-    let (mut order, mut transcript) = (TranscriptOrder::default(), Vec::new());
+    let mut order = TranscriptOrder::default();
+    let mut transcript = Vec::new();
     log.iter().for_each(|event| order.push(event.clone(), &mut transcript));
     transcript
 }
 
-fn assert_repeatable(table: &Table, protocol: &Protocol, log: &[Event<Spend>]) {
-    assert_eq!(table.run(protocol, &[], 1), log, "one seed gave two logs");
-    assert_eq!(transcript(&table.run(protocol, &[], 7)), transcript(log), "arrival order showed");
+fn assert_repeatable(group: &Group, protocol: &Protocol, log: &[Event<Spend>]) {
+    assert_eq!(group.run(protocol, &[], 1), log, "one seed gave two logs");
+    assert_eq!(transcript(&group.run(protocol, &[], 7)), transcript(log), "arrival order showed");
     // The log is cut where a process would wait for a seat.
     let cuts = (0..log.len()).filter(|at| matches!(log[*at].body, Body::Acted { .. }));
     let cuts: Vec<usize> = cuts.collect();
-    let cut = Seed(table.seed).dice().pick(&cuts).copied().unwrap_or(0);
+    let cut = Seed(group.seed).dice().pick(&cuts).copied().unwrap_or(0);
     let stored = serde_json::to_string(&log[..cut]).expect("events serialise");
     let stored: Vec<Event<Spend>> = serde_json::from_str(&stored).expect("events read back");
-    assert_eq!(table.run(protocol, &stored, 1), log, "resuming changed the log");
+    assert_eq!(group.run(protocol, &stored, 1), log, "resuming changed the log");
 }
 
 fn protocols() -> Vec<Protocol> {
     let mut all = Vec::new();
+    let vote_turn_rules = turn_rule_names(Phase::Voting);
+    let turn_rules = turn_rule_names(Phase::Conversation).into_iter();
     for (turn_rule, vote_turn_rule) in
-        TURN_RULES[..5].iter().flat_map(|a| TURN_RULES.map(|b| (*a, b)))
+        turn_rules.flat_map(|a| vote_turn_rules.iter().map(move |b| (a, *b)))
     {
-        for ((voting_rule, key, value), flags) in
-            VOTING_RULES.iter().flat_map(|r| (0..16).map(move |f| (r, f)))
+        for (voting_rule, flags) in
+            voting_rules().iter().flat_map(|rule| (0..16).map(move |flags| (rule, flags)))
         {
             let mut protocol = Protocol::default();
             protocol.turn_rule = turn_rule.into();
             protocol.vote_turn_rule = vote_turn_rule.into();
-            protocol.voting_rule = (*voting_rule).into();
-            protocol.voting_rule.options.insert(key.to_string(), value.to_string());
+            protocol.voting_rule = voting_rule.clone();
             protocol.balanced_turns = flags & 1 != 0;
             protocol.volunteer_mode = flags & 2 != 0;
             protocol.private_reflection = flags & 4 != 0;
             protocol.end_on_adoption = flags & 8 != 0;
-            let scores_without_floor =
-                !matches!(*voting_rule, "majority" | "unanimous" | "single_decider")
-                    && *key != "floor";
-            if !(protocol.end_on_adoption && scores_without_floor) {
-                all.push(protocol);
-            }
+            // Some rules need an option, either always or under `end_on_adoption`.
+            let is_valid = Rules::new(protocol.clone(), members(3, 0)).is_ok();
+            assert!(is_valid || voting_rule.options.is_empty(), "{protocol:?}");
+            all.extend(is_valid.then_some(protocol));
         }
+    }
+    for name in voting_rule_names() {
+        assert!(all.iter().any(|protocol| protocol.voting_rule.name == name), "{name} is untested");
     }
     all
 }
@@ -314,18 +346,21 @@ fn every_meeting_ends_soundly_and_repeatably() {
     for (index, protocol) in protocols().into_iter().enumerate() {
         let rng_seed = RngSeed::Fixed(index as u64);
         let config = Config { cases: 1, rng_seed, failure_persistence: None, ..Config::default() };
-        let outcome = TestRunner::new(config).run(&tables(), |table| {
+        let outcome = TestRunner::new(config).run(&groups(), |group| {
             let mut protocol = protocol.clone();
-            protocol.max_retries = table.max_retries;
-            (protocol.deadlock_detection, protocol.deadlock_window) = (table.seed % 2 == 0, 1);
-            protocol.arbitration = Arbitration::ALL.get(table.seed as usize / 2 % 4).copied();
-            protocol.max_turns = Some(table.limits.0);
-            (protocol.max_rounds, protocol.time_limit) = (table.limits.1, table.limits.2);
-            let (log, people) = (table.run(&protocol, &[], 1), table.members.len());
+            protocol.max_retries = group.max_retries;
+            protocol.deadlock_detection = group.seed % 2 == 0;
+            protocol.deadlock_window = 1;
+            protocol.arbitration = Arbitration::ALL.get(group.seed as usize / 2 % 4).copied();
+            protocol.max_turns = Some(group.limits.0);
+            protocol.max_rounds = group.limits.1;
+            protocol.time_limit = group.limits.2;
+            let log = group.run(&protocol, &[], 1);
+            let people = group.members.len();
             reasons.borrow_mut().insert(assert_ends_for_its_reason(&protocol, people, &log));
             assert_votes_are_sound(&protocol, people, &log);
-            assert_turns_are_fair(&protocol, &table.members, &log);
-            assert_repeatable(&table, &protocol, &log);
+            assert_turns_are_fair(&protocol, &group.members, &log);
+            assert_repeatable(&group, &protocol, &log);
             Ok(())
         });
         outcome.unwrap_or_else(|failure| panic!("{protocol:?}\n{failure}"));

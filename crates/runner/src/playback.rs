@@ -1,4 +1,4 @@
-//! Models that call nobody: they give a stored reply, and keep the request.
+//! Stand-ins for models, which give a stored reply and keep the request instead of sending it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -14,7 +14,7 @@ use crate::{Scenario, seating};
 /// A meeting whose models are all played back.
 pub(crate) struct Playback {
     pub table: SeatedMeeting<Offer>,
-    tape: Arc<Tape>,
+    slots: Arc<SharedSlots>,
 }
 
 /// What a seat did, and the model and prompt that it asked, if it asked one.
@@ -23,46 +23,48 @@ pub(crate) struct Played {
     pub asked: Option<(String, ChatRequest)>,
 }
 
+/// How a [`Playback`] and its models pass a reply one way and a request the other.
 #[derive(Default)]
-struct Tape(Mutex<Reels>);
+struct SharedSlots(Mutex<Slots>);
 
 #[derive(Default)]
-struct Reels {
+struct Slots {
     reply: Option<ModelCall>,
     asked: Option<(String, ChatRequest)>,
 }
 
-impl Tape {
-    fn reels(&self) -> MutexGuard<'_, Reels> {
+impl SharedSlots {
+    fn lock(&self) -> MutexGuard<'_, Slots> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Playback {
     pub(crate) fn new(scenario: &Scenario, seed: Seed) -> Result<Self, String> {
-        let tape = Arc::<Tape>::default();
+        let slots = Arc::<SharedSlots>::default();
         let table = seating::seat(&Profiles::new(scenario, seed), None, &|name| {
-            Ok(Arc::new(Model { name: name.without_server(), tape: tape.clone() }))
+            Ok(Arc::new(StoredModel { name: name.without_server(), slots: slots.clone() }))
         })?;
-        Ok(Self { table, tape })
+        Ok(Self { table, slots })
     }
 
-    /// With no `reply`, a model's request is left unsent.
+    /// Puts `request` to its seat, whose model gives `reply`. With no `reply`, the model's request
+    /// is left unsent. Returns none if the seat would have to wait for something.
     pub(crate) fn ask(&self, request: &Request, reply: Option<&ModelCall>) -> Option<Played> {
-        self.tape.reels().reply = reply.cloned();
+        self.slots.lock().reply = reply.cloned();
         let view = self.table.meeting.view(request);
         let response =
             self.table.seats[request.seat.index()].respond(request, &view).now_or_never()?;
-        Some(Played { response, asked: self.tape.reels().asked.take() })
+        Some(Played { response, asked: self.slots.lock().asked.take() })
     }
 }
 
-struct Model {
+struct StoredModel {
     name: String,
-    tape: Arc<Tape>,
+    slots: Arc<SharedSlots>,
 }
 
-impl ChatModel for Model {
+impl ChatModel for StoredModel {
     fn name(&self) -> &str {
         &self.name
     }
@@ -72,9 +74,9 @@ impl ChatModel for Model {
     }
 
     fn chat(&self, sent: ChatRequest) -> BoxFuture<'_, Exchange> {
-        let mut reels = self.tape.reels();
-        reels.asked = Some((self.name.clone(), sent.clone()));
-        Box::pin(std::future::ready(match reels.reply.take() {
+        let mut slots = self.slots.lock();
+        slots.asked = Some((self.name.clone(), sent.clone()));
+        Box::pin(std::future::ready(match slots.reply.take() {
             Some(call) => Exchange {
                 sent,
                 result: call.result(),

@@ -1,5 +1,6 @@
 //! Deriving a meeting afresh from its stored replies and search results, and comparing.
 
+mod outside_rules;
 mod recorded;
 
 use std::time::Duration;
@@ -20,15 +21,29 @@ use crate::{Event, Offer, Problems, Record};
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Replay {
-    /// The events that were derived and found the same. A fork's inherited ones are not among them.
+    /// How many events were derived and found the same. Those that a fork inherited are not
+    /// counted.
     pub matching_events: usize,
     /// False if any of the meeting was held with another version of the prompts.
     pub prompts_compared: bool,
-    /// The events that another version's seats or checker gave, and that were not derived again.
+    /// How many events came from another version's seats or checker, and were not derived again.
     pub taken_as_recorded: usize,
     /// The numbers of the proposals among those that this version's checker would refuse.
     pub now_invalid_proposals: Vec<u32>,
+    /// The names of the meeting's [outside rules](crate::rules) that this program does not have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing_rules: Vec<String>,
+    /// How many verdicts and choices of speaker were read from the log, because their rule is
+    /// missing. Each was still checked to be due, to have the ballots that were cast, and to name
+    /// an eligible seat.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub unchecked_decisions: usize,
+    /// The first difference, or none if the log is what its inputs give.
     pub difference: Option<Divergence>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// The first place where the log is not what its inputs give.
@@ -37,10 +52,13 @@ pub struct Replay {
 pub struct Divergence {
     /// The event's `seq`.
     pub event: usize,
+    /// The turn that the event belongs to.
     pub turn: u32,
     /// The part that differs, such as `acted.message`.
     pub field: String,
+    /// That part as the log has it, shortened if it is long.
     pub stored: String,
+    /// That part as the replay gave it, shortened in the same way.
     pub derived: String,
 }
 
@@ -51,6 +69,7 @@ struct Replayer<'a> {
     at: usize,
     taken_as_recorded: usize,
     now_invalid_proposals: Vec<u32>,
+    unchecked_decisions: usize,
 }
 
 /// Why a replay ended early.
@@ -76,9 +95,12 @@ impl Playback {
 }
 
 impl Record {
-    /// Runs the engine, the checker, the prompts and the rule-based seats again. Needs no server.
-    /// Where the meeting was held by another version of the last three, their acts are taken as
-    /// recorded, and the rest is checked.
+    /// Runs the engine, the checker, the prompts and the rule-based seats again, without any
+    /// server.
+    ///
+    /// If another version of the last three held the meeting, their acts are taken as recorded and
+    /// the rest is checked. The same goes for an [outside rule](crate::rules) that this program has
+    /// not registered.
     pub fn replay(&self) -> Result<Replay, Problems> {
         let is_fork = |event: &Event| matches!(event.body, Body::Forked { .. });
         let inherited = self.events.iter().rposition(is_fork).map_or(0, |at| at + 1);
@@ -88,6 +110,7 @@ impl Record {
             at: inherited,
             taken_as_recorded: 0,
             now_invalid_proposals: Vec::new(),
+            unchecked_decisions: 0,
         };
         let difference = match replayer.run() {
             Ok(()) => None,
@@ -95,11 +118,15 @@ impl Record {
             Err(Interruption::Failed(problems)) => return Err(problems),
         };
         let mut changes = self.stretches.iter().map(|then| ChangedParts::since(&then.versions));
+        let not_derived = replayer.taken_as_recorded + replayer.unchecked_decisions;
+        let missing_rules = replayer.playback.table.meeting.rules().missing();
         Ok(Replay {
-            matching_events: (replayer.at - inherited).saturating_sub(replayer.taken_as_recorded),
+            matching_events: (replayer.at - inherited).saturating_sub(not_derived),
             prompts_compared: !changes.any(|changed| changed.prompts),
             taken_as_recorded: replayer.taken_as_recorded,
             now_invalid_proposals: replayer.now_invalid_proposals,
+            missing_rules: missing_rules.into_iter().map(String::from).collect(),
+            unchecked_decisions: replayer.unchecked_decisions,
             difference,
         })
     }
@@ -112,19 +139,17 @@ impl Replayer<'_> {
         while let Some(next) =
             record.events.get(self.at).filter(|_| self.playback.table.meeting.ended().is_none())
         {
-            // The clock is an input: it mattered only where the log says so.
-            let out_of_time = |e: &Event| matches!(e.body, Body::Ended { reason } | Body::LimitReached { reason } if reason == EndReason::TimeLimit);
-            let upcoming = record.events[self.at..]
-                .iter()
-                .find(|e| !matches!(e.body, Body::VoteClosed { .. }));
-            let elapsed = upcoming.filter(|e| out_of_time(e)).map_or(0, |_| record.row.duration_ms);
             let is_stopped = next.body == Body::Ended { reason: EndReason::Stopped };
-            let mut derived = match is_stopped {
-                true => Vec::new(),
-                false => self.playback.table.meeting.advance(Duration::from_millis(elapsed)),
-            };
+            let elapsed = self.elapsed();
+            let meeting = &mut self.playback.table.meeting;
+            let mut derived =
+                if is_stopped { Vec::new() } else { meeting.advance_to_question(elapsed) };
             if derived.is_empty() {
-                derived = self.feed(next)?;
+                // A rule that failed left a halt in the log where its decision was due.
+                derived = match meeting.question().filter(|_| !is_external(&next.body)) {
+                    Some(question) => self.answer(question, next)?,
+                    None => self.feed(next)?,
+                };
             }
             for event in &derived {
                 if self.is_a_changed_official(event) {
@@ -134,13 +159,35 @@ impl Replayer<'_> {
                 self.expect(event)?;
             }
         }
-        // Whatever needs no input is committed with its cause, so a log cannot stop short of it.
-        let rest = if record.events.is_empty() {
-            Vec::new()
-        } else {
-            self.playback.table.meeting.advance(Duration::ZERO)
-        };
-        Ok(rest.first().map_or(Ok(()), |event| self.expect(event))?)
+        Ok(self.check_nothing_is_due()?)
+    }
+
+    /// The running time to give the engine. It mattered only where the log says that time ran out.
+    fn elapsed(&self) -> Duration {
+        let mut upcoming = self.record.events[self.at..].iter().map(|event| &event.body);
+        let ran_out = matches!(
+            upcoming.find(|body| !matches!(body, Body::VoteClosed { .. })),
+            Some(
+                Body::Ended { reason: EndReason::TimeLimit }
+                    | Body::LimitReached { reason: EndReason::TimeLimit }
+            )
+        );
+        Duration::from_millis(if ran_out { self.record.row.duration_ms } else { 0 })
+    }
+
+    /// Whatever needs no input is committed with its cause, so a log cannot stop short of it.
+    fn check_nothing_is_due(&mut self) -> Result<(), Divergence> {
+        let Some(last) = self.record.events.last() else { return Ok(()) };
+        let meeting = &mut self.playback.table.meeting;
+        if let Some(event) = meeting.advance_to_question(Duration::ZERO).first() {
+            return self.expect(event);
+        }
+        match meeting.question().filter(|_| !is_external(&last.body)) {
+            Some(question) => {
+                Err(self.differs("kind", "the end of the log", outside_rules::kind_after(question)))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Gives the meeting the input that `next` records. Returns at least one event.
@@ -148,7 +195,7 @@ impl Replayer<'_> {
         let needs = self.playback.table.meeting.needs();
         let need = needs.into_iter().find(|need| need.turn() == next.turn);
         let derived = match (need, &next.body) {
-            (_, body) if is_from_outside(body) => {
+            (_, body) if is_external(body) => {
                 self.playback.table.catch_up(std::slice::from_ref(next));
                 vec![next.clone()]
             }
@@ -158,7 +205,7 @@ impl Replayer<'_> {
             (Some(Need::Reply(request)), body)
                 if self.record.scenario.participants[request.seat.index()].agent.is_guest() =>
             {
-                guests_reply(body).map_or(Vec::new(), |reply| self.submit(&request, reply))
+                reply_behind(body).map_or(Vec::new(), |reply| self.submit(&request, reply))
             }
             (Some(Need::Search { turn, .. }), Body::Searched { findings, .. }) => {
                 self.playback.table.meeting.deliver(turn, findings.clone()).unwrap_or_default()
@@ -194,7 +241,8 @@ impl Replayer<'_> {
         self.playback.table.meeting.submit(request, reply).unwrap_or_default()
     }
 
-    /// The schema and the sampling were fitted to an endpoint, which may also have added a part.
+    /// Compares only the text that the seat wrote. The stored schema and sampling were fitted to an
+    /// endpoint, which may also have added a part.
     fn compare_prompts(
         &self,
         stored: &ChatRequest,
@@ -231,11 +279,13 @@ impl Replayer<'_> {
         Ok(())
     }
 
-    /// Long texts are shown from a little before they part.
+    /// A difference at the next stored event. Long texts are shown from a little before the first
+    /// character that differs.
     fn differs(&self, field: &str, stored: &str, derived: &str) -> Divergence {
         let alike = stored.chars().zip(derived.chars()).take_while(|(a, b)| a == b).count();
         let excerpt = |text: &str| {
-            let (skipped, rest) = (alike > 40, text.chars().skip(alike.saturating_sub(40)));
+            let skipped = alike > 40;
+            let rest = text.chars().skip(alike.saturating_sub(40));
             names::shorten(&skipped.then_some('…').into_iter().chain(rest).collect::<String>(), 200)
                 .into_owned()
         };
@@ -251,17 +301,19 @@ impl Replayer<'_> {
     }
 }
 
-/// Whether the engine neither asked for this nor judges it.
-fn is_from_outside(body: &Body<Offer>) -> bool {
-    match body {
-        Body::Called { call } => call.purpose == DRAFT_PURPOSE,
-        Body::Ended { reason } => *reason == EndReason::Stopped,
-        other => matches!(other, Body::Halted { .. } | Body::Advised { .. }),
+/// Whether the engine neither asked for this event nor checks it.
+fn is_external(body: &Body<Offer>) -> bool {
+    if let Body::Called { call } = body {
+        return call.purpose == DRAFT_PURPOSE;
     }
+    matches!(
+        body,
+        Body::Ended { reason: EndReason::Stopped } | Body::Halted { .. } | Body::Advised { .. }
+    )
 }
 
-/// What a guest must have sent, for this to follow.
-fn guests_reply(body: &Body<Offer>) -> Option<Reply<Offer>> {
+/// The reply that a seat must have given for this event to follow, if a reply can lead to it.
+fn reply_behind(body: &Body<Offer>) -> Option<Reply<Offer>> {
     Some(match body.clone() {
         Body::Acted { action, speech, .. } => Reply::Act(action, speech),
         Body::VoteOpened { tabled, .. } => Reply::Propose(tabled.proposal.clone()),
@@ -269,7 +321,21 @@ fn guests_reply(body: &Body<Offer>) -> Option<Reply<Offer>> {
         Body::Answered { speech, .. } => Reply::Answer(speech),
         Body::Invited { chosen, message, .. } => Reply::Invite(chosen, message),
         Body::Arbitrated { number, message, .. } => Reply::Pick(number, message),
-        _ => return None,
+        Body::TurnStarted { .. }
+        | Body::Searched { .. }
+        | Body::Failed { .. }
+        | Body::Overridden { .. }
+        | Body::Deadlock { .. }
+        | Body::Advised { .. }
+        | Body::LimitReached { .. }
+        | Body::VoteClosed { .. }
+        | Body::Called { .. }
+        | Body::Noted { .. }
+        | Body::Forked { .. }
+        | Body::Halted { .. }
+        | Body::Ended { .. }
+        | Body::Rated { .. }
+        | _ => return None,
     })
 }
 

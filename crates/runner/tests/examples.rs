@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use tempfile::TempDir;
-use tourmeet_runner::{Store, StoreError};
+use tourmeet_runner::{Record, Store, StoreError};
 
 fn run(example: &str, folder: &TempDir) -> String {
     let test = std::env::current_exe().expect("this test's path");
@@ -34,5 +34,29 @@ async fn a_programs_seat_votes_by_its_own_rule() -> Result<(), StoreError> {
         format!("{:?}", store.select(ballots, &[]).await?[0].cells),
         r#"[Text("remote 1")]"#
     );
+    Ok(())
+}
+
+/// This process never registers the example's rule.
+#[tokio::test]
+async fn a_programs_voting_rule_holds_a_meeting_that_another_can_read() -> Result<(), StoreError> {
+    let source = include_str!("../examples/own_rule.rs");
+    let rule = source.lines().skip_while(|line| !line.starts_with("struct"));
+    assert!(rule.take_while(|line| !line.starts_with("#[tokio")).count() < 20);
+    let folder = TempDir::new().unwrap();
+    let printed = run("own_rule", &folder);
+    assert!(
+        printed.contains("two thirds are needed") && printed.contains("consensus"),
+        "{printed}"
+    );
+
+    let store = Store::open_existing(&folder.path().join("tourmeet.db")).await?;
+    let record = Record::load(&store, &store.list().await?[0].meeting_id).await?;
+    assert!(record.markdown().concat().contains("two thirds are needed"));
+    assert!(record.analysis().unwrap().measures.agreed);
+    let replay = record.replay().unwrap();
+    assert!(replay.difference.is_none(), "{replay:?}");
+    assert_eq!(replay.missing_rules, ["two_thirds"]);
+    assert_eq!(replay.unchecked_decisions, record.proposals().count());
     Ok(())
 }

@@ -79,7 +79,7 @@ impl Scenario {
 
 pub(crate) fn protocol_keys(protocol: &Protocol) -> Value {
     let mut keys = json!(protocol);
-    for (key, RuleChoice { name, options }) in [
+    for (key, RuleChoice { name, options, .. }) in [
         ("turn_rule", &protocol.turn_rule),
         ("vote_turn_rule", &protocol.vote_turn_rule),
         ("voting_rule", &protocol.voting_rule),

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use tourmeet_core::{Body, EndReason, Phase, Proposal, Request, Tabled, Task};
 
+use super::Meeting;
+use crate::protocol::Arbitration;
 use crate::turn_rules::facilitator;
 use crate::vote::Adopted;
-use crate::{Arbitration, Meeting};
 
-/// The most that a facilitator is asked to pick among.
+/// The largest number of proposals that a facilitator is asked to pick among.
 const MOST_CANDIDATES: usize = 12;
 
 impl<P: Proposal> Meeting<P> {
-    /// What follows from a reason to end.
-    pub(crate) fn conclude(&self, reason: EndReason) -> Body<P> {
+    /// The event that follows from a reason to end: arbitration if it applies, or else the end.
+    pub(super) fn conclude(&self, reason: EndReason) -> Body<P> {
         let is_limit =
             matches!(reason, EndReason::MaxTurns | EndReason::MaxRounds | EndReason::TimeLimit);
         let is_arbitrated = is_limit && self.rules.protocol.arbitration.is_some();
@@ -24,8 +25,9 @@ impl<P: Proposal> Meeting<P> {
         }
     }
 
-    /// None while the facilitator has yet to pick. If they cannot, nothing is picked for them.
-    pub(crate) fn arbitrate(&self, limit: EndReason) -> Option<Body<P>> {
+    /// The next event of an arbitration, or none while the facilitator has yet to pick. If they
+    /// fail to, nothing is picked for them.
+    pub(super) fn arbitrate(&self, limit: EndReason) -> Option<Body<P>> {
         if let Some(picked) = self.arbitrated {
             return Some(Body::Ended {
                 reason: if picked { EndReason::Arbitrated } else { limit },
@@ -41,13 +43,13 @@ impl<P: Proposal> Meeting<P> {
     }
 
     /// The pick becomes the current plan, though no vote adopted it.
-    pub(crate) fn take_pick(&mut self, number: u32) {
+    pub(super) fn take_pick(&mut self, number: u32) {
         let picked = self.tabled().find(|tabled| tabled.number == number).cloned();
         self.current = picked.map(|tabled| Adopted { tabled, ballots: Vec::new() });
         self.arbitrated = Some(true);
     }
 
-    pub(crate) fn pick(&self) -> Option<Request> {
+    pub(super) fn arbitration_request(&self) -> Option<Request> {
         let mut among: Vec<u32> = self.candidates().take(MOST_CANDIDATES).collect();
         among.reverse();
         Some(Request {
@@ -96,9 +98,8 @@ impl<P: Proposal> Meeting<P> {
     }
 
     fn tabled(&self) -> impl DoubleEndedIterator<Item = &Arc<Tabled<P>>> {
-        self.history.iter().filter_map(|event| match &event.body {
-            Body::VoteOpened { tabled, .. } => Some(tabled),
-            _ => None,
+        self.history.iter().filter_map(|event| {
+            if let Body::VoteOpened { tabled, .. } = &event.body { Some(tabled) } else { None }
         })
     }
 }

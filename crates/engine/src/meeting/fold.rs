@@ -1,11 +1,11 @@
-//! How each event changes a meeting. Nothing else does.
+//! How each event changes a meeting. Nothing else changes its state.
 
 use std::sync::Arc;
 
 use tourmeet_core::{Action, Ballot, Body, Event, Phase, Proposal, SeatId, TaskKind};
 
-use crate::Meeting;
-use crate::deadlock::Circling;
+use super::Meeting;
+use crate::deadlock::DeadlockDetector;
 use crate::turn::{Awaits, OpenTurn, Refusals};
 use crate::vote::{Adopted, Vote};
 
@@ -13,6 +13,7 @@ impl<P: Proposal> Meeting<P> {
     /// Folds in an event that this meeting did not just return: a stored one, or a seat's note.
     pub fn apply(&mut self, event: &Event<P>) {
         let turn = event.turn;
+        self.question = None;
         match &event.body {
             Body::Invited { chosen, .. } => {
                 self.invited = Some(*chosen);
@@ -60,20 +61,28 @@ impl<P: Proposal> Meeting<P> {
                 self.vote = Some(Vote::new(tabled.clone(), voters.clone()));
             }
             Body::VoteClosed { adopted, ballots, .. } => self.close_vote(*adopted, ballots),
-            Body::Deadlock { remedy, .. } => self.circling.try_remedy(*remedy),
+            Body::Deadlock { remedy, .. } => self.deadlock.try_remedy(*remedy),
             Body::LimitReached { reason } => self.limit = Some(*reason),
             Body::Arbitrated { number, .. } => self.take_pick(*number),
             Body::Ended { reason } => {
-                (self.ended, self.refusals_between_turns) = (Some(*reason), Refusals::default());
-                // One that is stopped may be in the middle of a turn or a vote.
-                (self.open, self.vote) = Default::default();
+                self.ended = Some(*reason);
+                self.refusals_between_turns = Refusals::default();
+                // A meeting that is stopped may be in the middle of a turn or a vote.
+                self.open.clear();
+                self.vote = None;
             }
-            _ => {}
+            Body::Overridden { .. }
+            | Body::Advised { .. }
+            | Body::Called { .. }
+            | Body::Noted { .. }
+            | Body::Forked { .. }
+            | Body::Halted { .. }
+            | _ => {}
         }
-        self.remember(event);
+        self.add_to_history(event);
     }
 
-    fn remember(&mut self, event: &Event<P>) {
+    fn add_to_history(&mut self, event: &Event<P>) {
         if event.body.is_bookkeeping() {
             return;
         }
@@ -98,7 +107,7 @@ impl<P: Proposal> Meeting<P> {
         self.open.insert(number, turn);
     }
 
-    /// `action` is what ended the turn; none if it failed.
+    /// `action` is what ended the turn, or none if the turn failed.
     fn finish_turn(&mut self, number: u32, action: Option<&Action>) {
         let Some(turn) = self.open.remove(&number) else { return };
         if let (Phase::Voting, Some(vote)) = (turn.phase, &mut self.vote) {
@@ -133,9 +142,9 @@ impl<P: Proposal> Meeting<P> {
         let protocol = &self.rules.protocol;
         if adopted {
             self.current = Some(Adopted { tabled, ballots: ballots.to_vec() });
-            self.circling = Circling::default();
+            self.deadlock = DeadlockDetector::default();
         } else if protocol.deadlock_detection {
-            self.circling.reject(tabled, protocol.deadlock_window, &self.constraints);
+            self.deadlock.reject(tabled, protocol.deadlock_window, &self.constraints);
         }
     }
 }

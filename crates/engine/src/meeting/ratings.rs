@@ -2,16 +2,16 @@
 
 use tourmeet_core::{Phase, Proposal, Request, SeatId, Task};
 
-use crate::Meeting;
+use super::Meeting;
 
 impl<P: Proposal> Meeting<P> {
-    /// These are asked in turn after the end. With no final plan, only the judge has anything to
-    /// rate.
+    /// Sets who is asked for a rating after the end, one after another. If there is no final plan,
+    /// only the judge has anything to rate.
     pub fn ask_for_ratings(&mut self, raters: impl DoubleEndedIterator<Item = SeatId>) {
         self.raters = raters.rev().collect();
     }
 
-    pub(crate) fn rating(&self) -> Option<Request> {
+    pub(super) fn rating_request(&self) -> Option<Request> {
         let can_rate = |seat: &&SeatId| **seat == SeatId::JUDGE || self.current.is_some();
         Some(Request {
             turn: self.turns,
@@ -24,7 +24,7 @@ impl<P: Proposal> Meeting<P> {
         })
     }
 
-    pub(crate) fn finish_rating(&mut self, seat: SeatId) {
+    pub(super) fn finish_rating(&mut self, seat: SeatId) {
         self.raters.retain(|rater| *rater != seat);
         self.refusals_between_turns = Default::default();
     }

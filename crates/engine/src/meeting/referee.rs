@@ -7,9 +7,9 @@ use tourmeet_core::{
     Tabled, Task, names,
 };
 
+use super::{Meeting, Need, NotAsked};
 use crate::turn::OpenTurn;
 use crate::turn_rules::Next;
-use crate::{Meeting, Need, NotAsked};
 
 impl<P: Proposal> Meeting<P> {
     /// Takes one attempt at a request. An invalid reply gives a `Refused` event first, and is
@@ -26,21 +26,25 @@ impl<P: Proposal> Meeting<P> {
         if !matches!(due, Some(Need::Reply(due)) if due == *request) {
             return Err(NotAsked);
         }
-        let events =
-            self.judge(request, reply).into_iter().map(|body| Event { turn: request.turn, body });
+        let events = self
+            .consequences(request, reply)
+            .into_iter()
+            .map(|body| Event { turn: request.turn, body });
         Ok(self.record(events.collect()))
     }
 
-    /// What is wrong with a reply, if anything. It is not taken, and uses up no attempt.
+    /// Says what is wrong with a reply, if anything, without taking it or using up an attempt.
     pub fn vet(&self, request: &Request, reply: Reply<P>) -> Result<(), Fault> {
-        match reply {
-            Reply::Propose(proposal) => self.check_proposal(&proposal),
-            other => self.admit(request, other).map(drop),
+        if let Reply::Propose(proposal) = &reply {
+            self.check_proposal(proposal)
+        } else {
+            self.admit(request, reply).map(drop)
         }
     }
 
-    fn judge(&self, request: &Request, reply: Reply<P>) -> Vec<Body<P>> {
-        let (seat, attempt, task) = (request.seat, request.attempt, request.task.kind());
+    fn consequences(&self, request: &Request, reply: Reply<P>) -> Vec<Body<P>> {
+        let Request { seat, attempt, .. } = *request;
+        let task = request.task.kind();
         match (&request.task, reply) {
             (_, Reply::Overriding(both)) => {
                 let (original, reply) = *both;
@@ -53,7 +57,11 @@ impl<P: Proposal> Meeting<P> {
                     proposal,
                 });
                 let overridden = Body::Overridden { seat, task, original: Box::new(original) };
-                refused.into_iter().chain([overridden]).chain(self.judge(request, reply)).collect()
+                refused
+                    .into_iter()
+                    .chain([overridden])
+                    .chain(self.consequences(request, reply))
+                    .collect()
             }
             (Task::Propose, Reply::Propose(proposal)) => match self.check_proposal(&proposal) {
                 Ok(()) => vec![self.open_vote(seat, attempt, proposal)],
@@ -66,32 +74,28 @@ impl<P: Proposal> Meeting<P> {
         }
     }
 
-    pub(crate) fn legal_actions(&self, turn: &OpenTurn) -> Vec<ActionKind> {
-        use ActionKind::{Ask, Pass, Propose, Reflect, Satisfied, Search};
+    pub(super) fn legal_actions(&self, turn: &OpenTurn) -> Vec<ActionKind> {
         let member = &self.rules.members[turn.seat.index()];
-        let steps_remain = turn.steps + 1 < member.max_steps;
-        let talking = turn.phase == Phase::Conversation;
-        let offered = [
-            (Search, steps_remain && member.can_search),
-            (Ask, steps_remain),
-            (Reflect, steps_remain),
-            (Propose, talking),
-            (Satisfied, talking && self.current.is_some()),
-            (
-                Pass,
-                talking && (turn.extra || member.may_pass || self.rules.protocol.volunteer_mode),
-            ),
-        ];
-        let ballot = self.rules.voting.ballot().iter().copied().filter(|_| !talking);
-        offered
-            .into_iter()
-            .filter_map(|(kind, legal)| legal.then_some(kind))
-            .chain(ballot)
-            .collect()
+        let is_last_step = turn.steps + 1 >= member.max_steps;
+        let fits_this_step = |kind: &ActionKind| {
+            let spec = kind.spec();
+            spec.phase.is_none_or(|phase| phase == turn.phase) && (spec.ends_turn || !is_last_step)
+        };
+        let is_allowed = |kind: &ActionKind| match kind {
+            ActionKind::Search => member.can_search,
+            ActionKind::Satisfied => self.current.is_some(),
+            ActionKind::Pass => turn.extra || member.may_pass || self.rules.protocol.volunteer_mode,
+            ActionKind::Accept | ActionKind::Reject | ActionKind::Score => {
+                self.rules.voting.ballot().contains(kind)
+            }
+            ActionKind::Ask | ActionKind::Reflect | ActionKind::Propose | _ => true,
+        };
+        ActionKind::ALL.iter().copied().filter(fits_this_step).filter(is_allowed).collect()
     }
 
+    /// The event for a valid reply that is not a proposal.
     fn admit(&self, request: &Request, reply: Reply<P>) -> Result<Body<P>, Fault> {
-        let (seat, phase) = (request.seat, request.phase);
+        let Request { seat, phase, .. } = *request;
         match (&request.task, reply) {
             (_, Reply::Invalid(fault)) => Err(fault),
             (Task::Act { legal }, Reply::Act(action, speech)) => {
@@ -156,11 +160,16 @@ impl<P: Proposal> Meeting<P> {
             Action::Score { score } => require((1..=10).contains(score), || {
                 "A score is a whole number from 1 to 10.".into()
             }),
-            _ => Ok(()),
+            Action::Propose
+            | Action::Satisfied
+            | Action::Pass
+            | Action::Accept
+            | Action::Reject
+            | _ => Ok(()),
         }
     }
 
-    pub(crate) fn check_proposal(&self, proposal: &P) -> Result<(), Fault> {
+    pub(super) fn check_proposal(&self, proposal: &P) -> Result<(), Fault> {
         let current = self.current.as_ref().map(|current| &current.tabled.proposal);
         Fault::of_proposal(proposal, current, &self.constraints).map_or(Ok(()), Err)
     }
@@ -169,9 +178,9 @@ impl<P: Proposal> Meeting<P> {
     pub fn open_vote(&self, proposer: SeatId, attempt: u32, proposal: P) -> Body<P> {
         let voters: Vec<_> =
             self.seats().filter(|s| self.rules.voting.votes(*s, proposer)).collect();
-        let floor = self.floor_of(Phase::Voting, voters.clone(), Some(proposer));
-        let parallel =
-            !voters.is_empty() && matches!(self.rules.ballots.next(&floor), Next::Everyone);
+        let context = self.context_for(Phase::Voting, voters.clone(), Some(proposer));
+        let parallel = !voters.is_empty()
+            && matches!(self.rules.vote_order.next(&context), Some(Next::Everyone));
         let tabled = Arc::new(Tabled { number: self.proposals + 1, proposer, proposal });
         Body::VoteOpened { tabled, attempt, voters, parallel }
     }
@@ -179,7 +188,8 @@ impl<P: Proposal> Meeting<P> {
     /// Nothing is made up for a seat that runs out of attempts: its task is recorded as failed.
     fn refuse(&self, request: &Request, fault: Fault, proposal: Option<P>) -> Vec<Body<P>> {
         let Request { seat, phase, attempt, .. } = *request;
-        let (task, reason) = (request.task.kind(), fault.message.clone());
+        let task = request.task.kind();
+        let reason = fault.message.clone();
         let mut bodies = vec![Body::Refused { seat, task, attempt, fault, proposal }];
         if attempt <= self.rules.protocol.max_retries {
             return bodies;
@@ -194,7 +204,7 @@ impl<P: Proposal> Meeting<P> {
         bodies
     }
 
-    fn names(&self, seats: &[SeatId]) -> String {
+    pub(super) fn names(&self, seats: &[SeatId]) -> String {
         names::list(seats.iter().map(|seat| &self.rules.members[seat.index()].name))
     }
 }

@@ -1,16 +1,16 @@
 use tourmeet_core::{Member, Phase, SeatId};
 
-use super::{Floor, Next, TurnRule, facilitator};
+use super::{BuiltInTurnRule, Next, TurnContext, facilitator};
 
 /// The facilitator opens, speaks after each attendee and chooses the next. In a vote the
 /// facilitator only chooses, and votes last.
 pub(super) struct Facilitating;
 
-impl TurnRule for Facilitating {
-    fn next(&self, floor: &Floor) -> Next {
-        let chair = facilitator(floor.members).unwrap_or(SeatId(1));
-        let attendees: Vec<_> = floor.eligible.iter().copied().filter(|s| *s != chair).collect();
-        match (floor.phase, floor.last) {
+impl BuiltInTurnRule for Facilitating {
+    fn next(&self, context: &TurnContext) -> Next {
+        let chair = facilitator(context.members).unwrap_or(SeatId(1));
+        let attendees: Vec<_> = context.eligible.iter().copied().filter(|s| *s != chair).collect();
+        match (context.phase, context.last) {
             (Phase::Conversation, None) => Next::Speaker(chair),
             (Phase::Conversation, Some(last)) if last != chair => Next::Extra(chair),
             _ if attendees.is_empty() => Next::Speaker(chair),

@@ -1,12 +1,12 @@
 use tourmeet_core::{Member, Phase};
 
-use super::{Floor, Next, TurnRule};
+use super::{BuiltInTurnRule, Next, TurnContext};
 
-/// Everyone votes at once, from the history at the vote's opening.
+/// Everyone votes at once, and sees only what was said before the vote opened.
 pub(super) struct Parallel;
 
-impl TurnRule for Parallel {
-    fn next(&self, _: &Floor) -> Next {
+impl BuiltInTurnRule for Parallel {
+    fn next(&self, _: &TurnContext) -> Next {
         Next::Everyone
     }
 

@@ -1,10 +1,10 @@
-use super::{Floor, Next, TurnRule};
+use super::{BuiltInTurnRule, Next, TurnContext};
 
-/// A seeded draw.
+/// The next speaker is drawn by lot, from the meeting's seed.
 pub(super) struct Random;
 
-impl TurnRule for Random {
-    fn next(&self, floor: &Floor) -> Next {
-        Next::Speaker(floor.eligible[floor.record.seed().dice().below(floor.eligible.len())])
+impl BuiltInTurnRule for Random {
+    fn next(&self, context: &TurnContext) -> Next {
+        Next::Speaker(context.eligible[context.past.seed().dice().below(context.eligible.len())])
     }
 }

@@ -1,11 +1,11 @@
-use super::{Floor, Next, TurnRule};
+use super::{BuiltInTurnRule, Next, TurnContext};
 
-/// Seat order, round the table from the last speaker.
+/// The next speaker is the first eligible one after the last, in seat order.
 pub(super) struct RoundRobin;
 
-impl TurnRule for RoundRobin {
-    fn next(&self, floor: &Floor) -> Next {
-        let following = floor.eligible.iter().find(|seat| Some(**seat) > floor.last);
-        Next::Speaker(*following.unwrap_or(&floor.eligible[0]))
+impl BuiltInTurnRule for RoundRobin {
+    fn next(&self, context: &TurnContext) -> Next {
+        let following = context.eligible.iter().find(|seat| Some(**seat) > context.last);
+        Next::Speaker(*following.unwrap_or(&context.eligible[0]))
     }
 }

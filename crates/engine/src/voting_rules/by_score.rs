@@ -2,7 +2,7 @@
 
 use tourmeet_core::{ActionKind, Ballot, SeatId};
 
-use super::{Count, Verdict, VotingRule};
+use super::{BuiltInVotingRule, Count, Verdict};
 
 /// One figure for a set of scores, on the scale of a score, where more is better.
 pub(super) struct Measure {
@@ -10,10 +10,11 @@ pub(super) struct Measure {
     pub of: fn(&[u8]) -> f64,
 }
 
-/// Adopts a plan that measures at least the current one, over the people who scored both.
+/// Adopts a proposal whose measure is at least the current plan's, among the people who scored
+/// both.
 pub(super) struct ByScore {
     pub measure: Measure,
-    /// What must reach the floor, and the floor.
+    /// A measure that must reach a fixed value too, and that value.
     pub floor: Option<(Measure, f64)>,
 }
 
@@ -38,13 +39,14 @@ impl ByScore {
     }
 }
 
-fn compare(measure: &Measure, value: f64, bar: f64, whose: &str) -> Verdict {
-    let short = |value: f64| (value * 100.0).round() / 100.0;
-    let tally = format!("{} {} against {whose} {}", measure.name, short(value), short(bar));
-    Verdict { adopted: value >= bar, tally }
+fn compare(measure: &Measure, value: f64, threshold: f64, whose: &str) -> Verdict {
+    let rounded = |value: f64| (value * 100.0).round() / 100.0;
+    let tally =
+        format!("{} {} against {whose} {}", measure.name, rounded(value), rounded(threshold));
+    Verdict { adopted: value >= threshold, tally }
 }
 
-impl VotingRule for ByScore {
+impl BuiltInVotingRule for ByScore {
     fn decide(&self, count: &Count) -> Verdict {
         let scored =
             |(seat, ballot): &(SeatId, Ballot)| *seat != count.proposer && ballot.score().is_some();

@@ -1,4 +1,4 @@
-use super::{Count, Entry, Verdict, VotingRule};
+use super::{BuiltInVotingRule, Count, Entry, Verdict};
 
 pub(super) const RULE: Entry = Entry {
     name: "majority",
@@ -10,7 +10,7 @@ struct Majority {
     proposer_counts: bool,
 }
 
-impl VotingRule for Majority {
+impl BuiltInVotingRule for Majority {
     fn decide(&self, count: &Count) -> Verdict {
         let (support, of, who) = if self.proposer_counts && count.others() < count.people {
             (count.accepts() + 1, count.people, "in favour, with the proposer")

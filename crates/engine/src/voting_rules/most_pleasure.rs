@@ -1,7 +1,7 @@
 use super::Entry;
 use super::by_score::{ByScore, Measure};
 
-/// Over the same people, the greater sum is the greater mean.
+/// Two plans are compared among the same people, so the mean ranks them as the sum would.
 pub(super) const MEAN: Measure = Measure {
     name: "mean score",
     of: |scores| scores.iter().copied().map(f64::from).sum::<f64>() / scores.len() as f64,

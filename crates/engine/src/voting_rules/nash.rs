@@ -2,11 +2,11 @@ use super::Entry;
 use super::by_score::{ByScore, Measure};
 use super::least_misery::LOWEST;
 
-/// Over the same people, the greater product is the greater geometric mean.
+/// Two plans are compared among the same people, so this ranks them as the product would.
 const GEOMETRIC_MEAN: Measure = Measure {
     name: "geometric mean score",
     of: |scores| {
-        // In one order, so that the same scores tie however a long product rounds.
+        // Sorting makes the same scores tie exactly, however a long product is rounded.
         let mut scores = scores.to_vec();
         scores.sort_unstable();
         scores.iter().copied().map(f64::from).product::<f64>().powf(1.0 / scores.len() as f64)

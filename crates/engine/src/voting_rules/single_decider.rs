@@ -1,6 +1,6 @@
 use tourmeet_core::{Ballot, SeatId};
 
-use super::{Count, Entry, Verdict, VotingRule};
+use super::{BuiltInVotingRule, Count, Entry, Verdict};
 
 pub(super) const RULE: Entry = Entry {
     name: "single_decider",
@@ -18,7 +18,7 @@ struct SingleDecider {
     name: String,
 }
 
-impl VotingRule for SingleDecider {
+impl BuiltInVotingRule for SingleDecider {
     fn decide(&self, count: &Count) -> Verdict {
         let (adopted, did) = match count.ballots.first() {
             _ if count.proposer == self.seat => (true, "proposed it"),

@@ -1,13 +1,14 @@
-use super::{Count, Entry, Verdict, VotingRule};
+use super::{BuiltInVotingRule, Count, Entry, Verdict};
 
 pub(super) const RULE: Entry =
     Entry { name: "unanimous", options: &[], build: |_| Box::new(Unanimous) };
 
 struct Unanimous;
 
-impl VotingRule for Unanimous {
+impl BuiltInVotingRule for Unanimous {
     fn decide(&self, count: &Count) -> Verdict {
-        let (accepts, others) = (count.accepts(), count.others());
+        let accepts = count.accepts();
+        let others = count.others();
         let tally = format!("{accepts} of {others} others in favour; all are needed");
         Verdict { adopted: accepts == others, tally }
     }

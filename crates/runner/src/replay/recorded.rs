@@ -4,7 +4,7 @@
 
 use tourmeet_core::{AgentKind, Body, Outcome, Proposal, Reply, Request, SeatId, Task};
 
-use super::{Replayer, guests_reply};
+use super::{Replayer, reply_behind};
 use crate::playback::Playback;
 use crate::versions::ChangedParts;
 use crate::{Event, Offer, Problems};
@@ -57,7 +57,28 @@ impl Replayer<'_> {
                 let body = meeting.open_vote(request.seat, *attempt, tabled.proposal.clone());
                 self.apply(Event { turn: request.turn, body })
             }
-            body => guests_reply(body).map_or(Vec::new(), |reply| self.submit(request, reply)),
+            Body::Acted { .. }
+            | Body::Answered { .. }
+            | Body::Invited { .. }
+            | Body::Arbitrated { .. }
+            | Body::VoteOpened { .. } => {
+                reply_behind(&next.body).map_or(Vec::new(), |reply| self.submit(request, reply))
+            }
+            Body::TurnStarted { .. }
+            | Body::Searched { .. }
+            | Body::Failed { .. }
+            | Body::Overridden { .. }
+            | Body::Deadlock { .. }
+            | Body::Advised { .. }
+            | Body::LimitReached { .. }
+            | Body::VoteClosed { .. }
+            | Body::Called { .. }
+            | Body::Noted { .. }
+            | Body::Forked { .. }
+            | Body::Halted { .. }
+            | Body::Ended { .. }
+            | Body::Rated { .. }
+            | _ => Vec::new(),
         };
         self.taken_as_recorded += usize::from(!events.is_empty());
         events
@@ -105,6 +126,11 @@ impl Replayer<'_> {
                 && (is_official(&stored.body) || is_official(&derived.body))
                 && self.changed_parts().rules
         })
+    }
+
+    /// Whether `stored` is the act of a mediator or an arbiter that has changed since.
+    pub(super) fn is_from_a_changed_official(&self, stored: &Event) -> bool {
+        is_official(&stored.body) && self.changed_parts().rules
     }
 
     /// The engine has already gone on from what it derived, so it is built again from the log.

@@ -1,0 +1,91 @@
+//! Validating a protocol, and finding the rules that it names.
+
+use std::sync::Arc;
+
+use tourmeet_core::{Member, Phase};
+
+use crate::protocol::{Arbitration, Protocol, SettingProblem};
+use crate::turn_rules::{self, TurnOrder};
+use crate::voting_rules::{self, Voting};
+
+/// A protocol that has been validated for one group of people.
+pub struct Rules {
+    pub(crate) protocol: Protocol,
+    pub(crate) members: Arc<[Member]>,
+    pub(crate) conversation_order: TurnOrder,
+    pub(crate) vote_order: TurnOrder,
+    pub(crate) voting: Voting,
+}
+
+impl Rules {
+    /// Validates `protocol`, and reports every problem at once.
+    pub fn new(mut protocol: Protocol, members: Vec<Member>) -> Result<Self, Vec<SettingProblem>> {
+        let mut problems = Vec::new();
+        if members.len() < 2 {
+            problems.push(SettingProblem::new("participants", "must be at least two people"));
+        }
+        let mut turn_rule = |key, choice, phase| {
+            let rule = turn_rules::resolve(choice, phase, &members);
+            rule.map_err(|message| problems.push(SettingProblem::new(key, message))).ok()
+        };
+        let conversation_order =
+            turn_rule("turn_rule", &mut protocol.turn_rule, Phase::Conversation);
+        let vote_order = turn_rule("vote_turn_rule", &mut protocol.vote_turn_rule, Phase::Voting);
+        let voting = voting_rules::resolve(&mut protocol.voting_rule, &members, &mut problems);
+        if protocol.end_on_adoption && voting.as_ref().is_some_and(Voting::adopts_any_first) {
+            let why = "would end on the first proposal, whatever its scores; set a `floor` too";
+            problems.push(SettingProblem::new("end_on_adoption", why));
+        }
+        if (protocol.max_turns, protocol.max_rounds, protocol.time_limit) == (None, None, None) {
+            let why = "is needed, unless `max_rounds` or `time_limit` ends the meeting";
+            problems.push(SettingProblem::new("max_turns", why));
+        }
+        if protocol.arbitration == Some(Arbitration::Facilitator)
+            && turn_rules::facilitator(&members).is_none()
+        {
+            let why = "`facilitator` needs one; give one participant the role `facilitator`";
+            problems.push(SettingProblem::new("arbitration", why));
+        }
+        match (conversation_order, vote_order, voting) {
+            (Some(conversation_order), Some(vote_order), Some(voting)) if problems.is_empty() => {
+                Ok(Self {
+                    protocol,
+                    members: members.into(),
+                    conversation_order,
+                    vote_order,
+                    voting,
+                })
+            }
+            _ => Err(problems),
+        }
+    }
+
+    /// The protocol with every name in its standard spelling, and without the options of rules that
+    /// it does not use.
+    pub fn protocol(&self) -> &Protocol {
+        &self.protocol
+    }
+
+    /// How a proposal is adopted, as one sentence for participants.
+    pub fn describe_voting(&self) -> String {
+        self.voting.describe()
+    }
+
+    /// The names of the outside rules that a stored protocol uses and this program does not have.
+    /// A meeting under these rules can be read and replayed, but cannot go on.
+    pub fn missing(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.missing_with_reasons().map(|(name, _)| name).collect();
+        names.dedup();
+        names
+    }
+
+    pub(crate) fn missing_with_reasons(&self) -> impl Iterator<Item = (&str, String)> {
+        let turn_rules = [&self.conversation_order, &self.vote_order]
+            .into_iter()
+            .filter_map(TurnOrder::as_outside)
+            .filter_map(|rule| Some((rule.name.as_str(), rule.code().err()?)));
+        let voting_rule = (self.voting.as_outside())
+            .and_then(|rule| Some((rule.name.as_str(), rule.code().err()?)));
+        turn_rules.chain(voting_rule)
+    }
+}
