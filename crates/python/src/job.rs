@@ -1,4 +1,4 @@
-//! A plan, from Python's arguments.
+//! Turning Python's arguments into a list of meetings.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -57,7 +57,8 @@ impl Job {
                 let study = request.study().map_err(bad_input)?;
                 let plan = study.plan(request.seed, request.repeat);
                 let plan = if request.is_advised { plan.afresh() } else { plan };
-                // A meeting's id is read before it runs. The run reports any fault of the database.
+                // Python reads a meeting's id before it runs, and a stored setup can change that
+                // id. A fault of the database is left for the run to report.
                 if let Ok(store) = Store::open_existing(&request.db).await {
                     let _ = plan.match_stored_setups(&store).await.and(store.close().await);
                 }
@@ -92,22 +93,26 @@ impl Job {
 
 impl Request {
     fn study(&self) -> Result<Study, Problems> {
-        let (config, mut options) = (Config::load(self.config.as_deref())?, LoadOptions::default());
-        (options.model, options.set) = (self.model.clone(), self.set.clone());
+        let config = Config::load(self.config.as_deref())?;
+        let mut options = LoadOptions::default();
+        options.model.clone_from(&self.model);
+        options.set.clone_from(&self.set);
         options.remotes.clone_from(&self.seats);
         match &self.source {
             Source::Keys(keys) => {
                 Study::parse("arguments.json", keys, &options, &config).map_err(|mut problems| {
                     let typed = problems.0.iter_mut().filter(|one| one.source == "arguments.json");
-                    typed.for_each(|one| {
-                        (one.source, one.position) = ("build_meeting".into(), None)
-                    });
+                    for problem in typed {
+                        problem.source = "build_meeting".into();
+                        problem.position = None;
+                    }
                     problems
                 })
             }
             Source::File(path) => Study::load(path, &options, &config),
             Source::Decision => Study::example(Example::FamilyTrip, &options, &config),
-            _ => Study::example(Example::Lisbon, &options, &config),
+            // A stored meeting is resumed from its record, and never gets here.
+            Source::Tour | Source::Stored(_) => Study::example(Example::Lisbon, &options, &config),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Reading results. Python's own SQLite must not: two copies in one process drop each other's locks.
+//! Reading results. Python's own `sqlite3` must not open the database, because two copies of SQLite
+//! in one process drop each other's locks.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ async fn interruption() -> PyErr {
     }
 }
 
-/// Each column's name, declared type and values.
+/// Runs a query, and returns each column's name, declared type and values.
 #[pyfunction]
 pub(crate) fn select<'py>(
     py: Python<'py>,

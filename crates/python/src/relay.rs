@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tourmeet_render::Chat;
 use tourmeet_runner::{Body, Cue, Door, Event, Observer, Phase, Record, SeatId};
 
-/// What Python wants to hear of.
+/// Which kinds of news Python has asked for.
 #[derive(Clone, Copy, Deserialize)]
 pub(crate) struct Wants {
     events: bool,

@@ -1,4 +1,4 @@
-//! A plan under way, on threads of its own.
+//! Holding a list of meetings, on threads of its own.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
@@ -17,7 +17,7 @@ use crate::bad_input;
 use crate::job::Job;
 use crate::relay::{Relay, Wants};
 
-/// Python sees Ctrl-C only between waits.
+/// Python sees Ctrl-C only between waits, so each one is short.
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
 
 #[derive(Deserialize)]
@@ -42,13 +42,18 @@ struct Reply {
 
 impl Reply {
     fn read(json: &str) -> serde_json::Result<Move> {
-        // By way of a value, so that an error names no line of text that the user never wrote.
-        let (reply, mut one): (Self, _) =
-            (serde_json::from_value(serde_json::from_str(json)?)?, Move::default());
-        [one.action, one.message, one.query, one.target] =
-            [reply.action, reply.message, reply.query, reply.target];
-        (one.score, one.proposal, one.plan) = (reply.score, reply.proposal, reply.plan);
-        Ok(one)
+        // Going by way of a value keeps line numbers, in text that the user never wrote, out of
+        // the error.
+        let reply: Self = serde_json::from_value(serde_json::from_str(json)?)?;
+        let mut the_move = Move::default();
+        the_move.action = reply.action;
+        the_move.message = reply.message;
+        the_move.query = reply.query;
+        the_move.target = reply.target;
+        the_move.score = reply.score;
+        the_move.proposal = reply.proposal;
+        the_move.plan = reply.plan;
+        Ok(the_move)
     }
 }
 
@@ -71,13 +76,16 @@ impl Run {
                 "a `human` seat is played at the command line or in the web app",
             ));
         }
-        let (mut caps, mut options) = (Caps::default(), RunOptions::default());
-        (caps.cost, caps.tokens) = (settings.max_cost, settings.max_tokens);
+        let mut caps = Caps::default();
+        caps.cost = settings.max_cost;
+        caps.tokens = settings.max_tokens;
+        let mut options = RunOptions::default();
         options.concurrency = settings.concurrency.unwrap_or(job.plan.usual_concurrency()).into();
         options.meter = Arc::new(Meter::new(caps));
         let config = Config::load(job.config.as_deref()).map_err(bad_input)?;
         job.plan.check(&config, caps).map_err(bad_input)?;
-        let ((sender, messages), meter) = (mpsc::channel(), options.meter.clone());
+        let (sender, messages) = mpsc::channel();
+        let meter = options.meter.clone();
         let relay = Arc::new(Relay::new(settings.wants, sender));
         let work = hold(job.plan.clone(), job.db.clone(), config, options, relay.clone());
         let runtime = tokio::runtime::Runtime::new()?;
@@ -97,20 +105,21 @@ impl Run {
         })
     }
 
-    /// The calls in flight are still awaited and stored.
+    /// Stops the run. The calls that are in flight are still awaited and stored.
     fn stop(&self) {
         self.meter.stop(StopReason::Interrupted);
         self.relay.proceed(true);
     }
 
-    /// The news then says why it was refused, if it was. Waiting here would keep an adviser from
-    /// being asked about the turn that the move leads to.
+    /// Sends a seat's move without waiting. The news then says why it was refused, if it was.
+    /// Waiting here would keep an adviser from being asked about the turn that the move leads to.
     fn play(&self, seat: u32, cue: String, reply: &str) {
-        let (relay, reply) = (self.relay.clone(), Reply::read(reply));
+        let relay = self.relay.clone();
+        let reply = Reply::read(reply);
         self.runtime.spawn(async move {
             let refusal = match (reply, relay.door()) {
-                (Ok(one), Some(door)) => {
-                    door.play(SeatId(seat), &cue, &one).await.err().map(|why| why.to_string())
+                (Ok(the_move), Some(door)) => {
+                    door.play(SeatId(seat), &cue, &the_move).await.err().map(|why| why.to_string())
                 }
                 (reply, _) => reply.err().map(|why| why.to_string()),
             };
@@ -160,7 +169,7 @@ fn ending(summary: RunSummary) -> Value {
     let cap = match summary.stopped {
         Some(StopReason::CostCap) => Some("max_cost"),
         Some(StopReason::TokenCap) => Some("max_tokens"),
-        _ => None,
+        Some(_) | None => None,
     };
     let taken = summary.taken.iter().take(3).map(|id| format!("another run has meeting {id}"));
     json!({"cap": cap, "errors": summary.errors.into_iter().chain(taken).collect::<Value>()})

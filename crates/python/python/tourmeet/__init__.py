@@ -6,10 +6,12 @@ from ._loading import build_meeting, demo, load_meeting, open_meeting, run_exper
 from ._meeting import Meeting
 from ._native import VERSION as __version__
 from ._results import Results
+from ._rules import Count, TurnContext, register_turn_rule, register_voting_rule
 
 __all__ = [
     "Adviser",
     "CapReached",
+    "Count",
     "Cue",
     "DatabaseError",
     "Error",
@@ -19,10 +21,13 @@ __all__ = [
     "Results",
     "Seat",
     "Turn",
+    "TurnContext",
     "__version__",
     "build_meeting",
     "demo",
     "load_meeting",
     "open_meeting",
+    "register_turn_rule",
+    "register_voting_rule",
     "run_experiment",
 ]

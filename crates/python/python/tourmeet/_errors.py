@@ -11,7 +11,7 @@ class DatabaseError(Error):
 
 
 class MeetingFailed(Error):
-    """A provider failed, or another run has the meeting. Running it again carries on."""
+    """A provider or a rule failed, or another run has the meeting. Running it again carries on."""
 
 
 class CapReached(Error):

@@ -1,4 +1,4 @@
-"""Python objects at the table."""
+"""Python objects that play a seat or give advice."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Cue:
     question: str | None
     eligible: list[str]
     among: list[int]
-    #: The plan that stands, and the one being voted on.
+    #: The plan that was last adopted, and the one being voted on.
     current_plan: Row | None
     proposal: Row | None
     #: Why this seat's last plan was refused, if it is being asked again.

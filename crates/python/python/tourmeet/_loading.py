@@ -1,4 +1,4 @@
-"""From keys, files and ids to meetings."""
+"""Making meetings from arguments, files and stored ids."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -116,10 +116,13 @@ def _meeting(
     if job.count != 1:
         raise InputError(f"this comes to {job.count} meetings; use run_experiment")
     seats = options.get("seats") or {}
-    if strangers := seats.keys() - job.remotes:
-        raise InputError(f"seats: {min(strangers)!r} is not among the `remote` seats {job.remotes}")
+    if unknown_seats := seats.keys() - job.remotes:
+        raise InputError(
+            f"seats: {min(unknown_seats)!r} is not among the `remote` seats {job.remotes}"
+        )
     meeting = Meeting(job, results, seats, tuple(options.get("advisers") or ()))
-    meeting.max_cost, meeting.max_tokens = options.get("max_cost"), options.get("max_tokens")
+    meeting.max_cost = options.get("max_cost")
+    meeting.max_tokens = options.get("max_tokens")
     return meeting
 
 
@@ -143,5 +146,5 @@ def _job(source: Row | str, options: Mapping[str, Any], results: Results) -> _na
 
 
 def _typed(value: Any) -> str:
-    """As it would follow `--set KEY=`."""
+    """The value as it would be typed after `--set KEY=`."""
     return "" if value is None else value if isinstance(value, str) else to_json(value)

@@ -22,10 +22,12 @@ class Meeting:
         """Use `build_meeting`, `load_meeting`, `open_meeting` or `demo`."""
         self.id = job.first_id or ""
         self.results = results
-        #: In US dollars, and in tokens. Both count the calls that are stored already.
+        #: The caps, in US dollars and in tokens. Both count the calls that are stored already.
         self.max_cost: float | None = None
         self.max_tokens: int | None = None
-        self._job, self._seats, self._advisers = job, seats, advisers
+        self._job = job
+        self._seats = seats
+        self._advisers = advisers
         self._running: Running | None = None
 
     def __repr__(self) -> str:
@@ -89,7 +91,7 @@ class Meeting:
             raise InputError(f"seats: has nothing to play {', '.join(vacant)}, who is `remote`")
         # A loop over the events may have been left without closing them.
         if self._running:
-            self._running.make_way()
+            self._running.replace()
         wants = {"events": True, "chat": show, "advice": bool(self._advisers)}
         self._running = Running(
             self._job,
@@ -108,6 +110,6 @@ class Meeting:
                     yield one
         finally:
             running.stop()
-            # In short waits, so that a second Ctrl-C can give up.
+            # The waits are short, so that a second Ctrl-C can end them.
             while await asyncio.to_thread(running.step) is not None:
                 pass

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import Any
 
@@ -23,6 +23,10 @@ class Run:
     def advise(self, name: str, message: str) -> None: ...
     def proceed(self) -> None: ...
 
+def register_turn_rule(name: str, function: Callable[[str], str]) -> None: ...
+def register_voting_rule(
+    name: str, function: Callable[[str], tuple[bool, str]], description: str, uses_scores: bool
+) -> None: ...
 def select(
     db: PathLike[str], sql: str, parameters: Sequence[str | float | None]
 ) -> list[tuple[str, str, list[Any]]]: ...

@@ -1,4 +1,4 @@
-"""Takes the news of a native run, and plays its guests."""
+"""Polls a native run for what has happened, and calls its Python seats and advisers."""
 
 import atexit
 import json
@@ -21,7 +21,7 @@ log = logging.getLogger("tourmeet")
 def to_json(value: Any) -> str:
     try:
         text = json.dumps(value, default=_plain, allow_nan=False, ensure_ascii=False)
-        # Refuses a lone surrogate.
+        # Encoding refuses a lone surrogate, which Rust cannot hold in a string.
         return text.encode().decode()
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{error}; give text, numbers, lists and dicts") from None
@@ -70,17 +70,21 @@ class Running:
         advisers: Sequence[Adviser] = (),
     ) -> None:
         self._run = _native.Run(job, to_json(settings))
-        self._plan, self._seats, self._advisers = plan, seats or {}, advisers
+        self._plan = plan
+        self._seats = seats or {}
+        self._advisers = advisers
         self._events: list[Row] = []
         self._cues: list[Row] = []
         self._played: set[tuple[int, str]] = set()
         self._refusals: dict[int, str | None] = {}
         self._failure: Error | None = MeetingFailed("the run broke off; run it again")
-        self._is_stopping = self._is_playing = self._is_replaced = False
+        self._is_stopping = False
+        self._is_playing = False
+        self._is_replaced = False
         _under_way.add(self)
 
     def step(self) -> list[Row | str] | None:
-        """New events and lines of chat, after a short wait at most. None at the end."""
+        """Returns new events and lines of chat after a short wait at most, or None at the end."""
         if (news := self._run.news()) is None:
             _under_way.discard(self)
             if self._is_replaced:
@@ -98,7 +102,8 @@ class Running:
             raise RuntimeError("a seat or an adviser raised StopIteration") from error
         return told
 
-    def make_way(self) -> None:
+    def replace(self) -> None:
+        """Ends this run, because a later run of the same meeting is about to start."""
         was_wanted = self in _under_way and not self._is_stopping
         self.finish()
         self._is_replaced = was_wanted
@@ -125,7 +130,8 @@ class Running:
                 self._cues = content
             case "played":
                 seat, refusal = content
-                self._refusals[seat], self._is_playing = refusal, False
+                self._refusals[seat] = refusal
+                self._is_playing = False
             case "consult" if not self._is_stopping:
                 self._consult(content)
             case "retrying":
@@ -160,7 +166,8 @@ class Running:
 
     def _play(self, cue: Row) -> None:
         keys = dict(cue)
-        cue_id, seat = keys.pop("id"), keys.pop("seat")
+        cue_id = keys.pop("id")
+        seat = keys.pop("seat")
         refusal = self._refusals.get(seat)
         # A refused plan brings a new cue. Any other refusal is the seat's own bug.
         if (seat, cue_id) in self._played:
