@@ -157,6 +157,9 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     /// Advice and a halt are logged only while no call is out, so that every prompt follows from
     /// the log before it.
     fn log_what_waited_for_calls(&mut self) {
+        if let Some(why) = self.meeting.rule_failure() {
+            self.retries.failure.get_or_insert_with(|| ModelError::new(ErrorKind::Rule, why));
+        }
         if !self.calls.is_idle() {
             return;
         }

@@ -177,7 +177,8 @@ impl Batch {
     fn count_failure(&mut self, [models, scenario]: [Suspect; 2], error: ModelError) {
         self.summary.failed += 1;
         let weight = if error.kind == ErrorKind::Unavailable { HOPELESS } else { 1 };
-        let suspect = if error.kind == ErrorKind::Overflow { scenario } else { models };
+        let blames_scenario = matches!(error.kind, ErrorKind::Overflow | ErrorKind::Rule);
+        let suspect = if blames_scenario { scenario } else { models };
         *self.failures_in_a_row.entry(suspect).or_default() += weight;
         // Servers put request ids, counts and times into what is one reason.
         let gist = |message: &str| -> String {

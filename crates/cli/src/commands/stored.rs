@@ -35,6 +35,15 @@ pub(crate) async fn replay(id: &str, common: &Common) -> Result<(), Failure> {
         );
         terminal::tell("note", &note);
     }
+    if !replay.missing_rules.is_empty() {
+        let rules = names::list(replay.missing_rules.iter().map(|name| format!("`{name}`")));
+        let note = format!(
+            "this program does not have {}, so what that decided is taken as recorded; the ballots \
+             are still checked, and so is that each speaker was eligible",
+            terminal::inert(&rules)
+        );
+        terminal::tell("note", &note);
+    }
     if !replay.now_invalid_proposals.is_empty() {
         let numbers = names::list(replay.now_invalid_proposals.iter().map(u32::to_string));
         terminal::tell("note", &format!("this version's checker would refuse proposal {numbers}"));
@@ -47,6 +56,10 @@ pub(crate) async fn replay(id: &str, common: &Common) -> Result<(), Failure> {
                 (json!(id), json!(replay.difference.is_none()));
             result.to_string()
         }
+        None if replay.unchecked_decisions > 0 => format!(
+            "Meeting {id} replays: {events} checked, and {} taken as recorded.",
+            replay.unchecked_decisions + replay.taken_as_recorded
+        ),
         None if replay.taken_as_recorded > 0 => format!(
             "Meeting {id} replays: {events} checked, and {} taken as recorded from another version.",
             replay.taken_as_recorded
