@@ -123,7 +123,7 @@ async fn a_model_is_told_the_rule_and_its_prompts_replay_without_it() {
     register_voting_rule("told", noisy).unwrap();
     let server = mock::Server::scripted([]).await;
     let program = Program::new(&format!("[endpoints.vllm]\nurl = '{}'", server.0.uri())).await;
-    let scenario = format!("model = 'vllm/m'\n{}", mock::PAIR);
+    let scenario = mock::PAIR.replace("{ name", "{ model = 'vllm/m', name");
     let (_, record) = program.run(&program.plan(&scenario, &["voting_rule=Told"]).unwrap()).await;
     let last_prompt = server.bodies().await.last().unwrap().to_string();
     assert!(last_prompt.contains("One other person in favour is enough."), "{last_prompt}");
