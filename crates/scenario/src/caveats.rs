@@ -7,7 +7,7 @@ use tourmeet_document::Problem;
 
 use crate::{Participant, Scenario};
 
-/// Where a server will not do what these scenarios seem to ask of it.
+/// Lists the settings in these scenarios that a model or a search provider will ignore.
 pub(crate) fn caveats(scenarios: &[Scenario], config: &Config) -> Vec<Problem> {
     let people = scenarios.iter().flat_map(|scenario| &scenario.participants);
     let with_temperature: BTreeSet<String> = people

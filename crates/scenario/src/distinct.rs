@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tourmeet_decision::Decision;
 use tourmeet_itinerary::Catalogue;
 
-use crate::{Scenario, scenario};
+use crate::{Scenario, id};
 
 /// A set of scenarios, in which two are the same if they have the same `setup_id`.
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl DistinctSetups {
         self.seen.len()
     }
 
-    /// Whether it is new.
+    /// Adds a scenario, and returns whether its setup is new.
     pub fn insert(&mut self, mut scenario: Scenario) -> bool {
         let catalogue = Arc::make_mut(&mut scenario.constraints).places.take();
         let catalogue = catalogue.map(|all| self.catalogues.of(all, |all| json!(all.places())));
@@ -36,14 +36,15 @@ impl DistinctSetups {
     }
 }
 
-/// By address. Each value is kept, so that no other can be given its address.
+/// The hashes of shared values, by their address. Each value is kept alive, so that no other can be
+/// given its address.
 #[derive(Default)]
 struct Hashes<T>(BTreeMap<usize, (Arc<T>, String)>);
 
 impl<T> Hashes<T> {
     fn of(&mut self, shared: Arc<T>, to_json: fn(&T) -> Value) -> String {
         let (_, hash) = self.0.entry(Arc::as_ptr(&shared).addr()).or_insert_with(|| {
-            let hash = scenario::id(&to_json(&shared));
+            let hash = id(&to_json(&shared));
             (shared, hash)
         });
         hash.clone()

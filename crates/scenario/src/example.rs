@@ -4,22 +4,30 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Example {
+    /// Three friends plan a day in Lisbon. This is the tour that `tourmeet demo` runs.
     Lisbon,
+    /// A day in Tokyo, with comments that explain the keys.
     Tokyo,
+    /// A family chooses its holiday. The profiles are written as traits.
     FamilyTrip,
+    /// A decision on a car. The profiles are written as tables.
     Car,
+    /// A decision on a flat, with both forms of profile.
     Flat,
     /// An experiment to start from.
     Experiment,
-    /// The paper's four studies.
+    /// The paper's first study, which compares models.
     ValidationStudy,
+    /// The paper's second study, of aligned, mixed and conflicting preferences.
     ConflictStudy,
+    /// The paper's third study, of whose proposals are adopted.
     SpeakingOrderStudy,
+    /// The paper's fourth study, of groups of 3, 5 and 10 people.
     GroupSizeStudy,
 }
 
 impl Example {
-    /// Its file, in TOML.
+    /// The text of its file, in TOML.
     pub fn text(self) -> &'static str {
         match self {
             Self::Lisbon => include_str!("../scenarios/demo.toml"),

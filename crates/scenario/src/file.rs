@@ -15,21 +15,23 @@ use crate::{Example, LoadOptions, Scenario};
 /// The valid scenarios of one file.
 #[derive(Debug)]
 pub struct ScenarioFile {
-    /// For an experiment, those of every condition.
+    /// The scenarios. For an experiment, these are those of every condition.
     pub scenarios: Vec<Arc<Scenario>>,
-    /// None unless the file is an experiment.
+    /// The experiment's design, if the file is an experiment.
     pub design: Option<Design>,
     /// What is allowed in the file, but will not do what it seems to.
     pub notices: Vec<Problem>,
 }
 
 impl ScenarioFile {
-    /// No request is made.
+    /// Reads a TOML, JSON or YAML file. No request is made.
     pub fn load(path: &Path, options: &LoadOptions, config: &Config) -> Result<Self, Problems> {
-        let (text, folder) = (document::read_text(path)?, path.parent().unwrap_or(Path::new("")));
+        let text = document::read_text(path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
         Self::read(&path.display().to_string(), &text, Source::Folder(folder), options, config)
     }
 
+    /// Reads one of the bundled files.
     pub fn example(
         example: Example,
         options: &LoadOptions,
@@ -39,7 +41,8 @@ impl ScenarioFile {
             .map_err(Problems::placeless)
     }
 
-    /// `name` gives the format by its extension. Paths are from the working directory.
+    /// Reads `text` in the format of `name`'s extension. Paths in it are from the working
+    /// directory.
     pub fn parse(
         name: &str,
         text: &str,
@@ -60,23 +63,25 @@ impl ScenarioFile {
         Self::read(name, text, Source::Folder(folder), options, config)
     }
 
-    /// A stored scenario, with changes.
+    /// Applies `options` to a stored scenario, by writing it back as a file and reading that.
     pub fn revise(
         stored: &Scenario,
         options: &LoadOptions,
         config: &Config,
     ) -> Result<Self, Problems> {
-        let (file, text) = ("scenario.json", stored.to_file().to_string());
-        // Nobody can open that file, so its places would only mislead.
-        let placeless = |problem: &mut Problem| {
+        let file = "scenario.json";
+        let text = stored.to_file().to_string();
+        // Nobody can open that file, so its lines and columns would only mislead.
+        let without_position = |problem: &mut Problem| {
             if problem.source == file {
-                (problem.source, problem.position) = ("the stored scenario".into(), None);
+                problem.source = "the stored scenario".into();
+                problem.position = None;
             }
         };
         let mut revised = Self::read(file, &text, Source::Stored(stored), options, config);
         match &mut revised {
             Ok(Self { notices: problems, .. }) | Err(Problems(problems)) => {
-                problems.iter_mut().for_each(placeless)
+                problems.iter_mut().for_each(without_position)
             }
         }
         revised
@@ -89,25 +94,26 @@ impl ScenarioFile {
         options: &LoadOptions,
         config: &Config,
     ) -> Result<Self, Problems> {
-        let (root, report) = (document::parse(file, text)?, Diagnostics::new(file));
+        let root = document::parse(file, text)?;
+        let diagnostics = Diagnostics::new(file);
         let model = options.model.as_ref().map(|model| Node {
             value: Value::Text(model.as_str().into()),
             spot: Location::Flag("--model".into()),
         });
-        let model = model.as_ref().map(|node| report.root(node));
+        let model = model.as_ref().map(|node| diagnostics.root(node));
         let context = Context { source, model, options, config, cache: &Cache::default() };
-        if experiment::is_experiment(&report.root(&root)) {
+        if experiment::is_experiment(&diagnostics.root(&root)) {
             if options.sealed {
                 return Err(Problem::of(file, "is an experiment; `tourmeet run` runs those").into());
             }
-            let (design, scenarios) = experiment::read(&report.root(&root), file, &context);
-            let mut notices = report.finish()?;
+            let (design, scenarios) = experiment::read(&diagnostics.root(&root), file, &context);
+            let mut notices = diagnostics.finish()?;
             notices.extend(caveats(&scenarios, config));
             let scenarios = scenarios.into_iter().map(Arc::new).collect();
             return Ok(Self { scenarios, design: Some(design), notices });
         }
-        let mut scenarios = load::scenarios(&report.root(&root), &context);
-        let mut notices = report.finish()?;
+        let mut scenarios = load::scenarios(&diagnostics.root(&root), &context);
+        let mut notices = diagnostics.finish()?;
         if options.sealed && scenarios.len() != 1 {
             return Err(Problem::of(file, "holds several scenarios; keep one").into());
         }

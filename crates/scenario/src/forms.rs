@@ -1,4 +1,5 @@
-//! Scenarios as forms need them: the keys of a file, with their choices and defaults.
+//! Gives the web app's forms what they need: the keys of a scenario, with their choices and
+//! defaults.
 
 use std::collections::BTreeSet;
 
@@ -8,8 +9,7 @@ use tourmeet_config::Config;
 use tourmeet_core::{AgentKind, Currency, ExplanationStyle, Phase, Role};
 use tourmeet_document::{Problem, Problems};
 use tourmeet_engine::{
-    Arbitration, Protocol, turn_rule_names, voting_rule_names, voting_rule_options,
-    voting_rule_takes,
+    Arbitration, turn_rule_names, voting_rule_names, voting_rule_options, voting_rule_takes,
 };
 use tourmeet_itinerary::{Arrivals, Catalogue};
 use tourmeet_utility::{Profile, Strategy};
@@ -17,8 +17,9 @@ use tourmeet_utility::{Profile, Strategy};
 use crate::write_back::protocol_keys;
 use crate::{Conflict, Kind, LoadOptions, Participant, Scenario, ScenarioFile};
 
-/// `choices` has the names that each key takes, and `defaults` what a key left out comes to.
-/// `catalogues` has each bundled city's tags and places, and `voting_options` each rule's keys.
+/// Everything that a form offers, as JSON. `choices` has the names that each key takes, and
+/// `defaults` has the value of each key that is left out. `catalogues` has each bundled city's tags
+/// and places, and `voting_options` has each voting rule's keys.
 pub fn form_vocabulary(config: &Config) -> Value {
     let mut choices = json!({
         "turn_rule": turn_rule_names(Phase::Conversation),
@@ -51,18 +52,18 @@ pub fn form_vocabulary(config: &Config) -> Value {
     };
     json!({
         "choices": choices,
-        "defaults": {"tour": defaults(false), "decision": defaults(true)},
+        "defaults": {"tour": defaults(Kind::Tour), "decision": defaults(Kind::Decision)},
         "catalogues": Catalogue::bundled_names().into_iter().map(names_in).collect::<Value>(),
         "voting_options": voting_rule_names().into_iter().map(options_of).collect::<Value>(),
     })
 }
 
-fn defaults(is_decision: bool) -> Value {
-    let protocol = if is_decision { Protocol::for_decision() } else { Protocol::default() };
+fn defaults(kind: Kind) -> Value {
+    let protocol = kind.default_protocol();
     let mut keys = json!({
         "enable_post_eval": true,
         "arrivals": Arrivals::default(),
-        "max_steps": Participant::USUAL_STEPS,
+        "max_steps": Participant::DEFAULT_MAX_STEPS,
         "role": Role::default(),
         "explanation_style": ExplanationStyle::default(),
     });
@@ -80,7 +81,7 @@ fn merge(into: &mut Value, more: Value) {
     }
 }
 
-/// Drops what says nothing: nulls and empty values.
+/// Removes the keys whose values are null or empty.
 fn prune(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(prune),
@@ -92,29 +93,30 @@ fn prune(value: &mut Value) {
                 !empty.contains(value) || (key == "profile" && value.is_object())
             });
         }
-        _ => {}
+        Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {}
     }
 }
 
 impl Scenario {
-    /// With the standard spelling of every key, and without those that have their defaults. The
+    /// The scenario's keys in their standard spelling, without those that have their defaults. The
     /// catalogue and the user's own templates are left out.
     fn keys(&self) -> Value {
-        let (mut keys, defaults) = (self.to_file(), defaults(self.decision.is_some()));
-        let plain = |table: Option<&mut Value>| {
+        let mut keys = self.to_file();
+        let defaults = defaults(Kind::of(&self.matter()));
+        let drop_defaults = |table: Option<&mut Value>| {
             let table = table.and_then(Value::as_object_mut);
             table.into_iter().for_each(|table| table.retain(|key, value| defaults[key] != *value));
         };
-        plain(keys.get_mut("settings"));
+        drop_defaults(keys.get_mut("settings"));
         for person in keys["participants"].as_array_mut().into_iter().flatten() {
-            plain(person.get_mut("profile"));
-            plain(Some(person));
+            drop_defaults(person.get_mut("profile"));
+            drop_defaults(Some(person));
         }
         prune(&mut keys);
         keys
     }
 
-    /// The one scenario in a file's text, in the keys that a form edits.
+    /// Reads the one scenario in a file's text, and returns the keys that a form edits.
     #[doc(hidden)]
     pub fn import(name: &str, text: &str, config: &Config) -> Result<Value, Problems> {
         let options = LoadOptions { offline: true, sealed: true, ..Default::default() };

@@ -1,4 +1,4 @@
-//! Making scenarios: drawn from a seed, or written by a model.
+//! Draws scenarios from a seed, and keeps generated scenarios in a file.
 
 mod decisions;
 mod file;
@@ -8,28 +8,19 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
-use tourmeet_core::{Dice, Seed, Unreadable, named_enum, names};
+use tourmeet_core::{Dice, Seed, Unreadable, names};
 use tourmeet_itinerary::Catalogue;
+
+use crate::{Conflict, Kind};
 
 pub use file::{update_generated, write_generated, write_new_generated};
 
 const TRIES: u32 = 500;
 const NAMES: &str = "Ada Bram Chen Dalia Emeka Farah Goran Hana Idris Jun Kavya Luca Maren Nuno Oksana Pita Quinn Rosa Sami Tove Uma Viktor Wanjiru Yusuf Zoë";
 
-named_enum! {
-    /// How far a group's wishes differ.
-    #[derive(Default)]
-    pub enum Conflict: "a level of conflict" {
-        Aligned = "aligned",
-        #[default]
-        Mixed = "mixed",
-        Conflicting = "conflicting",
-    }
-}
-
 impl Conflict {
     /// The mean correlation between two people's interests that counts as this level.
-    fn band(self) -> RangeInclusive<f64> {
+    fn correlation_range(self) -> RangeInclusive<f64> {
         match self {
             Self::Aligned => 0.75..=1.0,
             Self::Mixed => 0.2..=0.55,
@@ -38,23 +29,18 @@ impl Conflict {
     }
 }
 
-named_enum! {
-    #[derive(Default)]
-    pub enum Kind: "a kind of scenario" {
-        #[default]
-        Tour = "tour",
-        Decision = "decision",
-    }
-}
-
-/// What sort of scenarios are wanted.
+/// A request for generated scenarios, which says what sort are wanted.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Order {
+    /// Whether they are tours or decisions.
     pub kind: Kind,
+    /// How far each group's wishes differ.
     pub conflict: Conflict,
+    /// The size of each group.
     pub people: u32,
-    /// For drawn tours, a bundled one; with none, each in turn.
+    /// Where the tours are. A drawn tour needs a bundled city; if none is given, each is used in
+    /// turn.
     pub city: Option<String>,
 }
 
@@ -70,10 +56,11 @@ struct Draft {
     interests: Vec<Vec<f64>>,
 }
 
-/// Takes the number of the scenario.
-type Drawer<'a> = dyn Fn(usize, &mut Dice) -> Draft + 'a;
+/// Draws the scenario with the given number.
+type DrawFn<'a> = dyn Fn(usize, &mut Dice) -> Draft + 'a;
 
 impl Order {
+    /// The sizes of group that can be asked for.
     pub const PEOPLE: RangeInclusive<u32> = 2..=20;
 
     pub(crate) fn bundled_city(typed: &str) -> Result<String, Unreadable> {
@@ -81,11 +68,12 @@ impl Order {
         names::choose(typed, &cities, "a bundled city").map(|at| cities[at].into())
     }
 
-    /// Distinct scenarios with profiles and matching prose, in the keys of a file. Each is drawn
-    /// again until its measured conflict is at the level asked for. A larger count only adds to them.
+    /// Draws `count` different scenarios, in the keys of a file, with profiles and prose that
+    /// agree. Each is drawn again until its measured conflict is at the level asked for. A larger
+    /// count gives the same scenarios and then more.
     pub fn draw(&self, seed: u64, count: u32) -> Result<Vec<Value>, String> {
         let seed = Seed(seed).derive(self.conflict.name(), self.people);
-        let make: Box<Drawer<'_>> = match self.kind {
+        let make: Box<DrawFn<'_>> = match self.kind {
             Kind::Tour => Box::new(tours::drawer(self)?),
             Kind::Decision => Box::new(decisions::drawer(self)?),
         };
@@ -98,7 +86,7 @@ impl Order {
                 )
             });
             let found = drafts.find(|draft| {
-                self.conflict.band().contains(&agreement(&draft.interests))
+                self.conflict.correlation_range().contains(&mean_correlation(&draft.interests))
                     && seen.insert(format!("{:?}", draft.interests))
             });
             let Draft { mut scenario, interests } = found.ok_or(format!(
@@ -114,7 +102,7 @@ impl Order {
             scenario["conflict"] = json!(self.conflict);
             scenario["written_by"] = json!(format!(
                 "rules, from a seed; interests correlate at {:.2}",
-                agreement(&interests)
+                mean_correlation(&interests)
             ));
             Ok(scenario)
         };
@@ -127,7 +115,7 @@ impl Order {
 }
 
 /// The mean of Pearson's correlation over all pairs of people.
-fn agreement(interests: &[Vec<f64>]) -> f64 {
+fn mean_correlation(interests: &[Vec<f64>]) -> f64 {
     let standardised = |row: &Vec<f64>| -> Vec<f64> {
         let mean = row.iter().sum::<f64>() / row.len() as f64;
         let length = row.iter().map(|value| (value - mean).powi(2)).sum::<f64>().sqrt();
@@ -147,12 +135,13 @@ fn shuffled<T>(mut items: Vec<T>, dice: &mut Dice) -> Vec<T> {
     items
 }
 
-/// To two decimals.
+/// A random number in this range, rounded to two decimals.
 fn between(least: f64, most: f64, dice: &mut Dice) -> f64 {
     ((least + (most - least) * dice.fraction()) * 100.0).round() / 100.0
 }
 
-/// A temperament that does not depend on the level of conflict, and its description.
+/// Draws a rate of concession and the personality that describes it. Neither depends on the level
+/// of conflict.
 fn temperament(dice: &mut Dice) -> (f64, &'static str) {
     [
         (0.04, "Slow to give ground."),

@@ -1,11 +1,11 @@
-//! From a document to scenarios. Reading goes on after a fault, so that all are found at once.
+//! Reads scenarios from a parsed document. Reading goes on after a fault, so that all of the faults
+//! are found at once.
 
 mod cache;
 mod constraints;
+mod context;
 mod decision;
 mod decision_profile;
-use tourmeet_config::Config;
-use tourmeet_document::{Field, KeyReader, Node, Value};
 
 pub(crate) mod experiment;
 pub(crate) mod itinerary;
@@ -16,56 +16,17 @@ mod seat_options;
 mod settings;
 mod unchecked;
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tourmeet_document::{Field, KeyReader, Node, Value};
+
 pub(crate) use cache::Cache;
+pub(crate) use context::{Context, Source};
 use profile::Names;
 
-use crate::{LoadOptions, Scenario};
+use crate::Scenario;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Source<'a> {
-    /// What the file's paths are relative to.
-    Folder(&'a Path),
-    /// The scenario that it was written from, whose catalogue and templates it keeps.
-    Stored(&'a Scenario),
-}
-
-/// What every scenario in one file is read with.
-pub(crate) struct Context<'a> {
-    pub source: Source<'a>,
-    /// `--model`.
-    pub model: Option<Field<'a>>,
-    pub options: &'a LoadOptions,
-    pub config: &'a Config,
-    pub cache: &'a Cache,
-}
-
-impl Context<'_> {
-    /// The only way from a scenario to a file. None if it may name no file.
-    fn path(&self, field: &Field, typed: &str) -> Option<PathBuf> {
-        match self.source {
-            _ if self.options.sealed => None,
-            Source::Folder(folder) if !field.is_from_flag() => Some(folder.join(typed)),
-            _ => Some(typed.into()),
-        }
-    }
-
-    fn file(&self, field: &Field) -> Option<PathBuf> {
-        let path = self.path(field, field.text()?);
-        if path.is_none() {
-            field.fault("names a file, which only the command line may read; leave it out");
-        }
-        path
-    }
-
-    fn stored(&self) -> Option<&Scenario> {
-        if let Source::Stored(scenario) = self.source { Some(scenario) } else { None }
-    }
-}
-
-/// One scenario, a list of them, or a list under `meetings`.
+/// Finds the scenarios in a file, which holds one of them, a list, or a list under `meetings`.
 pub(crate) fn listed<'a>(root: &Field<'a>) -> Vec<Field<'a>> {
     let listed = if root.has_key("meetings") {
         let top = root.table("at the top of the file");
@@ -92,12 +53,19 @@ pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
     listed(root)
         .iter()
         .take_while(|_| !root.report.is_full())
-        .map(|field| changed(field, field.node.clone(), &context.options.set, context))
+        .map(|field| {
+            scenario_with_changes(field, field.node.clone(), &context.options.set, context)
+        })
         .collect()
 }
 
-/// Reads `node`, which was made from `field`'s, after some `--set` assignments.
-fn changed(field: &Field, mut node: Node, assignments: &[String], context: &Context) -> Scenario {
+/// Applies the `--set` assignments to `node`, which is a copy of `field`'s, and reads the result.
+fn scenario_with_changes(
+    field: &Field,
+    mut node: Node,
+    assignments: &[String],
+    context: &Context,
+) -> Scenario {
     for assignment in assignments {
         node.set(assignment).unwrap_or_else(|problem| field.report.add(problem));
     }
@@ -110,12 +78,10 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
     let global_goals = top.prose(&["global_goals"]);
     let issues = top.get("issues");
     let space = issues.as_ref().map(|issues| decision::read_once(issues, &top, context));
-    let decision = space.as_ref().map(|space| space.decision.clone());
-    let constraints = Arc::new(if decision.is_some() {
-        Default::default()
-    } else {
-        constraints::read(&top, context)
-    });
+    let (decision, constraints) = match &space {
+        Some(space) => (Some(space.decision.clone()), Arc::default()),
+        None => (None, Arc::new(constraints::read(&top, context))),
+    };
     let names = match space.as_deref().zip(issues.as_ref()) {
         Some((space, issues)) => Names::Options(space, issues.node),
         None => Names::Places(&constraints),

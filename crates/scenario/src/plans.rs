@@ -9,7 +9,7 @@ use tourmeet_subject::{Matter, Offer};
 
 use crate::{Scenario, load};
 
-/// As JSON. Every model at the table is sent the plan, again and again.
+/// The most characters in a plan's JSON. It is limited because every later prompt repeats the plan.
 const LONGEST_PLAN: usize = 16_000;
 
 impl Scenario {
@@ -23,26 +23,27 @@ impl Scenario {
     #[doc(hidden)]
     pub fn plan_from(&self, plan: &Value, arrivals: Arrivals) -> Result<Offer, Problems> {
         let text = text_within("plan", &plan.to_string(), 0..=LONGEST_PLAN)?;
-        let (root, report) = (document::parse("plan.json", &text)?, Diagnostics::new("plan"));
+        let root = document::parse("plan.json", &text)?;
+        let diagnostics = Diagnostics::new("plan");
         let offer = match &self.matter() {
             Matter::Decision(decision) => {
-                Offer::Decision(load::outcome::read(&report.root(&root), decision))
+                Offer::Decision(load::outcome::read(&diagnostics.root(&root), decision))
             }
             Matter::Tour(constraints) => {
                 let reading = load::itinerary::Reading { arrivals, fills_in: true };
-                Offer::Tour(load::itinerary::read(&report.root(&root), constraints, reading))
+                Offer::Tour(load::itinerary::read(&diagnostics.root(&root), constraints, reading))
             }
         };
-        report.finish().map(|_| offer).map_err(Problems::placeless)
+        diagnostics.finish().map(|_| offer).map_err(Problems::placeless)
     }
 
     /// Reads an itinerary file, with its times as stated. It is not checked here.
     pub fn load_itinerary(&self, path: &Path) -> Result<Itinerary, Problems> {
         let file = path.display().to_string();
         let root = document::parse(&file, &document::read_text(path)?)?;
-        let report = Diagnostics::new(&file);
+        let diagnostics = Diagnostics::new(&file);
         let reading = load::itinerary::Reading { arrivals: Arrivals::Stated, fills_in: false };
-        let itinerary = load::itinerary::read(&report.root(&root), &self.constraints, reading);
-        report.finish().map(|_| itinerary)
+        let itinerary = load::itinerary::read(&diagnostics.root(&root), &self.constraints, reading);
+        diagnostics.finish().map(|_| itinerary)
     }
 }

@@ -4,45 +4,49 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use tourmeet_agents::ModelSettings;
-use tourmeet_core::{AgentKind, Member, Persona, SeatId, Seed, digest};
+use tourmeet_core::{AgentKind, Member, Persona, SeatId, Seed};
 use tourmeet_decision::Decision;
 use tourmeet_engine::{Protocol, Rules};
 use tourmeet_itinerary::{Arrivals, Constraints};
-use tourmeet_llm::ModelName;
 use tourmeet_subject::{Matter, Offer};
 use tourmeet_utility::{Profile, Utilities};
 
-use crate::Conflict;
-use crate::solving::SolutionCache;
+use crate::conflict::Conflict;
+use crate::ids::{id, without_server};
+use crate::solved::SolutionCache;
 use crate::templates::OwnTemplates;
 
-/// Part of every id, so that a new way of hashing cannot collide with an old one.
-const ID_VERSION: u32 = 1;
-const ID_LENGTH: usize = 16;
-
-/// Its JSON is hashed into ids. A field added later must be left out of the JSON while it has its
-/// default, or an upgrade would orphan every stored meeting.
+/// Everything that a meeting's results depend on, apart from its seed: the people, what they are to
+/// agree on, and the rules.
+///
+/// Its JSON is hashed into ids. A field that is added later must be left out of the JSON while it
+/// has its default, or stored meetings would no longer be found after an upgrade.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Scenario {
+    /// The name under which it is listed, and which models are told.
     pub title: String,
+    /// What the whole group is to achieve, in prose.
     pub global_goals: String,
+    /// The people, in the order of their seats.
     pub participants: Vec<Participant>,
-    /// A tour's; empty for a decision.
+    /// The constraints of a tour. They are empty for a decision; [`Self::matter`] gives those of
+    /// either kind.
     pub constraints: Arc<Constraints>,
+    /// The issues and the constraints of a decision, or none for a tour.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Arc<Decision>>,
     #[doc(hidden)]
     pub protocol: Protocol,
     #[doc(hidden)]
     pub arrivals: Arrivals,
-    /// As stated; see [`Self::web_provider`].
+    /// The provider that the file names. [`Self::web_provider`] gives the one that is used.
     pub(crate) search_provider: Option<String>,
     #[doc(hidden)]
     pub prompts: OwnTemplates,
-    /// `enable_post_eval = false`. It has no bearing on the meeting, or on its id.
+    /// Whether `enable_post_eval` is false. It has no bearing on the meeting, or on its id.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[doc(hidden)]
     pub unrated: bool,
@@ -56,6 +60,7 @@ pub struct Scenario {
     pub(crate) solution: SolutionCache,
 }
 
+/// One person in a scenario, and how their seat is played.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Participant {
@@ -65,10 +70,10 @@ pub struct Participant {
     pub agent: AgentKind,
     #[doc(hidden)]
     pub profile: Option<Profile>,
-    /// As typed, with any server index.
+    /// The model's name as it was typed, with any server index.
     #[doc(hidden)]
     pub model: Option<String>,
-    /// The models for lesser work, by their keys in a file.
+    /// The models for summaries, invitations and steps within a turn, by their keys in a file.
     #[doc(hidden)]
     pub helpers: BTreeMap<String, String>,
     #[doc(hidden)]
@@ -77,7 +82,8 @@ pub struct Participant {
     pub seed: Option<u32>,
     #[doc(hidden)]
     pub max_steps: u32,
-    /// True is the web and the catalogue; none, the catalogue alone; false, no search at all.
+    /// If true, searches go to the web and the catalogue. If unset, they go to the catalogue alone.
+    /// If false, this seat cannot search.
     #[doc(hidden)]
     pub web_search: Option<bool>,
 }
@@ -85,25 +91,29 @@ pub struct Participant {
 impl Participant {
     #[doc(hidden)]
     pub const HELPERS: [&str; 3] = ["summary_model", "invitation_model", "step_model"];
-    pub(crate) const USUAL_STEPS: u32 = 5;
+    pub(crate) const DEFAULT_MAX_STEPS: u32 = 5;
 
+    /// Their name, which no other participant in the scenario has.
     pub fn name(&self) -> &str {
         &self.persona.name
     }
 
+    /// The description of them that a model is given.
     pub fn persona(&self) -> &Persona {
         &self.persona
     }
 
+    /// Whether they facilitate the meeting or attend it.
     pub fn role(&self) -> tourmeet_core::Role {
         self.persona.role
     }
 
+    /// What plays their seat: a model, rules, both, or a guest.
     pub fn agent(&self) -> AgentKind {
         self.agent
     }
 
-    /// Without the server that it runs on.
+    /// The model that plays them, if one does, without the index of its server.
     pub fn model(&self) -> Option<String> {
         self.model.as_deref().map(without_server)
     }
@@ -126,39 +136,40 @@ impl Participant {
     }
 }
 
-pub fn without_server(typed: &str) -> String {
-    typed.parse().map_or_else(|_| typed.into(), |name: ModelName| name.without_server())
-}
-
-pub fn id(parts: &Value) -> String {
-    digest(&json!([ID_VERSION, parts]).to_string())[..ID_LENGTH].to_owned()
-}
-
 impl Scenario {
+    /// The name of whoever has this seat, which may be the judge or the mediator.
     pub fn name(&self, seat: SeatId) -> &str {
         let outsider = if seat == SeatId::JUDGE { "The judge" } else { "The mediator" };
         self.participants.get(seat.index()).map_or(outsider, Participant::name)
     }
 
+    /// What the meeting is about: a tour with its constraints, or a decision with its issues.
     pub fn matter(&self) -> Matter {
         self.decision
             .clone()
             .map_or_else(|| Matter::Tour(self.constraints.clone()), Matter::Decision)
     }
 
+    /// The same as [`Self::utilities`].
     #[doc(hidden)]
     pub fn worths(&self) -> Utilities {
+        self.utilities()
+    }
+
+    /// Each seat's utility function, if it has a profile. Building them is slow, so keep them.
+    #[doc(hidden)]
+    pub fn utilities(&self) -> Utilities {
         Utilities::new(
             &self.matter(),
             self.participants.iter().map(|person| person.profile.as_ref()),
         )
     }
 
-    /// What a proposal is worth to each seat that has a profile.
+    /// Returns a function that gives a proposal's utility for each seat that has a profile.
     #[doc(hidden)]
     pub fn valuer(&self) -> impl Fn(&Offer) -> Vec<Option<f64>> + use<> {
-        let worths = self.worths();
-        move |offer| worths.0.iter().map(|worth| Some(worth.as_ref()?.of(offer))).collect()
+        let utilities = self.utilities();
+        move |offer| utilities.0.iter().map(|utility| Some(utility.as_ref()?.of(offer))).collect()
     }
 
     /// Whether the first plan to be adopted ends the meeting.
@@ -167,11 +178,13 @@ impl Scenario {
         self.protocol.end_on_adoption
     }
 
+    /// Whether a person or an outside program plays any seat.
     #[doc(hidden)]
     pub fn has_guests(&self) -> bool {
         self.participants.iter().any(|person| person.agent.is_guest())
     }
 
+    /// Whether anyone has a profile, so that the meeting can be measured.
     #[doc(hidden)]
     pub fn has_profiles(&self) -> bool {
         self.participants.iter().any(|person| person.profile.is_some())
@@ -183,6 +196,7 @@ impl Scenario {
         (&self.protocol.turn_rule.name, &self.protocol.voting_rule.name)
     }
 
+    /// The participants, with only what the engine needs to know of them.
     #[doc(hidden)]
     pub fn members(&self) -> Vec<Member> {
         self.participants.iter().map(|p| p.member(self.constraints.places.is_some())).collect()
@@ -225,30 +239,32 @@ impl Scenario {
         is_used.then(|| self.search_provider.as_deref().unwrap_or(tourmeet_search::USUAL_BACKEND))
     }
 
-    /// The same under every model, setting and seating, so that results can be paired by it.
+    /// An id that is the same under every model, setting and seat order, so that results can be
+    /// paired by it.
     #[doc(hidden)]
     pub fn scenario_id(&self) -> String {
         let mut people: Vec<_> =
             self.participants.iter().map(|p| (&p.persona, &p.profile)).collect();
         people.sort_by_key(|(persona, _)| &persona.name);
-        let matter = self
-            .decision
-            .as_ref()
-            .map_or_else(|| json!(self.constraints.without_note()), |decision| json!(decision));
+        let matter = match self.matter() {
+            Matter::Tour(constraints) => json!(constraints.without_note()),
+            Matter::Decision(decision) => json!(decision),
+        };
         id(&json!([self.title, self.global_goals, people, matter]))
     }
 
+    /// An id of everything that can shape a meeting. Meeting ids are derived from it.
     #[doc(hidden)]
     pub fn setup_id(&self) -> String {
-        let mut anywhere = Self {
+        let mut hashed = Self {
             unrated: false,
             constraints: self.constraints.without_note().into(),
             ..self.clone()
         };
-        for person in &mut anywhere.participants {
+        for person in &mut hashed.participants {
             let models = person.model.iter_mut().chain(person.helpers.values_mut());
             models.for_each(|model| *model = without_server(model));
         }
-        id(&json!(anywhere))
+        id(&json!(hashed))
     }
 }

@@ -1,38 +1,15 @@
 //! The frontier and optima of a scenario's decision.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use tourmeet_core::names;
-use tourmeet_utility::{DecisionUtility, Profile, Solution, Space, clash, gini, solve};
+use tourmeet_utility::{DecisionUtility, Profile, Space, clash, gini, solve};
 
-use crate::Scenario;
-
-/// A decision, solved.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Solved {
-    /// Hard constraints aside. It is exact up to 2⁵³.
-    pub outcomes: f64,
-    pub solution: Solution,
-    pub gini_at_max_welfare: Option<f64>,
-    /// If it is proved that nothing is feasible: vetoes and reservations that cannot all hold.
-    pub clash: Vec<String>,
-    #[doc(hidden)]
-    pub people: Vec<DecisionUtility>,
-}
-
-/// Every repeat of a scenario is measured against one solution.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct SolutionCache(OnceLock<Option<Arc<Solved>>>);
-
-impl PartialEq for SolutionCache {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
+use crate::{Scenario, Solved};
 
 impl Scenario {
-    /// None unless this is a decision in which everyone has a profile.
+    /// Finds the frontier and the optima, and keeps them for later calls. Returns none unless this
+    /// is a decision in which everyone has a profile.
     pub fn solve(&self) -> Option<&Solved> {
         let solved = self.solution.0.get_or_init(|| {
             let space = Arc::new(Space::new(self.decision.clone()?));

@@ -1,4 +1,4 @@
-//! A user's own prompt templates, and which of them can change the course of a meeting.
+//! A user's own prompt templates.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,15 +8,10 @@ use tourmeet_agents::Prompts;
 use tourmeet_core::digest;
 use tourmeet_document::{Problem, read_text};
 
-use crate::Scenario;
-
 /// A separate judge is asked with these.
-const FOR_A_JUDGE: [&str; 2] = ["judge.j2", "rubric.j2"];
+pub(crate) const FOR_A_JUDGE: [&str; 2] = ["judge.j2", "rubric.j2"];
 /// A seat's own model is asked with these, once the meeting has ended.
-const FOR_OWN_RATINGS: [&str; 2] = ["rate.j2", "rubric.j2"];
-const FOR_WRITING_SCENARIOS: [&str; 3] =
-    ["write_persona.j2", "write_profile.j2", "write_scenario.j2"];
-
+pub(crate) const FOR_OWN_RATINGS: [&str; 2] = ["rate.j2", "rubric.j2"];
 /// The start of the SHA-256 of each template that `init prompts` wrote in an earlier release. Such a
 /// file is not the user's own work. If it counted as that once the bundled one was reworded, the
 /// ids of the user's meetings would change with the upgrade.
@@ -49,7 +44,7 @@ const RELEASED: &[(&str, &str)] = &[
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct OwnTemplates {
-    /// By file name.
+    /// The text of each template, by its file name.
     pub texts: BTreeMap<String, String>,
     /// The canonical path of the folder that they were just read from.
     #[serde(skip)]
@@ -91,46 +86,4 @@ impl OwnTemplates {
         let texts = names.map(|name| self.texts.get(name));
         digest(&serde_json::json!(texts).to_string())[..16].to_owned()
     }
-
-    /// Those that a meeting of `scenario` may render before it ends.
-    pub fn that_shape(&self, scenario: &Scenario) -> BTreeMap<&str, &str> {
-        let all = self.texts.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-        if scenario.models().next().is_none() && !scenario.has_guests() {
-            return BTreeMap::new();
-        }
-        let mut unused = BTreeSet::from_iter(FOR_A_JUDGE);
-        unused.extend(FOR_OWN_RATINGS.into_iter().chain(FOR_WRITING_SCENARIOS));
-        unused.insert(if scenario.decision.is_some() { "propose.j2" } else { "decide.j2" });
-        unused.extend((!scenario.has_guests()).then_some("draft.j2"));
-        // A template that is used may include one that would otherwise not be, and that one another.
-        loop {
-            let used = all.clone().filter(|(name, _)| !unused.contains(name));
-            let used = BTreeMap::from_iter(used);
-            let count = unused.len();
-            unused.retain(|name| !used.values().any(|text| may_include(text, name)));
-            // The bundled templates for ratings include the rubric.
-            if !unused.contains("judge.j2") || !unused.contains("rate.j2") {
-                unused.remove("rubric.j2");
-            }
-            if unused.len() == count {
-                return used;
-            }
-        }
-    }
-}
-
-/// Errs towards yes: a name that the template computes could be any.
-fn may_include(template: &str, name: &str) -> bool {
-    template.split("{%").skip(1).any(|tag| {
-        let tag = tag.split("%}").next().unwrap_or(tag).trim_matches(['-', '+']).trim();
-        let keywords = ["include", "import", "from", "extends"];
-        let Some(rest) = keywords.into_iter().find_map(|word| tag.strip_prefix(word)) else {
-            return false;
-        };
-        let mut words = rest.split_whitespace();
-        let first = words.next().unwrap_or_default().trim_matches(['"', '\'']);
-        let is_plain = Prompts::bundled().iter().any(|(known, _)| *known == first)
-            && words.next().is_none_or(|word| ["as", "import", "ignore", "with"].contains(&word));
-        !is_plain || first == name
-    })
 }

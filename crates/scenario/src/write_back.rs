@@ -1,21 +1,23 @@
-//! A resolved scenario, written with the keys of a file, so that it can be changed and read again.
+//! Writes a loaded scenario back as the keys of a file, so that it can be changed and read again.
 
 use serde_json::{Map, Value, json};
 use tourmeet_core::{AgentKind, Money};
 use tourmeet_decision::Decision;
 use tourmeet_engine::{Protocol, RuleChoice};
+use tourmeet_subject::Matter;
 use tourmeet_utility::Profile;
 
 use crate::{Participant, Scenario};
 
 impl Scenario {
-    /// The catalogue and the user's own templates are left out, since they are files of their own.
+    /// The scenario as the keys of a file. The catalogue and the user's own templates are left out,
+    /// since they are files of their own.
     pub(crate) fn to_file(&self) -> Value {
         let mut seats: Vec<Map<String, Value>> = self.participants.iter().map(seat_keys).collect();
         let mut settings = protocol_keys(&self.protocol);
         settings["enable_post_eval"] = json!(!self.unrated);
-        (settings["arrivals"], settings["search_provider"]) =
-            (json!(self.arrivals), json!(self.search_provider));
+        settings["arrivals"] = json!(self.arrivals);
+        settings["search_provider"] = json!(self.search_provider);
         // What all seats agree on stands under `settings`, where one `--set` changes it for all.
         let every_key: Map<String, Value> =
             seats.iter().flatten().map(|(k, v)| (k.clone(), v.clone())).collect();
@@ -30,7 +32,8 @@ impl Scenario {
             let mut keys = json!(person.persona);
             keys["profile"] =
                 json!(person.profile.as_ref().map(|profile| self.profile_keys(profile)));
-            // Among rule-based seats alone it goes unsaid, so that `--model` can take them over.
+            // If no seat has a model, `agent` is left out, so that `--model` can take the seats
+            // over.
             keys["agent"] = json!(
                 Some(person.agent)
                     .filter(|agent| agent.is_guest() || (has_models && *agent != AgentKind::Llm))
@@ -55,22 +58,27 @@ impl Scenario {
             "settings": settings,
             "participants": self.participants.iter().zip(seats).map(participant).collect::<Value>(),
         });
-        if let Some(decision) = &self.decision {
-            (file["issues"], file["constraints"]) = decision_keys(decision);
-        }
-        let unchecked = self.decision.as_ref().map_or(&constraints.unchecked, |d| &d.unchecked);
+        let matter = self.matter();
+        let unchecked = match &matter {
+            Matter::Tour(constraints) => &constraints.unchecked,
+            Matter::Decision(decision) => {
+                (file["issues"], file["constraints"]) = decision_keys(decision);
+                &decision.unchecked
+            }
+        };
         if !unchecked.is_empty() {
             file["constraints"]["unchecked"] = json!(unchecked);
         }
         file
     }
 
-    /// Only the keys of the form that it is written in.
+    /// A profile's keys, without those that belong to the other kind of scenario or the other form
+    /// of profile.
     fn profile_keys(&self, profile: &Profile) -> Value {
-        let others: &[&str] = match (&self.decision, profile.values.is_empty()) {
-            (None, _) => &["weights", "values"],
-            (Some(_), true) => &["weights", "values", "must_see"],
-            (Some(_), false) => &["economy", "comfort", "risk_aversion", "likes", "must_see"],
+        let others: &[&str] = match self.matter() {
+            Matter::Tour(_) => &["weights", "values"],
+            Matter::Decision(_) if profile.values.is_empty() => &["weights", "values", "must_see"],
+            Matter::Decision(_) => &["economy", "comfort", "risk_aversion", "likes", "must_see"],
         };
         let keys = json!(profile).as_object().cloned().unwrap_or_default();
         keys.into_iter().filter(|(key, _)| !others.contains(&key.as_str())).collect()
@@ -93,7 +101,7 @@ pub(crate) fn protocol_keys(protocol: &Protocol) -> Value {
     keys
 }
 
-/// Its `issues` and its `constraints`.
+/// The values of a decision's `issues` and `constraints` keys.
 fn decision_keys(decision: &Decision) -> (Value, Value) {
     let money = |amount| decision.money(amount).map(Money::exactly);
     let mut issues = json!(decision.issues);

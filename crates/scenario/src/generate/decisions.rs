@@ -1,8 +1,8 @@
-//! Drawing tables of values over the issues of the bundled decisions.
+//! Draws decisions: new people, with tables of values over the issues of the bundled decisions.
 
 use serde_json::{Value, json};
 use tourmeet_core::Dice;
-use tourmeet_document::{self as document};
+use tourmeet_document as document;
 
 use super::{Conflict, Draft, Order, between, temperament};
 use crate::Example;
@@ -30,12 +30,14 @@ fn draft(example: &Value, order: &Order, dice: &mut Dice) -> Draft {
     let shared = match order.conflict {
         Conflict::Aligned => 0.8,
         Conflict::Mixed => 0.47,
-        _ => 0.0,
+        Conflict::Conflicting => 0.0,
     };
-    let (mut people, mut interests) = (Vec::new(), Vec::new());
+    let mut people = Vec::new();
+    let mut interests = Vec::new();
     for (at, name) in order.names(dice).into_iter().enumerate() {
         let (concession, personality) = temperament(dice);
-        let (mut profile, mut row) = (json!({"concession": concession}), Vec::new());
+        let mut profile = json!({"concession": concession});
+        let mut row = Vec::new();
         for (issue, options) in &issues {
             let raw: Vec<f64> = options
                 .iter()
@@ -48,8 +50,8 @@ fn draft(example: &Value, order: &Order, dice: &mut Dice) -> Draft {
                 .iter()
                 .map(|value| ((value - least) / (most - least) * 100.0).round() / 100.0)
                 .collect();
-            let (weight, mean) =
-                (between(0.2, 1.0, dice), values.iter().sum::<f64>() / values.len() as f64);
+            let weight = between(0.2, 1.0, dice);
+            let mean = values.iter().sum::<f64>() / values.len() as f64;
             row.extend(values.iter().map(|value| weight * (value - mean)));
             profile["weights"][issue] = json!(weight);
             profile["values"][issue] =

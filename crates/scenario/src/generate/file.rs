@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use tourmeet_document::{self as document, Problem, Problems, WholeFile, replaceable};
 
-/// The scenarios in a file that was generated.
+/// Reads the scenarios in a generated file. Any other file is refused, so that it is not
+/// overwritten.
 fn read_generated(path: &Path) -> Result<Vec<Value>, Problems> {
     let root = document::parse(&path.display().to_string(), &document::read_text(path)?)?.to_json();
     let listed = root["meetings"]
@@ -31,7 +32,8 @@ pub fn update_generated(
     Ok(scenarios)
 }
 
-/// In the format of the file's extension. It replaces the file whole or not at all.
+/// Writes `contents` in the format of the file's extension. The file is replaced whole or not at
+/// all.
 pub fn write_generated(path: &Path, contents: &Value) -> Result<(), Problems> {
     let text = text_for(path, contents)?;
     WholeFile::write(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
@@ -54,9 +56,10 @@ fn text_for(path: &Path, contents: &Value) -> Result<String, Problem> {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Problems {
-    let why = match error.kind() {
-        ErrorKind::AlreadyExists => "exists already; name another with --output".into(),
-        _ => format!("cannot be written ({error})"),
+    let why = if error.kind() == ErrorKind::AlreadyExists {
+        "exists already; name another with --output".into()
+    } else {
+        format!("cannot be written ({error})")
     };
     Problem::of(path.display(), why).into()
 }
@@ -69,7 +72,7 @@ struct Lock {
 }
 
 impl Lock {
-    /// Waits for any other run that holds it.
+    /// Takes the lock, after waiting for any other run that holds it.
     fn beside(scenarios: &Path) -> io::Result<Self> {
         let target =
             replaceable(scenarios)?.ok_or_else(|| io::Error::other("it is no regular file"))?;
@@ -81,7 +84,8 @@ impl Lock {
             if file.metadata()?.len() == 0 {
                 return Ok(Self { file, path });
             }
-            // A marked file has been removed. If one is still in place, it is not ours.
+            // A length of 1 marks a lock file that its holder has removed, so we open a new one. If
+            // a file with contents is still in place, it is not a lock file at all.
             if path.metadata().is_ok_and(|found| found.len() > 0) {
                 return Err(io::Error::other(format!("{} is in the way", path.display())));
             }

@@ -1,4 +1,4 @@
-//! Drawing a tour's people from a catalogue's tags.
+//! Draws tours: new people, whose likes are taken from the tags of a bundled catalogue.
 
 use std::sync::Arc;
 
@@ -11,17 +11,17 @@ use super::{Conflict, Draft, Order, between, shuffled, temperament};
 
 /// A Saturday, when most places are open.
 const DATE: &str = "2027-04-17";
-/// Round figures in US dollars, to hold every city to one budget.
+/// Round exchange rates to US dollars, so that every city can have the same budget.
 const RATES: [(&str, &str); 2] = [("EUR", "1.1"), ("JPY", "0.0065")];
 /// Tags that describe a place without being a reason to go.
 const NO_INTERESTS: [&str; 4] = ["meal", "crowded", "hilly", "restaurant"];
 
 struct City {
     name: String,
-    ground: Arc<CatalogueIndex>,
-    /// Those of at least two places that can be visited.
+    index: Arc<CatalogueIndex>,
+    /// The tags that at least two of the visitable places have.
     tags: Vec<String>,
-    /// Open in the day, and within a third of the budget.
+    /// The positions of the places that are open by day and cost at most a third of the budget.
     visitable: Vec<usize>,
 }
 
@@ -43,28 +43,28 @@ impl City {
         let mut constraints = Constraints::default();
         constraints.places =
             Some(Catalogue::from_csv(Catalogue::bundled_csv(&name)?, Currency::USD).ok()?.into());
-        (constraints.travel_date, constraints.budget) =
-            (DATE.parse().ok(), Some(Money::new(100.into(), Currency::USD)));
+        constraints.travel_date = DATE.parse().ok();
+        constraints.budget = Some(Money::new(100.into(), Currency::USD));
         constraints.exchange_rates = RATES
             .iter()
             .filter_map(|(code, rate)| code.parse().ok().zip(rate.parse().ok()))
             .collect();
-        let ground = Arc::new(CatalogueIndex::new(constraints.into()));
+        let index = Arc::new(CatalogueIndex::new(constraints.into()));
         let is_visitable = |at: &usize| {
-            let site = &ground.sites[*at];
+            let site = &index.sites[*at];
             let by_day = |(opens, closes): &(Time, Time)| {
                 *opens <= Time::at(12, 0) && *closes >= Time::at(16, 0)
             };
             site.price.is_some_and(|price| price <= 33.0) && site.open.iter().any(by_day)
         };
-        let visitable: Vec<usize> = (0..ground.sites.len()).filter(is_visitable).collect();
+        let visitable: Vec<usize> = (0..index.sites.len()).filter(is_visitable).collect();
         let mut tags: Vec<String> =
-            visitable.iter().flat_map(|at| ground.place(*at).tags.clone()).collect();
+            visitable.iter().flat_map(|at| index.place(*at).tags.clone()).collect();
         tags.sort();
         let common = tags
             .chunk_by(|a, b| a == b)
             .filter(|same| same.len() > 1 && !NO_INTERESTS.contains(&&*same[0]));
-        Some(Self { name, tags: common.map(|same| same[0].clone()).collect(), ground, visitable })
+        Some(Self { name, tags: common.map(|same| same[0].clone()).collect(), index, visitable })
     }
 
     /// Aligned people share all four of their likes and their goal, mixed ones two likes, and
@@ -74,7 +74,7 @@ impl City {
         let (shared, others) = tags.split_at(match order.conflict {
             Conflict::Aligned => 4,
             Conflict::Mixed => 2,
-            _ => 0,
+            Conflict::Conflicting => 0,
         });
         let liked: Vec<Vec<&String>> = (0..order.people)
             .map(|_| {
@@ -86,12 +86,13 @@ impl City {
             })
             .collect();
         let common_goal = self.goal(tags[0], dice).filter(|_| order.conflict == Conflict::Aligned);
-        let (mut people, mut interests) = (Vec::new(), Vec::new());
+        let mut people = Vec::new();
+        let mut interests = Vec::new();
         for (at, name) in order.names(dice).into_iter().enumerate() {
             let disliked: Vec<&String> = match order.conflict {
                 Conflict::Aligned => vec![others[0]],
                 Conflict::Mixed => vec![others[dice.below(others.len())]],
-                _ => {
+                Conflict::Conflicting => {
                     (1..=4).map(|step| liked[(at + 1 + step / 3) % liked.len()][step % 3]).collect()
                 }
             };
@@ -103,10 +104,11 @@ impl City {
                 .likes
                 .extend(liked[at].iter().map(|tag| ((*tag).clone(), between(0.3, 0.7, dice))));
             profile.must_see.extend(common_goal.clone().or_else(|| self.goal(liked[at][0], dice)));
-            (profile.economy, profile.comfort) = (between(0.0, 0.7, dice), between(0.0, 0.7, dice));
+            profile.economy = between(0.0, 0.7, dice);
+            profile.comfort = between(0.0, 0.7, dice);
             people.push(person(name, at == 0, &profile, dice));
-            let taste = TourUtility::new(profile, self.ground.clone());
-            interests.push(self.visitable.iter().map(|place| taste.interest(*place)).collect());
+            let utility = TourUtility::new(profile, self.index.clone());
+            interests.push(self.visitable.iter().map(|place| utility.interest(*place)).collect());
         }
         let city = self
             .name
@@ -114,7 +116,7 @@ impl City {
             .map(|word| word[..1].to_uppercase() + &word[1..])
             .collect::<Vec<_>>()
             .join(" ");
-        let used = self.ground.catalogue.currencies();
+        let used = self.index.catalogue.currencies();
         let rates: Value = RATES
             .into_iter()
             .filter(|(code, _)| used.iter().any(|currency| currency.code() == *code))
@@ -133,7 +135,7 @@ impl City {
         let places: Vec<_> = self
             .visitable
             .iter()
-            .map(|at| self.ground.place(*at))
+            .map(|at| self.index.place(*at))
             .filter(|place| place.tags.contains(tag))
             .collect();
         dice.pick(&places).map(|place| place.name.clone())

@@ -11,7 +11,7 @@ use tourmeet_document::Identity;
 use tourmeet_itinerary::{Catalogue, Constraints};
 use tourmeet_utility::{Profile, Space};
 
-/// Faults are reported when a value is first made, and need not be reported again.
+/// Values that are each made once. Their faults are reported when they are made, and not again.
 pub(super) struct Memo<K, V>(RefCell<BTreeMap<K, V>>);
 
 impl<K, V> Default for Memo<K, V> {
@@ -29,21 +29,22 @@ impl<K: Ord, V: Clone> Memo<K, V> {
 /// What the names in a profile refer to.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Vocabulary {
-    /// See [`catalogue_address`].
+    /// The tags and places of the catalogue at this address; see [`catalogue_address`].
     Catalogue(Option<usize>),
+    /// The options and tags of the decision that was read from these `issues`.
     Issues(Identity),
 }
 
-/// By path and by the currency of a bare price. None if it was at fault.
+/// Catalogues by their path and by the currency of a bare price. One that had a fault is none.
 type Catalogues = BTreeMap<(PathBuf, Currency), Option<Arc<Catalogue>>>;
 
 #[derive(Default)]
 pub(crate) struct Cache {
     pub(super) catalogues: RefCell<Catalogues>,
-    /// By their `issues`, and their `constraints` as JSON.
+    /// Decisions by their `issues`, and by their `constraints` as JSON.
     pub(super) decisions: Memo<(Identity, String), Arc<Space>>,
     pub(super) profiles: Memo<(Identity, Vocabulary), Profile>,
-    /// Whether some place can be visited: by the catalogue, the other constraints and the vetoes.
+    /// Whether some place can be visited, by the catalogue, the other constraints and the vetoes.
     pub(super) can_plan: Memo<(Option<usize>, String, Vec<String>), bool>,
 }
 

@@ -1,4 +1,4 @@
-//! `constraints` and `places`.
+//! Reads a tour's `constraints` and `places`.
 
 use std::sync::Arc;
 
@@ -23,7 +23,8 @@ pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
     constraints.unchecked = unchecked;
     constraints.travel_date = table.get("travel_date").and_then(|date| date.read(parse_date));
     read_window(&table, &mut constraints);
-    let (budget, places) = (table.get("budget"), top.get("places"));
+    let budget = table.get("budget");
+    let places = top.get("places");
     let budget_in = |home| budget.as_ref()?.read(|typed| Money::parse(typed, home));
     // This is only a guess, so it reports no fault: a bare "1.250" may yet prove to be in dinars.
     let guess = budget.as_ref().and_then(|budget| Money::parse(budget.text()?, Currency::USD).ok());
@@ -48,7 +49,8 @@ pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
             field.fault("needs a catalogue; name one in `places`, or remove this key");
         }
     }
-    // Or a budget or a rate that could not be read would be called missing too.
+    // A budget or a rate that could not be read has its fault already, and must not be reported as
+    // missing too.
     let mut is_read = budget.is_some() == constraints.budget.is_some();
     match rates {
         Some(rates) if budget.is_none() => rates.notice("has no effect without a `budget`"),
@@ -61,7 +63,8 @@ pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
     constraints
 }
 
-/// Without a rate, no plan with a priced place in it could be valid.
+/// Checks that every currency in the catalogue has a rate. Without one, no plan with a priced place
+/// in it could be valid.
 fn check_rates_cover(places: &Field, constraints: &Constraints) {
     let home = constraints.home_currency();
     let listed = constraints.places.iter().flat_map(|catalogue| catalogue.currencies());
@@ -91,7 +94,7 @@ fn read_window(table: &KeyReader, constraints: &mut Constraints) {
     }
 }
 
-/// Whether all of them could be read.
+/// Reads the exchange rates, and returns whether all of them could be read.
 fn read_rates(rates: &Field, constraints: &mut Constraints) -> bool {
     let mut is_read = true;
     for (code, field) in rates.pairs() {

@@ -1,4 +1,4 @@
-//! `issues`, and a decision's `constraints`.
+//! Reads a decision's `issues` and `constraints`.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -18,13 +18,13 @@ const MOST_FORBIDDEN: usize = 1_000;
 const LONGEST_NAME: usize = 80;
 const LARGEST_AMOUNT: i64 = 10_000_000_000;
 
-/// Reads costs, and holds them to one currency.
-struct Purse {
+/// Reads costs, and checks that they are all in one currency.
+struct CostReader {
     currency: Option<Currency>,
     is_used: bool,
 }
 
-impl Purse {
+impl CostReader {
     fn read(&mut self, field: &Field) -> Option<Decimal> {
         let home = self.currency.unwrap_or(Currency::USD);
         let money = field.read(|typed| Money::parse(typed, home))?;
@@ -49,7 +49,7 @@ impl Purse {
     }
 }
 
-/// Scenarios with the same issues and constraints share one decision.
+/// Reads a decision. Scenarios with the same issues and constraints share the result.
 pub(super) fn read_once(issues: &Field, top: &KeyReader, context: &Context) -> Arc<Space> {
     let constraints = top.get("constraints").map(|field| field.node.to_json().to_string());
     let key = (Identity::of(issues.node), constraints.unwrap_or_default());
@@ -58,13 +58,14 @@ pub(super) fn read_once(issues: &Field, top: &KeyReader, context: &Context) -> A
 
 fn read(issues: &Field, top: &KeyReader) -> Arc<Space> {
     let (table, unchecked) = split_constraints(top);
-    let (mut decision, mut purse) = (Decision::default(), Purse { currency: None, is_used: false });
+    let mut decision = Decision::default();
+    let mut costs = CostReader { currency: None, is_used: false };
     decision.unchecked = unchecked;
-    decision.budget = table.get("budget").and_then(|budget| purse.read(&budget));
+    decision.budget = table.get("budget").and_then(|budget| costs.read(&budget));
     decision.max_days = table.get("max_days").and_then(|field| field.read(days));
     let mut seen = BTreeSet::new();
     for (name, field) in named_items(issues, MOST_ISSUES, "issue") {
-        let issue = issue(name, &field, &mut purse);
+        let issue = issue(name, &field, &mut costs);
         if !seen.insert(names::squash(&issue.name)) {
             field.fault(format!(
                 "\"{}\" is the name of an earlier issue; give each its own",
@@ -73,7 +74,7 @@ fn read(issues: &Field, top: &KeyReader) -> Arc<Space> {
         }
         decision.issues.push(issue);
     }
-    decision.currency = purse.currency.or(purse.is_used.then_some(Currency::USD));
+    decision.currency = costs.currency.or(costs.is_used.then_some(Currency::USD));
     if let Some(forbidden) = table.get("forbidden") {
         let sets = forbidden.list();
         if sets.len() > MOST_FORBIDDEN {
@@ -97,18 +98,20 @@ fn read(issues: &Field, top: &KeyReader) -> Arc<Space> {
     space
 }
 
-/// A list, or a table whose keys are the names.
+/// Reads items that are given as a list, or as a table whose keys are their names.
 fn named_items<'a>(
     field: &Field<'a>,
     most: usize,
     what: &str,
 ) -> Vec<(Option<&'a str>, Field<'a>)> {
-    // A puppy's `name` can be an issue too, and then holds its options.
+    // A table with a `name` is one item, unless that key holds options: a puppy's name can be an
+    // issue too.
     let is_one_item = field.has_key("name")
         && field.pairs().iter().any(|(key, item)| names::squash(key) == "name" && item.is_text());
-    let mut items: Vec<_> = match field.is_table() && !is_one_item {
-        true => field.pairs().into_iter().map(|(name, item)| (Some(name), item)).collect(),
-        false => field.list().into_iter().map(|item| (None, item)).collect(),
+    let mut items: Vec<_> = if field.is_table() && !is_one_item {
+        field.pairs().into_iter().map(|(name, item)| (Some(name), item)).collect()
+    } else {
+        field.list().into_iter().map(|item| (None, item)).collect()
     };
     if !(1..=most).contains(&items.len()) {
         field.fault(format!("must have from 1 to {most} {what}s"));
@@ -125,7 +128,7 @@ fn name(field: &Field, typed: Option<&str>) -> String {
     name
 }
 
-fn issue(key: Option<&str>, field: &Field, purse: &mut Purse) -> Issue {
+fn issue(key: Option<&str>, field: &Field, costs: &mut CostReader) -> Issue {
     let table = (key.is_none() || field.has_key("options")).then(|| field.table("in an issue"));
     let name = name(field, key.or_else(|| table.as_ref()?.get("name")?.text()));
     let Some(options) = table.as_ref().map_or(Some(field.clone()), |table| table.get("options"))
@@ -135,7 +138,7 @@ fn issue(key: Option<&str>, field: &Field, purse: &mut Purse) -> Issue {
     };
     let mut seen = BTreeSet::new();
     let mut read = |(key, field): (Option<&str>, Field)| {
-        let option = option(key, &field, purse);
+        let option = option(key, &field, costs);
         if !seen.insert(names::plain(&option.name)) {
             field
                 .fault(format!("\"{}\" is an option of this issue already; keep one", option.name));
@@ -148,7 +151,7 @@ fn issue(key: Option<&str>, field: &Field, purse: &mut Purse) -> Issue {
     }
 }
 
-fn option(key: Option<&str>, field: &Field, purse: &mut Purse) -> Alternative {
+fn option(key: Option<&str>, field: &Field, costs: &mut CostReader) -> Alternative {
     let mut option = Alternative::default();
     if key.is_none() && !field.is_table() {
         option.name = name(field, field.text());
@@ -159,7 +162,7 @@ fn option(key: Option<&str>, field: &Field, purse: &mut Purse) -> Alternative {
     option.description = table.prose(&["description"]);
     let tags = table.get("tags").map(|tags| tags.list()).unwrap_or_default();
     option.tags = tags.iter().filter_map(Field::text).map(str::to_lowercase).collect();
-    table.set("cost", &mut option.cost, |field| purse.read(field));
+    table.set("cost", &mut option.cost, |field| costs.read(field));
     table.set("days", &mut option.days, |field| field.read(days));
     table.set("comfort", &mut option.comfort, |field| field.number(-1e6..=1e6));
     table.set("risk", &mut option.risk, |field| field.number(-1e6..=1e6));
@@ -175,16 +178,18 @@ fn days(typed: &str) -> Result<Decimal, Unreadable> {
         .ok_or_else(|| Unreadable::new(typed, "is not from 0 to 100000 days"))
 }
 
-/// A list of options, or a table of issues and their options.
+/// Reads a forbidden combination, which is a list of options or a table of issues and their
+/// options.
 fn combination(field: &Field, decision: &Decision, known: &OptionNames) -> Option<Vec<Term>> {
     let term = |(issue, item): (Option<&str>, Field)| {
         item.read(|typed| {
             known.term(&issue.map_or(typed.into(), |issue| format!("{issue}: {typed}")), decision)
         })
     };
-    let terms: Vec<Option<Term>> = match field.is_table() {
-        true => field.pairs().into_iter().map(|(issue, item)| term((Some(issue), item))).collect(),
-        false => field.list().into_iter().map(|item| term((None, item))).collect(),
+    let terms: Vec<Option<Term>> = if field.is_table() {
+        field.pairs().into_iter().map(|(issue, item)| term((Some(issue), item))).collect()
+    } else {
+        field.list().into_iter().map(|item| term((None, item))).collect()
     };
     let mut terms: Vec<Term> = terms.into_iter().collect::<Option<_>>()?;
     terms.sort();

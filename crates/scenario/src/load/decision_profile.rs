@@ -1,4 +1,5 @@
-//! What a `profile` says of a decision's options: as a table, or as traits.
+//! Reads what a `profile` says of a decision's options, which is either a table of values or
+//! traits.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,12 +13,13 @@ const TRAITS: [&str; 4] = ["economy", "comfort", "risk_aversion", "likes"];
 
 pub(super) fn read_table(table: &KeyReader, space: &Space, profile: &mut Profile) {
     let decision = &*space.decision;
-    let (weights, values) = (table.get("weights"), table.get("values"));
+    let weights = table.get("weights");
+    let values = table.get("values");
     let Some(values) = values else {
         weights.iter().for_each(|weights| {
             weights.fault("needs `values` beside it, for each issue's options")
         });
-        return notice_idle_traits(table, decision);
+        return notice_traits_without_effect(table, decision);
     };
     for field in TRAITS.iter().filter_map(|key| table.get(key)) {
         field.fault("is a trait, and this profile has `values`; use one form or the other");
@@ -60,7 +62,7 @@ fn notice_omitted<T>(field: &Field, decision: &Decision, given: &BTreeMap<String
     }
 }
 
-fn notice_idle_traits(table: &KeyReader, decision: &Decision) {
+fn notice_traits_without_effect(table: &KeyReader, decision: &Decision) {
     let any =
         |has: fn(&Alternative) -> bool| decision.terms().any(|term| has(decision.option(term)));
     for (key, attribute, is_given) in [
@@ -98,8 +100,8 @@ fn positions(issue: &Issue, spell: fn(&str) -> String) -> BTreeMap<String, usize
     positions
 }
 
-/// An option that is left out would silently be worth nothing, so only a vetoed one may be.
-/// `vetoed` has the names of issues and their options.
+/// Reads the value of each option of an issue. An option that is left out would silently be worth
+/// nothing, so only a vetoed one may be. `vetoed` has pairs of an issue's name and an option's.
 fn options(issue: &Issue, table: &Field, vetoed: &BTreeSet<(&str, &str)>) -> BTreeMap<String, f64> {
     let as_spelt = LazyCell::new(|| positions(issue, names::plain));
     let squashed = LazyCell::new(|| positions(issue, names::squash));

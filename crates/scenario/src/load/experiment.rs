@@ -1,4 +1,4 @@
-//! An experiment file: every scenario under every condition.
+//! Reads an experiment file, and expands it to every scenario under every condition.
 
 mod factors;
 mod pool;
@@ -10,9 +10,9 @@ use tourmeet_core::names;
 use tourmeet_document::{Field, Identity, Problem};
 
 use super::cache::Memo;
-use super::{Context, Source, changed};
-use crate::{Scenario, scenario};
-use pool::Pool;
+use super::{Context, scenario_with_changes};
+use crate::{Scenario, id};
+use pool::ScenarioPool;
 
 /// The most meetings that one command may hold.
 pub const MOST_MEETINGS: u64 = 10_000_000;
@@ -24,18 +24,24 @@ const OWN_KEYS: [&str; 8] =
 /// Each factor's name and value.
 type Levels = Vec<(String, String)>;
 
+/// What an experiment adds to its scenarios: its conditions, and how often each scenario is held.
 #[derive(Debug)]
 pub struct Design {
+    /// The name under which its meetings are stored. It defaults to the name of the file.
     pub name: String,
+    /// The heading of its report.
     pub title: String,
+    /// The seed from which each meeting's own is derived.
     pub seed: i64,
+    /// How many meetings are held of each scenario under each condition.
     pub repeat: u32,
+    /// Whether each scenario is also held with its people moved round to every seat.
     pub rotate_seats: bool,
     /// For each scenario, an id of what it was before the experiment changed it.
     pub units: Vec<String>,
-    /// The file and its changes.
+    /// The file's keys and the `--set` assignments, which are hashed to identify the design.
     pub source: serde_json::Value,
-    /// Each one's factors and values, and the positions of its scenarios.
+    /// Each condition's factors and values, and the positions of its scenarios in the file's list.
     pub conditions: Vec<(Levels, std::ops::Range<usize>)>,
 }
 
@@ -63,13 +69,16 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
     let title = Some(top.prose(&["title"]))
         .filter(|title| !title.is_empty())
         .unwrap_or_else(|| name.clone());
-    let (source, units, conditions) = (json!([node.to_json(), passed_on]), Vec::new(), Vec::new());
+    let source = json!([node.to_json(), passed_on]);
+    let units = Vec::new();
+    let conditions = Vec::new();
     let mut design =
         Design { name, title, seed: 0, repeat: 1, rotate_seats: false, units, source, conditions };
     top.set("seed", &mut design.seed, |field| field.whole(0..=u32::MAX).map(i64::from));
     top.set("repeat", &mut design.repeat, |field| field.whole(1..=1_000_000));
     top.set("rotate_seats", &mut design.rotate_seats, Field::flag);
-    let (pool, fixed) = (Pool::read(&top, context), factors::fixed(&top));
+    let pool = ScenarioPool::read(&top, context);
+    let fixed = factors::fixed(&top);
     let mut scenarios = Vec::new();
     let conditions = factors::conditions(&top, context);
     for assignment in &passed_on {
@@ -99,11 +108,16 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
             }
             let context = context.within(folder);
             let mut node = node;
-            design.units.push(units.get_or(Identity::of(&node), || scenario::id(&node.to_json())));
+            design.units.push(units.get_or(Identity::of(&node), || id(&node.to_json())));
             for level in fixed.iter().chain(&levels) {
                 level.apply(&mut node).unwrap_or_else(|why| level.field.fault(why));
             }
-            scenarios.push(changed(&root.with_node(&node), node.clone(), &passed_on, &context));
+            scenarios.push(scenario_with_changes(
+                &root.with_node(&node),
+                node.clone(),
+                &passed_on,
+                &context,
+            ));
         }
         design.conditions.push((
             levels.iter().map(|level| (level.name.clone(), level.label.clone())).collect(),
@@ -111,14 +125,4 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
         ));
     }
     (design, scenarios)
-}
-
-impl<'a> Context<'a> {
-    /// For a scenario from a file in another folder.
-    fn within<'b>(&self, folder: &'b Path) -> Context<'b>
-    where
-        'a: 'b,
-    {
-        Context { source: Source::Folder(folder), model: self.model.clone(), ..*self }
-    }
 }

@@ -1,4 +1,4 @@
-//! An itinerary file: a list of stops, bare or under `stops` or `destinations`.
+//! Reads an itinerary, which is a list of stops, either bare or under `stops` or `destinations`.
 
 use tourmeet_core::names;
 use tourmeet_document::{Field, KeyReader, Value};
@@ -14,7 +14,9 @@ pub(crate) struct Reading {
 pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) -> Itinerary {
     let list = match root.node.value {
         Value::List(_) => Some(root.clone()),
-        _ => stops_in(&root.table("at the top of the file")),
+        Value::Null | Value::Text(_) | Value::Map(_) => {
+            stops_in(&root.table("at the top of the file"))
+        }
     };
     let Some(list) = list else {
         root.fault("holds no itinerary; give a list of stops, bare or under `stops`");
@@ -31,11 +33,11 @@ pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) ->
     let mut drafts: Vec<StopDraft> = stops.iter().map(draft).collect();
     if reading.fills_in {
         StopDraft::fill_in(&mut drafts, constraints, reading.arrivals);
-        let strangers = stops.iter().zip(&drafts).filter_map(|(stop, draft)| {
+        let unknown_places = stops.iter().zip(&drafts).filter_map(|(stop, draft)| {
             let field = stop.get("place").or_else(|| stop.get("name"));
-            stranger(draft, constraints).zip(field).map(|(why, field)| field.fault(why))
+            unknown_place(draft, constraints).zip(field).map(|(why, field)| field.fault(why))
         });
-        if strangers.count() > 0 {
+        if unknown_places.count() > 0 {
             return Itinerary::default();
         }
     }
@@ -61,7 +63,7 @@ fn stops_in<'a>(top: &KeyReader<'a>) -> Option<Field<'a>> {
 }
 
 /// Why the catalogue could not fill in a stop that relies on it.
-fn stranger(draft: &StopDraft, constraints: &Constraints) -> Option<String> {
+fn unknown_place(draft: &StopDraft, constraints: &Constraints) -> Option<String> {
     let known = constraints.places.as_ref()?.places().iter().map(|place| &*place.name);
     let is_bare = draft.cost.trim().is_empty() || draft.stay_duration.trim().is_empty();
     (is_bare && draft.catalogue_place(constraints).is_none()).then(|| {

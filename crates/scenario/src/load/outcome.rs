@@ -1,4 +1,5 @@
-//! A decision's proposal: `choices`, as a list of options or a table of them by issue.
+//! Reads a proposal in a decision. Its `choices` are a list of options, or a table of them by
+//! issue.
 
 use tourmeet_core::{Term, names};
 use tourmeet_decision::{Decision, Outcome};

@@ -1,4 +1,4 @@
-//! `participants`, and who plays each of them.
+//! Reads `participants`, and settles what plays each of them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -109,8 +109,10 @@ fn participant(
         persona,
         agent,
         profile,
-        model: model.filter(|_| is_model).map(|field| connect(field, context)),
-        helpers: helpers.map(|(key, field)| (key.to_string(), connect(field, context))).collect(),
+        model: model.filter(|_| is_model).map(|field| model_name(field, context)),
+        helpers: helpers
+            .map(|(key, field)| (key.to_string(), model_name(field, context)))
+            .collect(),
         model_settings: if is_model { options.model_settings } else { Default::default() },
         seed: options.seed,
         max_steps: options.max_steps,
@@ -118,8 +120,9 @@ fn participant(
     }
 }
 
-/// Some name, even if it is at fault, so that it is not also reported as missing.
-fn connect(field: &Field, context: &Context) -> String {
+/// Reads a model's name and, unless the file is read offline, checks that it has its key. It
+/// returns a name even after a fault, so that the model is not also reported as missing.
+fn model_name(field: &Field, context: &Context) -> String {
     let models = &context.config.models;
     let Some(name) = field.read(|typed| models.name(typed)) else { return String::new() };
     if !context.options.offline
@@ -130,7 +133,7 @@ fn connect(field: &Field, context: &Context) -> String {
     name.to_string()
 }
 
-/// Whether every seat has what its kind needs.
+/// Checks that every seat has what its kind needs: a model, or a profile and places to plan with.
 fn check_seats(
     top: &KeyReader,
     fields: &[Field],
@@ -138,10 +141,11 @@ fn check_seats(
     known: Names,
     context: &Context,
 ) {
-    let that = |is: fn(AgentKind) -> bool| {
+    let seats_where = |is: fn(AgentKind) -> bool| {
         fields.iter().zip(people).filter(move |(_, person)| is(person.agent))
     };
-    let unplayed: Vec<_> = that(AgentKind::uses_model).filter(|(_, p)| p.model.is_none()).collect();
+    let unplayed: Vec<_> =
+        seats_where(AgentKind::uses_model).filter(|(_, p)| p.model.is_none()).collect();
     if let Some((field, _)) = unplayed.first().filter(|_| !context.options.offline) {
         let who = names::list(unplayed.iter().map(|(_, person)| person.name()));
         field.fault(format!(
@@ -149,15 +153,18 @@ fn check_seats(
         ));
     }
     let lacks_places = matches!(known, Names::Places(constraints) if constraints.places.is_none());
-    if lacks_places && top.get("places").is_none() && that(AgentKind::uses_rules).next().is_some() {
+    if lacks_places
+        && top.get("places").is_none()
+        && seats_where(AgentKind::uses_rules).next().is_some()
+    {
         let cities = tourmeet_itinerary::Catalogue::bundled_names().join(", ");
         top.field.fault(format!(
             "rule-based and hybrid seats plan from a catalogue; set `places` to a CSV file or one of: {cities}"
         ));
     }
-    for (field, person) in that(AgentKind::uses_rules) {
-        let (name, kind) =
-            (person.name(), if person.agent == AgentKind::Rules { "rule-based" } else { "hybrid" });
+    for (field, person) in seats_where(AgentKind::uses_rules) {
+        let name = person.name();
+        let kind = if person.agent == AgentKind::Rules { "rule-based" } else { "hybrid" };
         let Some(profile) = &person.profile else {
             field.fault(format!(
                 "{name} is {kind} but has no `profile`; add one, or use a model alone"

@@ -1,4 +1,4 @@
-//! A participant's `profile`.
+//! Reads a participant's `profile`.
 
 use tourmeet_core::names;
 use tourmeet_document::{Field, Identity, Node};
@@ -11,8 +11,10 @@ use super::{Context, decision_profile};
 /// What the names in a scenario's profiles refer to.
 #[derive(Clone, Copy)]
 pub(super) enum Names<'a> {
+    /// In a tour, they are the tags and places of its catalogue.
     Places(&'a Constraints),
-    /// With the `issues` that the decision was read from.
+    /// In a decision, they are its options and their tags. The node is the `issues` that it was
+    /// read from.
     Options(&'a Space, &'a Node),
 }
 

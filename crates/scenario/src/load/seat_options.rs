@@ -1,4 +1,4 @@
-//! The keys that a participant may set for themself, and `settings` for everyone.
+//! Reads the keys that may be set for one participant, or under `settings` for everyone.
 
 use std::collections::BTreeMap;
 
@@ -21,14 +21,13 @@ pub(super) struct SeatOptions<'a> {
 
 impl Default for SeatOptions<'_> {
     fn default() -> Self {
-        let (helpers, model_settings) = Default::default();
         Self {
             agent: None,
             model: None,
-            helpers,
-            model_settings,
+            helpers: BTreeMap::new(),
+            model_settings: ModelSettings::default(),
             seed: None,
-            max_steps: Participant::USUAL_STEPS,
+            max_steps: Participant::DEFAULT_MAX_STEPS,
             web_search: None,
         }
     }
@@ -71,7 +70,8 @@ fn read_context(table: &KeyReader, model: &mut ModelSettings) {
         .set("auto_compact_threshold", &mut model.auto_compact_threshold, |f| f.number(0.05..=1.0));
     table.set("auto_compact_target", &mut model.auto_compact_target, |f| f.number(0.01..=1.0));
     table.set("compact_recent_ratio", &mut model.compact_recent_ratio, |f| f.number(0.0..=1.0));
-    let (target, threshold) = (model.auto_compact_target, model.auto_compact_threshold);
+    let target = model.auto_compact_target;
+    let threshold = model.auto_compact_threshold;
     let stated = table.get("auto_compact_target").or_else(|| table.get("auto_compact_threshold"));
     if let Some(field) = stated.filter(|_| target >= threshold) {
         field.fault(format!(

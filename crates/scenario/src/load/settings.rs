@@ -1,4 +1,4 @@
-//! `settings`: the protocol, arrivals and prompt templates.
+//! Reads `settings`: the protocol, the arrivals and the prompt templates.
 
 use std::collections::BTreeMap;
 
@@ -10,8 +10,8 @@ use tourmeet_engine::{
 };
 
 use super::Context;
-use crate::Scenario;
 use crate::templates::{OwnTemplates, read_own};
+use crate::{Kind, Scenario};
 
 const MOST_TURNS: u32 = 100_000;
 
@@ -21,9 +21,8 @@ type Sources<'a> = BTreeMap<&'static str, Field<'a>>;
 pub(super) fn read(top: &KeyReader, table: &KeyReader, scenario: &mut Scenario, context: &Context) {
     let mut sources = Sources::new();
     sources.extend(top.get("participants").map(|field| ("participants", field)));
-    let usual =
-        if scenario.decision.is_some() { Protocol::for_decision() } else { Protocol::default() };
-    let protocol = protocol(table, usual, &mut sources);
+    let defaults = Kind::of(&scenario.matter()).default_protocol();
+    let protocol = protocol(table, defaults, &mut sources);
     let unprofiled = scenario.unprofiled();
     let by_welfare = protocol.arbitration == Some(Arbitration::Welfare) && !unprofiled.is_empty();
     if let Some(field) = table.get("arbitration").filter(|_| by_welfare) {
@@ -91,7 +90,8 @@ fn protocol<'a>(
     protocol
 }
 
-/// `deadlock_detection` is a flag, or a table with a `window`. That may also stand beside it.
+/// Reads `deadlock_detection`, which is a flag or a table with a `window`. The window may also be
+/// given beside it.
 fn read_deadlock(settings: &KeyReader, protocol: &mut Protocol) {
     let field = settings.get("deadlock_detection");
     let own = field.as_ref().filter(|f| f.is_table()).map(|f| f.table("in `deadlock_detection`"));
@@ -121,7 +121,8 @@ fn read_rule<'a>(
         sources.insert(key, name);
     }
     for option in options {
-        let (beside, inside) = (settings.get(option), own.as_ref().and_then(|own| own.get(option)));
+        let beside = settings.get(option);
+        let inside = own.as_ref().and_then(|own| own.get(option));
         let from_flag = beside.clone().filter(Field::is_from_flag);
         let Some(field) = from_flag.or(inside).or(beside) else { continue };
         choice.options.extend(field.text().map(|text| (option.to_string(), text.to_owned())));
@@ -129,7 +130,7 @@ fn read_rule<'a>(
     }
 }
 
-/// `none` lifts a limit.
+/// Reads a limit, or the word `none`, which lifts it. The outer option is none after a fault.
 fn limit<'a, T>(field: &Field<'a>, read: impl Fn(&Field<'a>) -> Option<T>) -> Option<Option<T>> {
     if names::squash(field.text()?) == "none" { Some(None) } else { read(field).map(Some) }
 }

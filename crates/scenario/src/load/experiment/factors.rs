@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use tourmeet_core::names;
 use tourmeet_document::{Field, KeyReader, Node, Value, steps};
 
-use super::pool::child;
 use crate::load::Context;
 
 const MOST_CONDITIONS: usize = 1_000;
-/// Any other name with no dot in it is a setting's.
+/// The factors that name a key at the top of a scenario. Any other name without a dot names a
+/// setting.
 const AT_THE_TOP: [&str; 3] = ["title", "globalgoals", "places"];
 
 /// One value of one factor.
@@ -57,7 +57,8 @@ impl<'a> Level<'a> {
         covers(&set, &self.path) || covers_every_seat
     }
 
-    /// Models are dealt round the seats.
+    /// Sets this level's value in a scenario. A list of models is assigned to the seats in turn.
+    /// `conflict` and `people` change no key, since they choose which scenarios are used.
     pub(super) fn apply(&self, scenario: &mut Node) -> Result<(), String> {
         match &*self.name {
             "conflict" | "people" => Ok(()),
@@ -68,8 +69,8 @@ impl<'a> Level<'a> {
                     0
                 };
                 let models = self.field.list();
-                let mut dealt = (0..seats).zip(models.iter().cycle());
-                dealt.try_for_each(|(seat, model)| {
+                let mut assigned = (0..seats).zip(models.iter().cycle());
+                assigned.try_for_each(|(seat, model)| {
                     scenario.set_at(&["participants", &seat.to_string(), "model_name"], model.node)
                 })
             }
@@ -101,7 +102,8 @@ pub(super) fn fixed<'a>(top: &KeyReader<'a>) -> Vec<Level<'a>> {
     under("constraints").chain(under("settings")).collect()
 }
 
-/// `models` is a factor of one level. So is `--model`, in place of any other over models.
+/// Crosses the factors into conditions. `models` counts as a factor with one level. So does
+/// `--model`, which replaces any other factor over models.
 pub(super) fn conditions<'a>(top: &KeyReader<'a>, context: &Context<'a>) -> Vec<Vec<Level<'a>>> {
     let mut factors: Vec<Vec<Level>> = Vec::new();
     top.get("factors").iter().for_each(|table| collect("", table, &mut factors));
@@ -130,7 +132,8 @@ pub(super) fn conditions<'a>(top: &KeyReader<'a>, context: &Context<'a>) -> Vec<
     conditions
 }
 
-/// A dotted name may be one key, or tables within tables.
+/// Adds the factors in `table` to `factors`. A dotted name may be written as one key, or as tables
+/// within tables.
 fn collect<'a>(prefix: &str, table: &Field<'a>, factors: &mut Vec<Vec<Level<'a>>>) {
     for (key, field) in table.pairs() {
         let name = format!("{prefix}{key}");
@@ -151,4 +154,10 @@ fn collect<'a>(prefix: &str, table: &Field<'a>, factors: &mut Vec<Vec<Level<'a>>
             _ => factors.push(levels),
         }
     }
+}
+
+/// The value under `key`, which must be in squashed spelling.
+pub(super) fn child<'a>(node: &'a Node, key: &str) -> Option<&'a Value> {
+    let Value::Map(entries) = &node.value else { return None };
+    entries.iter().find(|entry| names::squash(&entry.key) == key).map(|entry| &entry.node.value)
 }

@@ -3,28 +3,28 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use tourmeet_core::names;
 use tourmeet_document::{self as document, Field, KeyReader, Location, Node, Value};
 
-use super::factors::Level;
-use crate::Conflict;
-use crate::generate::{Kind, Order};
+use super::factors::{Level, child};
+use crate::generate::Order;
 use crate::load::cache::Memo;
 use crate::load::{Context, listed};
+use crate::{Conflict, Kind};
 
-pub(super) enum Pool {
-    /// Each with the folder of its file.
+pub(super) enum ScenarioPool {
+    /// Scenarios that were read from files, each with the folder of its file.
     Files(Vec<(std::path::PathBuf, Node)>),
+    /// Scenarios that are drawn from a seed.
     Drawn {
         order: Order,
         count: u32,
         seed: u64,
-        /// By their level of conflict and number of people.
+        /// The scenarios drawn so far, by their level of conflict and number of people.
         drawn: Memo<(Conflict, u32), Vec<Node>>,
     },
 }
 
-impl Pool {
+impl ScenarioPool {
     pub(super) fn read(top: &KeyReader, context: &Context) -> Self {
         let Some(field) = top.get("scenarios") else {
             top.field.fault("has no `scenarios`; name a file of them, or write { generate = 50 }");
@@ -54,7 +54,9 @@ impl Pool {
     }
 
     fn drawn(table: &KeyReader) -> Self {
-        let (mut order, mut count, mut seed) = (Order::default(), 50, 0);
+        let mut order = Order::default();
+        let mut count = 50;
+        let mut seed = 0;
         table.set("generate", &mut count, |field| field.whole(1..=10_000));
         table.set("seed", &mut seed, |field| field.whole(0..=u32::MAX));
         table.set("kind", &mut order.kind, Field::parse::<Kind>);
@@ -66,7 +68,7 @@ impl Pool {
         Self::Drawn { order, count, seed: seed.into(), drawn: Memo::default() }
     }
 
-    /// How many scenarios a condition has. None is drawn or read.
+    /// Counts a condition's scenarios, without drawing or reading any.
     pub(super) fn count(&self, levels: &[Level]) -> usize {
         match self {
             Self::Drawn { count, .. } => *count as usize,
@@ -88,11 +90,11 @@ impl Pool {
                 };
                 let nodes = drawn.get_or((order.conflict, order.people), || {
                     let drawn = order.draw(*seed, *count).map_err(|why| root.fault(why));
-                    let spot = Location::Flag("a drawn scenario".into());
+                    let location = Location::Flag("a drawn scenario".into());
                     let parsed = drawn.iter().flatten().filter_map(|scenario| {
                         document::parse("drawn.json", &scenario.to_string()).ok()
                     });
-                    parsed.map(|node| node.placed_at(&spot)).collect()
+                    parsed.map(|node| node.placed_at(&location)).collect()
                 });
                 nodes.into_iter().map(|node| (Path::new(""), node)).collect()
             }
@@ -138,9 +140,4 @@ impl Wanted {
 
 fn level<'a, 'b>(levels: &'a [Level<'b>], name: &str) -> Option<&'a Field<'b>> {
     levels.iter().find(|level| level.name == name).map(|level| &level.field)
-}
-
-pub(super) fn child<'a>(node: &'a Node, key: &str) -> Option<&'a Value> {
-    let Value::Map(entries) = &node.value else { return None };
-    entries.iter().find(|entry| names::squash(&entry.key) == key).map(|entry| &entry.node.value)
 }
