@@ -1,4 +1,7 @@
-//! Planning takes milliseconds, which the meetings that wait on servers should not have to share.
+//! Moves heavy computation off the thread that serves the meetings.
+//!
+//! A rule-based seat takes milliseconds to find a plan. Meetings that are only waiting for a server
+//! should not be held up by that.
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -8,8 +11,8 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 static CORES: LazyLock<Semaphore> =
     LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)));
 
-/// One meeting's turn at a core. It lasts from one piece of work to the next, or meetings would advance
-/// in step, and leave the cores idle while they all commit.
+/// One meeting's right to use a core. It is kept from one piece of work to the next. Otherwise all
+/// the meetings would advance in step, and leave the cores idle while they all commit.
 #[derive(Default)]
 pub(crate) struct CpuPermit(Mutex<Option<SemaphorePermit<'static>>>);
 
@@ -27,8 +30,8 @@ impl CpuPermit {
         tokio::task::block_in_place(work)
     }
 
-    /// Call this before waiting for anything.
-    pub(crate) fn end(&self) {
+    /// Gives the core back. Call this before waiting for anything.
+    pub(crate) fn release(&self) {
         self.swap(None);
     }
 

@@ -1,4 +1,4 @@
-//! Trying models, endpoints and search providers before a run depends on them.
+//! Tries models, endpoints and search providers before a run depends on them.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,13 +10,15 @@ use tourmeet_core::names;
 
 use crate::{Config, Study};
 
-/// How one thing fared.
+/// The result of trying one model, endpoint or search provider.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Checkup {
+    /// What was tried.
     pub name: String,
+    /// Whether it worked.
     pub ok: bool,
-    /// What was found, or what to do.
+    /// What was found, or what to do about the failure.
     pub detail: String,
 }
 
@@ -37,17 +39,17 @@ pub async fn doctor(
         });
     };
     let scenarios = study.map_or(&[][..], Study::scenarios);
-    let usual = ModelSettings::default();
+    let defaults = ModelSettings::default();
     let seated = scenarios.iter().flat_map(|scenario| &scenario.participants).flat_map(|person| {
-        let helpers = person.helpers.values().map(|model| (model, &usual));
+        let helpers = person.helpers.values().map(|model| (model, &defaults));
         person.model.iter().map(|model| (model, &person.model_settings)).chain(helpers)
     });
     let mut wanted: Vec<_> = seated.collect();
     let is_new =
         |model: &&String| !scenarios.iter().flat_map(|s| s.models()).any(|seated| seated == *model);
-    wanted.extend(models.iter().filter(is_new).map(|model| (model, &usual)));
+    wanted.extend(models.iter().filter(is_new).map(|model| (model, &defaults)));
     if models.is_empty() && study.is_none() {
-        wanted.extend(config.listed.iter().map(|model| (model, &usual)));
+        wanted.extend(config.listed.iter().map(|model| (model, &defaults)));
         for endpoint in config.models.configured() {
             report(endpoint, try_endpoint(config, endpoint).await);
         }

@@ -1,5 +1,8 @@
-//! Does the awaiting for the engine. It serves the meeting's needs, and commits every event before
-//! anything outside is asked or told.
+//! The loop that serves one meeting.
+//!
+//! The engine does no I/O: it only says what it needs next. The driver asks the seats, the search
+//! providers and the guests for that, and hands their answers back. It commits every event before
+//! anything outside is asked or told, so a crash loses nothing that anyone has seen.
 
 mod calls;
 mod retries;
@@ -14,18 +17,21 @@ use tourmeet_llm::Meter;
 
 use crate::cpu_permit::CpuPermit;
 use crate::guests::{Command, GuestInbox};
+use crate::logging;
 use crate::seating::SeatedMeeting;
 use calls::{Calls, Returned};
 use retries::RetryState;
 
-/// How many events rule-based seats may make between commits.
-const MOST_AHEAD: usize = 256;
+/// How many events rule-based seats may produce between two commits.
+const MOST_UNSTORED_EVENTS: usize = 256;
 
+/// What the driver tells its caller while the meeting runs.
 pub(crate) enum Progress<'a, P> {
-    /// These are committed.
+    /// These events have been committed.
     Events(&'a [Event<P>]),
+    /// A seat is being asked for this reply.
     Asking(&'a Request),
-    /// All that is wanted of guests now.
+    /// These are all the requests that now wait for a guest.
     Cues(&'a [Request]),
     /// A call failed with this message, and is made again after this long.
     Retrying(&'a str, Duration),
@@ -37,14 +43,14 @@ enum Awaited {
     Nothing,
     /// A guest must move, but nobody has the door, so no move can come.
     AbsentGuest,
-    /// Whichever comes first: a call returns, a retry falls due, or a guest knocks.
+    /// Whichever comes first: a call returns, a retry falls due, or a guest sends a command.
     Input,
 }
 
-/// Runs until the meeting ends or `meter` stops, or until a provider fails it, and then returns
-/// that error. `earlier` is its running time before this call.
+/// Runs until the meeting ends, `meter` stops or a provider fails. Returns the provider's error in
+/// the last case. `earlier` is how long the meeting had run before this call.
 pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
-    table: SeatedMeeting<P>,
+    seated: SeatedMeeting<P>,
     guests: GuestInbox<P>,
     journal: &mut J,
     meter: &Meter,
@@ -53,9 +59,9 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
     report: impl FnMut(Progress<P>),
 ) -> Result<Option<ModelError>, J::Error> {
     let driver = Driver {
-        meeting: table.meeting,
-        calls: Calls::new(table.seats, table.searches),
-        trail: table.trail,
+        meeting: seated.meeting,
+        calls: Calls::new(seated.seats, seated.searches),
+        trail: seated.trail,
         retries: RetryState::default(),
         unstored: Vec::new(),
         has_logged_halt: false,
@@ -91,24 +97,17 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     async fn run(mut self) -> Result<Option<ModelError>, J::Error> {
         loop {
             self.advance();
-            self.run_ahead_of_the_log().await;
-            self.log_what_waited_for_calls();
+            self.take_rule_based_turns().await;
+            self.log_advice_and_halt();
             self.store().await?;
             let needs = self.cue_guests();
-            // Whoever knocked on seeing those events comes before the next reply is asked for.
-            if self.calls.is_idle()
-                && let Some(knock) = self.guests.waiting()
-            {
-                self.take_knock(knock);
+            if self.take_waiting_command() {
                 continue;
             }
             self.start_calls(needs);
             match self.awaited() {
                 Awaited::Nothing => return Ok(self.retries.failure),
-                Awaited::AbsentGuest => {
-                    let why = "a seat is a guest's, and nobody has the door; use `tourmeet serve`";
-                    self.retries.failure = Some(ModelError::new(ErrorKind::Unavailable, why));
-                }
+                Awaited::AbsentGuest => self.fail_for_absent_guest(),
                 Awaited::Input => self.take_next_input().await,
             }
         }
@@ -130,13 +129,15 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     }
 
     /// Lets rule-based seats take many turns between two commits.
-    async fn run_ahead_of_the_log(&mut self) {
+    async fn take_rule_based_turns(&mut self) {
         let is_unobserved = self.calls.is_idle() && self.guests.is_unattended();
         if !is_unobserved || !self.may_go_on() || self.derivable_request().is_none() {
             return;
         }
-        let (meeting, unstored) = (&mut self.meeting, &mut self.unstored);
-        let (started, earlier) = (self.started, self.earlier);
+        let meeting = &mut self.meeting;
+        let unstored = &mut self.unstored;
+        let started = self.started;
+        let earlier = self.earlier;
         let seats = self.calls.seats();
         let take_turns = || {
             while let Some(request) = derivable(meeting, seats, unstored) {
@@ -156,7 +157,7 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
 
     /// Advice and a halt are logged only while no call is out, so that every prompt follows from
     /// the log before it.
-    fn log_what_waited_for_calls(&mut self) {
+    fn log_advice_and_halt(&mut self) {
         if let Some(why) = self.meeting.rule_failure() {
             self.retries.failure.get_or_insert_with(|| ModelError::new(ErrorKind::Rule, why));
         }
@@ -178,13 +179,14 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     async fn store(&mut self) -> Result<(), J::Error> {
         if !self.unstored.is_empty() {
             self.commit_or_rescue_replies().await?;
+            logging::committed(&self.unstored);
             (self.report)(Progress::Events(&self.unstored));
             self.unstored = Vec::new();
         }
         for (message, wait) in self.retries.take_announcements() {
             (self.report)(Progress::Retrying(&message, wait));
         }
-        self.cpu_permit.end();
+        self.cpu_permit.release();
         Ok(())
     }
 
@@ -200,7 +202,7 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
             self.take_returned(returned);
             self.advance();
         }
-        self.log_what_waited_for_calls();
+        self.log_advice_and_halt();
         let elapsed = self.elapsed();
         self.journal.commit(&self.unstored, elapsed).await
     }
@@ -208,13 +210,31 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     /// Tells the guests what is wanted of them, and returns the needs that are left to serve.
     fn cue_guests(&mut self) -> Vec<Need> {
         let mut needs = if self.may_go_on() { self.meeting.needs() } else { Vec::new() };
+        self.calls.close_finished_turns(&needs);
         if self.guests.cue(&mut needs) {
             (self.report)(Progress::Cues(&self.guests.cues));
         }
-        self.guests.answer_now();
+        self.guests.send_answers();
         needs
     }
 
+    /// Takes a command that a guest sent on seeing the last events, before the next reply is asked
+    /// for. Returns whether there was one.
+    fn take_waiting_command(&mut self) -> bool {
+        if !self.calls.is_idle() {
+            return false;
+        }
+        let Some(command) = self.guests.try_next() else { return false };
+        self.take_command(command);
+        true
+    }
+
+    fn fail_for_absent_guest(&mut self) {
+        let why = "a seat is a guest's, and nobody has the door; use `tourmeet serve`";
+        self.retries.failure = Some(ModelError::new(ErrorKind::Unavailable, why));
+    }
+
+    /// Starts a call for each need, unless one is already out or is waiting to be retried.
     fn start_calls(&mut self, needs: Vec<Need>) {
         self.retries.end_waits_that_are_over();
         for need in needs {
@@ -248,7 +268,8 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
         }
     }
 
-    /// Also returns, with no input, when a retry is due, the run stops or the door closes.
+    /// Waits for a call to return or a guest to send a command, and applies that. It also returns,
+    /// with no input, when a retry is due, the run stops or the door closes.
     async fn take_next_input(&mut self) {
         let has_failed = self.retries.failure.is_some();
         let is_stopped = self.meter.stop_reason().is_some();
@@ -264,9 +285,9 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
         let has_calls = !self.calls.is_idle();
         tokio::select! {
             Some(returned) = self.calls.next(), if has_calls => self.take_returned(returned),
-            knock = self.meter.unless_stopped(self.guests.next()), if listens && has_door => {
-                if let Some(knock) = knock.flatten() {
-                    self.take_knock(knock);
+            command = self.meter.unless_stopped(self.guests.next()), if listens && has_door => {
+                if let Some(command) = command.flatten() {
+                    self.take_command(command);
                 }
             }
             _ = self.meter.unless_stopped(retry), if listens && retry_at.is_some() => {}
@@ -279,8 +300,9 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
             Returned::Findings { turn, findings } => {
                 self.unstored.extend(self.meeting.deliver(turn, findings).unwrap_or_default());
             }
-            Returned::Response { request, mut response } => {
-                self.retries.note(request.turn, &response.outcome, self.started.elapsed());
+            Returned::Response { request, mut response, span } => {
+                let running_time = self.started.elapsed();
+                span.in_scope(|| self.retries.note(request.turn, &response.outcome, running_time));
                 if let Some(call) = &mut response.call {
                     self.trail.shorten(call);
                 }
@@ -296,8 +318,8 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
         }
     }
 
-    fn take_knock(&mut self, knock: Command<P>) {
-        let draft = self.guests.take(knock, &mut self.meeting, &mut self.unstored);
+    fn take_command(&mut self, command: Command<P>) {
+        let draft = self.guests.take(command, &mut self.meeting, &mut self.unstored);
         if let Some((draft, request)) = draft {
             let view = self.meeting.view(&request);
             self.calls.draft(draft, request, view);
@@ -305,8 +327,8 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     }
 }
 
-/// A request that may be served before `unstored` is committed, since a crash would lose nothing that
-/// resuming does not derive again.
+/// Finds a request that may be served before `unstored` is committed. That is safe only if resuming
+/// after a crash would derive the same events again, so nothing paid for may be among them.
 fn derivable<P: Proposal>(
     meeting: &Meeting<P>,
     seats: &[Box<dyn Seat<P>>],
@@ -314,17 +336,18 @@ fn derivable<P: Proposal>(
 ) -> Option<Request> {
     let is_input =
         |event: &Event<P>| matches!(event.body, Body::Called { .. } | Body::Searched { .. });
-    if unstored.len() >= MOST_AHEAD || unstored.iter().any(is_input) {
+    if unstored.len() >= MOST_UNSTORED_EVENTS || unstored.iter().any(is_input) {
         return None;
     }
     let requests = meeting.needs().into_iter().map(|need| match need {
         Need::Reply(request) if seats.get(request.seat.index())?.is_derivable() => Some(request),
-        _ => None,
+        Need::Reply(_) | Need::Search { .. } => None,
     });
     requests.collect::<Option<Vec<_>>>()?.into_iter().next()
 }
 
-/// The call and what came of it, to be committed together.
+/// Gives a seat's response to the meeting. Returns the event that records the call, if there was
+/// one, and the events that follow from it, which must be committed together.
 pub(crate) fn take<P: Proposal>(
     meeting: &mut Meeting<P>,
     request: &Request,

@@ -9,6 +9,7 @@ mod door;
 mod inbox;
 mod moves;
 mod refusal;
+mod verb;
 
 pub(crate) use command::{Command, Draft, Responder};
 pub use cue::Cue;
@@ -16,3 +17,4 @@ pub use door::Door;
 pub(crate) use inbox::GuestInbox;
 pub use moves::Move;
 pub use refusal::Refusal;
+pub use verb::Verb;

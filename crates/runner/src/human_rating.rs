@@ -7,7 +7,8 @@ use tourmeet_document::text_within;
 
 use crate::{HumanRating, Move, Problem, Problems, Record, Status};
 
-/// The rating to store, if it is whole and the meeting has finished.
+/// Checks a person's rating, and returns it ready to store. It must have a score for every metric,
+/// and the meeting must have finished.
 pub fn admit_rating(
     record: &Record,
     rater: &str,
@@ -23,6 +24,7 @@ pub fn admit_rating(
         let fix = format!("needs a score from 1 to 10 for each of {}", names::list(metrics));
         return Err(Problem::at("rating", "scores", fix).into());
     }
-    let (rater, reason) = (text_within("rater", rater, 1..=80)?, Move::words("reason", reason, 0)?);
+    let rater = text_within("rater", rater, 1..=80)?;
+    let reason = Move::checked_text("reason", reason, 0)?;
     Ok(HumanRating { rater, scores: scores.clone(), reason })
 }

@@ -1,13 +1,13 @@
 //! What `judge` is asked to do.
 
-/// Ratings to be made of finished meetings.
+/// Says which ratings [`Plan::judge`](crate::Plan::judge) is to make of finished meetings.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Judging {
-    /// A separate judge. With none, each seat rates its own satisfaction.
+    /// The model of a separate judge. If there is none, each seat rates its own satisfaction.
     pub model: Option<String>,
     /// Whether the judge rates each transcript too.
     pub transcripts: bool,
-    /// The judge's, in tokens, if it is not the usual one.
+    /// The judge's context length in tokens, if it is not the default.
     pub context_length: Option<u32>,
 }

@@ -1,5 +1,16 @@
-//! Loads scenarios and runs their meetings: the one place where the other crates are wired
-//! together.
+//! Plans, runs, resumes, replays and forks meetings. This is the public library of tourmeet, and
+//! the one place where the other crates are wired together.
+//!
+//! Read [`Study`] first, which loads a file of scenarios. It gives a [`Plan`], the list of meetings
+//! to hold, and [`Plan::run`] holds them and stores each one. A stored meeting is read back as a
+//! [`Record`]. The loop that serves one meeting is in `driver.rs`.
+//!
+//! Runs are logged with the `tracing` crate, in spans named `run`, `meeting`, `turn` and `call`.
+//! Nothing is written unless the program installs a subscriber.
+//!
+//! Test it with `cargo test -p tourmeet-runner`. The tests use a mock model server and real SQLite
+//! files, so they need no key.
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 mod author;
 mod cpu_permit;
@@ -9,6 +20,7 @@ mod error;
 mod guests;
 mod human_rating;
 mod judging;
+mod logging;
 mod observer;
 mod perspective;
 mod plan;
@@ -53,11 +65,12 @@ pub use tourmeet_store::{
 };
 pub use tourmeet_subject::{Matter, Offer};
 pub use tourmeet_utility::{Optimum, Solution};
-// For the front ends in this workspace alone.
+// These are for the front ends in this workspace, and are not part of the released API.
 #[doc(hidden)]
 pub use {
     author::Author,
     doctor::{Checkup, doctor},
+    guests::Verb,
     human_rating::admit_rating,
     perspective::Perspective,
     running_summary::RunningSummary,

@@ -1,4 +1,4 @@
-//! What those who play some seats may know of a log, and when.
+//! Filters a log down to what the players of some seats may know, and decides when they learn it.
 
 use std::collections::BTreeSet;
 
@@ -9,16 +9,20 @@ use crate::{Body, Event, SeatId};
 #[derive(Debug, Default)]
 pub struct Perspective {
     seats: Vec<SeatId>,
+    /// The turns that these seats have taken.
     own_turns: BTreeSet<u32>,
+    /// While a parallel vote is open, the other seats' events, each with its `seq`.
     held: Option<Vec<(usize, Event)>>,
 }
 
 impl Perspective {
-    /// With no seats, an observer's, who is given everything at once.
+    /// The perspective of these seats. With no seats it is an observer's, who is given everything
+    /// at once.
     pub fn of(seats: Vec<SeatId>) -> Self {
         Self { seats, ..Self::default() }
     }
 
+    /// Whether a parallel vote is open, so that events may be held back.
     pub fn is_holding(&self) -> bool {
         self.held.is_some()
     }

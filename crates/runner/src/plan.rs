@@ -2,6 +2,7 @@
 
 mod estimate;
 mod fork;
+mod group;
 mod judge;
 mod of_file;
 mod preview;
@@ -9,209 +10,43 @@ mod shard;
 mod stored_setups;
 
 use std::collections::BTreeSet;
-use std::iter::StepBy;
-use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use tourmeet_core::{AgentKind, Seed};
+use tourmeet_core::AgentKind;
 use tourmeet_llm::Caps;
 use tourmeet_scenario::MOST_MEETINGS;
-use tourmeet_scenario::{self as scenario};
-use tourmeet_store::{Experiment, Fork};
+use tourmeet_store::Experiment;
 
-use crate::{Config, Judging, Problem, Problems, Record, Scenario};
+use crate::{Config, Problem, Problems, Record, Scenario};
+use group::{Repeats, Rerating, fork_id, salted};
 use shard::ShardOfPlan;
 
 pub use estimate::Estimate;
+pub(crate) use group::{Group, Planned, Setup};
 pub use preview::{FirstPrompt, Preview};
 pub use shard::Shard;
 
-/// Meetings to hold. Whatever a database has of them already is kept.
+/// A list of meetings to hold. Running it keeps whatever a database already has of them, so the
+/// same plan can be run again after an interruption.
 pub struct Plan {
     pub(crate) groups: Vec<Group>,
     pub(crate) experiment: Option<Experiment>,
-    /// For each of its conditions: the positions in `groups`, each with its unit.
+    /// For each condition of the experiment, its groups: their positions in `groups`, each with its
+    /// unit (see [`Repeats::unit`]).
     pub(crate) members: Vec<Vec<(usize, String)>>,
     pub(crate) shard: Option<ShardOfPlan>,
-    /// Identifies the command, if its meetings do not: those of `judge` are the ones still unrated.
+    /// Identifies the command if its meetings do not. Those of `judge` are the ones still unrated,
+    /// which differ from run to run.
     pub(crate) command_key: Option<String>,
     pub(crate) notices: Vec<Problem>,
     /// Set once a caller has been told the meetings' ids, which must then stay true.
     pub(crate) ids_are_fixed: AtomicBool,
 }
 
-pub(crate) enum Group {
-    Repeats(Repeats),
-    Single(Planned),
-}
-
-pub(crate) struct Repeats {
-    pub setup: Arc<Setup>,
-    /// Its scenario before any factor changed it.
-    pub unit: String,
-    pub seed: i64,
-    pub numbers: StepBy<Range<u32>>,
-    pub rotation: u32,
-    /// Makes its ids unlike those of any other run.
-    pub salt: Option<String>,
-}
-
-/// A scenario, and what all of its repeats share.
-pub(crate) struct Setup {
-    pub scenario: Arc<Scenario>,
-    pub scenario_id: String,
-    pub setup_id: String,
-    /// The setup that the database has these meetings under, if that is another. It differs only in
-    /// templates that cannot shape a meeting.
-    stored_as: Mutex<Option<Arc<Setup>>>,
-}
-
-impl Setup {
-    pub(crate) fn new(scenario: Arc<Scenario>) -> Arc<Self> {
-        Arc::new(Self {
-            scenario_id: scenario.scenario_id(),
-            setup_id: scenario.setup_id(),
-            scenario,
-            stored_as: Mutex::default(),
-        })
-    }
-
-    /// The setup that its meetings' ids derive from, and that they are registered with.
-    pub(crate) fn as_stored(self: &Arc<Self>) -> Arc<Self> {
-        let other = self.stored_as.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        other.unwrap_or_else(|| self.clone())
-    }
-
-    pub(crate) fn store_as(&self, other: Option<Arc<Self>>) {
-        *self.stored_as.lock().unwrap_or_else(PoisonError::into_inner) = other;
-    }
-
-    /// Settings are left out, so that two conditions of one scenario share their luck.
-    pub(crate) fn root_seed(&self, seed: i64, repeat: u32) -> Seed {
-        Seed(seed.cast_unsigned()).derive(&self.scenario_id, repeat)
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Planned {
-    pub id: String,
-    pub setup: Arc<Setup>,
-    pub seed: i64,
-    pub repeat: u32,
-    pub root_seed: Seed,
-    pub rotation: u32,
-    pub fork: Option<Arc<Fork>>,
-    /// Ratings to make, in place of those that its scenario asks for.
-    pub judging: Option<Arc<Rerating>>,
-}
-
-/// What `judge` is to do with one meeting.
-pub(crate) struct Rerating {
-    pub judging: Judging,
-    /// The `seq` of each stored rating whose template has been edited since. It no longer counts.
-    pub outdated: BTreeSet<u32>,
-}
-
-impl Planned {
-    pub(crate) fn stored(Record { row, root_seed, scenario, .. }: &Record) -> Self {
-        let (id, setup) = (row.meeting_id.clone(), Setup::new(scenario.clone()));
-        Self {
-            id,
-            setup,
-            seed: row.seed,
-            repeat: row.repeat,
-            root_seed: *root_seed,
-            rotation: 0,
-            fork: None,
-            judging: None,
-        }
-    }
-
-    /// The id that it has under `setup`, if it is a fork whose id has not been made unique.
-    fn fork_id_under(&self, setup: &Setup) -> Option<String> {
-        let fork = self.fork.as_ref()?;
-        let id = |setup: &Setup| fork_id(setup, self.seed, self.repeat, &fork.parent_id, fork.turn);
-        (self.id == id(&self.setup)).then(|| id(setup))
-    }
-}
-
-pub(crate) fn fork_id(setup: &Setup, seed: i64, repeat: u32, parent_id: &str, turn: u32) -> String {
-    scenario::id(&serde_json::json!([setup.setup_id, seed, repeat, parent_id, turn]))
-}
-
-impl Group {
-    pub(crate) fn setup(&self) -> &Arc<Setup> {
-        match self {
-            Self::Repeats(Repeats { setup, .. }) | Self::Single(Planned { setup, .. }) => setup,
-        }
-    }
-
-    pub(crate) fn scenario(&self) -> &Scenario {
-        &self.setup().scenario
-    }
-
-    pub(crate) fn is_judging(&self) -> bool {
-        matches!(self, Self::Single(Planned { judging: Some(_), .. }))
-    }
-
-    /// Whether its meetings' ids follow from its setup, so that the same command finds them again.
-    pub(crate) fn has_derived_ids(&self) -> bool {
-        match self {
-            Self::Repeats(repeats) => repeats.salt.is_none(),
-            Self::Single(planned) => planned.fork_id_under(&planned.setup).is_some(),
-        }
-    }
-
-    /// Every model that it may call, as typed.
-    pub(crate) fn models(&self) -> Vec<&str> {
-        let judge = if let Self::Single(Planned { judging: Some(rerating), .. }) = self {
-            rerating.judging.model.as_deref()
-        } else {
-            None
-        };
-        judge.map_or_else(|| self.scenario().models().collect(), |judge| vec![judge])
-    }
-
-    fn numbers(&self) -> StepBy<Range<u32>> {
-        match self {
-            Self::Repeats(repeats) => repeats.numbers.clone(),
-            Self::Single(_) => (0..1).step_by(1),
-        }
-    }
-
-    pub(crate) fn count(&self) -> u32 {
-        self.numbers().len() as u32
-    }
-
-    pub(crate) fn meetings(&self) -> impl Iterator<Item = Planned> {
-        let stored = self.setup().as_stored();
-        self.numbers().map(move |repeat| match self {
-            Self::Single(planned) => {
-                let id = planned.fork_id_under(&stored).unwrap_or_else(|| planned.id.clone());
-                Planned { id, ..planned.clone() }
-            }
-            Self::Repeats(Repeats { setup, seed, rotation, salt, .. }) => Planned {
-                rotation: *rotation,
-                judging: None,
-                id: salted(scenario::id(&serde_json::json!([stored.setup_id, seed, repeat])), salt),
-                setup: setup.clone(),
-                seed: *seed,
-                repeat,
-                root_seed: setup.root_seed(*seed, repeat),
-                fork: None,
-            },
-        })
-    }
-}
-
-fn salted(id: String, salt: &Option<String>) -> String {
-    salt.iter().fold(id, |id, salt| scenario::id(&serde_json::json!([id, salt])))
-}
-
 impl Plan {
-    /// A stored meeting, carried on by its stored scenario.
+    /// A plan that carries on one stored meeting, with its stored scenario.
     pub fn resume(record: &Record) -> Self {
         Self::of(vec![Group::Single(Planned::stored(record))])
     }
@@ -234,14 +69,16 @@ impl Plan {
         &self.notices
     }
 
-    /// With ids that no other run has, for meetings that outsiders may change the course of.
+    /// Gives the meetings ids that no other run has. Use it if guests or advice may change their
+    /// course, since a stored meeting then cannot stand for a new one.
     pub fn afresh(self) -> Self {
-        self.renewed(|_| true)
+        self.with_unique_ids(|_| true)
     }
 
-    pub(crate) fn renewed(mut self, is_unique: fn(&Scenario) -> bool) -> Self {
-        static RENEWALS: AtomicU64 = AtomicU64::new(0);
-        let count = RENEWALS.fetch_add(1, Ordering::Relaxed);
+    /// Does what [`Self::afresh`] does, for the scenarios that `is_unique` picks.
+    pub(crate) fn with_unique_ids(mut self, is_unique: fn(&Scenario) -> bool) -> Self {
+        static SALTS_MADE: AtomicU64 = AtomicU64::new(0);
+        let count = SALTS_MADE.fetch_add(1, Ordering::Relaxed);
         let unique = Some(format!("{:?} {} {count}", SystemTime::now(), std::process::id()));
         for group in self.groups.iter_mut().filter(|group| is_unique(group.scenario())) {
             match group {
@@ -260,7 +97,7 @@ impl Plan {
         let meetings = self.members[position].iter().flat_map(|(group, unit)| {
             self.groups[*group].meetings().map(move |planned| (planned.id, unit.clone()))
         });
-        // Boxed, or the compiler cannot tell that a future which holds it is `Send`.
+        // Without the box, the compiler cannot tell that a future which holds this is `Send`.
         Box::new(meetings) as Box<dyn Iterator<Item = _> + Send>
     }
 
@@ -277,14 +114,15 @@ impl Plan {
         people.any(|person| person.agent == kind)
     }
 
-    /// How many meetings of an experiment to hold at once, if nobody says. With no server to spare,
-    /// more of them share each wait for the disk.
+    /// How many meetings of an experiment to hold at once by default. If there is no model server
+    /// to overload, many meetings can share each wait for the disk.
     #[doc(hidden)]
     pub fn usual_concurrency(&self) -> u16 {
         if self.has_seat(AgentKind::Llm) || self.has_seat(AgentKind::Hybrid) { 8 } else { 128 }
     }
 
-    /// If it is an experiment's: the name, and each condition with its number of meetings.
+    /// If the plan is an experiment's, gives its name, and each condition with its number of
+    /// meetings.
     #[doc(hidden)]
     pub fn experiment(&self) -> Option<(&str, Vec<(String, usize)>)> {
         let Experiment { name, conditions, .. } = self.experiment.as_ref()?;
@@ -303,6 +141,7 @@ impl Plan {
         self.groups.iter().map(|group| u64::from(group.count())).sum()
     }
 
+    /// Fails if the plan has more meetings than one command may hold.
     #[doc(hidden)]
     pub fn check_size(&self) -> Result<(), Problems> {
         let why = format!(
@@ -312,8 +151,8 @@ impl Plan {
         if self.count() > MOST_MEETINGS { Err(Problem::of("repeat", why).into()) } else { Ok(()) }
     }
 
-    /// Whether every model and search provider has its key and, under a cost cap, its price. No
-    /// request is made.
+    /// Checks that every model and search provider has its key and, under a cost cap, that every
+    /// model has a price. No request is made.
     pub fn check(&self, config: &Config, caps: Caps) -> Result<(), Problems> {
         self.check_size()?;
         let scenarios = || self.groups.iter().map(Group::scenario);

@@ -1,26 +1,31 @@
-//! Running every meeting of a plan, some at a time.
+//! Runs every meeting of a plan, several at a time.
 
 mod budget;
 mod context;
+mod journal;
 mod meeting;
+mod stop;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::task::JoinSet;
 use tourmeet_core::chat::{ErrorKind, ModelError};
 use tourmeet_llm::{Meter, StopReason};
 use tourmeet_store::{Status, Store, StoreError};
+use tracing::Instrument;
 
 use crate::plan::Group;
 use crate::{Config, Observer, Plan, RunError};
 use context::RunContext;
 use meeting::Ending;
 
-/// After this many meetings of the same models or scenario fail in a row, the rest would too.
-const HOPELESS: u32 = 5;
+/// Once this many meetings of the same models or the same scenario have failed in a row, the rest
+/// of them are skipped, since they would fail too.
+const MOST_FAILURES_IN_A_ROW: u32 = 5;
 
+/// How a [`Plan`] is run. None of these options changes what happens in a meeting.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct RunOptions {
@@ -38,16 +43,19 @@ impl Default for RunOptions {
     }
 }
 
-/// What a run came to.
+/// How the meetings of a run ended.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RunSummary {
+    /// How many meetings this run finished.
     pub finished: u64,
+    /// How many were finished before it began, or by another process.
     pub already_finished: u64,
+    /// How many a provider failed. They can be resumed.
     pub failed: u64,
-    /// Left out because their models had already been found unavailable.
+    /// How many were not started, because their models or their scenario kept failing.
     pub skipped: u64,
-    /// Stored meetings that were in the experiment, and are not in this plan of it.
+    /// How many stored meetings were in the experiment before, and are no longer in it.
     pub replaced: u64,
     /// The ids of the meetings that another process is still running.
     pub taken: Vec<String>,
@@ -57,18 +65,20 @@ pub struct RunSummary {
     pub stopped: Option<StopReason>,
 }
 
-/// What a meeting's failure may be put down to: its models, as typed, or its place in the plan.
+/// What a meeting's failure may be blamed on: its models, or its scenario, given by the position of
+/// its group in the plan.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Suspect {
+enum FailureCause {
     Models(Arc<BTreeSet<String>>),
     Scenario(usize),
 }
 
+/// The meetings that are running, and the counts of those that have ended.
 struct Batch {
     context: Arc<RunContext>,
-    running: JoinSet<([Suspect; 2], Result<Ending, StoreError>)>,
+    running: JoinSet<([FailureCause; 2], Result<Ending, StoreError>)>,
     summary: RunSummary,
-    failures_in_a_row: BTreeMap<Suspect, u32>,
+    failures_in_a_row: BTreeMap<FailureCause, u32>,
     store_error: Option<StoreError>,
 }
 
@@ -81,7 +91,39 @@ impl Plan {
         options: &RunOptions,
         observer: Arc<dyn Observer>,
     ) -> Result<RunSummary, RunError> {
+        let span = tracing::info_span!(
+            "run",
+            meetings = self.count(),
+            experiment = self.experiment.as_ref().map(|experiment| experiment.name.as_str()),
+        );
+        let started = Instant::now();
+        let running = self.run_meetings(store, config, options, observer);
+        let outcome = running.instrument(span.clone()).await;
+        match &outcome {
+            Ok(summary) => tracing::info!(
+                parent: &span,
+                finished = summary.finished,
+                already_finished = summary.already_finished,
+                failed = summary.failed,
+                skipped = summary.skipped,
+                stopped = summary.stopped.map(tracing::field::debug),
+                duration_ms = started.elapsed().as_millis() as u64,
+                "run ended"
+            ),
+            Err(error) => tracing::error!(parent: &span, error = error.to_string(), "run failed"),
+        }
+        outcome
+    }
+
+    async fn run_meetings(
+        &self,
+        store: &Store,
+        config: Arc<Config>,
+        options: &RunOptions,
+        observer: Arc<dyn Observer>,
+    ) -> Result<RunSummary, RunError> {
         self.check(&config, options.meter.caps())?;
+        tracing::info!(concurrency = options.concurrency, "run started");
         let mut summary = RunSummary::default();
         self.match_stored_setups(store).await?;
         self.admit_to(store).await.map_err(RunError::Shard)?;
@@ -103,19 +145,20 @@ impl Plan {
             failures_in_a_row: BTreeMap::new(),
             store_error: None,
         };
-        let holding = batch.hold_all(&self.groups, options.concurrency.max(1));
+        let running = batch.run_all(&self.groups, options.concurrency.max(1));
         match &budget {
-            None => holding.await,
+            None => running.await,
             Some(budget) => tokio::select! {
-                () = holding => {}
+                () = running => {}
                 never = budget.keep_recounting() => match never {},
             },
         }
         let mut summary = batch.store_error.map_or(Ok(batch.summary), Err)?;
         for id in std::mem::take(&mut summary.taken) {
-            match store.row(&id).await?.map(|row| row.status) {
-                Some(Status::Finished) => summary.already_finished += 1,
-                _ => summary.taken.push(id),
+            if store.row(&id).await?.is_some_and(|row| row.status == Status::Finished) {
+                summary.already_finished += 1;
+            } else {
+                summary.taken.push(id);
             }
         }
         Ok(summary)
@@ -123,7 +166,7 @@ impl Plan {
 }
 
 impl Batch {
-    async fn hold_all(&mut self, groups: &[Group], concurrency: usize) {
+    async fn run_all(&mut self, groups: &[Group], concurrency: usize) {
         for (position, group) in groups.iter().enumerate() {
             self.start(group, position, concurrency).await;
         }
@@ -132,41 +175,46 @@ impl Batch {
 
     async fn start(&mut self, group: &Group, position: usize, concurrency: usize) {
         let models = Arc::new(group.models().into_iter().map(String::from).collect());
-        let suspects = [Suspect::Models(models), Suspect::Scenario(position)];
-        let worths = Arc::new(OnceLock::new());
+        let causes = [FailureCause::Models(models), FailureCause::Scenario(position)];
+        let utilities = Arc::new(OnceLock::new());
         for (started, planned) in (0..).zip(group.meetings()) {
             self.wait_until_fewer_than(concurrency).await;
             if let Some(reason) = self.context.meter.stop_reason() {
                 self.summary.stopped = Some(reason);
                 return;
             }
-            if suspects.iter().any(|suspect| self.failures_in_a_row.get(suspect) >= Some(&HOPELESS))
+            if causes
+                .iter()
+                .any(|cause| self.failures_in_a_row.get(cause) >= Some(&MOST_FAILURES_IN_A_ROW))
             {
                 self.summary.skipped += u64::from(group.count() - started);
                 return;
             }
-            let (context, suspects, worths) =
-                (self.context.clone(), suspects.clone(), worths.clone());
-            self.running.spawn(async move { (suspects, planned.run(&context, &worths).await) });
+            let context = self.context.clone();
+            let causes = causes.clone();
+            let utilities = utilities.clone();
+            let span = tracing::info_span!("meeting", meeting_id = planned.id);
+            let meeting = async move { (causes, planned.run(&context, &utilities).await) };
+            self.running.spawn(meeting.instrument(span));
         }
     }
 
     async fn wait_until_fewer_than(&mut self, limit: usize) {
         while self.running.len() >= limit {
             let Some(joined) = self.running.join_next().await else { return };
-            let (suspects, ending) =
+            let (causes, ending) =
                 joined.unwrap_or_else(|e| std::panic::resume_unwind(e.into_panic()));
             match ending {
                 Ok(Ending::Finished) => {
                     self.summary.finished += 1;
-                    self.failures_in_a_row.retain(|suspect, _| !suspects.contains(suspect));
+                    self.failures_in_a_row.retain(|cause, _| !causes.contains(cause));
                 }
                 Ok(Ending::AlreadyFinished) => self.summary.already_finished += 1,
                 Ok(Ending::Stopped) => self.summary.stopped = self.context.meter.stop_reason(),
                 Ok(Ending::Taken(id)) => self.summary.taken.push(id),
-                Ok(Ending::Failed(error)) => self.count_failure(suspects, error),
+                Ok(Ending::Failed(error)) => self.count_failure(causes, error),
                 Err(error) => {
-                    // Nothing more may be paid for, if it cannot be stored.
+                    // A reply that cannot be stored would be wasted, so no more are asked for.
                     self.context.meter.stop(StopReason::Interrupted);
                     self.store_error.get_or_insert(error);
                 }
@@ -174,17 +222,23 @@ impl Batch {
         }
     }
 
-    fn count_failure(&mut self, [models, scenario]: [Suspect; 2], error: ModelError) {
+    fn count_failure(&mut self, [models, scenario]: [FailureCause; 2], error: ModelError) {
         self.summary.failed += 1;
-        let weight = if error.kind == ErrorKind::Unavailable { HOPELESS } else { 1 };
+        let weight = if error.kind == ErrorKind::Unavailable { MOST_FAILURES_IN_A_ROW } else { 1 };
         let blames_scenario = matches!(error.kind, ErrorKind::Overflow | ErrorKind::Rule);
-        let suspect = if blames_scenario { scenario } else { models };
-        *self.failures_in_a_row.entry(suspect).or_default() += weight;
-        // Servers put request ids, counts and times into what is one reason.
-        let gist = |message: &str| -> String {
+        let cause = if blames_scenario { scenario } else { models };
+        *self.failures_in_a_row.entry(cause).or_default() += weight;
+        // Servers put request ids, counts and times into their messages, so two messages that
+        // differ only in those count as one reason.
+        let without_numbers = |message: &str| -> String {
             message.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect()
         };
-        if !self.summary.errors.iter().any(|said| gist(said) == gist(&error.message)) {
+        if !self
+            .summary
+            .errors
+            .iter()
+            .any(|known| without_numbers(known) == without_numbers(&error.message))
+        {
             self.summary.errors.push(error.message);
         }
     }

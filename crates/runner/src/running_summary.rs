@@ -1,17 +1,18 @@
-//! Following a meeting as it goes on, without reading its whole log at each event.
+//! Follows a meeting as it goes on, without reading its whole log again at each event.
 
 use tourmeet_engine::Meeting;
 
 use crate::{Event, Offer, Record, SeatId, Totals};
 
-/// What a watcher is told of a log as a whole, kept up to date one event at a time.
+/// The facts about a whole log that a watcher is shown, kept up to date one event at a time.
 pub struct RunningSummary {
-    /// None if the stored scenario's rules cannot be built.
+    /// This is none if the stored scenario's rules cannot be built.
     meeting: Option<Meeting<Offer>>,
     totals: Totals,
 }
 
 impl RunningSummary {
+    /// Starts from the events that `record` has so far.
     pub fn of(record: &Record) -> Self {
         let scenario = &record.scenario;
         let rules = scenario.engine_rules(scenario.members()).ok();
@@ -23,6 +24,7 @@ impl RunningSummary {
         Self { meeting, totals: record.totals() }
     }
 
+    /// Takes the next event of the log.
     pub fn add(&mut self, event: &Event) {
         if let Some(meeting) = &mut self.meeting {
             meeting.apply(event);
@@ -37,6 +39,7 @@ impl RunningSummary {
         self.meeting.as_ref().map(Meeting::satisfied).unwrap_or_default()
     }
 
+    /// The tokens and the cost of the model calls so far.
     pub fn totals(&self) -> Totals {
         self.totals
     }

@@ -1,4 +1,4 @@
-//! From a scenario to an engine and the seats round it.
+//! Builds a scenario's engine, and the seat that plays each participant.
 
 mod wrappers;
 
@@ -20,21 +20,24 @@ use tourmeet_subject::{Matter, Offer};
 use tourmeet_utility::Utility;
 
 use crate::{Config, Judging, Participant, Scenario};
-use wrappers::{Both, Paced, Vacant};
+use wrappers::{CatalogueAndWeb, Paced, Vacant};
 
+/// Finds the model for a name. Replays pass one that calls no server.
 type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
 
-/// A meeting and all that serves it.
+/// A meeting's engine, with the seats and the searches that serve it.
 pub(crate) struct SeatedMeeting<P: Proposal> {
     pub meeting: Meeting<P>,
-    /// A judge of the transcript, if there is one, comes last.
+    /// The seats in order. A judge of the transcript, if there is one, comes last.
     pub seats: Vec<Box<dyn Seat<P>>>,
-    /// For each seat.
+    /// Where each seat's searches go.
     pub searches: Vec<Arc<dyn Search>>,
+    /// The earlier prompts, against which each new one is shortened before it is stored.
     pub trail: PromptTrail,
 }
 
 impl<P: Proposal> SeatedMeeting<P> {
+    /// Applies events that were stored earlier.
     pub(crate) fn catch_up(&mut self, stored: &[Event<P>]) {
         for event in stored {
             self.meeting.apply(event);
@@ -45,7 +48,7 @@ impl<P: Proposal> SeatedMeeting<P> {
     }
 }
 
-/// With real models and the web.
+/// Seats a meeting with real models and real web searches.
 pub(crate) fn live(
     profiles: &Profiles,
     judging: Option<&Judging>,
@@ -54,23 +57,24 @@ pub(crate) fn live(
     pace: Duration,
 ) -> Result<SeatedMeeting<Offer>, String> {
     let scenario = profiles.scenario;
-    let mut table = seat(profiles, judging, &|name| config.models.connect(name, meter.clone()))?;
+    let mut seated = seat(profiles, judging, &|name| config.models.connect(name, meter.clone()))?;
     if let Some(provider) = scenario.web_provider().filter(|_| judging.is_none()) {
         let web = config.searches.connect(provider)?;
-        let searchers = table.searches.iter_mut().zip(&scenario.participants);
+        let searchers = seated.searches.iter_mut().zip(&scenario.participants);
         for (search, _) in searchers.filter(|(_, person)| person.web_search == Some(true)) {
-            *search = Arc::new(Both(search.clone(), web.clone()));
+            *search = Arc::new(CatalogueAndWeb { catalogue: search.clone(), web: web.clone() });
         }
     }
-    for (seat, person) in table.seats.iter_mut().zip(&scenario.participants) {
+    for (seat, person) in seated.seats.iter_mut().zip(&scenario.participants) {
         if person.agent == AgentKind::Rules && !pace.is_zero() {
-            *seat = Box::new(Paced(std::mem::replace(seat, Box::new(Vacant)), pace, meter.clone()));
+            let inner = std::mem::replace(seat, Box::new(Vacant));
+            *seat = Box::new(Paced { inner, pause: pace, meter: meter.clone() });
         }
     }
-    Ok(table)
+    Ok(seated)
 }
 
-/// Searches go to the catalogue alone.
+/// Seats a meeting with the models that `connect` gives. Searches go to the catalogue alone.
 pub(crate) fn seat(
     profiles: &Profiles,
     judging: Option<&Judging>,
@@ -94,16 +98,20 @@ fn seat_for<S: Subject<Proposal = Offer>>(
     connect: Connect,
 ) -> Result<SeatedMeeting<Offer>, String> {
     let Profiles { scenario, seed, .. } = *profiles;
-    let ProfiledMeeting { meeting, worths, by_rule, voting } = ProfiledMeeting::new(profiles)?;
+    let ProfiledMeeting { meeting, worths: utilities, by_rule, voting } =
+        ProfiledMeeting::new(profiles)?;
     let briefing = briefing(subject, scenario, voting)?;
     let mut seats: Vec<Box<dyn Seat<Offer>>> = Vec::new();
-    let personas: Vec<Persona> = scenario.participants.iter().zip(&worths.0).map(told).collect();
+    let personas: Vec<Persona> =
+        scenario.participants.iter().zip(&utilities.0).map(persona_for_model).collect();
     if let Some(Judging { model: Some(judge), context_length, .. }) = judging {
-        let (model, mut settings) =
-            (connect(&judge.parse().map_err(|Unreadable(why)| why)?)?, ModelSettings::default());
+        let model = connect(&judge.parse().map_err(|Unreadable(why)| why)?)?;
+        let mut settings = ModelSettings::default();
         settings.max_context_length = context_length.unwrap_or(settings.max_context_length);
         for (at, personas) in (0_u32..).zip(personas.chunks(1).chain([&personas[..]])) {
-            let (briefing, settings, model) = (briefing.clone(), settings.clone(), model.clone());
+            let briefing = briefing.clone();
+            let settings = settings.clone();
+            let model = model.clone();
             seats.push(Box::new(JudgeSeat {
                 briefing,
                 personas: personas.to_vec(),
@@ -122,24 +130,26 @@ fn seat_for<S: Subject<Proposal = Offer>>(
     for ((person, rules), persona) in scenario.participants.iter().zip(by_rule).zip(&personas) {
         let rules = rules.ok_or_else(|| format!("{} has no profile", person.name()));
         let model = || -> Result<Box<dyn Seat<Offer>>, String> {
-            let (persona, settings) = (persona.clone(), person.model_settings.clone());
+            let persona = persona.clone();
+            let settings = person.model_settings.clone();
             Ok(Box::new(ModelSeat {
                 briefing: briefing.clone(),
                 persona,
                 settings,
-                cast: cast(person, connect)?,
+                cast: seat_models(person, connect)?,
                 seed: person.own_seed(seed),
                 standing: Default::default(),
             }))
         };
-        let (matter, max_retries) = (scenario.matter(), scenario.protocol.max_retries);
+        let matter = scenario.matter();
+        let max_retries = scenario.protocol.max_retries;
         seats.push(match person.agent {
             AgentKind::Rules => Box::new(rules?),
             AgentKind::Hybrid => {
                 Box::new(HybridSeat { model: model()?, rules: rules?, matter, max_retries })
             }
-            agent if agent.is_guest() => Box::new(Vacant),
-            _ => model()?,
+            AgentKind::Human | AgentKind::Remote => Box::new(Vacant),
+            AgentKind::Llm | _ => model()?,
         });
     }
     let catalogue: Arc<dyn Search> = scenario.constraints.places.clone().unwrap_or_default();
@@ -175,7 +185,7 @@ fn briefing<S>(
     }))
 }
 
-/// A model that drafts for `person`.
+/// Builds a seat in which the model `own` drafts proposals for the guest `person`.
 pub(crate) fn drafter(
     scenario: &Scenario,
     seed: Seed,
@@ -216,17 +226,17 @@ pub(crate) fn drafter(
     })
 }
 
-/// A persona as a model is told it: in a decision, with its profile put into words.
-fn told((person, worth): (&Participant, &Option<Utility>)) -> Persona {
+/// A persona as it is described to a model. In a decision, the profile is put into words too.
+fn persona_for_model((person, utility): (&Participant, &Option<Utility>)) -> Persona {
     let mut persona = person.persona.clone();
-    if let Some(Utility::Decision(preference)) = worth {
+    if let Some(Utility::Decision(utility)) = utility {
         persona.preferences =
-            format!("{} {}", persona.preferences, Choice::priorities(preference)).trim().into();
+            format!("{} {}", persona.preferences, Choice::priorities(utility)).trim().into();
     }
     persona
 }
 
-fn cast(person: &Participant, connect: Connect) -> Result<SeatModels, String> {
+fn seat_models(person: &Participant, connect: Connect) -> Result<SeatModels, String> {
     let model = |typed: &String| connect(&typed.parse().map_err(|Unreadable(why)| why)?);
     let helper = |key: &str| person.helpers.get(key).map(model).transpose();
     let unplayed =

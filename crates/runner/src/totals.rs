@@ -7,9 +7,11 @@ use tourmeet_core::chat::{ModelCall, Usage};
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
+    /// The number of calls.
     pub calls: u64,
+    /// The tokens that the servers counted.
     pub usage: Usage,
-    /// In US dollars, for the calls whose cost is known.
+    /// The cost in US dollars of the calls whose cost is known.
     pub cost: Decimal,
     /// The calls whose cost is unknown: the model has no price, or its tokens went uncounted.
     pub unpriced_calls: u64,

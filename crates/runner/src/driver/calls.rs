@@ -9,25 +9,31 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use tokio::task::JoinSet;
 use tourmeet_core::{Findings, Outcome, Proposal, Request, Response, Search, Seat, SeatId, View};
+use tourmeet_engine::Need;
+use tracing::{Instrument, Span};
 
 use crate::guests::{Draft, Responder};
+use crate::logging::{self, TurnSpans};
 
 /// What a call came back with.
 pub(super) enum Returned<P> {
-    Response { request: Request, response: Box<Response<P>> },
+    Response { request: Request, response: Box<Response<P>>, span: Span },
     Findings { turn: u32, findings: Findings },
     Draft { turn: u32, response: Box<Response<P>>, answer: Responder<Outcome<P>> },
 }
 
-/// Dropping this gives up the calls that are still out.
+/// The calls of one meeting. Dropping this cancels those that are still out.
 pub(super) struct Calls<P> {
     seats: Arc<[Box<dyn Seat<P>>]>,
     searches: Vec<Arc<dyn Search>>,
     tasks: JoinSet<Returned<P>>,
-    /// Rule-based seats' replies. They need no task, and so keep the order of asking.
+    /// The replies of rule-based seats. They need no task, and so keep the order in which they were
+    /// asked for.
     ready: VecDeque<Returned<P>>,
-    /// The turns whose need is being served. A draft is no need of the meeting's.
+    /// The turns whose need is being served. Drafts are not counted, since the meeting does not
+    /// wait for them.
     turns: BTreeSet<u32>,
+    spans: TurnSpans,
 }
 
 impl<P: Proposal> Calls<P> {
@@ -38,6 +44,7 @@ impl<P: Proposal> Calls<P> {
             tasks: JoinSet::new(),
             ready: VecDeque::new(),
             turns: BTreeSet::new(),
+            spans: TurnSpans::default(),
         }
     }
 
@@ -53,6 +60,11 @@ impl<P: Proposal> Calls<P> {
         self.turns.contains(&turn)
     }
 
+    /// Closes the log spans of the turns that are not among `needs`.
+    pub(super) fn close_finished_turns(&mut self, needs: &[Need]) {
+        self.spans.keep_only(needs);
+    }
+
     pub(super) fn ask(&mut self, request: Request, view: View<P>) {
         self.turns.insert(request.turn);
         // The judge of a transcript has no seat number of its own, and sits last.
@@ -60,27 +72,31 @@ impl<P: Proposal> Calls<P> {
         if self.seats[index].is_derivable()
             && let Some(response) = self.seats[index].respond(&request, &view).now_or_never()
         {
-            self.ready.push_back(Returned::Response { request, response: Box::new(response) });
+            let response = Box::new(response);
+            self.ready.push_back(Returned::Response { request, response, span: Span::none() });
             return;
         }
         let seats = self.seats.clone();
+        let span = self.spans.call(&request, &view);
         self.tasks.spawn(async move {
-            let response = Box::new(seats[index].respond(&request, &view).await);
-            Returned::Response { request, response }
+            let response = respond_within(&span, &*seats[index], &request, &view).await;
+            Returned::Response { request, response, span }
         });
     }
 
     pub(super) fn search(&mut self, turn: u32, seat: SeatId, query: String) {
         self.turns.insert(turn);
         let search = self.searches[seat.index()].clone();
+        let span = self.spans.search(turn, seat);
         self.tasks.spawn(async move {
-            Returned::Findings { turn, findings: search.search(&query).await }
+            Returned::Findings { turn, findings: search.search(&query).instrument(span).await }
         });
     }
 
     pub(super) fn draft(&mut self, draft: Draft<P>, request: Request, view: View<P>) {
+        let span = self.spans.call(&request, &view);
         self.tasks.spawn(async move {
-            let response = Box::new(draft.drafter.respond(&request, &view).await);
+            let response = respond_within(&span, &*draft.drafter, &request, &view).await;
             Returned::Draft { turn: request.turn, response, answer: draft.answer }
         });
     }
@@ -103,4 +119,17 @@ impl<P: Proposal> Calls<P> {
         }
         Some(returned)
     }
+}
+
+async fn respond_within<P: Proposal>(
+    span: &Span,
+    seat: &dyn Seat<P>,
+    request: &Request,
+    view: &View<P>,
+) -> Box<Response<P>> {
+    let response = seat.respond(request, view).instrument(span.clone()).await;
+    if let Some(call) = &response.call {
+        logging::call_returned(span, call);
+    }
+    Box::new(response)
 }

@@ -1,4 +1,4 @@
-//! The providers' faults in one meeting: which calls to make again and when, and when to give up.
+//! Tracks the failed calls of one meeting: which to make again and when, and when to give up.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,6 +6,8 @@ use std::time::Duration;
 use tokio::time::Instant;
 use tourmeet_core::chat::{ErrorKind, ModelError};
 use tourmeet_core::{Outcome, Seed};
+
+use crate::logging;
 
 #[derive(Default)]
 pub(super) struct RetryState {
@@ -26,6 +28,7 @@ impl RetryState {
         let Outcome::Error(error) = outcome else { return };
         let jitter = Seed(running_time.as_nanos() as u64).dice().fraction();
         if let Some(wait) = error.retry.and_then(|retry| retry.wait(failures, jitter)) {
+            logging::retrying(error, failures, wait);
             self.failures_in_a_row.insert(turn, failures);
             self.due.insert(turn, Instant::now() + wait);
             self.announcements.push((error.message.clone(), wait));

@@ -7,10 +7,11 @@ use tourmeet_core::{Fault, Outcome, Reply, Seat, SeatId};
 
 use super::refusal::Refusal;
 
+/// Carries the driver's answer back to whoever sent a command.
 pub(crate) type Responder<T> = oneshot::Sender<Result<T, Refusal>>;
 
 pub(crate) enum Command<P> {
-    /// With a `plan`, the reply is the action that announces it.
+    /// A guest's reply to a cue. If there is a `plan`, the reply is the action that announces it.
     Move {
         seat: SeatId,
         cue: String,
@@ -26,12 +27,13 @@ pub(crate) enum Command<P> {
     Draft(Draft<P>),
 }
 
-/// One try at a proposal for a guest.
+/// Asks a model for one attempt at a proposal on a guest's behalf.
 pub(crate) struct Draft<P> {
     pub seat: SeatId,
     pub cue: String,
     pub drafter: Arc<dyn Seat<P>>,
     pub attempt: u32,
+    /// What was wrong with the attempt before.
     pub fault: Option<Fault>,
     pub answer: Responder<Outcome<P>>,
 }

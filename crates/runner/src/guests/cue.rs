@@ -2,23 +2,30 @@
 
 use tourmeet_core::{ActionKind, Phase, Request, SeatId, Task, TaskKind};
 
+use super::verb::Verb;
+
 /// What a meeting is waiting for from one guest.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Cue {
-    /// A move names the cue that it answers, so that none is taken twice.
+    /// Identifies this request. A move names the cue that it answers, so that no move is taken
+    /// twice.
     pub id: String,
+    /// The seat that must reply.
     pub seat: SeatId,
+    /// The number of the turn.
     pub turn: u32,
+    /// Whether the group is talking or voting.
     pub phase: Phase,
+    /// The kind of reply that is wanted.
     pub task: TaskKind,
-    /// What [`Move::action`] may be.
+    /// The values that [`Move::action`](crate::Move::action) may have now.
     pub actions: Vec<&'static str>,
-    /// For an answer: who asks, and what.
+    /// If an answer is wanted: who asks, and their question.
     pub question: Option<(SeatId, String)>,
-    /// Who may be invited.
+    /// If an invitation is wanted: who may be invited.
     pub eligible: Vec<SeatId>,
-    /// The proposals that may be picked.
+    /// If an arbitration is wanted: the numbers of the proposals that may be picked.
     pub among: Vec<u32>,
 }
 
@@ -28,26 +35,29 @@ pub(crate) fn cue_id(request: &Request) -> String {
 
 impl From<&Request> for Cue {
     fn from(request: &Request) -> Self {
-        let (mut question, mut eligible, mut among) = Default::default();
+        let mut question = None;
+        let mut eligible = Vec::new();
+        let mut among = Vec::new();
         let actions = match request.task.clone() {
             Task::Act { legal } => legal.into_iter().map(ActionKind::name).collect(),
-            Task::Propose => vec!["propose"],
-            Task::Rate => vec!["rate"],
+            Task::Propose => vec![ActionKind::Propose.name()],
+            Task::Rate => vec![Verb::Rate.name()],
             Task::Answer { asker, question: asked } => {
                 question = Some((asker, asked));
-                vec!["answer"]
+                vec![Verb::Answer.name()]
             }
             Task::Invite { eligible: seats } => {
                 eligible = seats;
-                vec!["invite"]
+                vec![Verb::Invite.name()]
             }
             Task::Arbitrate { among: numbers } => {
                 among = numbers;
-                vec!["pick"]
+                vec![Verb::Pick.name()]
             }
         };
         let Request { seat, turn, phase, .. } = *request;
-        let (id, task) = (cue_id(request), request.task.kind());
+        let id = cue_id(request);
+        let task = request.task.kind();
         Self { id, seat, turn, phase, task, actions, question, eligible, among }
     }
 }

@@ -1,4 +1,4 @@
-//! How a person or an outside program takes part in a running meeting.
+//! The guest's side of a running meeting.
 
 use std::sync::Arc;
 
@@ -13,17 +13,18 @@ use super::moves::Move;
 use super::refusal::Refusal;
 use crate::{Config, Offer, Problem, Problems, Scenario, seating};
 
-const KNOCKS_WAITING: usize = 32;
+const MOST_WAITING_COMMANDS: usize = 32;
 const DRAFT_ATTEMPTS: u32 = 3;
 const MOST_WISHES: usize = 50;
 
-/// The way into one running meeting. Each method returns once its result is stored.
+/// A handle through which people and programs take part in one running meeting. Each method returns
+/// once its result is stored.
 #[derive(Clone)]
 pub struct Door {
     scenario: Arc<Scenario>,
     seed: Seed,
     meter: Arc<Meter>,
-    knocks: mpsc::Sender<Command<Offer>>,
+    commands: mpsc::Sender<Command<Offer>>,
 }
 
 impl Door {
@@ -32,29 +33,32 @@ impl Door {
         seed: Seed,
         meter: Arc<Meter>,
     ) -> (Self, mpsc::Receiver<Command<Offer>>) {
-        let (knocks, receiver) = mpsc::channel(KNOCKS_WAITING);
-        (Self { scenario, seed, meter, knocks }, receiver)
+        let (commands, receiver) = mpsc::channel(MOST_WAITING_COMMANDS);
+        (Self { scenario, seed, meter, commands }, receiver)
     }
 
-    /// A refused move changes nothing, but for a program's invalid plan, which uses up a try.
+    /// Answers the cue whose id is `cue`. A refused move changes nothing, except that an invalid
+    /// plan from a `remote` seat uses up one of its attempts.
     pub async fn play(&self, seat: SeatId, cue: &str, the_move: &Move) -> Result<(), Refusal> {
         let (reply, plan) = the_move.read(&self.scenario, seat)?;
-        self.knock(|answer| Command::Move { seat, cue: cue.into(), reply, plan, answer }).await
+        self.send(|answer| Command::Move { seat, cue: cue.into(), reply, plan, answer }).await
     }
 
-    /// Everyone sees it, once the model calls under way have come back.
+    /// Says something to the whole group without a seat. It is heard once the model calls under way
+    /// have come back.
     pub async fn advise(&self, from: &str, message: &str) -> Result<(), Refusal> {
         let (from, message) = advice(from, message)?;
-        self.knock(|answer| Command::Advice { from, message, answer }).await
+        self.send(|answer| Command::Advice { from, message, answer }).await
     }
 
-    /// The same, without waiting. Left while an observer is told of an event, it is heard before
-    /// anyone acts on that.
+    /// Like [`Self::advise`], but without waiting. If it is called while an observer is being told
+    /// of an event, the advice is heard before anyone acts on that event.
     #[doc(hidden)]
     pub fn leave_advice(&self, from: &str, message: &str) -> Result<(), Refusal> {
-        let ((from, message), (answer, _)) = (advice(from, message)?, oneshot::channel());
-        let knock = Command::Advice { from, message, answer };
-        self.knocks.try_send(knock).map_err(|_| Refusal::NotAwaited)
+        let (from, message) = advice(from, message)?;
+        let (answer, _) = oneshot::channel();
+        let command = Command::Advice { from, message, answer };
+        self.commands.try_send(command).map_err(|_| Refusal::NotAwaited)
     }
 
     /// Has `model` write a plan to a guest's `wishes`, or revise `draft`. Its calls are logged. If
@@ -74,23 +78,29 @@ impl Door {
         config.check_price(&name.to_string(), self.meter.caps()).map_err(unusable)?;
         let model = config.models.connect(&name, self.meter.clone()).map_err(unusable)?;
         let wishes = wishes.iter().rev().take(MOST_WISHES).rev();
-        let wishes = wishes.map(|wish| Move::words("wishes", wish, 0)).collect::<Result<_, _>>()?;
+        let wishes =
+            wishes.map(|wish| Move::checked_text("wishes", wish, 0)).collect::<Result<_, _>>()?;
         let draft = self.scenario.read_plan(draft).ok();
         let drafter = seating::drafter(&self.scenario, self.seed, person, model, wishes, draft);
-        let (drafter, matter) = (drafter.map_err(Refusal::Model)?, self.scenario.matter());
-        let (mut fault, mut written) = (None::<Fault>, None);
+        let drafter = drafter.map_err(Refusal::Model)?;
+        let matter = self.scenario.matter();
+        let mut fault: Option<Fault> = None;
+        let mut written = None;
         for attempt in 1..=DRAFT_ATTEMPTS {
-            let (cue, drafter, told) = (cue.into(), drafter.clone(), fault.clone());
-            let draft =
-                |answer| Command::Draft(Draft { seat, cue, drafter, attempt, fault: told, answer });
-            match self.knock(draft).await? {
+            let cue = cue.into();
+            let drafter = drafter.clone();
+            let last_fault = fault.clone();
+            let draft = |answer| {
+                Command::Draft(Draft { seat, cue, drafter, attempt, fault: last_fault, answer })
+            };
+            match self.send(draft).await? {
                 Outcome::Reply(Reply::Propose(plan)) => {
                     fault = Fault::of_proposal(&plan, None, &matter);
                     written = Some(plan);
                 }
                 Outcome::Reply(Reply::Invalid(invalid)) => fault = Some(invalid),
                 Outcome::Error(error) => return written.ok_or(Refusal::Model(error.message)),
-                _ => {}
+                Outcome::Reply(_) | Outcome::Note(_) => {}
             }
             if fault.is_none() {
                 break;
@@ -100,16 +110,16 @@ impl Door {
         written.ok_or_else(|| Refusal::Model(format!("{name} wrote no plan. {why}")))
     }
 
-    async fn knock<T>(
+    async fn send<T>(
         &self,
-        knock: impl FnOnce(Responder<T>) -> Command<Offer>,
+        command: impl FnOnce(Responder<T>) -> Command<Offer>,
     ) -> Result<T, Refusal> {
         let (answer, answered) = oneshot::channel();
-        self.knocks.send(knock(answer)).await.map_err(|_| Refusal::NotAwaited)?;
+        self.commands.send(command(answer)).await.map_err(|_| Refusal::NotAwaited)?;
         answered.await.unwrap_or(Err(Refusal::NotAwaited))
     }
 }
 
 fn advice(from: &str, message: &str) -> Result<(String, String), Problems> {
-    Ok((text_within("from", from, 1..=80)?, Move::words("message", message, 1)?))
+    Ok((text_within("from", from, 1..=80)?, Move::checked_text("message", message, 1)?))
 }

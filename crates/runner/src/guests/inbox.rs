@@ -1,7 +1,7 @@
 //! The driver's side of the door: what people and outside programs send, and what comes of it.
 
 use tokio::sync::mpsc;
-use tourmeet_core::{AgentKind, Body, Event, Proposal, Reply, Request, SeatId, Task};
+use tourmeet_core::{ActionKind, AgentKind, Body, Event, Proposal, Reply, Request, SeatId, Task};
 use tourmeet_engine::{Meeting, Need};
 
 use super::command::{Command, Draft, Responder};
@@ -9,32 +9,40 @@ use super::cue::{Cue, cue_id};
 use super::refusal::Refusal;
 
 pub(crate) struct GuestInbox<P> {
+    /// The kind of each seat.
     kinds: Vec<AgentKind>,
-    /// None once nobody outside has the door.
-    knocks: Option<mpsc::Receiver<Command<P>>>,
+    /// This is none once every `Door` has been dropped.
+    commands: Option<mpsc::Receiver<Command<P>>>,
     /// What the meeting wants of guests now.
     pub cues: Vec<Request>,
+    /// Advice that waits until no model call is out.
     advice: Vec<(Body<P>, Responder<()>)>,
-    /// Answers that wait for a commit.
-    receipts: Vec<Box<dyn FnOnce() + Send>>,
+    /// Answers to commands. They are held back until the events that they confirm are committed.
+    unsent_answers: Vec<Box<dyn FnOnce() + Send>>,
 }
 
 impl<P: Proposal> GuestInbox<P> {
-    pub(crate) fn new(kinds: Vec<AgentKind>, knocks: mpsc::Receiver<Command<P>>) -> Self {
-        let (cues, advice, receipts) = Default::default();
-        Self { kinds, knocks: Some(knocks), cues, advice, receipts }
+    pub(crate) fn new(kinds: Vec<AgentKind>, commands: mpsc::Receiver<Command<P>>) -> Self {
+        Self {
+            kinds,
+            commands: Some(commands),
+            cues: Vec::new(),
+            advice: Vec::new(),
+            unsent_answers: Vec::new(),
+        }
     }
 
     pub(crate) fn is_open(&self) -> bool {
-        self.knocks.is_some()
+        self.commands.is_some()
     }
 
-    /// Whether nobody outside has the door, or has left anything at it.
+    /// Whether every `Door` has been dropped, and no command is left to deal with.
     pub(crate) fn is_unattended(&self) -> bool {
-        let is_done_with = |knocks: &mpsc::Receiver<_>| knocks.is_closed() && knocks.is_empty();
-        self.knocks.as_ref().is_none_or(is_done_with)
+        let is_done_with =
+            |commands: &mpsc::Receiver<_>| commands.is_closed() && commands.is_empty();
+        self.commands.as_ref().is_none_or(is_done_with)
             && self.advice.is_empty()
-            && self.receipts.is_empty()
+            && self.unsent_answers.is_empty()
     }
 
     /// Takes the requests that are for guests out of `needs`. Returns whether those have changed.
@@ -45,19 +53,19 @@ impl<P: Proposal> GuestInbox<P> {
                 cues.push(request.clone());
                 false
             }
-            _ => true,
+            Need::Reply(_) | Need::Search { .. } => true,
         });
         std::mem::replace(&mut self.cues, cues) != self.cues
     }
 
     pub(crate) async fn next(&mut self) -> Option<Command<P>> {
-        let knock = self.knocks.as_mut()?.recv().await;
-        self.knocks.take_if(|_| knock.is_none());
-        knock
+        let command = self.commands.as_mut()?.recv().await;
+        self.commands.take_if(|_| command.is_none());
+        command
     }
 
-    pub(crate) fn waiting(&mut self) -> Option<Command<P>> {
-        self.knocks.as_mut()?.try_recv().ok()
+    pub(crate) fn try_next(&mut self) -> Option<Command<P>> {
+        self.commands.as_mut()?.try_recv().ok()
     }
 
     pub(crate) fn answer_later<T: Send + 'static>(
@@ -65,15 +73,16 @@ impl<P: Proposal> GuestInbox<P> {
         answer: Responder<T>,
         result: Result<T, Refusal>,
     ) {
-        // Whoever knocked may have gone.
-        self.receipts.push(Box::new(move || drop(answer.send(result))));
+        // The sender may have stopped waiting, which is no error.
+        self.unsent_answers.push(Box::new(move || drop(answer.send(result))));
     }
 
-    pub(crate) fn answer_now(&mut self) {
-        self.receipts.drain(..).for_each(|receipt| receipt());
+    pub(crate) fn send_answers(&mut self) {
+        self.unsent_answers.drain(..).for_each(|send| send());
     }
 
-    /// Call this while no model is at work, so that every prompt follows from the log before it.
+    /// Adds the waiting advice to the meeting. Call this only while no model call is out, so that
+    /// every prompt follows from the log before it.
     pub(crate) fn pass_on_advice(&mut self, meeting: &mut Meeting<P>) -> Vec<Event<P>> {
         let mut events = Vec::new();
         for (body, answer) in std::mem::take(&mut self.advice) {
@@ -85,14 +94,15 @@ impl<P: Proposal> GuestInbox<P> {
         events
     }
 
-    /// Adds the events that follow, or returns a draft to be made and the request to make it for.
+    /// Carries out a command, and adds the events that follow to `events`. A draft needs a model
+    /// call, so it is returned to the driver, with the request to make it for.
     pub(crate) fn take(
         &mut self,
-        knock: Command<P>,
+        command: Command<P>,
         meeting: &mut Meeting<P>,
         events: &mut Vec<Event<P>>,
     ) -> Option<(Draft<P>, Request)> {
-        match knock {
+        match command {
             Command::Advice { from, message, answer } => {
                 self.advice.push((Body::Advised { from, message }, answer));
             }
@@ -104,7 +114,8 @@ impl<P: Proposal> GuestInbox<P> {
             Command::Draft(draft) => {
                 match self.find(draft.seat, &draft.cue).and_then(may_propose) {
                     Ok(request) => {
-                        let (attempt, fault) = (draft.attempt, draft.fault.clone());
+                        let attempt = draft.attempt;
+                        let fault = draft.fault.clone();
                         let request = Request { attempt, fault, task: Task::Propose, ..request };
                         return Some((draft, request));
                     }
@@ -151,5 +162,9 @@ impl<P: Proposal> GuestInbox<P> {
 }
 
 fn may_propose(request: Request) -> Result<Request, Refusal> {
-    Cue::from(&request).actions.contains(&"propose").then_some(request).ok_or(Refusal::NotAwaited)
+    Cue::from(&request)
+        .actions
+        .contains(&ActionKind::Propose.name())
+        .then_some(request)
+        .ok_or(Refusal::NotAwaited)
 }

@@ -4,87 +4,100 @@ use std::path::Path;
 
 use serde_json::Value;
 use tourmeet_core::{
-    Action, ActionKind, AgentKind, Metric, Rating, RatingSource, Reply, SeatId, find_member, names,
+    ActionKind, AgentKind, ArgumentSource, Metric, Rating, RatingSource, Reply, SeatId, find_member,
 };
 use tourmeet_document::{self as document, text_within};
 use tourmeet_itinerary::Arrivals;
 
+use super::verb::Verb;
 use crate::{Offer, Participant, Problem, Problems, Scenario};
 
 const LONGEST_MESSAGE: usize = 4_000;
-const OTHER_ACTIONS: [&str; 4] = ["answer", "invite", "pick", "rate"];
 
-/// One reply to a [`Cue`](crate::Cue). What its action does not use is ignored.
+/// One reply to a [`Cue`](crate::Cue). The fields that its action does not use are ignored.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Move {
+    /// One of the cue's [`actions`](crate::Cue::actions).
     pub action: String,
+    /// What the guest says aloud, or the reason for a rating.
     pub message: String,
-    /// For `search`.
+    /// For `search`: the words to search for.
     pub query: String,
-    /// A name, for `ask` and `invite`.
+    /// For `ask` and `invite`: the name of a participant.
     pub target: String,
-    /// For `score` and `rate`.
+    /// For `score` and `rate`: a number from 1 to 10.
     pub score: u32,
-    /// A number, for `pick`.
+    /// For `pick`: the number of a proposal.
     pub proposal: u32,
-    /// For `propose`; see [`Scenario::read_plan`].
+    /// For `propose`: the plan, in the form that [`Scenario::read_plan`] reads.
     pub plan: Value,
 }
 
 impl Move {
-    /// The keys of an itinerary file, for [`Self::plan`].
+    /// Reads the keys of an itinerary file, for [`Self::plan`].
     #[doc(hidden)]
     pub fn plan_in(path: &Path) -> Result<Value, Problem> {
         Ok(document::parse(&path.display().to_string(), &document::read_text(path)?)?.to_json())
     }
 
-    pub(crate) fn words(key: &str, text: &str, least: usize) -> Result<String, Problems> {
+    /// Trims `text`, and checks that it has at least `least` characters and is not too long.
+    pub(crate) fn checked_text(key: &str, text: &str, least: usize) -> Result<String, Problems> {
         text_within(key, text, least..=LONGEST_MESSAGE)
     }
 
-    /// The reply, and the plan that it announces.
+    /// Turns the move into a reply for the engine and, for `propose`, the plan that it announces.
     pub(crate) fn read(
         &self,
         scenario: &Scenario,
         seat: SeatId,
     ) -> Result<(Reply<Offer>, Option<Offer>), Problems> {
-        let known: Vec<&str> =
-            ActionKind::ALL.iter().map(|kind| kind.name()).chain(OTHER_ACTIONS).collect();
-        let chosen = names::choose(&self.action, &known, "an action");
-        let action = known[chosen.map_err(|error| Problem::at("move", "action", error))?];
-        let target = || {
-            find_member(&self.target, scenario.participants.iter().map(Participant::name))
-                .map_err(|error| Problem::at("move", "target", error))
-        };
+        let verb: Verb =
+            self.action.parse().map_err(|error| Problem::at("move", "action", error))?;
+        let arguments = MoveArguments { typed: self, scenario };
         let is_remote = scenario.participants.get(seat.index()).map(Participant::agent)
             == Some(AgentKind::Remote);
-        let message = Self::words("message", &self.message, 0)?;
-        let (score, mut plan) = (u8::try_from(self.score).unwrap_or_default(), None);
-        let action = match action {
-            "answer" => return Ok((Reply::Answer(message.into()), None)),
-            "invite" => return Ok((Reply::Invite(target()?, message), None)),
-            "pick" => return Ok((Reply::Pick(self.proposal, message), None)),
-            "rate" => {
+        let message = Self::checked_text("message", &self.message, 0)?;
+        let reply = match verb {
+            Verb::Act(kind) => Reply::Act(kind.with_argument(&arguments)?, message.into()),
+            Verb::Answer => Reply::Answer(message.into()),
+            Verb::Invite => Reply::Invite(arguments.target()?, message),
+            Verb::Pick => Reply::Pick(self.proposal, message),
+            Verb::Rate => {
                 let source = if is_remote { RatingSource::Remote } else { RatingSource::Human };
-                let scores = vec![(Metric::Satisfaction, score)];
-                let rating = Rating { source, model: None, scores, reason: message };
-                return Ok((Reply::Rate(rating), None));
+                let scores = vec![(Metric::Satisfaction, arguments.score()?)];
+                Reply::Rate(Rating { source, model: None, scores, reason: message })
             }
-            "propose" => {
-                let arrivals = if is_remote { scenario.arrivals } else { Arrivals::Computed };
-                plan = Some(scenario.plan_from(&self.plan, arrivals)?);
-                Action::Propose
-            }
-            "search" => Action::Search { query: text_within("query", &self.query, 1..=200)? },
-            "ask" => Action::Ask { target: target()? },
-            "score" => Action::Score { score },
-            "satisfied" => Action::Satisfied,
-            "pass" => Action::Pass,
-            "accept" => Action::Accept,
-            "reject" => Action::Reject,
-            _ => Action::Reflect,
         };
-        Ok((Reply::Act(action, message.into()), plan))
+        if verb != Verb::Act(ActionKind::Propose) {
+            return Ok((reply, None));
+        }
+        let arrivals = if is_remote { scenario.arrivals } else { Arrivals::Computed };
+        Ok((reply, Some(scenario.plan_from(&self.plan, arrivals)?)))
+    }
+}
+
+/// Reads an action's argument from a move.
+struct MoveArguments<'a> {
+    typed: &'a Move,
+    scenario: &'a Scenario,
+}
+
+impl ArgumentSource for MoveArguments<'_> {
+    type Error = Problems;
+
+    fn target(&self) -> Result<SeatId, Problems> {
+        let names = self.scenario.participants.iter().map(Participant::name);
+        find_member(&self.typed.target, names)
+            .map_err(|error| Problem::at("move", "target", error).into())
+    }
+
+    fn query(&self) -> Result<String, Problems> {
+        text_within("query", &self.typed.query, 1..=200)
+    }
+
+    /// A number that is too large becomes 0, which the engine refuses like any score out of range.
+    fn score(&self) -> Result<u8, Problems> {
+        Ok(u8::try_from(self.typed.score).unwrap_or_default())
     }
 }

@@ -8,8 +8,10 @@ use crate::{Problem, Problems};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
+    /// The meeting has no such cue: the move is out of turn, or was sent already.
     #[error("the meeting is not waiting for that; it is out of turn, or was sent already")]
     NotAwaited,
+    /// The move could not be read, or breaks a rule or a constraint.
     #[error(transparent)]
     Invalid(#[from] Problems),
     /// The model that was to draft a proposal failed.

@@ -1,4 +1,4 @@
-//! Guessing what meetings will cost.
+//! Estimates what meetings will cost, from assumptions about a typical turn.
 
 use rust_decimal::Decimal;
 use serde::Serialize;
@@ -7,7 +7,7 @@ use tourmeet_core::chat::{ReasoningEffort, Usage};
 use crate::{Config, Scenario};
 
 const SHORT_TURNS_A_PERSON: u32 = 4;
-/// For a meeting that only a time limit ends.
+/// The length that is assumed for a meeting that only a time limit ends.
 const UNLIMITED_TURNS: u32 = 100;
 const ACTIONS_A_TURN: u64 = 2;
 const MESSAGE_TOKENS: u64 = 110;
@@ -15,14 +15,19 @@ const PLAN_TOKENS: u64 = 500;
 const PLAN_TOKENS_IN_HISTORY: u64 = 200;
 const REASONING_TOKENS: u64 = 1_000;
 
+/// A rough guess at the size and the cost of some meetings.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
+    /// The turns in all of the meetings.
     pub turns: u64,
+    /// The model calls.
     pub calls: u64,
+    /// The tokens sent to models.
     pub input_tokens: u64,
+    /// The tokens that models write, including their reasoning.
     pub output_tokens: u64,
-    /// In US dollars, for the models that have a price.
+    /// The cost in US dollars of the models that have a price.
     #[serde(serialize_with = "as_number")]
     pub cost: Decimal,
 }
@@ -38,6 +43,7 @@ pub(crate) enum Length {
 }
 
 impl Estimate {
+    /// The assumptions behind every estimate, as sentences to show with it.
     #[doc(hidden)]
     pub fn assumptions() -> [String; 4] {
         [
@@ -62,7 +68,8 @@ impl Estimate {
         meetings: u32,
         config: &Config,
     ) {
-        let (people, protocol) = (scenario.participants.len() as u32, &scenario.protocol);
+        let people = scenario.participants.len() as u32;
+        let protocol = &scenario.protocol;
         let by_rounds = protocol.max_rounds.map(|rounds| rounds.saturating_mul(people * people));
         let limit = [protocol.max_turns, by_rounds]
             .into_iter()
@@ -74,12 +81,14 @@ impl Estimate {
             Length::Short => limit.min(people * SHORT_TURNS_A_PERSON),
             Length::Long => limit,
         };
-        let (meetings, mut history) = (u64::from(meetings), 0);
+        let meetings = u64::from(meetings);
+        let mut history = 0;
         self.turns += u64::from(turns) * meetings;
         for turn in 0..turns {
             // One proposes and the others vote, and then the next proposes.
             let person = &scenario.participants[((turn + turn / people) % people) as usize];
-            let (plans, settings) = (u64::from(turn % people == 0), &person.model_settings);
+            let plans = u64::from(turn % people == 0);
+            let settings = &person.model_settings;
             let actions = ACTIONS_A_TURN.min(person.max_steps.into());
             if let Some(model) = &person.model {
                 let calls = (actions + plans) * meetings;

@@ -1,4 +1,4 @@
-//! Branching a stored meeting.
+//! Branches a stored meeting.
 
 use std::sync::Arc;
 
@@ -8,11 +8,12 @@ use tourmeet_scenario::ScenarioFile;
 use tourmeet_store::Fork;
 
 use super::{Group, Planned, Setup, fork_id};
-use crate::{Config, Event, LoadOptions, Plan, Problem, Problems, Record, Scenario};
+use crate::{Config, Event, LoadOptions, Matter, Plan, Problem, Problems, Record, Scenario};
 
 impl Plan {
-    /// A meeting that shares `parent`'s turns up to and including `turn`, and goes on with
-    /// `changes`. With no `seed` it keeps its parent's luck, so that only the changes tell.
+    /// Plans a meeting that shares `parent`'s turns up to and including `turn`, and goes on with
+    /// `changes`. Without a `seed` it keeps its parent's random draws, so that any difference comes
+    /// from the changes. Returns the notices about the changed scenario too.
     pub fn fork(
         parent: &Record,
         turn: u32,
@@ -25,8 +26,8 @@ impl Plan {
         if turn > row.turns {
             return Err(refuse(format!("the meeting has only {}", count(row.turns, "turn"))).into());
         }
-        let study = ScenarioFile::revise(&parent.scenario, changes, config)?;
-        let setup = Setup::new(study.scenarios[0].clone());
+        let revised = ScenarioFile::revise(&parent.scenario, changes, config)?;
+        let setup = Setup::new(revised.scenarios[0].clone());
         // Calls stay with the meeting that paid for them, so that no sum counts one twice.
         let is_inherited = |event: &&Event| {
             event.turn <= turn && !matches!(event.body, Body::Called { .. } | Body::Halted { .. })
@@ -40,14 +41,15 @@ impl Plan {
             .filter(is_inherited)
             .cloned()
             .collect();
-        objection(&parent.scenario, &setup.scenario, &events)
+        conflict_with_past(&parent.scenario, &setup.scenario, &events)
             .map_or(Ok(()), |why| Err(refuse(why)))?;
         let parent_id = row.meeting_id.clone();
         events.push(Event { turn, body: Body::Forked { parent: parent_id.clone() } });
         let root_seed = seed
             .filter(|seed| *seed != row.seed)
             .map_or(parent.root_seed, |seed| setup.root_seed(seed, row.repeat));
-        let (seed, repeat) = (seed.unwrap_or(row.seed), row.repeat);
+        let seed = seed.unwrap_or(row.seed);
+        let repeat = row.repeat;
         let id = fork_id(&setup, seed, repeat, &parent_id, turn);
         let fork = Some(Arc::new(Fork { parent_id, turn, events }));
         let groups = vec![Group::Single(Planned {
@@ -60,39 +62,41 @@ impl Plan {
             fork,
             judging: None,
         })];
-        Ok((Self::of(groups).renewed(Scenario::has_guests), study.notices))
+        Ok((Self::of(groups).with_unique_ids(Scenario::has_guests), revised.notices))
     }
 }
 
 /// Why the inherited events cannot stand under the new scenario, if they cannot.
-fn objection(old: &Scenario, new: &Scenario, inherited: &[Event]) -> Option<String> {
+fn conflict_with_past(old: &Scenario, new: &Scenario, inherited: &[Event]) -> Option<String> {
     let names = |scenario: &Scenario| {
         scenario.participants.iter().map(|p| p.name().to_owned()).collect::<Vec<_>>()
     };
     if names(old) != names(new) {
         return Some("a fork keeps its people's names and seats; change their other keys".into());
     }
-    let options = |scenario: &Scenario| {
-        scenario.decision.as_ref().map(|d| d.terms().map(|term| d.label(term)).collect::<Vec<_>>())
+    let options = |scenario: &Scenario| match scenario.matter() {
+        Matter::Tour(_) => None,
+        Matter::Decision(decision) => {
+            Some(decision.terms().map(|term| decision.label(term)).collect::<Vec<_>>())
+        }
     };
     if options(old) != options(new) {
         return Some("a fork keeps its issues and their options; change their other keys".into());
     }
     let mut open_since = None;
     for event in inherited {
-        match &event.body {
-            Body::VoteOpened { tabled, .. } => {
-                open_since = Some(event.turn);
-                if let Some(violation) = tabled.proposal.violations(&new.matter()).first() {
-                    let (number, earlier) = (tabled.number, event.turn - 1);
-                    return Some(format!(
-                        "proposal {number} breaks the new constraints ({}); fork at turn {earlier} or before",
-                        violation.code
-                    ));
-                }
+        if let Body::VoteOpened { tabled, .. } = &event.body {
+            open_since = Some(event.turn);
+            if let Some(violation) = tabled.proposal.violations(&new.matter()).first() {
+                let number = tabled.number;
+                let earlier = event.turn - 1;
+                return Some(format!(
+                    "proposal {number} breaks the new constraints ({}); fork at turn {earlier} or before",
+                    violation.code
+                ));
             }
-            Body::VoteClosed { .. } => open_since = None,
-            _ => {}
+        } else if let Body::VoteClosed { .. } = event.body {
+            open_since = None;
         }
     }
     let voting = |scenario: &Scenario| {

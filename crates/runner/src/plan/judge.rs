@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tourmeet_core::{Body, RatingSource, SeatId, TaskKind};
+use tourmeet_scenario as scenario;
 use tourmeet_scenario::OwnTemplates;
-use tourmeet_scenario::{self as scenario};
 use tourmeet_store::{Status, Store, StoreError};
 
 use super::{Group, Planned, Rerating, Setup};
@@ -23,7 +23,8 @@ impl Record {
         }
     }
 
-    /// Who has yet to rate it. A rating that has failed is tried again only on request.
+    /// The seats that have yet to rate the meeting. A rating that has failed is tried again only by
+    /// `judge`.
     fn raters(&self, scenario: &Scenario, rerating: Option<&Rerating>) -> Vec<SeatId> {
         let judging = rerating.map(|rerating| &rerating.judging);
         let judge =
@@ -33,15 +34,19 @@ impl Record {
         };
         let is_done = |seat: &SeatId| {
             let mut latest_first = self.events.iter().enumerate().rev();
-            let verdict = latest_first.find_map(|(at, event)| match &event.body {
-                Body::Rated { seat: rated, rating } if rated == seat => {
+            let verdict = latest_first.find_map(|(at, event)| {
+                if let Body::Rated { seat: rated, rating } = &event.body
+                    && rated == seat
+                {
                     let by = rating.model.clone().filter(|_| rating.source == RatingSource::Judge);
                     (by == judge).then(|| !is_outdated(at))
-                }
-                Body::Failed { seat: failed, task: TaskKind::Rating, .. } => {
+                } else if let Body::Failed { seat: failed, task: TaskKind::Rating, .. } =
+                    &event.body
+                {
                     (failed == seat && judging.is_none()).then_some(true)
+                } else {
+                    None
                 }
-                _ => None,
             });
             verdict.unwrap_or(false)
         };
@@ -53,7 +58,7 @@ impl Record {
         let is_guest = |seat: &SeatId| {
             scenario.participants.get(seat.index()).is_some_and(|person| person.agent.is_guest())
         };
-        // GuestInbox speak for themselves, and come last, since they may have left.
+        // A judge never rates for a guest. Guests are asked last, since they may have left.
         let (guests, others): (Vec<_>, Vec<_>) = seats.chain(transcript).partition(is_guest);
         let guests = guests.into_iter().filter(|_| judging.is_none());
         others.into_iter().chain(guests).filter(|seat| !is_done(seat)).collect()
@@ -72,7 +77,7 @@ impl Record {
             let by_a_judge = match rating.source {
                 RatingSource::Judge => true,
                 RatingSource::OwnModel => false,
-                _ => continue,
+                RatingSource::Utility | RatingSource::Human | RatingSource::Remote | _ => continue,
             };
             let stored = || self.scenario.prompts.rating_hash(by_a_judge);
             if reworded.remove(&seq).unwrap_or_else(stored) != templates.rating_hash(by_a_judge) {
@@ -92,7 +97,8 @@ impl Planned {
     pub(crate) fn reworded_rating_hash(&self) -> Option<String> {
         let by_a_judge = self.judging.as_ref().is_some_and(|one| one.judging.model.is_some());
         let stored = self.setup.as_stored();
-        let (used, stored) = (&self.setup.scenario.prompts, &stored.scenario.prompts);
+        let used = &self.setup.scenario.prompts;
+        let stored = &stored.scenario.prompts;
         (used != stored).then(|| used.rating_hash(by_a_judge))
     }
 
@@ -121,9 +127,11 @@ impl Planned {
 }
 
 impl Plan {
-    /// Those of the meetings with these ids that still lack some of the ratings. Any unique start
-    /// of an id will do. The rating templates are read again from the folder that a meeting was run
-    /// with, and a rating that was asked for with another text of them counts as lacking.
+    /// Plans the ratings that the meetings with these ids still lack. Any unique start of an id
+    /// will do.
+    ///
+    /// The rating templates are read again from the folder that a meeting was run with. A rating
+    /// that was asked for with another text of them counts as lacking.
     pub async fn judge(
         store: &Store,
         ids: &[String],

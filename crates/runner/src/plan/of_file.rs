@@ -1,4 +1,4 @@
-//! The meetings that a file of scenarios, or an experiment, comes to.
+//! Lists the meetings of a file of scenarios, or of an experiment.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -12,11 +12,10 @@ use crate::Scenario;
 impl Plan {
     pub(crate) fn of_file(file: &ScenarioFile, seed: Option<i64>, repeat: Option<u32>) -> Plan {
         let design = file.design.as_ref();
-        let (seed, count) = (
-            seed.or(design.map(|d| d.seed)).unwrap_or(0),
-            repeat.or(design.map(|d| d.repeat)).unwrap_or(1),
-        );
-        let (mut groups, mut positions) = (Vec::new(), BTreeMap::new());
+        let seed = seed.or(design.map(|d| d.seed)).unwrap_or(0);
+        let count = repeat.or(design.map(|d| d.repeat)).unwrap_or(1);
+        let mut groups = Vec::new();
+        let mut positions = BTreeMap::new();
         let mut members_of = Vec::new();
         for (at, scenario) in file.scenarios.iter().enumerate() {
             let rotates = design.is_some_and(|design| design.rotate_seats);
@@ -25,8 +24,9 @@ impl Plan {
                 let unit = design.map_or(&setup.scenario_id, |design| &design.units[at]).clone();
                 // Two conditions share a meeting if what they differ in has no effect on it.
                 let position = *positions.entry(setup.setup_id.clone()).or_insert_with(|| {
-                    let (unit, numbers, rotation) =
-                        (unit.clone(), (0..count).step_by(1), rotation as u32);
+                    let unit = unit.clone();
+                    let numbers = (0..count).step_by(1);
+                    let rotation = rotation as u32;
                     groups.push(Group::Repeats(Repeats {
                         setup,
                         unit,
@@ -57,7 +57,7 @@ impl Plan {
                 .collect(),
         });
         let members = conditions().map(|(_, range)| members_of[range.clone()].concat()).collect();
-        Plan { experiment, members, ..Plan::of(groups) }.renewed(Scenario::has_guests)
+        Plan { experiment, members, ..Plan::of(groups) }.with_unique_ids(Scenario::has_guests)
     }
 }
 

@@ -14,32 +14,39 @@ use crate::driver::take;
 use crate::playback::{Playback, Played};
 use crate::{Config, Estimate, Plan, Problem, Problems, RunError};
 
+/// What running a plan would do and cost. [`Plan::preview`] makes one.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Preview {
     /// Each scenario's title, its number of meetings, and how many of those are finished.
     pub scenarios: Vec<(String, u32, u32)>,
-    /// An experiment's, each with its number of meetings.
+    /// An experiment's conditions, each with its number of meetings.
     pub conditions: Vec<(String, usize)>,
+    /// The first request to a model, if any meeting would make one.
     pub first_prompt: Option<FirstPrompt>,
-    /// For the meetings that are not finished: if they soon agree, and if they run to their limit.
+    /// The estimate for the unfinished meetings, if their groups soon agree.
     pub short: Estimate,
+    /// The estimate for the same meetings, if they run to their turn limit.
     pub long: Estimate,
-    /// The models that the estimates of cost leave out.
+    /// The models that have no price, and that the estimates of cost therefore leave out.
     pub unpriced: BTreeSet<String>,
 }
 
-/// Before it is fitted to its provider.
+/// The first request that a plan would make, before it is fitted to its provider.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct FirstPrompt {
+    /// The participant whom the model would play.
     pub speaker: String,
+    /// The model that would be asked.
     pub model: String,
+    /// The prompt, its schema and its sampling settings.
     pub request: ChatRequest,
 }
 
 impl Plan {
-    /// Makes no request, and writes nothing.
+    /// Shows what a run would do. It makes no request and writes nothing. With a `store`, the
+    /// meetings that are finished there are left out of the estimates.
     pub async fn preview(
         &self,
         store: Option<&Store>,
@@ -52,7 +59,8 @@ impl Plan {
         let conditions = self.experiment().map(|(_, conditions)| conditions).unwrap_or_default();
         let mut preview = Preview { conditions, ..Preview::default() };
         for group in self.groups.iter().filter(|group| group.count() > 0) {
-            let (scenario, mut finished) = (group.scenario(), 0);
+            let scenario = group.scenario();
+            let mut finished = 0;
             if let Some(store) = store {
                 for planned in group.meetings() {
                     let row = store.row(&planned.id).await?;
@@ -63,7 +71,8 @@ impl Plan {
             let first = group.meetings().next().map(|planned| first_prompt(&planned)).transpose();
             let first = first.map_err(|why| Problems::from(Problem::of(&scenario.title, why)))?;
             let Some(first) = first.flatten() else { continue };
-            let (opening, left) = (first.request.estimated_tokens(), group.count() - finished);
+            let opening = first.request.estimated_tokens();
+            let left = group.count() - finished;
             preview.short.add(scenario, Length::Short, opening, left, config);
             preview.long.add(scenario, Length::Long, opening, left, config);
             preview
@@ -75,7 +84,8 @@ impl Plan {
     }
 }
 
-/// Rule-based seats take their turns until a model's comes.
+/// Lets the rule-based seats take their turns until a model would be asked, and returns that
+/// prompt.
 fn first_prompt(planned: &Planned) -> Result<Option<FirstPrompt>, String> {
     let scenario = &planned.setup.scenario;
     let mut playback = Playback::new(scenario, planned.root_seed)?;

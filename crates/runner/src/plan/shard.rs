@@ -1,4 +1,4 @@
-//! A fixed part of a plan, for one of many machines.
+//! Splits a plan into fixed parts, so that several machines can each run one.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,13 +7,13 @@ use std::str::FromStr;
 use rust_decimal::Decimal;
 use serde_json::json;
 use tourmeet_llm::Caps;
-use tourmeet_scenario::{self as scenario};
+use tourmeet_scenario as scenario;
 use tourmeet_store::{ShardRow, Store, StoreError};
 
 use super::{Group, Repeats};
 use crate::{Plan, Problem, Problems, Unreadable};
 
-/// Written `I/N`, with `I` from 0.
+/// One of several parts of a plan. It is written `I/N`, with `I` counted from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
     index: u32,
@@ -28,6 +28,7 @@ pub(crate) struct ShardOfPlan {
 }
 
 impl Shard {
+    /// The most shards that a plan may be split into.
     #[doc(hidden)]
     pub const MOST: u32 = 10_000;
 }
@@ -55,15 +56,17 @@ impl fmt::Display for Shard {
 }
 
 impl Plan {
-    /// One shard's meetings, and their share of `caps`. Scenarios are dealt round the shards, each
-    /// with all its conditions. If there are fewer scenarios than shards, their repeats are dealt.
+    /// Keeps only one shard's meetings, and returns their share of `caps`. Scenarios are assigned
+    /// to the shards in turn, each with all of its conditions. If there are fewer scenarios than
+    /// shards, their repeats are assigned in turn instead.
     pub fn shard(mut self, shard: Shard, mut caps: Caps) -> Result<(Self, Caps), Problems> {
         self.check_size()?;
-        let (total, mut all) = (self.count(), Vec::new());
+        let total = self.count();
+        let mut all = Vec::new();
         for group in &mut self.groups {
             match group {
                 Group::Repeats(repeats) if repeats.salt.is_none() => all.push(repeats),
-                _ => {
+                Group::Repeats(_) | Group::Single(_) => {
                     return Err(
                         Problem::of("--shard", "cannot hold `human` or `remote` seats").into()
                     );
@@ -71,7 +74,7 @@ impl Plan {
             }
         }
         let repeats = all.iter().map(|repeats| repeats.numbers.len()).collect();
-        shard.deal(all);
+        shard.keep_own_repeats(all);
         let meetings = self.count();
         let share = |cap: Decimal| cap / Decimal::from(total.max(1)) * Decimal::from(meetings);
         caps.cost = caps.cost.map(share);
@@ -96,11 +99,12 @@ impl Plan {
         Some(ShardRow { plan, shard: shard.index, shards: shard.count, meetings: self.count() })
     }
 
+    /// Marks `store` as this shard's. A whole plan is refused if `store` holds only a shard.
     pub(crate) async fn admit_to(&self, store: &Store) -> Result<(), StoreError> {
         match (self.shard_row(), self.groups.first()) {
             (Some(shard), _) => store.begin_shard(&shard).await,
             (None, Some(Group::Repeats(_))) => store.refuse_if_partial().await,
-            // Resuming, judging and forking are about meetings that it holds.
+            // Resuming, judging and forking only concern meetings that the store already holds.
             (None, _) => Ok(()),
         }
     }
@@ -114,6 +118,7 @@ impl Plan {
         store.refuse_if_taken(&shard.plan, experiment).await
     }
 
+    /// Whether this is only a part of a larger plan.
     #[doc(hidden)]
     pub fn is_shard(&self) -> bool {
         self.shard.is_some()
@@ -121,20 +126,22 @@ impl Plan {
 }
 
 impl Shard {
-    /// Leaves each with the repeats that are this shard's.
-    fn deal(self, all: Vec<&mut Repeats>) {
-        let mut places = BTreeMap::new();
+    /// Removes from each group the repeats that belong to other shards.
+    fn keep_own_repeats(self, all: Vec<&mut Repeats>) {
+        let mut positions = BTreeMap::new();
         for repeats in &all {
-            let next = places.len() as u64;
-            places.entry(repeats.unit.clone()).or_insert(next);
+            let next = positions.len() as u64;
+            positions.entry(repeats.unit.clone()).or_insert(next);
         }
-        let (index, count) = (u64::from(self.index), u64::from(self.count));
+        let index = u64::from(self.index);
+        let count = u64::from(self.count);
         for repeats in all {
-            let (place, length) = (places[&repeats.unit], repeats.numbers.len() as u32);
-            if (places.len() as u64) < count {
-                let first = (index + count - place * u64::from(length) % count) % count;
+            let position = positions[&repeats.unit];
+            let length = repeats.numbers.len() as u32;
+            if (positions.len() as u64) < count {
+                let first = (index + count - position * u64::from(length) % count) % count;
                 repeats.numbers = (first as u32..length).step_by(count as usize);
-            } else if place % count != index {
+            } else if position % count != index {
                 repeats.numbers = (0..0).step_by(1);
             }
         }

@@ -15,7 +15,7 @@ use super::{Group, Setup};
 use crate::Plan;
 
 /// A set of templates that some stored setups were run with.
-struct Earlier<'a> {
+struct EarlierTemplates<'a> {
     templates: OwnTemplates,
     folder: Option<&'a str>,
 }
@@ -79,8 +79,8 @@ fn match_setups(setups: &[&Arc<Setup>], stored: &[StoredSetup]) {
     }
 }
 
-/// Each once, with the latest first.
-fn earlier_templates(stored: &[StoredSetup]) -> Vec<Earlier<'_>> {
+/// The sets of templates in `stored`, each once, with the latest first.
+fn earlier_templates(stored: &[StoredSetup]) -> Vec<EarlierTemplates<'_>> {
     let mut seen = BTreeSet::new();
     let mut earlier = Vec::new();
     for StoredSetup { templates, folder, .. } in stored {
@@ -88,7 +88,7 @@ fn earlier_templates(stored: &[StoredSetup]) -> Vec<Earlier<'_>> {
             && seen.insert((json, folder))
             && let Ok(templates) = serde_json::from_str(json)
         {
-            earlier.push(Earlier { templates, folder: folder.as_deref() });
+            earlier.push(EarlierTemplates { templates, folder: folder.as_deref() });
         }
     }
     earlier
@@ -96,14 +96,15 @@ fn earlier_templates(stored: &[StoredSetup]) -> Vec<Earlier<'_>> {
 
 /// The setups that would hold the same meetings as `setup`. Those that were read from the same folder
 /// come first, since an experiment may compare two folders.
-fn equivalents(setup: &Setup, earlier: &[Earlier]) -> impl Iterator<Item = Arc<Setup>> {
+fn equivalents(setup: &Setup, earlier: &[EarlierTemplates]) -> impl Iterator<Item = Arc<Setup>> {
     let folder = setup.scenario.prompts.folder.as_ref().map(|path| path.to_string_lossy());
-    let mut earlier: Vec<&Earlier> = earlier.iter().collect();
+    let mut earlier: Vec<&EarlierTemplates> = earlier.iter().collect();
     earlier.sort_by_key(|other| other.folder != folder.as_deref());
     earlier.into_iter().filter_map(move |other| with_templates(setup, &other.templates))
 }
 
-/// None if `templates` are the setup's own, or could give other meetings.
+/// The setup with other `templates`. Returns none if they are its own, or could give other
+/// meetings.
 fn with_templates(setup: &Setup, templates: &OwnTemplates) -> Option<Arc<Setup>> {
     let scenario = &*setup.scenario;
     let is_equivalent = *templates != scenario.prompts

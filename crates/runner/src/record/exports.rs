@@ -1,4 +1,5 @@
-//! One meeting as a file: its events, its decisions for fine-tuning, its transcript or its calendar.
+//! Writes one meeting as a file: its events, its replies for fine-tuning, its transcript or its
+//! calendar.
 
 use serde_json::{Value, json};
 use tourmeet_export::Transcript;
@@ -6,7 +7,9 @@ use tourmeet_export::Transcript;
 use super::{Call, Record};
 use crate::{Body, Event, Perspective, Problems, SeatId};
 
-const DECISIONS: [&str; 5] = ["action", "proposal", "answer", "invitation", "arbitration"];
+/// The purposes of the calls in which a model takes part in the meeting. Summaries and ratings are
+/// left out.
+const TRAINING_PURPOSES: [&str; 5] = ["action", "proposal", "answer", "invitation", "arbitration"];
 
 impl Record {
     /// The transcript as Markdown blocks, each with the line break that ends it.
@@ -37,6 +40,7 @@ impl Record {
         (1..).zip(&self.events).flat_map(move |(seq, event)| perspective.take(seq, event.clone()))
     }
 
+    /// Each event as a line of JSON, with the meeting's id and the event's `seq`.
     pub fn event_lines(&self) -> Vec<String> {
         self.event_lines_for(None)
     }
@@ -64,7 +68,8 @@ impl Record {
         known.markdown()
     }
 
-    /// A reply that was refused or overridden is nothing to learn from.
+    /// A line of JSON for each model reply, with the messages that led to it, for fine-tuning. A
+    /// reply that was refused or overridden is left out, since it is nothing to learn from.
     pub fn training_lines(&self) -> Vec<String> {
         self.training_lines_for(None)
     }
@@ -74,7 +79,7 @@ impl Record {
     pub fn training_lines_for(&self, seat: Option<SeatId>) -> Vec<String> {
         let is_known =
             |call: &Call| seat.is_none_or(|seat| self.events[call.seq - 1].body.visible_to(seat));
-        let stood = |call: &Call| {
+        let was_accepted = |call: &Call| {
             let next = self.events.get(call.seq).map(|event| &event.body);
             let is_taken = matches!(
                 next,
@@ -86,7 +91,7 @@ impl Record {
                         | Body::Arbitrated { .. }
                 )
             );
-            is_taken && DECISIONS.contains(&&*call.record.purpose)
+            is_taken && TRAINING_PURPOSES.contains(&&*call.record.purpose)
         };
         let line = |call: Call| {
             let message = |role: &str, content: &str| json!({"role": role, "content": content});
@@ -97,10 +102,11 @@ impl Record {
                 .chain(sent)
                 .chain([message("assistant", &call.record.reply)])
                 .collect();
-            let (id, speaker) = (&self.row.meeting_id, self.scenario.name(call.record.seat));
+            let id = &self.row.meeting_id;
+            let speaker = self.scenario.name(call.record.seat);
             let about = json!({"meeting_id": id, "seq": call.seq, "speaker": speaker, "model": call.record.model, "purpose": call.record.purpose});
             json!({"messages": messages, "metadata": about}).to_string()
         };
-        self.calls().filter(stood).filter(is_known).map(line).collect()
+        self.calls().filter(was_accepted).filter(is_known).map(line).collect()
     }
 }

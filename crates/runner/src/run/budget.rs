@@ -1,12 +1,12 @@
-//! Making a cap cover a whole plan: the calls that earlier runs stored, and those that other
-//! processes are making now.
+//! Makes a cap cover a whole plan, including the calls that earlier runs stored and those that
+//! other processes are making now.
 
 use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 use tourmeet_llm::{Caps, Meter, SharedSpending, Spent};
-use tourmeet_scenario::{self as scenario};
+use tourmeet_scenario as scenario;
 use tourmeet_store::{Amount, SpendingFile, Store, StoreError};
 
 use crate::Plan;
@@ -37,7 +37,7 @@ impl Plan {
         }
         // Joining comes before counting, so that no call of another run falls between the two.
         let file = self.budget_key().map(|key| store.join_spending(&key)).transpose()?;
-        if file.is_some_and(|file| meter.start_sharing(Box::new(InFile(file)))) {
+        if file.is_some_and(|file| meter.start_sharing(Box::new(SpendingInFile(file)))) {
             let budget = SharedBudget { plan: self, store, meter };
             meter.raise_shared_total(self.stored_spending(store).await?);
             Ok(Some(budget))
@@ -47,7 +47,8 @@ impl Plan {
         }
     }
 
-    /// The same for every run of this plan. None if no two processes can spend on it at once.
+    /// A key that is the same for every run of this plan. There is none if no two processes can
+    /// spend on the plan at once.
     fn budget_key(&self) -> Option<String> {
         if self.groups.iter().all(|group| group.models().is_empty()) {
             return None;
@@ -63,7 +64,7 @@ impl Plan {
 
     async fn stored_spending(&self, store: &Store) -> Result<Spent, StoreError> {
         let on_ratings_alone = self.groups.iter().any(Group::is_judging);
-        // Boxed, or the compiler cannot tell that a future which holds it is `Send`.
+        // Without the box, the compiler cannot tell that a future which holds this is `Send`.
         let mut ids: Box<dyn Iterator<Item = String> + Send> =
             Box::new(self.groups.iter().flat_map(Group::meetings).map(|planned| planned.id));
         let mut total = Spent::default();
@@ -106,10 +107,11 @@ impl Drop for SharedBudget<'_> {
     }
 }
 
+/// Shares a meter's spending with other processes, through a file beside the database.
 #[derive(Debug)]
-struct InFile(SpendingFile);
+struct SpendingInFile(SpendingFile);
 
-impl SharedSpending for InFile {
+impl SharedSpending for SpendingInFile {
     fn update(&self, change: &mut dyn FnMut(Spent, Spent) -> (Spent, Spent)) {
         let mut was_called = false;
         let updated = self.0.update(|total, held_by_each| {

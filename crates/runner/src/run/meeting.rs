@@ -1,44 +1,49 @@
-//! One meeting of a plan: begun, carried on or found finished.
+//! Runs one meeting of a plan: begins it, carries it on, or finds that it is finished.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use tourmeet_core::Body;
 use tourmeet_core::chat::{ErrorKind, ModelError};
-use tourmeet_core::{Body, BoxFuture, EndReason, Journal};
 use tourmeet_measures::Profiles;
 use tourmeet_store::{MeetingLog, NewMeeting, NewParticipant, Status, Store, StoreError};
 use tourmeet_utility::Utilities;
 
 use super::context::RunContext;
+use super::journal::MeasuringJournal;
 use crate::cpu_permit::CpuPermit;
 use crate::driver::{Progress, drive};
 use crate::guests::GuestInbox;
 use crate::plan::{Planned, Setup};
-use crate::{Analysis, Cue, Door, Event, Offer, Participant, Record, seating};
+use crate::{Cue, Door, Observer, Offer, Participant, Record, seating};
 
+/// How a run left one meeting.
 pub(crate) enum Ending {
     AlreadyFinished,
     Finished,
     Failed(ModelError),
-    /// By a cap or a signal.
+    /// A cap or a signal left it unfinished.
     Stopped,
-    /// Another process has it.
+    /// Another process is running the meeting with this id.
     Taken(String),
 }
 
-/// Worked out once for the repeats of a scenario, and let go of with the last of them.
+/// The participants' utilities. They are computed once for all the repeats of a scenario, and freed
+/// when the last of those ends.
 type SharedUtilities = OnceLock<Arc<Utilities>>;
 
 impl Planned {
+    /// Claims the meeting, so that no other process runs it at the same time, and holds it.
     pub(crate) async fn run(
         &self,
         context: &RunContext,
-        worths: &SharedUtilities,
+        utilities: &SharedUtilities,
     ) -> Result<Ending, StoreError> {
         let status = context.store.row(&self.id).await?.map(|row| row.status);
         if status == Some(Status::Finished) {
             let record = Record::load(&context.store, &self.id).await?;
             if self.raters(&record).is_empty() {
+                tracing::debug!("meeting was already finished");
                 context.observer.started(&record);
                 context.observer.stopped(&record);
                 return Ok(Ending::AlreadyFinished);
@@ -46,10 +51,14 @@ impl Planned {
         }
         let Some(mut log) = context.store.claim(self.registration(), status.is_none()).await?
         else {
+            tracing::warn!("another process is running this meeting");
             return Ok(Ending::Taken(self.id.clone()));
         };
         // On an error the log is dropped, which frees the meeting without writing to the database.
-        let ending = self.hold(&mut log, context, worths).await?;
+        let ending = self.hold(&mut log, context, utilities).await?;
+        if let Ending::Failed(error) = &ending {
+            tracing::error!(error = error.message, "meeting failed");
+        }
         log.release().await;
         Ok(ending)
     }
@@ -58,85 +67,77 @@ impl Planned {
         &self,
         log: &mut MeetingLog,
         context: &RunContext,
-        worths: &SharedUtilities,
+        utilities: &SharedUtilities,
     ) -> Result<Ending, StoreError> {
         let RunContext { store, config, meter, observer, pace } = context;
         let mut record = self.record(log, store).await?;
         let scenario = &self.setup.scenario;
-        let worths = worths.get_or_init(|| scenario.worths().into()).clone();
-        let profiles = Profiles::sharing(worths, scenario, record.root_seed);
+        let utilities = utilities.get_or_init(|| scenario.utilities().into()).clone();
+        let profiles = Profiles::sharing(utilities, scenario, record.root_seed);
         let cpu_permit = &CpuPermit::default();
         if scenario.has_profiles() {
             cpu_permit.run(|| profiles.find_favourites()).await;
         }
         let judging = self.judging.as_ref().map(|rerating| &rerating.judging);
-        let mut table = match seating::live(&profiles, judging, config, meter, *pace) {
-            Ok(table) => table,
+        let mut seated = match seating::live(&profiles, judging, config, meter, *pace) {
+            Ok(seated) => seated,
             Err(why) => {
                 return Ok(Ending::Failed(ModelError::new(ErrorKind::Unavailable, why)));
             }
         };
-        table.catch_up(&record.events);
-        table.meeting.ask_for_ratings(self.raters(&record).into_iter());
+        seated.catch_up(&record.events);
+        seated.meeting.ask_for_ratings(self.raters(&record).into_iter());
         let is_brief = !observer.wants_transcripts();
         if !is_brief {
-            // Whoever follows a meeting may keep it waiting.
-            cpu_permit.end();
+            // An observer of the transcript may keep the meeting waiting, so the core is given up.
+            cpu_permit.release();
         }
+        tracing::info!(
+            title = scenario.title,
+            seed = self.seed,
+            repeat = self.repeat,
+            stored_events = record.events.len(),
+            "meeting started"
+        );
         observer.started(&record);
-        let (door, knocks) = Door::new(record.scenario.clone(), record.root_seed, meter.clone());
+        let (door, commands) = Door::new(record.scenario.clone(), record.root_seed, meter.clone());
         observer.opened(&record, door);
-        // A judge rates in every seat's place.
+        // A judge rates in every seat's place, so no guest is asked while it does.
         let seats = record.scenario.participants.iter().filter(|_| self.judging.is_none());
-        let guests = GuestInbox::new(seats.map(Participant::agent).collect(), knocks);
+        let guests = GuestInbox::new(seats.map(Participant::agent).collect(), commands);
         let earlier = Duration::from_millis(record.row.duration_ms);
         log.rating_template_hash = self.reworded_rating_hash();
-        let mut journal =
-            Measuring { log, cpu_permit, profiles, events: record.events.clone(), analysis: None };
+        let mut journal = MeasuringJournal::new(log, cpu_permit, profiles, record.events.clone());
+        let report =
+            |progress: Progress<Offer>| pass_on(progress, &**observer, &mut record, is_brief);
         let failure =
-            drive(
-                table,
-                guests,
-                &mut journal,
-                meter,
-                cpu_permit,
-                earlier,
-                |progress| match progress {
-                    Progress::Asking(request) => {
-                        observer.asking(&record, request.seat, request.task.kind())
-                    }
-                    Progress::Cues(cues) => {
-                        observer.cued(&record, cues.iter().map(Cue::from).collect())
-                    }
-                    Progress::Retrying(error, wait) => observer.retrying(&record, error, wait),
-                    Progress::Events(events) => {
-                        events.iter().for_each(|event| observer.event(&record, event));
-                        match is_brief {
-                            true => events.iter().for_each(|event| record.add_in_brief(event)),
-                            false => record.events.extend_from_slice(events),
-                        }
-                    }
-                },
-            )
-            .await?;
-        let Measuring { profiles, events, analysis, .. } = journal;
-        // A brief record of turns that were just taken lacks what it would be measured by.
+            drive(seated, guests, &mut journal, meter, cpu_permit, earlier, report).await?;
+        // A brief record leaves out the turns that were just taken, so it cannot be measured later.
         let lacks_turns = is_brief && record.row.status != Status::Finished;
         record.analysis =
-            analysis.or_else(|| lacks_turns.then(|| Analysis::of(&profiles, &events))?);
+            journal.analysis.take().or_else(|| lacks_turns.then(|| journal.analyse())?);
         record.row = store.row(&self.id).await?.unwrap_or(record.row);
-        tracing::debug!(self.id, status = %record.row.status, turns = record.row.turns, "meeting stopped");
+        log_stop(&record);
         observer.stopped(&record);
-        let is_unrated = !self.raters(&record).is_empty();
-        let is_cut_short = meter.stop_reason().is_some() && is_unrated;
-        let was_to_rate = self.judging.is_some() && is_unrated && !is_cut_short;
-        let failure = failure.or_else(|| refused_rating(&record).filter(|_| was_to_rate));
-        let finished = record.row.status == Status::Finished && !is_cut_short;
-        Ok(failure
-            .map_or(if finished { Ending::Finished } else { Ending::Stopped }, Ending::Failed))
+        Ok(self.ending(&record, failure, meter.stop_reason().is_some()))
     }
 
-    /// A new meeting shares its plan's scenario, and has nothing else to read back.
+    /// Sums up a meeting whose driver has returned. It is not finished until it has its ratings.
+    fn ending(&self, record: &Record, failure: Option<ModelError>, is_stopped: bool) -> Ending {
+        let is_unrated = !self.raters(record).is_empty();
+        let is_cut_short = is_stopped && is_unrated;
+        let was_to_rate = self.judging.is_some() && is_unrated && !is_cut_short;
+        if let Some(error) = failure.or_else(|| refused_rating(record).filter(|_| was_to_rate)) {
+            Ending::Failed(error)
+        } else if record.row.status == Status::Finished && !is_cut_short {
+            Ending::Finished
+        } else {
+            Ending::Stopped
+        }
+    }
+
+    /// Reads what is stored of the meeting. A new one has no events, and shares its plan's
+    /// scenario.
     async fn record(&self, log: &MeetingLog, store: &Store) -> Result<Record, StoreError> {
         if log.is_empty()
             && let Some(row) = store.row(&self.id).await?
@@ -146,7 +147,8 @@ impl Planned {
         Record::load(store, &self.id).await
     }
 
-    fn registration(&self) -> NewMeeting {
+    /// What the database is told of the meeting before its first event.
+    pub(super) fn registration(&self) -> NewMeeting {
         let stored = self.setup.as_stored();
         let Setup { scenario, scenario_id, setup_id, .. } = &*stored;
         let participant = |person: &Participant| NewParticipant {
@@ -173,77 +175,44 @@ impl Planned {
     }
 }
 
+/// Tells the observer what the driver has reported, and adds any new events to `record`.
+fn pass_on(
+    progress: Progress<Offer>,
+    observer: &dyn Observer,
+    record: &mut Record,
+    is_brief: bool,
+) {
+    match progress {
+        Progress::Asking(request) => observer.asking(record, request.seat, request.task.kind()),
+        Progress::Cues(cues) => observer.cued(record, cues.iter().map(Cue::from).collect()),
+        Progress::Retrying(error, wait) => observer.retrying(record, error, wait),
+        Progress::Events(events) => {
+            events.iter().for_each(|event| observer.event(record, event));
+            if is_brief {
+                events.iter().for_each(|event| record.add_in_brief(event));
+            } else {
+                record.events.extend_from_slice(events);
+            }
+        }
+    }
+}
+
+fn log_stop(record: &Record) {
+    tracing::info!(
+        status = record.row.status.name(),
+        end_reason = record.row.end_reason.as_deref(),
+        turns = record.row.turns,
+        calls = record.totals().calls,
+        tokens = record.totals().usage.total(),
+        duration_ms = record.row.duration_ms,
+        "meeting stopped"
+    );
+}
+
+/// The reason why the last rating that failed was refused, as the meeting's error.
 fn refused_rating(record: &Record) -> Option<ModelError> {
-    record.events.iter().rev().find_map(|event| match &event.body {
-        Body::Failed { reason, .. } => {
-            Some(ModelError::new(ErrorKind::Other, format!("no valid rating was given: {reason}")))
-        }
-        _ => None,
+    record.events.iter().rev().find_map(|event| {
+        let Body::Failed { reason, .. } = &event.body else { return None };
+        Some(ModelError::new(ErrorKind::Other, format!("no valid rating was given: {reason}")))
     })
-}
-
-impl Record {
-    /// Ends a meeting for good, wherever it stands. False if it has ended, or is being run.
-    pub async fn stop(&self, store: &Store) -> Result<bool, StoreError> {
-        let planned = Planned::stored(self);
-        let Some(mut log) = store.claim(planned.registration(), false).await? else {
-            return Ok(false);
-        };
-        let Record { row, events, .. } = Record::load(store, &planned.id).await?;
-        let is_open = row.status != Status::Finished;
-        if is_open {
-            let end = [Event { turn: row.turns, body: Body::Ended { reason: EndReason::Stopped } }];
-            let profiles = Profiles::new(&self.scenario, self.root_seed);
-            let mut journal = Measuring {
-                log: &mut log,
-                cpu_permit: &CpuPermit::default(),
-                profiles,
-                events,
-                analysis: None,
-            };
-            journal.commit(&end, Duration::from_millis(row.duration_ms)).await?;
-        }
-        log.release().await;
-        Ok(is_open)
-    }
-}
-
-/// Stores a meeting's measures in the same commit as its end.
-struct Measuring<'a> {
-    log: &'a mut MeetingLog,
-    cpu_permit: &'a CpuPermit,
-    profiles: Profiles<'a>,
-    events: Vec<Event>,
-    analysis: Option<Analysis>,
-}
-
-impl Journal<Offer> for Measuring<'_> {
-    type Error = StoreError;
-
-    fn commit<'a>(
-        &'a mut self,
-        events: &'a [Event],
-        elapsed: Duration,
-    ) -> BoxFuture<'a, Result<(), StoreError>> {
-        Box::pin(async move {
-            let committed = self.events.len();
-            if self.profiles.scenario.has_profiles() {
-                self.events
-                    .extend(events.iter().filter(|event| !event.body.is_bookkeeping()).cloned());
-                if events.iter().any(|event| matches!(event.body, Body::Ended { .. })) {
-                    self.analysis =
-                        self.cpu_permit.run(|| Analysis::of(&self.profiles, &self.events)).await;
-                    self.log.measures =
-                        self.analysis.as_ref().map(|analysis| analysis.measures.clone());
-                }
-            }
-            self.cpu_permit.end();
-            let outcome = self.log.commit(events, elapsed).await;
-            if outcome.is_err() {
-                // The driver may offer the same events again.
-                self.events.truncate(committed);
-            }
-            outcome
-        })
-    }
 }

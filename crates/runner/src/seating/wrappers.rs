@@ -1,4 +1,4 @@
-//! Seats and searches that add one thing to others.
+//! Seats and searches that wrap or stand in for others.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,7 +7,7 @@ use tourmeet_core::{BoxFuture, Findings, Request, Response, Search, Seat, Task, 
 
 use crate::{Meter, Offer};
 
-/// A guest's, whose replies come through the door.
+/// Stands in for a guest's seat. It never replies, since a guest's moves come through the door.
 pub(crate) struct Vacant;
 
 impl Seat<Offer> for Vacant {
@@ -16,8 +16,12 @@ impl Seat<Offer> for Vacant {
     }
 }
 
-/// Waits before it speaks, so that people can follow.
-pub(crate) struct Paced(pub Box<dyn Seat<Offer>>, pub Duration, pub Arc<Meter>);
+/// A seat that waits before it speaks, so that people can follow the meeting.
+pub(crate) struct Paced {
+    pub inner: Box<dyn Seat<Offer>>,
+    pub pause: Duration,
+    pub meter: Arc<Meter>,
+}
 
 impl Seat<Offer> for Paced {
     fn respond<'a>(
@@ -27,20 +31,24 @@ impl Seat<Offer> for Paced {
     ) -> BoxFuture<'a, Response<Offer>> {
         Box::pin(async move {
             if !matches!(request.task, Task::Propose | Task::Rate) {
-                self.2.unless_stopped(tokio::time::sleep(self.1)).await;
+                self.meter.unless_stopped(tokio::time::sleep(self.pause)).await;
             }
-            self.0.respond(request, view).await
+            self.inner.respond(request, view).await
         })
     }
 }
 
-/// The catalogue's results, and then the web's.
-pub(super) struct Both(pub Arc<dyn Search>, pub Arc<dyn Search>);
+/// A search that gives the catalogue's results, and then the web's.
+pub(super) struct CatalogueAndWeb {
+    pub catalogue: Arc<dyn Search>,
+    pub web: Arc<dyn Search>,
+}
 
-impl Search for Both {
+impl Search for CatalogueAndWeb {
     fn search<'a>(&'a self, query: &'a str) -> BoxFuture<'a, Findings> {
         Box::pin(async move {
-            let (known, mut findings) = (self.0.search(query).await, self.1.search(query).await);
+            let known = self.catalogue.search(query).await;
+            let mut findings = self.web.search(query).await;
             findings.results.splice(..0, known.results);
             findings
         })

@@ -9,14 +9,14 @@ use crate::{Problem, Problems};
 /// The meetings that a study's plan has, if no flag changes it.
 #[derive(Debug, PartialEq)]
 pub struct StudySize {
-    /// One that several conditions share is counted once.
+    /// The number of meetings. One that several conditions share is counted once.
     pub meetings: u64,
     /// An experiment's conditions, each with its label and its number of meetings.
     pub conditions: Vec<(String, usize)>,
 }
 
 impl Study {
-    /// It fails if there are more meetings than a plan may have.
+    /// Counts the study's meetings. It fails if there are more than a plan may have.
     #[doc(hidden)]
     pub fn size(&self) -> Result<StudySize, Problems> {
         let Some(design) = &self.file.design else {
