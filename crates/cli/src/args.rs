@@ -1,4 +1,4 @@
-//! Commands and flags.
+//! Commands and flags. Their doc comments are the text of `--help`.
 
 mod cluster;
 mod spending;
@@ -26,7 +26,8 @@ pub(crate) struct Cli {
 }
 
 impl Cli {
-    /// Exits on bad usage.
+    /// Parses the command line, and exits on bad usage. A shard gets a database of its own unless
+    /// `--db` names one.
     pub(crate) fn read() -> Self {
         let matches = Self::command().get_matches();
         let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -58,6 +59,15 @@ pub(crate) struct Common {
     /// Log each model call to standard error
     #[arg(long, short, global = true)]
     pub verbose: bool,
+    /// Log each run and meeting to standard error, in this format; $RUST_LOG sets the level
+    #[arg(long, global = true, value_enum, value_name = "FORMAT", ignore_case = true)]
+    pub log_format: Option<LogFormat>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
 }
 
 #[derive(Subcommand)]
@@ -205,8 +215,9 @@ pub(crate) struct Changes {
 impl Changes {
     pub(crate) fn options(&self, offline: bool) -> LoadOptions {
         let mut options = LoadOptions::default();
-        (options.model, options.set, options.offline) =
-            (self.model.clone(), self.set.clone(), offline);
+        options.model = self.model.clone();
+        options.set = self.set.clone();
+        options.offline = offline;
         options
     }
 }

@@ -8,6 +8,7 @@ mod init;
 mod judge;
 mod manuals;
 mod merge;
+#[cfg(feature = "reports")]
 mod report;
 mod run;
 mod serve;
@@ -15,7 +16,7 @@ mod slurm;
 mod solve;
 mod stored;
 
-use tourmeet_runner::{Problem, Record, Store};
+use tourmeet_runner::{Problem, Record, Store, names};
 
 pub(crate) use check::check;
 pub(crate) use doctor::doctor;
@@ -25,6 +26,7 @@ pub(crate) use init::init;
 pub(crate) use judge::judge;
 pub(crate) use manuals::{completions, man};
 pub(crate) use merge::merge;
+#[cfg(feature = "reports")]
 pub(crate) use report::report;
 pub(crate) use run::{demo, fork, resume, run};
 pub(crate) use serve::serve;
@@ -35,6 +37,11 @@ pub(crate) use stored::{list, replay, show};
 use crate::Failure;
 use crate::args::Common;
 
+#[cfg(not(feature = "reports"))]
+pub(crate) async fn report(_: &crate::args::ReportFlags, _: &Common) -> Result<(), Failure> {
+    Err(Failure::needs_reports("`report`"))
+}
+
 fn tell_notices(notices: &[Problem]) {
     notices.iter().for_each(|notice| crate::terminal::tell("note", &notice.to_string()));
 }
@@ -44,4 +51,19 @@ async fn load(id: &str, common: &Common) -> Result<Record, Failure> {
     let record = Record::load(&store, id).await;
     store.close().await?;
     Ok(record?)
+}
+
+/// Finds the stored spelling of the name that was given to `--experiment`.
+async fn experiment_name(store: &Store, typed: &str) -> Result<String, Failure> {
+    let refuse = |why: String| Failure::Input(vec![format!("--experiment: {why}")]);
+    let experiments = store.experiments().await?;
+    let known: Vec<&str> = experiments.iter().map(|row| row.experiment.as_str()).collect();
+    if known.is_empty() {
+        return Err(refuse(format!("\"{typed}\" has not been run, nor has any other")));
+    }
+    if known.contains(&typed) {
+        return Ok(typed.into());
+    }
+    let chosen = names::choose(typed, &known, "an experiment").map_err(|error| refuse(error.0))?;
+    Ok(known[chosen].into())
 }

@@ -15,33 +15,36 @@ use crate::live::Live;
 use crate::terminal;
 
 /// Shows a meeting as its `human` seats may see it, and plays them from standard input.
-pub(crate) struct Seated {
+pub(crate) struct TerminalSeats {
     live: Arc<Live>,
     perspective: Mutex<Perspective>,
-    table: watch::Sender<Option<Table>>,
+    meeting: watch::Sender<Option<OpenMeeting>>,
 }
 
+/// The meeting that is running, and the cue that the person at the keyboard must answer.
 #[derive(Clone)]
-struct Table {
+struct OpenMeeting {
     door: Door,
     scenario: Arc<Scenario>,
     cue: Option<Cue>,
 }
 
-impl Seated {
-    /// The end of the input stops the run, which can then be resumed.
+impl TerminalSeats {
+    /// Starts reading standard input. The end of the input stops the run, which can then be
+    /// resumed.
     pub(crate) fn start(live: Arc<Live>, meter: Arc<Meter>) -> Arc<Self> {
-        let ((table, tables), (typing, lines)) = (watch::channel(None), mpsc::channel(1));
-        // Not one of the runtime's threads, which it would wait for at exit.
+        let (meeting, meetings) = watch::channel(None);
+        let (typing, lines) = mpsc::channel(1);
+        // This is not one of the runtime's threads, since the runtime would wait for it at exit.
         std::thread::spawn(move || {
             std::io::stdin().lines().try_for_each(|line| typing.blocking_send(line))
         });
-        let screen = live.clone();
+        let display = live.clone();
         tokio::spawn(async move {
-            play(tables, lines, &screen).await;
+            play(meetings, lines, &display).await;
             meter.stop(StopReason::Interrupted);
         });
-        Arc::new(Self { live, perspective: Mutex::default(), table })
+        Arc::new(Self { live, perspective: Mutex::default(), meeting })
     }
 
     fn perspective(&self) -> MutexGuard<'_, Perspective> {
@@ -49,17 +52,20 @@ impl Seated {
     }
 }
 
+/// Prompts for each cue, and reads lines until the meeting takes one. Returns when the input or the
+/// run ends.
 async fn play(
-    mut tables: watch::Receiver<Option<Table>>,
+    mut meetings: watch::Receiver<Option<OpenMeeting>>,
     mut lines: mpsc::Receiver<std::io::Result<String>>,
     live: &Live,
 ) -> Option<()> {
     loop {
-        let is_cued =
-            |table: &Option<Table>| table.as_ref().is_some_and(|table| table.cue.is_some());
-        let Table { door, scenario, cue } = tables.wait_for(is_cued).await.ok()?.clone()?;
+        let is_cued = |meeting: &Option<OpenMeeting>| {
+            meeting.as_ref().is_some_and(|meeting| meeting.cue.is_some())
+        };
+        let OpenMeeting { door, scenario, cue } = meetings.wait_for(is_cued).await.ok()?.clone()?;
         let cue = cue?;
-        live.make_way(true);
+        live.set_typing(true);
         let prompt = typed::prompt(&cue, &scenario);
         terminal::later(move || terminal::print(&prompt));
         loop {
@@ -75,14 +81,15 @@ async fn play(
                 faults.iter().for_each(|fault| terminal::tell("not taken", fault))
             });
         }
-        live.make_way(false);
-        let is_over =
-            |table: &Option<Table>| table.as_ref().is_none_or(|t| t.cue.as_ref() != Some(&cue));
-        tables.wait_for(is_over).await.ok()?;
+        live.set_typing(false);
+        let is_over = |meeting: &Option<OpenMeeting>| {
+            meeting.as_ref().is_none_or(|open| open.cue.as_ref() != Some(&cue))
+        };
+        meetings.wait_for(is_over).await.ok()?;
     }
 }
 
-impl Observer for Seated {
+impl Observer for TerminalSeats {
     fn started(&self, record: &Record) {
         let people = &record.scenario.participants;
         let is_played = |seat: &SeatId| people[seat.index()].agent() == AgentKind::Human;
@@ -93,13 +100,17 @@ impl Observer for Seated {
     }
 
     fn opened(&self, record: &Record, door: Door) {
-        self.table.send_replace(Some(Table { door, scenario: record.scenario.clone(), cue: None }));
+        self.meeting.send_replace(Some(OpenMeeting {
+            door,
+            scenario: record.scenario.clone(),
+            cue: None,
+        }));
     }
 
     /// With several people at one terminal, whoever is typing keeps the keyboard.
     fn cued(&self, _: &Record, cues: Vec<Cue>) {
-        self.table.send_modify(|table| {
-            if let Some(Table { cue, .. }) = table {
+        self.meeting.send_modify(|meeting| {
+            if let Some(OpenMeeting { cue, .. }) = meeting {
                 *cue = cue.take().filter(|cue| cues.contains(cue)).or(cues.into_iter().next());
             }
         });
@@ -119,7 +130,7 @@ impl Observer for Seated {
     }
 
     fn stopped(&self, record: &Record) {
-        self.table.send_replace(None);
+        self.meeting.send_replace(None);
         self.live.stopped(record);
     }
 }

@@ -3,34 +3,40 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use tourmeet_runner::{Event, Meter, Observer, Record, SeatId, Status, TaskKind, Totals};
 
 use crate::render::{self, Chat};
 use crate::terminal::{self, inert};
 
-/// How long a log file goes without a line before it is told that the run is alive.
+/// If there is no progress bar, a line is printed after this much silence, to show that the run is
+/// alive.
 const HEARTBEAT: Duration = Duration::from_secs(30);
 /// A shorter wait before a retry goes unmentioned.
-const NOTICEABLE: Duration = Duration::from_secs(2);
+const SHORTEST_WAIT_TO_MENTION: Duration = Duration::from_secs(2);
 
+/// What is printed while meetings run.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
+    /// Each meeting is shown as a chat.
     Chat,
-    /// A chat that a person takes part in.
-    Seated,
+    /// It is shown as a chat in which a person takes part, and so sees only what their seat may.
+    Interactive,
+    /// Each meeting gets one line when it stops.
     Lines,
+    /// Each meeting gets one line of JSON when it stops.
     Json,
-    /// Nothing but the bar.
+    /// Only the progress bar is shown.
     Progress,
 }
 
 impl Mode {
     fn is_chat(self) -> bool {
-        matches!(self, Self::Chat | Self::Seated)
+        matches!(self, Self::Chat | Self::Interactive)
     }
 }
 
+/// The observer that prints meetings, and keeps the spinner or the progress bar moving.
 pub(crate) struct Live {
     mode: Mode,
     total: u64,
@@ -51,13 +57,17 @@ struct State {
 
 impl Live {
     pub(crate) fn start(mode: Mode, total: u64, meter: Arc<Meter>) -> Arc<Self> {
-        let template = match !mode.is_chat() && total > 1 {
-            true => "{spinner} {bar:24} {wide_msg} {eta:.dim} left",
-            false => "{spinner} {wide_msg:.dim} {elapsed:.dim}",
+        let template = if !mode.is_chat() && total > 1 {
+            "{spinner} {bar:24} {wide_msg} {eta:.dim} left"
+        } else {
+            "{spinner} {wide_msg:.dim} {elapsed:.dim}"
         };
         let spinner = ProgressBar::new(total)
             .with_message("writing to the database")
             .with_style(ProgressStyle::with_template(template).expect("the template is valid"));
+        if terminal::is_progress_hidden() {
+            spinner.set_draw_target(ProgressDrawTarget::hidden());
+        }
         let state = Mutex::new(State {
             chat: None,
             is_typing: false,
@@ -73,7 +83,7 @@ impl Live {
             loop {
                 tokio::time::sleep(Duration::from_millis(120)).await;
                 let Some(live) = watched.upgrade() else { return };
-                live.show_life();
+                live.tick();
             }
         });
         live
@@ -83,23 +93,26 @@ impl Live {
         self.draw(ProgressBar::finish_and_clear);
     }
 
-    /// Of the meetings that have stopped.
+    /// The tokens and the cost of the meetings that have stopped.
     pub(crate) fn totals(&self) -> Totals {
         self.state().totals
     }
 
     pub(crate) fn note(&self, label: &str, message: &str) {
-        let (label, message) = (label.to_owned(), message.to_owned());
+        let label = label.to_owned();
+        let message = message.to_owned();
         self.draw(move |spinner| spinner.suspend(|| terminal::tell(&label, &message)));
     }
 
     /// Adds events to the chat, in the order given.
     pub(crate) fn show(&self, events: &[Event]) {
-        self.tell(&mut self.state(), |chat| events.iter().filter_map(|e| chat.tell(e)).collect());
+        self.print_chat(&mut self.state(), |chat| {
+            events.iter().filter_map(|e| chat.tell(e)).collect()
+        });
     }
 
-    /// A spinner would draw over what is being typed.
-    pub(crate) fn make_way(&self, is_typing: bool) {
+    /// Hides the spinner while a person types, since it would draw over their line.
+    pub(crate) fn set_typing(&self, is_typing: bool) {
         let mut state = self.state();
         if std::mem::replace(&mut state.is_typing, is_typing) != is_typing {
             self.finish();
@@ -109,7 +122,8 @@ impl Live {
         }
     }
 
-    /// The spinner is locked while anything is printed, so it too is left for later.
+    /// Queues a change to the spinner. It is locked while anything is printed, so changing it here
+    /// could block.
     fn draw(&self, change: impl FnOnce(&ProgressBar) + Send + 'static) {
         let spinner = self.spinner.clone();
         terminal::later(move || change(&spinner));
@@ -119,14 +133,15 @@ impl Live {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn show_life(&self) {
+    fn tick(&self) {
         let mut state = self.state();
         if state.is_typing {
             return;
         }
         self.draw(ProgressBar::tick);
         if !self.mode.is_chat() && self.total > 1 {
-            let (spent, done) = (self.meter.spent(), state.stopped - state.failed);
+            let spent = self.meter.spent();
+            let done = state.stopped - state.failed;
             let cost = if spent.cost.is_zero() {
                 String::new()
             } else {
@@ -153,7 +168,7 @@ impl Live {
         self.draw(move |spinner| spinner.suspend(|| terminal::print(&text)));
     }
 
-    fn tell(&self, state: &mut State, news: impl FnOnce(&mut Chat) -> Vec<String>) {
+    fn print_chat(&self, state: &mut State, news: impl FnOnce(&mut Chat) -> Vec<String>) {
         let news = state.chat.as_mut().map(news);
         news.into_iter().flatten().for_each(|text| self.print(state, text));
     }
@@ -178,7 +193,7 @@ impl Observer for Live {
 
     fn event(&self, _: &Record, event: &Event) {
         if self.mode == Mode::Chat {
-            self.tell(&mut self.state(), |chat| chat.follow(event));
+            self.print_chat(&mut self.state(), |chat| chat.follow(event));
         }
     }
 
@@ -189,7 +204,7 @@ impl Observer for Live {
             TaskKind::Rating => "is rating the result",
             TaskKind::Answer => "is answering",
             TaskKind::Invitation => "is choosing who is next",
-            _ => "is thinking",
+            TaskKind::Action | _ => "is thinking",
         };
         let mut message = format!("{} {doing}", inert(record.scenario.name(seat)));
         if self.total > 1 {
@@ -207,7 +222,7 @@ impl Observer for Live {
     /// An outage hits every meeting at once, so it is told only now and then.
     fn retrying(&self, _: &Record, error: &str, wait: Duration) {
         let mut state = self.state();
-        if wait >= NOTICEABLE
+        if wait >= SHORTEST_WAIT_TO_MENTION
             && state.last_retry_note.is_none_or(|told| told.elapsed() >= HEARTBEAT)
         {
             state.last_retry_note = Some(Instant::now());
@@ -221,12 +236,12 @@ impl Observer for Live {
         state.stopped += 1;
         state.failed += u64::from(record.row.status == Status::Failed);
         self.draw(|spinner| spinner.inc(1));
-        self.tell(&mut state, Chat::finish);
+        self.print_chat(&mut state, Chat::finish);
         let text = match self.mode {
             Mode::Json => render::json(record).to_string(),
             Mode::Progress => return,
             Mode::Lines => render::line(record),
-            Mode::Chat | Mode::Seated => render::summary(record),
+            Mode::Chat | Mode::Interactive => render::summary(record),
         };
         self.print(&mut state, text);
     }

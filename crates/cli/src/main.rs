@@ -1,9 +1,17 @@
-//! The `tourmeet` command: parse, call the runner, render.
+//! The `tourmeet` command. It parses the arguments, calls `tourmeet-runner`, and prints what
+//! `tourmeet-render` makes of the results.
+//!
+//! Read `Command` in `args.rs` first, then its function in `commands/`, and `Failure`, which
+//! decides the exit code. Test it with `cargo test -p tourmeet-cli`, which runs the built program
+//! in temporary folders against a mock model server.
+#![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 mod args;
 mod commands;
+mod failure;
 mod human;
 mod live;
+mod logging;
 mod output;
 mod signals;
 mod terminal;
@@ -12,56 +20,13 @@ use std::process::ExitCode;
 
 use tokio::runtime::Runtime;
 use tourmeet_render as render;
-use tourmeet_runner::{Config, Problems, RunError, StoreError};
+use tourmeet_runner::Config;
 
 use args::{Cli, Command, Common};
+use failure::Failure;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// Why a command did not do its job.
-enum Failure {
-    /// Bad usage or a bad file.
-    Input(Vec<String>),
-    /// A meeting failed, or a check found violations.
-    Outcome(Vec<String>),
-    /// A cap or a signal left meetings unfinished.
-    Stopped { code: u8, why: String },
-}
-
-impl From<Problems> for Failure {
-    fn from(problems: Problems) -> Self {
-        Self::Input(problems.0.iter().map(ToString::to_string).collect())
-    }
-}
-
-impl From<StoreError> for Failure {
-    fn from(error: StoreError) -> Self {
-        Self::Input(vec![error.to_string()])
-    }
-}
-
-impl From<tourmeet_analytics::Error> for Failure {
-    fn from(error: tourmeet_analytics::Error) -> Self {
-        Self::Input(vec![error.to_string()])
-    }
-}
-
-impl From<tourmeet_server::Error> for Failure {
-    fn from(error: tourmeet_server::Error) -> Self {
-        Self::Input(vec![error.to_string()])
-    }
-}
-
-impl From<RunError> for Failure {
-    fn from(error: RunError) -> Self {
-        match error {
-            RunError::Unready(problems) => problems.into(),
-            RunError::Shard(error) => error.into(),
-            other => Self::Outcome(vec![other.to_string()]),
-        }
-    }
-}
 
 async fn run(command: Command, common: &Common) -> Result<(), Failure> {
     let config = || Config::load(common.config.as_deref());
@@ -93,8 +58,9 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
     }
 }
 
-/// One thread serves thousands of meetings, at less cost than several that pass them about. Planning
-/// moves aside to further threads. The server's reports cannot.
+/// Builds the runtime. One thread serves thousands of meetings at less cost than several that pass
+/// tasks between them, and rule-based seats move their planning to further threads. The server gets
+/// a thread for each core, since its reports would block a single one.
 fn runtime(command: &Command) -> Result<Runtime, Failure> {
     let mut builder = tokio::runtime::Builder::new_multi_thread();
     if !matches!(command, Command::Serve(_)) {
@@ -106,9 +72,7 @@ fn runtime(command: &Command) -> Result<Runtime, Failure> {
 
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::read();
-    if common.verbose {
-        terminal::log_to_stderr();
-    }
+    logging::start(&common);
     let outcome = runtime(&command).and_then(|runtime| {
         let outcome = runtime.block_on(run(command, &common));
         runtime.block_on(terminal::caught_up());

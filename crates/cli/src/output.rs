@@ -10,7 +10,8 @@ use tourmeet_runner::WholeFile;
 
 use crate::{Failure, terminal};
 
-/// A file is replaced only by [`Self::finish`], so a command that fails leaves the old one whole.
+/// A file or standard output. A file is replaced only by [`Self::finish`], so a command that fails
+/// leaves the old one whole.
 #[must_use]
 pub(crate) struct Output<'a>(Option<(&'a Path, WholeFile)>);
 
@@ -30,7 +31,8 @@ fn is_database(path: &Path) -> bool {
 }
 
 impl<'a> Output<'a> {
-    /// `sources` are the files that the command reads.
+    /// Opens `path`, or standard output if there is none. It refuses to replace a database, or any
+    /// of `sources`, which are the files that the command reads.
     pub(crate) fn to(path: Option<&'a Path>, sources: &[&Path]) -> Result<Self, Failure> {
         let Some(path) = path else { return Ok(Self(None)) };
         let is_at = |source: &&Path| source.canonicalize().ok() == path.canonicalize().ok();
@@ -48,7 +50,8 @@ impl<'a> Output<'a> {
         self.verbatim_line(&terminal::with_controls_escaped(text))
     }
 
-    /// For a script, in which an escape would change the meaning.
+    /// Writes a line without escaping anything. This is for a script, in which an escape would
+    /// change the meaning.
     pub(crate) fn verbatim_line(&mut self, text: &str) -> Result<(), Failure> {
         let Some((path, file)) = &mut self.0 else {
             terminal::print_verbatim(text);

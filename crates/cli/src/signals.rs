@@ -1,4 +1,5 @@
-//! Ctrl-C and SIGTERM. The first lets the calls in flight finish, since they are paid for.
+//! Handles Ctrl-C and SIGTERM. The first signal lets the calls in flight finish, since they are
+//! paid for.
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -9,16 +10,18 @@ const INTERRUPTED: u8 = 130;
 const TERMINATED: u8 = 143;
 /// Schedulers usually allow 30 s between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_secs(20);
-const LAST_WORDS: Duration = Duration::from_secs(1);
+/// How long to wait for queued output before exiting.
+const TIME_TO_PRINT: Duration = Duration::from_secs(1);
 
 static EXIT_CODE: OnceLock<u8> = OnceLock::new();
 
-/// The usual one for the signal that came.
+/// The conventional exit code for the signal that came.
 pub(crate) fn exit_code() -> u8 {
     EXIT_CODE.get().copied().unwrap_or(INTERRUPTED)
 }
 
-/// `stop` returns the number of calls in flight, and `note` takes a label and a message.
+/// Calls `stop` at the first signal, and exits at a later Ctrl-C. `stop` returns the number of
+/// calls in flight, and `note` prints a label and a message.
 pub(crate) fn watch(
     stop: impl FnOnce() -> usize + Send + 'static,
     note: impl Fn(&str, &str) + Send + 'static,
@@ -40,7 +43,7 @@ pub(crate) fn watch(
             () = tokio::time::sleep(GRACE), if code == TERMINATED => {}
         }
         note("stopped", "carrying on will make the calls in flight again");
-        let _ = tokio::time::timeout(LAST_WORDS, crate::terminal::caught_up()).await;
+        let _ = tokio::time::timeout(TIME_TO_PRINT, crate::terminal::caught_up()).await;
         std::process::exit(code.into());
     });
 }

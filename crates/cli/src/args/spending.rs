@@ -28,7 +28,8 @@ pub(crate) struct SpendingFlags {
 impl CapFlags {
     pub(crate) fn get(&self) -> Caps {
         let mut caps = Caps::default();
-        (caps.cost, caps.tokens) = (self.max_cost, self.max_tokens);
+        caps.cost = self.max_cost;
+        caps.tokens = self.max_tokens;
         caps
     }
 }

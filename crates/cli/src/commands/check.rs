@@ -1,8 +1,10 @@
+//! `check`: validates a scenario file, or an itinerary against it.
+
 use std::path::Path;
 
 use serde_json::json;
 use tourmeet_runner::names::{count, list};
-use tourmeet_runner::{Config, Proposal, Scenario, Study};
+use tourmeet_runner::{Config, Matter, Proposal, Scenario, Study};
 
 use crate::args::{Changes, Common};
 use crate::terminal::{self, inert};
@@ -26,11 +28,12 @@ pub(crate) fn check(
     let scenarios = study.scenarios();
     match (itinerary, scenarios) {
         (Some(itinerary), [first, rest @ ..]) => {
-            if first.decision.is_some() {
-                return Err(Failure::Input(vec![format!(
-                    "{}: is a decision, and an itinerary is checked against a tour",
-                    file.display()
-                )]));
+            match first.matter() {
+                Matter::Tour(_) => {}
+                Matter::Decision(_) => {
+                    let why = "is a decision, and an itinerary is checked against a tour";
+                    return Err(Failure::Input(vec![format!("{}: {why}", file.display())]));
+                }
             }
             if rest.iter().any(|other| other.constraints != first.constraints) {
                 let why = "its scenarios differ in their constraints; give a file with just one";
@@ -66,8 +69,10 @@ pub(crate) fn check(
 }
 
 fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<(), Failure> {
-    let (plan, constraints) = (scenario.load_itinerary(path)?, &scenario.constraints);
-    let (violations, total) = (plan.violations(constraints), plan.total_cost(constraints));
+    let plan = scenario.load_itinerary(path)?;
+    let constraints = &scenario.constraints;
+    let violations = plan.violations(constraints);
+    let total = plan.total_cost(constraints);
     let unknown = plan.stops.iter().filter(|stop| constraints.verified_place(stop).is_none());
     let unknown = list(unknown.map(|stop| &stop.name));
     if constraints.places.is_some() && !unknown.is_empty() {

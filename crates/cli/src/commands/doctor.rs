@@ -1,3 +1,5 @@
+//! `doctor`: tries each endpoint and model.
+
 use std::path::Path;
 
 use console::style;
@@ -14,18 +16,22 @@ pub(crate) async fn doctor(
     common: &Common,
 ) -> Result<(), Failure> {
     let mut options = LoadOptions::default();
-    (options.offline, options.model) = (true, models.first().cloned());
+    options.offline = true;
+    options.model = models.first().cloned();
     let study = file.map(|file| Study::load(file, &options, config)).transpose()?;
     if let Some(path) = config.path() {
         terminal::tell("config", &path.display().to_string());
     }
-    let (mut tried, mut failed) = (0, 0);
+    let mut tried = 0;
+    let mut failed = 0;
     let report = |checkup: tourmeet_runner::Checkup| {
-        (tried, failed) = (tried + 1, failed + u32::from(!checkup.ok));
+        tried += 1;
+        failed += u32::from(!checkup.ok);
         let mark = if checkup.ok { style("ok    ").green() } else { style("failed").red() };
-        terminal::print(&match common.json {
-            true => serde_json::json!(checkup).to_string(),
-            false => format!("{mark}  {}: {}", inert(&checkup.name), inert(&checkup.detail)),
+        terminal::print(&if common.json {
+            serde_json::json!(checkup).to_string()
+        } else {
+            format!("{mark}  {}: {}", inert(&checkup.name), inert(&checkup.detail))
         });
     };
     tourmeet_runner::doctor(config, models, study.as_ref(), report).await;

@@ -1,13 +1,17 @@
+//! `export`: writes stored meetings as tables, lines of JSON, transcripts or a calendar.
+
+#[cfg(feature = "reports")]
+mod tables;
+
 use std::path::Path;
 
-use serde_json::json;
-use tourmeet_analytics::{EXPORT_TABLES, ExportTable};
-use tourmeet_runner::names::count;
-use tourmeet_runner::{Record, Store, WholeFile};
+use tourmeet_runner::{Record, Store};
 
 use crate::args::{Common, ExportFlags, ExportFormat};
-use crate::output::{Output, format_of, unwritable};
+use crate::output::{Output, format_of};
 use crate::{Failure, terminal};
+#[cfg(feature = "reports")]
+use tables::write_tables;
 
 pub(crate) async fn export(flags: &ExportFlags, common: &Common) -> Result<(), Failure> {
     let store = Store::open_existing(&common.db).await?;
@@ -17,7 +21,8 @@ pub(crate) async fn export(flags: &ExportFlags, common: &Common) -> Result<(), F
 }
 
 async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<(), Failure> {
-    let (ids, path) = (chosen(store, flags).await?, flags.output.as_deref());
+    let ids = chosen_ids(store, flags).await?;
+    let path = flags.output.as_deref();
     let refuse = |why: String| Failure::Input(vec![why]);
     let format = flags.format.or(format_of(path)).unwrap_or(ExportFormat::Csv);
     let lines = match (format, &ids[..]) {
@@ -25,7 +30,8 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
             return Err(refuse(format!("{}: has no meetings to export", common.db.display())));
         }
         (ExportFormat::Csv | ExportFormat::Parquet, _) => {
-            return tables(store, &ids, format, path.unwrap_or(Path::new("export")), common).await;
+            return write_tables(store, &ids, format, path.unwrap_or(Path::new("export")), common)
+                .await;
         }
         (ExportFormat::Ics, [id]) => {
             let calendar = Record::load(store, id).await?.calendar()?;
@@ -40,7 +46,8 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
         (ExportFormat::Finetune, _) => Record::training_lines,
         (ExportFormat::Markdown, _) => Record::markdown,
     };
-    let (mut output, mut is_empty) = (Output::to(path, &[&common.db])?, true);
+    let mut output = Output::to(path, &[&common.db])?;
+    let mut is_empty = true;
     for id in &ids {
         let lines = lines(&Record::load(store, id).await?);
         is_empty &= lines.is_empty();
@@ -56,41 +63,29 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
     Ok(())
 }
 
-async fn chosen(store: &Store, flags: &ExportFlags) -> Result<Vec<String>, Failure> {
+/// The meetings to export: those that are named, or else an experiment's, or else all.
+async fn chosen_ids(store: &Store, flags: &ExportFlags) -> Result<Vec<String>, Failure> {
     let mut ids = Vec::new();
     for id in &flags.ids {
         ids.push(Record::load(store, id).await?.row.meeting_id);
     }
-    Ok(ExportTable::meetings(store, ids, flags.experiment.as_deref()).await?)
+    if !ids.is_empty() {
+        return Ok(ids);
+    }
+    let experiment = match &flags.experiment {
+        Some(typed) => Some(super::experiment_name(store, typed).await?),
+        None => None,
+    };
+    Ok(store.meeting_ids(experiment.as_deref(), false).await?)
 }
 
-async fn tables(
-    store: &Store,
-    ids: &[String],
-    format: ExportFormat,
-    folder: &Path,
-    common: &Common,
+#[cfg(not(feature = "reports"))]
+async fn write_tables(
+    _: &Store,
+    _: &[String],
+    _: ExportFormat,
+    _: &Path,
+    _: &Common,
 ) -> Result<(), Failure> {
-    std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
-    let (ids, is_csv) = (json!(ids).to_string(), format == ExportFormat::Csv);
-    // No table is replaced until all are written, so that a folder never mixes two exports.
-    let mut written = Vec::new();
-    for (at, name) in EXPORT_TABLES.iter().enumerate() {
-        let grain = ExportTable::read(store, at, &ids).await?;
-        let rows = grain.rows();
-        let path = folder.join(name).with_extension(if is_csv { "csv" } else { "parquet" });
-        let mut file = WholeFile::replacing(&path).map_err(|error| unwritable(&path, error))?;
-        if is_csv { grain.write_csv(&mut file) } else { grain.write_parquet(&mut file) }
-            .map_err(|error| unwritable(&path, error))?;
-        file.sync().map_err(|error| unwritable(&path, error))?;
-        written.push((path, file, rows));
-    }
-    for (path, file, rows) in written {
-        file.finish().map_err(|error| unwritable(&path, error))?;
-        terminal::print(&match common.json {
-            true => json!({"path": path.to_string_lossy(), "rows": rows}).to_string(),
-            false => terminal::inert(&format!("{}: {}", path.display(), count(rows, "row"))),
-        });
-    }
-    Ok(())
+    Err(Failure::needs_reports("`export` as CSV or Parquet"))
 }

@@ -1,3 +1,5 @@
+//! `generate`: draws scenarios from a seed, or has a model write scenarios, a persona or profiles.
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,18 +19,17 @@ pub(crate) async fn generate(
     config: &Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let usual = match (&flags.persona, &flags.profiles) {
+    let default_path = match (&flags.persona, &flags.profiles) {
         (Some(_), _) => "persona.toml",
         (_, Some(_)) => "profiled.toml",
         _ => "scenarios.json",
     };
-    let (path, meter) = (
-        flags.output.clone().unwrap_or_else(|| PathBuf::from(usual)),
-        Arc::new(Meter::new(flags.caps.get())),
-    );
+    let path = flags.output.clone().unwrap_or_else(|| PathBuf::from(default_path));
+    let meter = Arc::new(Meter::new(flags.caps.get()));
     let model = flags.model.as_deref().filter(|model| squash(model) != "rules");
-    let asks = flags.persona.is_some() || flags.profiles.is_some() || flags.instruction.is_some();
-    if asks && model.is_none() {
+    let needs_model =
+        flags.persona.is_some() || flags.profiles.is_some() || flags.instruction.is_some();
+    if needs_model && model.is_none() {
         let why =
             "--persona, --profiles and --instruction need a model; name one in place of `rules`";
         return Err(Failure::Input(vec![why.into()]));
@@ -54,7 +55,8 @@ pub(crate) async fn generate(
             why: format!("the cap is reached; what was written is in {}", path.display()),
         });
     }
-    let (what, shown) = (written?, path.display());
+    let what = written?;
+    let shown = path.display();
     terminal::print(&if common.json {
         json!({"path": path, "written": what}).to_string()
     } else {
@@ -90,7 +92,8 @@ async fn persona(author: &mut Author<'_>, line: &str, path: &Path) -> Result<Str
 }
 
 async fn profiles(author: &mut Author<'_>, file: &Path, path: &Path) -> Result<String, Failure> {
-    let (mut keys, mut drafted) = (author.open(file)?, 0);
+    let mut keys = author.open(file)?;
+    let mut drafted = 0;
     write_new_generated(path, &keys)?;
     while author.profile(&mut keys, file.parent().unwrap_or(Path::new(""))).await.map_err(failed)? {
         printing_if_unsaved(write_generated(path, &keys), &keys)?;
@@ -106,8 +109,10 @@ async fn scenarios(
     path: &Path,
 ) -> Result<String, Failure> {
     let mut order = Order::default();
-    (order.kind, order.conflict, order.people, order.city) =
-        (flags.kind, flags.conflict, flags.people, flags.city.clone());
+    order.kind = flags.kind;
+    order.conflict = flags.conflict;
+    order.people = flags.people;
+    order.city = flags.city.clone();
     let wanted = flags.count as usize;
     let (total, added) = match author {
         None => draw(&order, flags, path)?,
@@ -119,7 +124,7 @@ async fn scenarios(
         Some(author) => {
             // This shows that the file can be written, before anything is paid for.
             let mut all = update_generated(path, |_| {})?;
-            let had = all.iter().filter(|scenario| fills(&order, false, scenario)).count();
+            let had = all.iter().filter(|scenario| counts_towards(&order, false, scenario)).count();
             let instruction = flags.instruction.as_deref().unwrap_or_default();
             for number in had..wanted {
                 terminal::tell("writing", &format!("{} of {wanted}", number + 1));
@@ -139,7 +144,7 @@ fn draw(order: &Order, flags: &GenerateFlags, path: &Path) -> Result<(usize, usi
     let mut drawn = order.draw(flags.seed, flags.count).map_err(|why| Failure::Input(vec![why]))?;
     let mut added = 0;
     let all = update_generated(path, |all| {
-        let had = all.iter().filter(|scenario| fills(order, true, scenario)).count();
+        let had = all.iter().filter(|scenario| counts_towards(order, true, scenario)).count();
         let label = |scenario: &Value| ["title", "written_by"].map(|key| scenario[key].to_string());
         let taken: BTreeSet<_> = all.iter().map(label).collect();
         drawn.retain(|scenario| !taken.contains(&label(scenario)));
@@ -151,7 +156,7 @@ fn draw(order: &Order, flags: &GenerateFlags, path: &Path) -> Result<(usize, usi
 }
 
 /// Whether a scenario in the file counts towards an order for drawn, or for model-written, ones.
-fn fills(order: &Order, wants_drawn: bool, scenario: &Value) -> bool {
+fn counts_towards(order: &Order, wants_drawn: bool, scenario: &Value) -> bool {
     let is_drawn = scenario["written_by"].as_str().is_some_and(|by| by.starts_with("rules"));
     let is_in = |city: &String| scenario["places"].as_str().map(squash) == Some(squash(city));
     scenario["conflict"] == order.conflict.name()

@@ -1,3 +1,5 @@
+//! `init`: writes a file or a folder to start from.
+
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -6,7 +8,7 @@ use tourmeet_runner::{Config, Example, WholeFile, prompt_templates};
 use crate::args::{Common, Starter};
 use crate::{Failure, terminal};
 
-/// The name of its file, and its text.
+/// The bundled file for a starter, with the stem of the name that it is written under.
 fn example(kind: Starter) -> Option<(&'static str, Example)> {
     Some(match kind {
         Starter::Tour => ("tour", Example::Tokyo),
@@ -23,7 +25,7 @@ fn example(kind: Starter) -> Option<(&'static str, Example)> {
 }
 
 pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> Result<(), Failure> {
-    let (usual, next): (PathBuf, _) = match example(kind) {
+    let (default_path, next): (PathBuf, _) = match example(kind) {
         Some((name, _)) => (format!("{name}.toml").into(), "Edit it, then: tourmeet run "),
         None if matches!(kind, Starter::Prompts) => {
             ("prompts".into(), "Edit them, then run with: --set settings.prompts=")
@@ -34,22 +36,23 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
             (path, "Edit it, then: tourmeet doctor --config ")
         }
     };
-    let path = output.unwrap_or(usual);
+    let path = output.unwrap_or(default_path);
     if !matches!(kind, Starter::Prompts) && path.extension().is_none_or(|end| end != "toml") {
         let why = "would hold TOML; give it a name that ends in .toml";
         return Err(Failure::Input(vec![format!("{}: {why}", path.display())]));
     }
-    let written = match kind {
-        Starter::Config => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+    let written = match example(kind) {
+        Some((_, example)) => create(&path, example.text()),
+        None if matches!(kind, Starter::Prompts) => create_prompts(&path),
+        None => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
             .and_then(|()| create(&path, &Config::starter())),
-        Starter::Prompts => create_prompts(&path),
-        _ => create(&path, example(kind).map_or("", |(_, example)| example.text())),
     };
     let shown = path.display().to_string();
     written.map_err(|error| {
-        let why = match error.kind() {
-            ErrorKind::AlreadyExists => "exists already, and is left as it is".into(),
-            _ => format!("cannot be written ({error})"),
+        let why = if error.kind() == ErrorKind::AlreadyExists {
+            "exists already, and is left as it is".into()
+        } else {
+            format!("cannot be written ({error})")
         };
         Failure::Input(vec![format!("{shown}: {why}; name another with --output")])
     })?;

@@ -1,8 +1,9 @@
-use tourmeet_analytics::ExportTable;
+//! `judge`: rates the finished meetings that lack a rating.
+
 use tourmeet_runner::names::count;
 use tourmeet_runner::{Config, Judging, Plan, Store};
 
-use super::run::{carry_out, conclude};
+use super::run::{report_ending, run_plan};
 use crate::args::{Common, JudgeFlags};
 use crate::live::Mode;
 use crate::{Failure, terminal};
@@ -13,11 +14,12 @@ pub(crate) async fn judge(
     common: &Common,
 ) -> Result<(), Failure> {
     let mut judging = Judging::default();
-    (judging.model, judging.transcripts, judging.context_length) =
-        (flags.model.clone(), flags.transcripts, flags.max_context_length);
+    judging.model = flags.model.clone();
+    judging.transcripts = flags.transcripts;
+    judging.context_length = flags.max_context_length;
     let store = Store::open_existing(&common.db).await?;
     let experiment = match &flags.experiment {
-        Some(typed) => Some(ExportTable::experiment(&store, typed).await?),
+        Some(typed) => Some(super::experiment_name(&store, typed).await?),
         None => None,
     };
     let ids = if flags.ids.is_empty() {
@@ -40,20 +42,18 @@ pub(crate) async fn judge(
     super::tell_notices(plan.notices());
     let mode = if common.json { Mode::Json } else { Mode::Progress };
     let (summary, meter) =
-        carry_out(&plan, mode, flags.concurrency, flags.caps.get(), config, common).await?;
-    let (wanted, left) = (
-        plan.count(),
-        Plan::judge(&store, &ids, &judging, &Config::load(common.config.as_deref())?)
-            .await?
-            .count(),
-    );
+        run_plan(&plan, mode, flags.concurrency, flags.caps.get(), config, common).await?;
+    let wanted = plan.count();
+    let left = Plan::judge(&store, &ids, &judging, &Config::load(common.config.as_deref())?)
+        .await?
+        .count();
     store.close().await?;
     if !common.json {
-        let (rated, others) =
-            (count(wanted - left.min(wanted), "meeting"), ids.len() as u64 - wanted);
+        let rated = count(wanted - left.min(wanted), "meeting");
+        let others = ids.len() as u64 - wanted;
         terminal::print(&format!(
             "Rated {rated}; {left} with a rating still missing; {others} already rated or with no plan to rate."
         ));
     }
-    conclude(summary, wanted, &meter, common)
+    report_ending(summary, wanted, &meter, common)
 }

@@ -1,3 +1,5 @@
+//! `completions` and `man`: write a shell's completions and the manual pages.
+
 use std::io;
 use std::path::Path;
 
@@ -25,7 +27,7 @@ pub(crate) fn man(folder: &Path) -> Result<(), Failure> {
         .map_err(|error| unwritable(folder, error))
 }
 
-/// A page for `command`, and one for each of its subcommands.
+/// Writes a page for `command`, and one for each of its subcommands.
 fn write_pages(command: &Command, folder: &Path) -> io::Result<()> {
     for subcommand in command.get_subcommands().filter(|one| !one.is_hide_set()) {
         write_pages(subcommand, folder)?;

@@ -1,3 +1,5 @@
+//! `merge`: joins the databases of several shards into one.
+
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -11,12 +13,14 @@ pub(crate) async fn merge(shards: &[PathBuf], common: &Common) -> Result<(), Fai
     let (store, merged) = Store::merge(shards, &common.db, common.journal_mode).await?;
     let missing = store.missing_shards().await?;
     store.close().await?;
-    let (mut files, mut faults) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut faults = Vec::new();
     for (path, merged) in shards.iter().map(|path| path.display()).zip(&merged) {
         let mut file = json!(merged);
         file["path"] = path.to_string().into();
         files.push(file);
-        let (finished, meetings) = (merged.finished, count(merged.meetings, "meeting"));
+        let finished = merged.finished;
+        let meetings = count(merged.meetings, "meeting");
         if !common.json {
             let line =
                 format!("{path}: {finished} of {meetings} finished, {} copied", merged.copied);
@@ -30,8 +34,8 @@ pub(crate) async fn merge(shards: &[PathBuf], common: &Common) -> Result<(), Fai
         terminal::print(&json!({"files": files, "missing": missing}).to_string());
     }
     if !missing.is_empty() {
-        let (db, shards) =
-            (common.db.display(), if missing.len() > 1 { "shards" } else { "shard" });
+        let db = common.db.display();
+        let shards = if missing.len() > 1 { "shards" } else { "shard" };
         faults.push(format!(
             "{db}: lacks {shards} {}; run what is missing, and merge again",
             list(missing.iter().map(u32::to_string))

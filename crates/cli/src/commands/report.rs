@@ -1,3 +1,5 @@
+//! `report`: writes the statistics, tables and charts of the stored meetings.
+
 use console::style;
 use serde_json::json;
 use tourmeet_analytics::{Report, Selection};
@@ -9,13 +11,15 @@ use crate::{Failure, render};
 
 pub(crate) async fn report(flags: &ReportFlags, common: &Common) -> Result<(), Failure> {
     let mut selection = Selection::default();
-    (selection.experiment, selection.all, selection.by) =
-        (flags.experiment.clone(), flags.all, flags.by.clone());
+    selection.experiment = flags.experiment.clone();
+    selection.all = flags.all;
+    selection.by = flags.by.clone();
     selection.rated_by.clone_from(&flags.rated_by);
     let store = Store::open_existing(&common.db).await?;
     let report = Report::of(&store, &selection).await;
     store.close().await?;
-    let (report, path) = (report?, flags.output.as_deref());
+    let report = report?;
+    let path = flags.output.as_deref();
     let format = flags.format.or(common.json.then_some(ReportFormat::Json)).or(format_of(path));
     if let Some(path) = path.filter(|_| format.is_none()) {
         let fix = "name it .txt, .md, .tex, .json or .html, or give --format";

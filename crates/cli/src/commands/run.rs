@@ -1,3 +1,5 @@
+//! `demo`, `run`, `resume` and `fork`: the commands that make a plan and hold its meetings.
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +10,7 @@ use tourmeet_runner::{
 };
 
 use crate::args::{Common, Demo, ForkFlags, PlanFlags, RunFlags, SpendingFlags};
-use crate::human::Seated;
+use crate::human::TerminalSeats;
 use crate::live::{Live, Mode};
 use crate::{Failure, render, signals, terminal};
 
@@ -20,7 +22,10 @@ pub(crate) async fn demo(
     config: Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let example = if matches!(kind, Demo::Tour) { Example::Lisbon } else { Example::FamilyTrip };
+    let example = match kind {
+        Demo::Tour => Example::Lisbon,
+        Demo::Decision => Example::FamilyTrip,
+    };
     let study = Study::example(example, &flags.options(), &config)?;
     hold_study(study, flags, config, common).await
 }
@@ -43,19 +48,22 @@ async fn hold_study(
 ) -> Result<(), Failure> {
     super::tell_notices(study.notices());
     let PlanFlags { seed, repeat, concurrency, .. } = flags.plan;
-    let (plan, caps) = (study.plan(seed, repeat), flags.spending.caps.get());
+    let plan = study.plan(seed, repeat);
+    let caps = flags.spending.caps.get();
     let (plan, caps) = match flags.shard {
         Some(shard) => plan.shard(shard, caps)?,
         None => (plan, caps),
     };
-    let usual = if study.experiment().is_some() { plan.usual_concurrency() } else { 1 };
+    let default_concurrency =
+        if study.experiment().is_some() { plan.usual_concurrency() } else { 1 };
     if plan.count() == 0 {
         terminal::tell(
             "note",
             "this shard has no meetings, since the plan has too few to go round",
         );
     }
-    hold(plan, concurrency.unwrap_or(usual), caps, &flags.spending, config, common).await
+    hold(plan, concurrency.unwrap_or(default_concurrency), caps, &flags.spending, config, common)
+        .await
 }
 
 pub(crate) async fn resume(
@@ -73,8 +81,8 @@ pub(crate) async fn fork(
     config: Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let (parent, changes) =
-        (super::load(&flags.id, common).await?, flags.changes.options(flags.spending.dry_run));
+    let parent = super::load(&flags.id, common).await?;
+    let changes = flags.changes.options(flags.spending.dry_run);
     let (plan, notices) = Plan::fork(&parent, flags.at_turn, &changes, flags.seed, &config)?;
     super::tell_notices(&notices);
     hold(plan, 1, flags.spending.caps.get(), &flags.spending, config, common).await
@@ -91,36 +99,22 @@ async fn hold(
     if flags.dry_run {
         return dry_run(&plan, flags, &config, common).await;
     }
-    let is_seated = plan.has_seat(AgentKind::Human);
-    let concurrency = if is_seated { 1 } else { concurrency };
-    let mode = match (common.json, flags.quiet || (plan.count() > 1 && concurrency > 1)) {
-        _ if plan.has_seat(AgentKind::Remote) => {
-            let why = "a `remote` seat is played over HTTP; hold this meeting in `tourmeet serve`";
-            return Err(Failure::Input(vec![why.into()]));
-        }
-        _ if is_seated && (common.json || flags.quiet) => {
-            let why = "a person at the table must see the chat; leave out --json and --quiet";
-            return Err(Failure::Input(vec![why.into()]));
-        }
-        _ if is_seated => Mode::Seated,
-        (true, _) => Mode::Json,
-        _ if plan.experiment().is_some() && !flags.quiet => Mode::Progress,
-        (false, true) => Mode::Lines,
-        (false, false) => Mode::Chat,
-    };
-    let (summary, meter) = carry_out(&plan, mode, concurrency, caps, config, common).await?;
+    let has_human = plan.has_seat(AgentKind::Human);
+    let concurrency = if has_human { 1 } else { concurrency };
+    let mode = display_mode(&plan, concurrency, flags, common)?;
+    let (summary, meter) = run_plan(&plan, mode, concurrency, caps, config, common).await?;
     if let Some((name, conditions)) = plan.experiment().filter(|_| mode == Mode::Progress) {
-        let (done, conditions) =
-            (summary.finished + summary.already_finished, count(conditions.len(), "condition"));
+        let done = summary.finished + summary.already_finished;
+        let conditions = count(conditions.len(), "condition");
         let meetings = count(plan.count(), "meeting");
         let next = if plan.is_shard() { "merge" } else { "report" };
         terminal::print(&terminal::inert(&format!(
             "{name}: {done} of {meetings} finished, in {conditions}. Next: tourmeet {next}"
         )));
     }
-    match conclude(summary, plan.count(), &meter, common) {
-        // The same command would begin another meeting.
-        Err(Failure::Stopped { code, why }) if is_seated => Err(Failure::Stopped {
+    match report_ending(summary, plan.count(), &meter, common) {
+        // With a person in a seat, the same command would begin another meeting.
+        Err(Failure::Stopped { code, why }) if has_human => Err(Failure::Stopped {
             code,
             why: why.replace(CARRIES_ON, "`tourmeet resume ID` carries on"),
         }),
@@ -128,7 +122,37 @@ async fn hold(
     }
 }
 
-pub(super) async fn carry_out(
+/// Chooses how the meetings are shown, or refuses a plan that a terminal cannot hold.
+fn display_mode(
+    plan: &Plan,
+    concurrency: u16,
+    flags: &SpendingFlags,
+    common: &Common,
+) -> Result<Mode, Failure> {
+    if plan.has_seat(AgentKind::Remote) {
+        let why = "a `remote` seat is played over HTTP; hold this meeting in `tourmeet serve`";
+        return Err(Failure::Input(vec![why.into()]));
+    }
+    let has_human = plan.has_seat(AgentKind::Human);
+    if has_human && (common.json || flags.quiet) {
+        let why = "a person at the table must see the chat; leave out --json and --quiet";
+        return Err(Failure::Input(vec![why.into()]));
+    }
+    Ok(if has_human {
+        Mode::Interactive
+    } else if common.json {
+        Mode::Json
+    } else if plan.experiment().is_some() && !flags.quiet {
+        Mode::Progress
+    } else if flags.quiet || (plan.count() > 1 && concurrency > 1) {
+        Mode::Lines
+    } else {
+        Mode::Chat
+    })
+}
+
+/// Runs a plan and shows it, until it is done, a cap is reached or a signal comes.
+pub(super) async fn run_plan(
     plan: &Plan,
     mode: Mode,
     concurrency: u16,
@@ -138,21 +162,23 @@ pub(super) async fn carry_out(
 ) -> Result<(RunSummary, Arc<Meter>), Failure> {
     plan.check(&config, caps)?;
     let mut options = RunOptions::default();
-    (options.concurrency, options.meter) = (concurrency.into(), Arc::new(Meter::new(caps)));
+    options.concurrency = concurrency.into();
+    options.meter = Arc::new(Meter::new(caps));
     let store = Store::open_in(&common.db, common.journal_mode).await?;
     let live = Live::start(mode, plan.count(), options.meter.clone());
-    let (meter, noter) = (options.meter.clone(), live.clone());
+    let meter = options.meter.clone();
+    let display = live.clone();
     let stop = move || {
         meter.stop(StopReason::Interrupted);
         meter.in_flight()
     };
     signals::watch(stop, move |label, message| {
-        noter.finish();
-        noter.note(label, message);
+        display.finish();
+        display.note(label, message);
     });
     let observer: Arc<dyn Observer> = match mode {
-        Mode::Seated => Seated::start(live.clone(), options.meter.clone()),
-        _ => live.clone(),
+        Mode::Interactive => TerminalSeats::start(live.clone(), options.meter.clone()),
+        Mode::Chat | Mode::Lines | Mode::Json | Mode::Progress => live.clone(),
     };
     let summary = plan.run(&store, Arc::new(config), &options, observer).await;
     live.finish();
@@ -171,10 +197,8 @@ async fn dry_run(
     config: &Config,
     common: &Common,
 ) -> Result<(), Failure> {
-    let store = match common.db.exists() {
-        true => Some(Store::open_existing(&common.db).await?),
-        false => None,
-    };
+    let store =
+        if common.db.exists() { Some(Store::open_existing(&common.db).await?) } else { None };
     let preview = plan.preview(store.as_ref(), config).await;
     if let Some(store) = store {
         store.close().await?;
@@ -191,14 +215,16 @@ async fn dry_run(
     Ok(())
 }
 
-pub(super) fn conclude(
+/// Prints the notes about a run that has ended, and turns its summary into the command's result.
+pub(super) fn report_ending(
     summary: RunSummary,
     total: u64,
     meter: &Meter,
     common: &Common,
 ) -> Result<(), Failure> {
     if summary.already_finished > 0 {
-        let (stored, db) = (count(summary.already_finished, "meeting"), common.db.display());
+        let stored = count(summary.already_finished, "meeting");
+        let db = common.db.display();
         let rest = if summary.already_finished == total {
             ", so nothing was left to run; `run` or `demo` with another --seed gives new ones"
         } else {
@@ -219,8 +245,8 @@ pub(super) fn conclude(
         );
     }
     if !summary.taken.is_empty() {
-        let (meetings, ids) =
-            (count(summary.taken.len(), "meeting"), list(summary.taken.iter().take(3)));
+        let meetings = count(summary.taken.len(), "meeting");
+        let ids = list(summary.taken.iter().take(3));
         errors.push(format!("another process is running {meetings} ({ids}); wait for it, or stop it and run this again"));
     }
     let Some(reason) = summary.stopped else {
@@ -244,7 +270,9 @@ pub(super) fn conclude(
                 meter.spent().tokens
             ),
         ),
-        _ => (signals::exit_code(), format!("{done}, and every reply is stored; {CARRIES_ON}")),
+        StopReason::Interrupted | _ => {
+            (signals::exit_code(), format!("{done}, and every reply is stored; {CARRIES_ON}"))
+        }
     };
     Err(Failure::Stopped { code, why })
 }

@@ -1,3 +1,5 @@
+//! `serve`: runs the web app and the HTTP API.
+
 use serde_json::json;
 use tourmeet_runner::{Config, Store};
 use tourmeet_server::{Options, Server};
@@ -11,20 +13,21 @@ pub(crate) async fn serve(
     common: &Common,
 ) -> Result<(), Failure> {
     let mut options = Options::default();
-    (options.address, options.caps) = ((flags.host, flags.port).into(), flags.caps.get());
+    options.address = (flags.host, flags.port).into();
+    options.caps = flags.caps.get();
     options.token = std::env::var("TOURMEET_TOKEN").ok().filter(|token| !token.is_empty());
-    // The server's own connections then keep the file's mode.
+    // The mode is set in the file once, and the server's own connections then keep it.
     if common.journal_mode.is_some() {
         Store::open_in(&common.db, common.journal_mode).await?.close().await?;
     }
     let server = Server::bind(&common.db, config, options).await?;
     signals::watch(server.stopper(), terminal::tell);
-    let (url, db) = (server.url(), common.db.display());
-    terminal::print(&match common.json {
-        true => json!({"url": url}).to_string(),
-        false => terminal::inert(&format!(
-            "Serving {db} at {url} (Ctrl-C pauses its meetings and stops)"
-        )),
+    let url = server.url();
+    let db = common.db.display();
+    terminal::print(&if common.json {
+        json!({"url": url}).to_string()
+    } else {
+        terminal::inert(&format!("Serving {db} at {url} (Ctrl-C pauses its meetings and stops)"))
     });
     Ok(server.run().await?)
 }

@@ -1,3 +1,5 @@
+//! `slurm`: writes a job-array script that runs a file in shards and merges them.
+
 use std::path::{Path, PathBuf};
 
 use tourmeet_runner::names::count;
@@ -31,9 +33,11 @@ pub(crate) async fn slurm(
     if let Some(hook) = flags.hook.as_ref().filter(|hook| !hook.is_file()) {
         return Err(refusal(format!("{}: there is no such file for --hook", hook.display())));
     }
-    // Or that would come out only once the tasks had been paid for.
-    for path in
-        [common.db.clone(), parts(&common.db).join("0.db")].iter().filter(|path| path.exists())
+    // Check now that the shards can be merged. Otherwise a clash would come out only once the tasks
+    // had been paid for.
+    for path in [common.db.clone(), shard_folder(&common.db).join("0.db")]
+        .iter()
+        .filter(|path| path.exists())
     {
         let store = Store::open_existing(path).await?;
         let fits = last.check_merge(&store).await;
@@ -46,15 +50,16 @@ pub(crate) async fn slurm(
     output.verbatim_line(script.trim_end())?;
     output.finish()?;
     if let Some(path) = &flags.output {
-        let (path, meetings, tasks) =
-            (path.display(), count(meetings, "meeting"), count(flags.shards, "task"));
+        let path = path.display();
+        let meetings = count(meetings, "meeting");
+        let tasks = count(flags.shards, "task");
         terminal::tell("wrote", &format!("{path}, for {meetings} in {tasks}. Next: sbatch {path}"));
     }
     Ok(())
 }
 
 /// The folder of the shards that are merged into `db`.
-fn parts(db: &Path) -> PathBuf {
+fn shard_folder(db: &Path) -> PathBuf {
     let mut name = db.with_extension("").into_os_string();
     name.push("-shards");
     name.into()
@@ -62,14 +67,15 @@ fn parts(db: &Path) -> PathBuf {
 
 fn script(flags: &SlurmFlags, config: &Config, common: &Common) -> Result<String, Failure> {
     let unknown = |error| refusal(format!("this program's place is unknown ({error})"));
-    let (program, folder) =
-        (std::env::current_exe().map_err(unknown)?, std::env::current_dir().map_err(unknown)?);
-    // Absolute, so that none is taken for a flag or looked for on the PATH.
-    let whole = |path: &Path| {
+    let program = std::env::current_exe().map_err(unknown)?;
+    let folder = std::env::current_dir().map_err(unknown)?;
+    // Paths are made absolute, so that none is taken for a flag or looked for on the PATH.
+    let absolute = |path: &Path| {
         let text = folder.join(path).into_os_string().into_string();
         text.map_err(|_| refusal(format!("{}: is not a UTF-8 name; rename it", path.display())))
     };
-    let (PlanFlags { changes, seed, repeat, concurrency }, caps) = (&flags.plan, flags.caps.get());
+    let PlanFlags { changes, seed, repeat, concurrency } = &flags.plan;
+    let caps = flags.caps.get();
     let options = [
         ("model", changes.model.clone()),
         ("seed", seed.map(|n| n.to_string())),
@@ -77,23 +83,24 @@ fn script(flags: &SlurmFlags, config: &Config, common: &Common) -> Result<String
         ("concurrency", concurrency.map(|n| n.to_string())),
         ("max-cost", caps.cost.map(|n| format!("{:.8}", n))),
         ("max-tokens", caps.tokens.map(|n| n.to_string())),
-        ("config", config.path().map(whole).transpose()?),
+        ("config", config.path().map(absolute).transpose()?),
     ];
     let options =
         options.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
     let sets = changes.set.iter().map(|set| format!("--set={set}"));
-    let run: Vec<String> = [whole(&flags.file)?].into_iter().chain(options).chain(sets).collect();
-    let hook = flags.hook.as_deref().map(whole).transpose()?.unwrap_or_default();
+    let run: Vec<String> =
+        [absolute(&flags.file)?].into_iter().chain(options).chain(sets).collect();
+    let hook = flags.hook.as_deref().map(absolute).transpose()?.unwrap_or_default();
     let settings = format!(
         "folder={}\nprogram={}\nrun=({})\nshards={}\ndb={}\nparts={}\nhook={}\nmerge_options=({})\n\
          # A write-ahead log is unsafe on a network file system, and a task may move between nodes.\n\
          journal_mode={}\n",
-        quoted(&[whole(&folder)?])?,
-        quoted(&[whole(&program)?])?,
+        quoted(&[absolute(&folder)?])?,
+        quoted(&[absolute(&program)?])?,
         quoted(&run)?,
         flags.shards,
-        quoted(&[whole(&common.db)?])?,
-        quoted(&[whole(&parts(&common.db))?])?,
+        quoted(&[absolute(&common.db)?])?,
+        quoted(&[absolute(&shard_folder(&common.db))?])?,
         quoted(&[hook])?,
         quoted(&flags.merge_sbatch)?,
         common.journal_mode.unwrap_or(JournalMode::Delete),

@@ -1,3 +1,5 @@
+//! `list`, `show` and `replay`: the commands that only read stored meetings.
+
 use serde_json::json;
 use tourmeet_runner::Store;
 use tourmeet_runner::names::{self, count};
@@ -48,12 +50,13 @@ pub(crate) async fn replay(id: &str, common: &Common) -> Result<(), Failure> {
         let numbers = names::list(replay.now_invalid_proposals.iter().map(u32::to_string));
         terminal::tell("note", &format!("this version's checker would refuse proposal {numbers}"));
     }
-    let (id, events) = (&record.row.meeting_id, count(replay.matching_events, "event"));
+    let id = &record.row.meeting_id;
+    let events = count(replay.matching_events, "event");
     terminal::print(&match &replay.difference {
         _ if common.json => {
             let mut result = json!(replay);
-            (result["meeting_id"], result["identical"]) =
-                (json!(id), json!(replay.difference.is_none()));
+            result["meeting_id"] = json!(id);
+            result["identical"] = json!(replay.difference.is_none());
             result.to_string()
         }
         None if replay.unchecked_decisions > 0 => format!(

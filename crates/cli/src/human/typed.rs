@@ -1,11 +1,13 @@
-//! A move as a line: `verb argument -- words`.
+//! Prompts for a move and reads it from a line, which has the form `verb argument -- words`.
 
 use std::path::Path;
 
 use console::style;
 use serde_json::{Value, json};
 use tourmeet_runner::names::{choose, list};
-use tourmeet_runner::{Cue, Move, Problems, Scenario, TaskKind};
+use tourmeet_runner::{
+    ActionKind, Argument, Cue, Matter, Move, Problems, Scenario, TaskKind, Verb,
+};
 
 use crate::terminal::inert;
 
@@ -25,29 +27,56 @@ pub(super) fn prompt(cue: &Cue, scenario: &Scenario) -> String {
     format!("\n{}{}", style(inert(&heading)).bold(), style(forms.collect::<String>()).dim())
 }
 
-fn form(action: &str, cue: &Cue, scenario: &Scenario) -> String {
-    let rest = match action {
-        "search" => "WORDS".into(),
-        "ask" => "NAME -- QUESTION".into(),
-        "reflect" | "answer" => "WORDS".into(),
-        "propose" if scenario.decision.is_some() => "OPTION; OPTION; … [-- WORDS]".into(),
-        "propose" => "PLACE; PLACE; … [-- WORDS], or an itinerary FILE [-- WORDS]".into(),
-        "score" | "rate" => "1-10 [-- WORDS]".into(),
-        "invite" => {
-            format!(
-                "NAME [-- WORDS], among {}",
-                list(cue.eligible.iter().map(|seat| scenario.name(*seat)))
-            )
+/// What a person types between a verb and its `--`.
+enum Operand {
+    /// There is nothing but the message.
+    None,
+    /// The argument of an action, as the table of actions has it.
+    Argument(Argument),
+    Plan,
+    Invitee,
+    ProposalNumber,
+}
+
+impl Operand {
+    fn of(verb: Verb) -> Self {
+        match verb {
+            Verb::Act(ActionKind::Propose) => Self::Plan,
+            Verb::Act(kind) => kind.spec().argument.map_or(Self::None, Self::Argument),
+            Verb::Answer => Self::None,
+            Verb::Invite => Self::Invitee,
+            Verb::Pick => Self::ProposalNumber,
+            Verb::Rate => Self::Argument(Argument::Score),
         }
-        "pick" => {
+    }
+}
+
+/// Shows how to type one of a cue's actions.
+fn form(action: &str, cue: &Cue, scenario: &Scenario) -> String {
+    let Ok(verb) = action.parse() else { return action.into() };
+    // A move that leaves the turn open is made only for the sake of its words.
+    let are_words_optional = matches!(verb, Verb::Act(kind) if kind.ends_turn());
+    let rest = match Operand::of(verb) {
+        Operand::None if are_words_optional => "[WORDS]".to_owned(),
+        Operand::None | Operand::Argument(Argument::Query) => "WORDS".into(),
+        Operand::Argument(Argument::Target) => "NAME -- QUESTION".into(),
+        Operand::Argument(Argument::Score) => "1-10 [-- WORDS]".into(),
+        Operand::Plan => match scenario.matter() {
+            Matter::Tour(_) => "PLACE; PLACE; … [-- WORDS], or an itinerary FILE [-- WORDS]".into(),
+            Matter::Decision(_) => "OPTION; OPTION; … [-- WORDS]".into(),
+        },
+        Operand::Invitee => {
+            let eligible = list(cue.eligible.iter().map(|seat| scenario.name(*seat)));
+            format!("NAME [-- WORDS], among {eligible}")
+        }
+        Operand::ProposalNumber => {
             format!("NUMBER [-- WORDS], among {}", list(cue.among.iter().map(u32::to_string)))
         }
-        _ => "[WORDS]".to_owned(),
     };
     format!("{action} {rest}")
 }
 
-/// Where only one action is legal, its verb may be left out.
+/// Reads a move from a line. Where only one action is legal, its verb may be left out.
 pub(super) fn read(line: &str, cue: &Cue, scenario: &Scenario) -> Result<Move, Vec<String>> {
     let line = line.trim();
     let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -61,14 +90,17 @@ pub(super) fn read(line: &str, cue: &Cue, scenario: &Scenario) -> Result<Move, V
         argument.trim().parse().map_err(|_| vec![format!("type {}", form(action, cue, scenario))])
     };
     let mut typed = Move::default();
-    (typed.action, typed.message) = (action.into(), words.into());
-    match action {
-        "search" => typed.query = argument.into(),
-        "ask" | "invite" => typed.target = argument.trim().into(),
-        "score" | "rate" => typed.score = number()?,
-        "pick" => typed.proposal = number()?,
-        "propose" => typed.plan = plan(argument.trim(), scenario)?,
-        _ => typed.message = rest.trim_start().trim_start_matches("--").into(),
+    typed.action = action.into();
+    typed.message = words.into();
+    match action.parse().map_or(Operand::None, Operand::of) {
+        Operand::None => typed.message = rest.trim_start().trim_start_matches("--").into(),
+        Operand::Argument(Argument::Query) => typed.query = argument.into(),
+        Operand::Argument(Argument::Target) | Operand::Invitee => {
+            typed.target = argument.trim().into();
+        }
+        Operand::Argument(Argument::Score) => typed.score = number()?,
+        Operand::ProposalNumber => typed.proposal = number()?,
+        Operand::Plan => typed.plan = plan(argument.trim(), scenario)?,
     }
     Ok(typed)
 }
@@ -76,21 +108,24 @@ pub(super) fn read(line: &str, cue: &Cue, scenario: &Scenario) -> Result<Move, V
 fn plan(typed: &str, scenario: &Scenario) -> Result<Value, Vec<String>> {
     let parts = typed.split(';').map(str::trim).filter(|part| !part.is_empty());
     let is_file = [".toml", ".json", ".yaml", ".yml"].iter().any(|end| typed.ends_with(end));
-    Ok(match &scenario.decision {
-        _ if is_file => {
-            Move::plan_in(Path::new(typed)).map_err(|problem| vec![problem.to_string()])?
-        }
-        Some(_) => json!({"choices": parts.collect::<Value>()}),
-        None => parts.map(|name| json!({"name": name})).collect(),
+    if is_file {
+        return Move::plan_in(Path::new(typed)).map_err(|problem| vec![problem.to_string()]);
+    }
+    Ok(match scenario.matter() {
+        Matter::Decision(_) => json!({"choices": parts.collect::<Value>()}),
+        Matter::Tour(_) => parts.map(|name| json!({"name": name})).collect(),
     })
 }
 
 pub(super) fn faults(problems: &Problems) -> Vec<String> {
     let is_sentence =
         |message: &str| message.starts_with(char::is_uppercase) || message.ends_with('.');
-    let told = problems.0.iter().map(|problem| match is_sentence(&problem.message) {
-        true => problem.message.clone(),
-        false => format!("{} {}", problem.key, problem.message),
+    let lines = problems.0.iter().map(|problem| {
+        if is_sentence(&problem.message) {
+            problem.message.clone()
+        } else {
+            format!("{} {}", problem.key, problem.message)
+        }
     });
-    told.collect()
+    lines.collect()
 }

@@ -18,6 +18,7 @@ mod itineraries;
 mod judging;
 mod known_failures;
 mod limits;
+mod logging;
 mod mock;
 mod models;
 mod odd_servers;
