@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use crate::mock::{Server, Step, WithWorkspace, say};
 use crate::workspace::Workspace;
-use tourmeet_testing::wire::instruction_of;
 
 fn person(name: &str, goal: &str) -> Value {
     json!({"name": name, "background": "A nurse.", "personality": "Calm.", "preferences": "Parks.", "personal_goals": goal, "speaking_style": "Brief."})
@@ -32,49 +31,6 @@ async fn drawn_scenarios_follow_their_seed_and_conflict_lowers_satisfaction() {
             [0, 1].map(|at| report["conditions"][at]["satisfaction"]["mean"].as_f64().unwrap());
         assert!(aligned > conflicting + 1.0, "{aligned} {conflicting}");
     }
-}
-
-#[tokio::test]
-async fn a_models_scenario_is_refused_if_invalid_or_written_already() {
-    let group = |names: [&str; 2], goal| {
-        say(
-            json!({"title": goal, "global_goals": "A day in Rome.", "participants": names.map(|name| person(name, goal))}),
-        )
-    };
-    let script = [
-        group(["Ana", "Ana"], "Ruins"),
-        group(["Ana", "Ben"], "Ruins"),
-        group(["Cy", "Di"], "Ruins"),
-        group(["Cy", "Di"], "Food"),
-    ];
-    let server = Server::scripted(script).await;
-    let workspace = server.workspace();
-    for _ in 0..2 {
-        workspace.run("generate -n 2 --people 2 --model vllm/m --instruction Retirees.").exits(0);
-    }
-    let prompts: Vec<String> = server.bodies().await.iter().map(instruction_of).collect();
-    assert_eq!(prompts.len(), 4);
-    insta::assert_snapshot!(format!("{}\n\n{}", prompts[1], prompts[3]));
-    assert_eq!(workspace.read("scenarios.json").matches("model-written by vllm/m").count(), 2);
-    workspace.run("check scenarios.json").exits(0);
-}
-
-#[tokio::test]
-async fn a_model_drafts_a_persona_and_profiles_that_the_rules_can_play() {
-    let profile = say(
-        json!({"economy": 8, "comfort": 2, "risk_aversion": 1, "loves": ["pet: dog"], "likes": [], "dislikes": [], "vetoes": ["pet: rat"]}),
-    );
-    let server = Server::scripted([say(person("Ana", "Rest")), profile.clone(), profile]).await;
-    let file =
-        "issues.pet = ['rat', 'cat', 'dog']\nparticipants = [{ name = 'Ana' }, { name = 'Ben' }]";
-    let workspace = server.workspace().file("pet.toml", file);
-    workspace.run("generate --model vllm/m --persona Tired.").exits(0);
-    insta::assert_snapshot!(workspace.read("persona.toml"));
-    workspace.run("generate --model vllm/m --profiles pet.toml").exits(0);
-    assert_eq!(
-        workspace.run("run profiled.toml --model rules --json").exits(0).json()[0]["choices"]["pet"],
-        "dog"
-    );
 }
 
 #[test]
@@ -127,6 +83,8 @@ async fn a_run_that_fails_half_way_keeps_its_scenarios_and_the_next_adds_the_res
     workspace.run("generate -n 4 --model vllm/m").exits(1);
     let out = workspace.run("generate -n 4 --model vllm/m").exits(0).out;
     assert!(out.contains("4 scenarios, 2 of them new"), "{out}");
+    workspace.run("generate -n 4 --model vllm/m").exits(0);
+    assert_eq!(server.requests().await.len(), 5, "a full file needs no call");
 }
 
 #[tokio::test]

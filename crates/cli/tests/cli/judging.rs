@@ -1,4 +1,4 @@
-//! Ratings, after each meeting or later.
+//! The `judge` command, and how ratings show in a report.
 
 use serde_json::json;
 
@@ -7,22 +7,6 @@ use tourmeet_testing::wire::{instruction_of, schema_of};
 
 const RATINGS: &str =
     "SELECT participant, metric, score, source, model FROM evaluations ORDER BY event_seq, metric";
-
-#[tokio::test]
-async fn each_seat_rates_the_plan_at_the_end_and_the_calls_are_counted() {
-    let server = Server::scripted([]).await;
-    let workspace = server.workspace();
-    workspace.run("run pair.toml --model vllm/m --set settings.enable_post_eval=true").exits(0);
-    assert_eq!(
-        workspace.sql(RATINGS).await,
-        "Ana Reis|satisfaction|8|own_model|vllm/m\nBen|satisfaction|8|own_model|vllm/m"
-    );
-    let (bodies, calls) =
-        (server.bodies().await, "SELECT count(*), sum(purpose = 'rating') FROM model_calls");
-    assert_eq!(workspace.sql(calls).await, format!("{}|2", bodies.len()));
-    insta::assert_snapshot!(instruction_of(&bodies[bodies.len() - 1]));
-    workspace.run(&format!("replay {}", workspace.id().await)).exits(0);
-}
 
 #[tokio::test]
 async fn a_judge_rates_later_stops_at_a_cap_and_asks_nothing_twice() {
@@ -61,6 +45,10 @@ async fn no_rating_is_made_up_for_a_model_that_gives_none() {
         json!([condition["finished"], condition["unrated"], condition["satisfaction"]["mean"]]),
         json!([1, 2, null])
     );
+    let err = workspace.run("judge --model vllm/j").exits(1).err;
+    assert!(err.contains("from 1 to 10"), "{err}");
+    let counts = &workspace.run("report --json").exits(0).json()[0]["conditions"][0]["counts"];
+    assert!(counts["retries"].is_null(), "a refused rating is no retry in the meeting: {counts}");
 }
 
 #[tokio::test]
@@ -77,17 +65,5 @@ async fn a_report_warns_of_mixed_raters_and_can_keep_to_one() {
     assert_eq!(
         json!([judged["satisfaction"]["mean"], judged["unrated"], judged["counts"]["rated_by"]]),
         json!([2.0, 2, [{"value": "judge vllm/j", "count": 1}]])
-    );
-}
-
-#[tokio::test]
-async fn a_judge_that_gives_no_rating_is_given_up_on() {
-    let server = Server::answering(|_| say(json!({"reason": "!", "satisfaction": 99}))).await;
-    let workspace = server.workspace();
-    workspace.run("demo --repeat 7 --quiet").exits(0);
-    let err = workspace.run("judge --model vllm/j --concurrency 1").exits(1).err;
-    assert!(err.contains("from 1 to 10") && err.contains("2 not started"), "{err}");
-    assert!(
-        workspace.run("report --json").json()[0]["conditions"][0]["counts"]["retries"].is_null()
     );
 }

@@ -43,17 +43,3 @@ async fn an_edit_to_the_judges_text_is_used_by_judge_and_holds_no_meeting_again(
     let report = workspace.run("report --json").exits(0).json().remove(0);
     assert_eq!(report["warnings"].to_string(), "[]");
 }
-
-#[tokio::test]
-async fn only_a_template_that_the_meeting_uses_makes_new_meetings() {
-    let server = Server::scripted([]).await;
-    let mut workspace = with_templates(&server);
-    workspace.run(RUN).exits(0);
-    for (template, meetings) in
-        [("rate.j2", "2"), ("write_scenario.j2", "2"), ("decide.j2", "2"), ("act.j2", "4")]
-    {
-        workspace = with_line_added(workspace, template, "Be brief.");
-        workspace.run(RUN).exits(0);
-        assert_eq!(workspace.sql("SELECT count(*) FROM meetings").await, meetings, "{template}");
-    }
-}

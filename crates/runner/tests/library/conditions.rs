@@ -2,7 +2,7 @@
 
 use tourmeet_runner::Example;
 
-use crate::{meeting_ids, read, read_with};
+use crate::fixture::{meeting_ids, read, read_with};
 
 /// An experiment over one bundled scenario, and the folder that holds that scenario.
 fn experiment(example: Example, keys: &str) -> (String, tempfile::TempDir) {

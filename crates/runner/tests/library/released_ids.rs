@@ -3,7 +3,7 @@
 
 use tourmeet_runner::Example;
 
-use crate::{meeting_ids, read, read_with};
+use crate::fixture::{meeting_ids, read, read_with};
 
 /// As `init prompts` wrote them in version 0.1.
 const RELEASED_TEMPLATES: &str =

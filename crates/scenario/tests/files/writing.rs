@@ -1,7 +1,7 @@
 //! Several runs adding to one file of generated scenarios.
 
 use serde_json::json;
-use tourmeet_runner::update_generated;
+use tourmeet_scenario::update_generated;
 
 #[test]
 fn writers_at_the_same_time_lose_no_scenario() {

@@ -7,8 +7,8 @@ const PAIR: &str = "participants = [{ name = 'Ana' }, { name = 'Ben' }]";
 #[test]
 fn a_temperature_that_the_model_ignores_is_noticed_once() {
     let notices = |set: &[&str]| {
-        let study = read_with("pair.toml", PAIR, set).unwrap();
-        study.notices().iter().map(ToString::to_string).collect::<Vec<_>>()
+        let loaded = read_with("pair.toml", PAIR, set).unwrap();
+        loaded.notices.iter().map(ToString::to_string).collect::<Vec<_>>()
     };
     let ignoring = "settings.model=google/gemini-3.6-flash";
     let warm = "settings.temperature=0.9";

@@ -1,9 +1,9 @@
 //! The shapes of file that the paper's system writes and reads.
 
 use serde_json::{Value, json};
-use tourmeet_runner::{Scenario, Study};
+use tourmeet_scenario::{Scenario, ScenarioFile};
 
-use crate::{meeting_ids, read, read_with};
+use crate::{read, read_with, setup_ids};
 
 fn meeting(more: Value) -> Value {
     let mut keys = json!({"title": "Kraków", "participants": [{"name": "Oda"}, {"name": "Femi"}]});
@@ -13,22 +13,22 @@ fn meeting(more: Value) -> Value {
     keys
 }
 
-fn load(keys: &Value) -> Study {
+fn load(keys: &Value) -> ScenarioFile {
     read("saved.json", &keys.to_string()).expect("a valid file")
 }
 
-fn notices(study: &Study) -> Vec<String> {
-    study.notices().iter().map(|notice| format!("{} {}", notice.key, notice.message)).collect()
+fn notices(loaded: &ScenarioFile) -> Vec<String> {
+    loaded.notices.iter().map(|notice| format!("{} {}", notice.key, notice.message)).collect()
 }
 
 #[test]
 fn saved_results_are_ignored_with_a_notice() {
     let results = json!({"final_route": {"destinations": []}, "history": [{"speaker": "Oda"}]});
     let saved = load(&meeting(json!({"results": results})));
-    assert_eq!(meeting_ids(&saved), meeting_ids(&load(&meeting(json!({})))));
+    assert_eq!(setup_ids(&saved), setup_ids(&load(&meeting(json!({})))));
     assert_eq!(notices(&saved), ["results is ignored; the meeting is held afresh"]);
     let listed = load(&json!({"meetings": [meeting(json!({"results": null}))], "results": []}));
-    assert_eq!(meeting_ids(&listed), meeting_ids(&saved));
+    assert_eq!(setup_ids(&listed), setup_ids(&saved));
 }
 
 #[test]
@@ -40,36 +40,34 @@ fn constraints_in_free_text_are_told_and_not_taken_for_checked_ones() {
         json!({"constraints": {"unchecked": "Under $100; back by six"}}),
         json!({"constraints": "Under $100; back by six", "issues": issues}),
     ] {
-        let study = load(&meeting(more));
-        let scenario = &study.scenarios()[0];
+        let loaded = load(&meeting(more));
+        let scenario = &loaded.scenarios[0];
         assert_eq!(
             scenario.matter().describe(),
             ["Under $100; back by six (not checked automatically)"]
         );
         assert_eq!(scenario.constraints.budget, None);
-        assert!(notices(&study)[0].contains("no plan is checked against it"));
+        assert!(notices(&loaded)[0].contains("no plan is checked against it"));
     }
 }
 
 #[test]
 fn free_text_constraints_survive_a_flag_and_being_written_back() {
     let text = meeting(json!({"constraints": "No stairs"})).to_string();
-    let study = read_with("saved.json", &text, &["constraints.budget=$50"]).unwrap();
+    let loaded = read_with("saved.json", &text, &["constraints.budget=$50"]).unwrap();
     assert_eq!(
-        study.scenarios()[0].matter().describe(),
+        loaded.scenarios[0].matter().describe(),
         ["at most 50 USD per person", "No stairs (not checked automatically)"]
     );
-    let config = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
-    let config = tourmeet_runner::Config::load(Some(config.path())).unwrap();
-    let written = Scenario::import("saved.json", &text, &config).unwrap();
+    let written = Scenario::import("saved.json", &text, &crate::config()).unwrap();
     assert_eq!(written["constraints"]["unchecked"], "No stairs");
 }
 
 #[test]
 fn an_unknown_placeholder_is_a_notice() {
-    let study = load(&meeting(json!({"settings": {"system_prompt": "Be {name}, or {nmae}."}})));
+    let loaded = load(&meeting(json!({"settings": {"system_prompt": "Be {name}, or {nmae}."}})));
     assert_eq!(
-        notices(&study),
+        notices(&loaded),
         [
             "settings.system_prompt \"{nmae}\" is not a placeholder, and is sent as it stands; did you mean `name`?"
         ]
@@ -79,6 +77,6 @@ fn an_unknown_placeholder_is_a_notice() {
 #[test]
 fn a_bare_budget_with_three_decimals_follows_a_catalogue_in_dinars() {
     let places = "name,price\nTowers,0.125 KWD\n";
-    let study = load(&meeting(json!({"places": places, "constraints": {"budget": "1.250"}})));
-    assert_eq!(study.scenarios()[0].matter().describe(), ["at most 1.250 KWD per person"]);
+    let loaded = load(&meeting(json!({"places": places, "constraints": {"budget": "1.250"}})));
+    assert_eq!(loaded.scenarios[0].matter().describe(), ["at most 1.250 KWD per person"]);
 }

@@ -1,6 +1,6 @@
 //! The digests that serve as versions, and replaying what another version logged.
 
-#[path = "../build/digest.rs"]
+#[path = "../../build/digest.rs"]
 mod digest;
 
 use std::fs;
@@ -8,7 +8,7 @@ use std::fs;
 use tempfile::TempDir;
 use tourmeet_runner::{Record, Replay, Store};
 
-const RELEASED: &[u8] = include_bytes!("../../../fixtures/release-0.1.sqlite");
+const RELEASED: &[u8] = include_bytes!("../../../../fixtures/release-0.1.sqlite");
 
 #[test]
 fn a_version_follows_code_and_templates_but_not_comments_or_line_endings() {
@@ -91,8 +91,10 @@ async fn a_models_act_must_still_be_what_its_reply_said() {
 async fn an_older_proposal_that_this_checker_refuses_is_named() {
     let records = released_records().await;
     let tour = records.iter().find(|record| record.scenario.title == "Tour").unwrap();
-    let name =
-        format!("\"name\":\"{}\"", tour.proposals().next().unwrap().proposal.tour().stops[0].name);
+    let name = format!(
+        "\"name\":\"{}\"",
+        tour.proposals().next().unwrap().proposal.as_tour().unwrap().stops[0].name
+    );
     let replay = replay_altered(tour, "vote_opened", &name, "\"name\":\"National Tiles Museum\"");
     let replay = replay.unwrap();
     assert_eq!((replay.now_invalid_proposals, replay.difference.is_none()), (vec![1], true));

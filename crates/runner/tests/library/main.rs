@@ -1,0 +1,14 @@
+//! The library, used as a program uses it: with real SQLite files and a mock model server.
+
+mod authoring;
+mod conditions;
+mod experiments;
+mod fixture;
+mod forks;
+mod judging;
+mod locked_database;
+mod released_ids;
+mod replays;
+mod scenarios;
+mod templates;
+mod versions;
