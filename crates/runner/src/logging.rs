@@ -67,7 +67,9 @@ pub(crate) fn call_returned(span: &Span, call: &ModelCall) {
     span.record("input_tokens", call.usage.input);
     span.record("output_tokens", call.usage.output);
     span.record("duration_ms", call.latency_ms);
-    debug!(parent: span, purpose = call.purpose, outcome = call.outcome.name(), "call returned");
+    // The JSON format lists the spans that are entered, and ignores an event's explicit parent.
+    let _entered = span.enter();
+    debug!(purpose = call.purpose, outcome = call.outcome.name(), "call returned");
 }
 
 /// Logs that a provider has failed `failures` times in a row, and is asked again after `wait`.

@@ -99,9 +99,9 @@ impl Plan {
         let started = Instant::now();
         let running = self.run_meetings(store, config, options, observer);
         let outcome = running.instrument(span.clone()).await;
+        let _entered = span.enter();
         match &outcome {
             Ok(summary) => tracing::info!(
-                parent: &span,
                 finished = summary.finished,
                 already_finished = summary.already_finished,
                 failed = summary.failed,
@@ -110,7 +110,7 @@ impl Plan {
                 duration_ms = started.elapsed().as_millis() as u64,
                 "run ended"
             ),
-            Err(error) => tracing::error!(parent: &span, error = error.to_string(), "run failed"),
+            Err(error) => tracing::error!(error = error.to_string(), "run failed"),
         }
         outcome
     }

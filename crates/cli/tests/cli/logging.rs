@@ -46,7 +46,8 @@ async fn each_call_is_tied_to_its_turn_its_meeting_and_its_run() {
     assert_eq!(json!([retry["level"], retry["failures"]]), json!(["WARN", 1]));
     assert_eq!(saying(&log, "reply refused").len(), 1);
     assert_eq!(saying(&log, "meeting stopped")[1]["end_reason"], "consensus");
-    assert_eq!(saying(&log, "run ended")[0]["finished"], 2);
+    let end = saying(&log, "run ended")[0];
+    assert_eq!(json!([end["finished"], end["spans"][0]["name"]]), json!([2, "run"]));
 }
 
 #[tokio::test]
