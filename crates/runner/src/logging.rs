@@ -25,7 +25,7 @@ impl TurnSpans {
         debug_span!(
             parent: &self.turn(request.turn),
             "call",
-            seat = request.seat.index(),
+            seat = request.seat.0,
             speaker = view.members.get(request.seat.index()).map(|member| member.name.as_str()),
             task = request.task.kind().name(),
             attempt = request.attempt,
@@ -38,7 +38,7 @@ impl TurnSpans {
 
     /// Opens the span of a search, which is a call to a search provider.
     pub(crate) fn search(&mut self, turn: u32, seat: SeatId) -> Span {
-        debug_span!(parent: &self.turn(turn), "call", seat = seat.index(), task = "search")
+        debug_span!(parent: &self.turn(turn), "call", seat = seat.0, task = "search")
     }
 
     /// Closes the span of every turn that is over, which is one that no longer needs anything.
@@ -81,15 +81,15 @@ pub(crate) fn retrying(error: &ModelError, failures: u32, wait: Duration) {
 /// Logs events that were just committed. Those that record a failure get a line of their own.
 pub(crate) fn committed<P>(events: &[Event<P>]) {
     for Event { turn, body } in events {
-        trace!(turn, kind = body.kind(), seat = body.actor().map(SeatId::index), "event stored");
+        trace!(turn, kind = body.kind(), seat = body.actor().map(|seat| seat.0), "event stored");
         if let Body::Refused { seat, attempt, fault, .. } = body {
-            debug!(turn, seat = seat.index(), attempt, fault = fault.message, "reply refused");
+            debug!(turn, seat = seat.0, attempt, fault = fault.message, "reply refused");
         } else if let Body::Failed { seat, task, reason, .. } = body {
-            warn!(turn, seat = seat.index(), task = task.name(), reason, "no valid reply");
+            warn!(turn, seat = seat.0, task = task.name(), reason, "no valid reply");
         } else if let Body::Searched { seat, findings } = body
             && let Some(error) = &findings.outage
         {
-            warn!(turn, seat = seat.index(), error, "search failed");
+            warn!(turn, seat = seat.0, error, "search failed");
         }
     }
 }
