@@ -34,8 +34,8 @@ def disk_mb() -> float:
     return Path(DB).stat().st_size / 2**20
 
 
-def once(name: str) -> tuple[float, ...]:
-    with stub_model("--never-agrees") as stub:
+def once(name: str, stub_flags: list[str]) -> tuple[float, ...]:
+    with stub_model(*stub_flags) as stub:
         if name == "tourmeet":
             cost = trios(50, stub)
             assert ask(DB, "SELECT count(*) FROM model_calls") == stub.stats()["calls"]
@@ -50,9 +50,8 @@ def once(name: str) -> tuple[float, ...]:
     return calls, sent, got, cost.peak_mb, 1000 * cost.cpu_seconds / calls
 
 
-def cpu() -> None:
-    names = ["tourmeet", "autogen", "langgraph"]
-    rounds = [[once(name) for name in names] for _ in range(5)]
+def compare_cpu(names: list[str], stub_flags: list[str], repetitions: int) -> None:
+    rounds = [[once(name, stub_flags) for name in names] for _ in range(repetitions)]
     print(
         "| Program | Calls | Bytes sent | Bytes of reply | Peak MB | CPU ms a call | Times ours |"
     )
@@ -60,6 +59,15 @@ def cpu() -> None:
     for name, (*rest, ms) in zip(names, medians):
         figures = " | ".join(f"{figure:.0f}" for figure in rest)
         print(f"| {name} | {figures} | {ms:.3f} | {ms / medians[0][-1]:.1f} |")
+
+
+def cpu() -> None:
+    compare_cpu(["tourmeet", "autogen", "langgraph"], ["--never-agrees"], 5)
+
+
+def varied() -> None:
+    """Replies that arrive apart leave the caches cold, and share fewer commits."""
+    compare_cpu(["tourmeet", "autogen"], ["--varied", "--one-at-a-time", "--latency=0.01"], 3)
 
 
 def crowd() -> None:
@@ -104,7 +112,7 @@ def length() -> None:
     length_of_meetings.compare(PROGRAM)
 
 
-PARTS = {part.__name__: part for part in [cpu, crowd, rules, turns, length]}
+PARTS = {part.__name__: part for part in [cpu, varied, crowd, rules, turns, length]}
 os.chdir(sys.argv[2])
 Path("trio.toml").write_text(TRIO)
 for part in sys.argv[3:] or PARTS:

@@ -9,40 +9,23 @@ from collections import Counter
 from typing import Any, cast
 
 import httptools
+import stub_replies
 import uvloop
 
-WORDS = (
-    "I would begin with the old temple while it is still quiet, and then follow the river down to "
-    "the market, where lunch is cheap enough to leave us well inside the budget. That gives us the "
-    "whole afternoon for the museum, which I know is not to everyone's taste, so I am glad to keep "
-    "the visit short if we can end the day with coffee in one of the side streets before six. "
-    "Would that suit the two of you, or not?"
-)
-STOPS = [
-    {
-        "name": name,
-        "description": "A look round",
-        "stay_duration": 90,
-        "cost": "10",
-        "transport_mode": "walk",
-        "transport_cost": "0",
-        "travel_time_from_previous": 15,
-    }
-    for name in ["Old Temple", "Market", "Museum"]
-]
 FAULTS = ["rate limit", "5xx", "stall", "cut connection", "bad reply"]
 
 
-def reply(instruction: str, agrees: bool) -> dict[str, Any]:
-    liked = ["accept", "score", "satisfied", "propose"] if agrees else ["reject", "propose"]
-    for action in liked:
-        if f"\n- {action}:" in instruction:
-            return {"action": action, "score": 8, "message": WORDS}
-    if '"stops"' in instruction:
-        return {"stops": STOPS}
-    if '"satisfaction"' in instruction:
-        return {"reason": "It will do.", "satisfaction": 8}
-    return {"summary" if '"summary"' in instruction else "message": WORDS}
+def reply(instruction: str) -> dict[str, Any]:
+    if flags.varied:
+        return stub_replies.varied(instruction, dice)
+    return stub_replies.fixed(instruction, not flags.never_agrees)
+
+
+def seconds_until_reply(now: float) -> float:
+    """A server that works on one request at a time makes each one wait for those before it."""
+    global busy_until
+    busy_until = (max(now, busy_until) if flags.one_at_a_time else now) + flags.latency
+    return float(busy_until - now)
 
 
 def completion(content: str, request_bytes: int) -> dict[str, Any]:
@@ -78,11 +61,10 @@ class Connection(asyncio.Protocol):
             return self.answer(200, {**stats, "faults": faults})
         if path != b"/v1/chat/completions":
             return self.answer(404, {"error": {"message": "no such route"}})
-        content = json.dumps(
-            reply(json.loads(raw)["messages"][-1]["content"], not flags.never_agrees)
-        )
+        content = json.dumps(reply(json.loads(raw)["messages"][-1]["content"]))
         stats.update(calls=1, request_bytes=len(raw), reply_bytes=len(content))
-        asyncio.get_running_loop().call_later(flags.latency, self.complete, content, len(raw))
+        loop = asyncio.get_running_loop()
+        loop.call_later(seconds_until_reply(loop.time()), self.complete, content, len(raw))
 
     def complete(self, content: str, request_bytes: int) -> None:
         if dice.random() >= flags.faults:
@@ -122,7 +104,11 @@ parser.add_argument("--port", type=int, default=0)
 parser.add_argument("--latency", type=float, default=0, help="in seconds")
 parser.add_argument("--faults", type=float, default=0, help="the share of requests that fail")
 parser.add_argument("--never-agrees", action="store_true")
-flags, dice = parser.parse_args(), random.Random(0)
+parser.add_argument("--varied", action="store_true", help="draw each reply from a seed")
+parser.add_argument("--one-at-a-time", action="store_true", help="queue the requests")
+flags = parser.parse_args()
+dice = random.Random(0)
+busy_until = 0.0
 stats = Counter(calls=0, request_bytes=0, reply_bytes=0)
 faults: Counter[str] = Counter()
 uvloop.run(main())

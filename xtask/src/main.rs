@@ -17,7 +17,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
-const PYTHON_SOURCE: &str = "xtask/peers xtask/scripts crates/server/examples crates/python/python";
+const PYTHON_SOURCE: &str =
+    "xtask/peers xtask/scripts crates/server/examples crates/python/python crates/python/examples";
 const STUB: &[&str] = &["httptools", "uvloop"];
 const PEERS: &[&str] = &[
     "autogen-agentchat==0.7.5",
@@ -34,7 +35,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   prices               rewrite the bundled prices from the table in the latest LiteLLM
   install-test         try `cargo install`, the archive and the wheel, each in an empty folder
   slurm-test           run an experiment on real Slurm, on loopback
-  bench [PART…]        measure beside AutoGen and LangGraph: cpu, crowd, rules, turns, length (release)
+  bench [PART…]        measure beside AutoGen and LangGraph: cpu, varied, crowd, rules, turns, length (release)
   soak                 hold 1,000 meetings against a model that fails one request in five (release)
   fuzz [PARSER…]       fuzz for ten minutes each: money, time, hours, reply
   schemathesis         send generated requests to every route of the API
