@@ -95,8 +95,8 @@ impl HybridSeat {
             | Action::Propose
             | Action::Pass
             | Action::Reject
-            | Action::Score { .. }
-            | _ => None,
+            | Action::Score { .. } => None,
+            _ => None,
         }
     }
 
@@ -125,7 +125,8 @@ impl HybridSeat {
         let why = match breach {
             Breach::Veto => "has something in it that I rule out",
             Breach::Invalid => "would not work",
-            Breach::BelowThreshold | _ => "asks too much of me",
+            Breach::BelowThreshold => "asks too much of me",
+            _ => unreachable!(),
         };
         let correction = format!("What I had in mind {why}, so here is another. {}", words.message);
         let original = Override {

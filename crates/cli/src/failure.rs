@@ -52,7 +52,8 @@ impl From<RunError> for Failure {
         match error {
             RunError::Unready(problems) => problems.into(),
             RunError::Shard(error) => error.into(),
-            RunError::Store(_) | _ => Self::Outcome(vec![error.to_string()]),
+            RunError::Store(_) => Self::Outcome(vec![error.to_string()]),
+            _ => unreachable!(),
         }
     }
 }

@@ -204,7 +204,8 @@ impl Observer for Live {
             TaskKind::Rating => "is rating the result",
             TaskKind::Answer => "is answering",
             TaskKind::Invitation => "is choosing who is next",
-            TaskKind::Action | _ => "is thinking",
+            TaskKind::Action => "is thinking",
+            _ => unreachable!(),
         };
         let mut message = format!("{} {doing}", inert(record.scenario.name(seat)));
         if self.total > 1 {

@@ -46,6 +46,15 @@ pub(crate) fn start(common: &Common) {
 /// Reads `RUST_LOG`. A value that cannot be read is no reason to refuse a run, so it gets a note.
 fn directives_in_environment() -> Option<EnvFilter> {
     let typed = std::env::var("RUST_LOG").ok().filter(|typed| !typed.trim().is_empty())?;
+    // People export the variable for other programs, and that must not hide our progress bar.
+    let is_for_another_program = |directive: &str| {
+        let target = directive.trim().split(['=', '[']).next().unwrap_or_default();
+        let is_level = target.parse::<LevelFilter>().is_ok();
+        !(target.is_empty() || is_level || target.starts_with("tourmeet"))
+    };
+    if typed.split(',').all(is_for_another_program) {
+        return None;
+    }
     let note = |error| {
         let fix =
             "write a level such as `info`, or a target and a level such as `tourmeet_llm=debug`";

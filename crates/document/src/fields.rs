@@ -16,7 +16,7 @@ impl Diagnostics {
     /// The field for the top of a document. Its faults, and those of the fields below it, are
     /// collected here.
     pub fn root<'a>(&'a self, node: &'a Node) -> Field<'a> {
-        Field { node, path: String::new(), report: self }
+        Field { node, path: String::new(), diagnostics: self }
     }
 }
 
@@ -28,27 +28,27 @@ pub struct Field<'a> {
     pub node: &'a Node,
     path: String,
     /// Where its faults are collected.
-    pub report: &'a Diagnostics,
+    pub diagnostics: &'a Diagnostics,
 }
 
 impl<'a> Field<'a> {
     fn problem(&self, message: impl Display) -> Problem {
-        self.node.spot.problem(&self.report.file, &self.path, message.to_string())
+        self.node.location.problem(&self.diagnostics.file, &self.path, message.to_string())
     }
 
     /// Records a fault. `message` is written to follow the path, as in "must be text".
     pub fn fault(&self, message: impl Display) {
-        self.report.add(self.problem(message));
+        self.diagnostics.add(self.problem(message));
     }
 
     /// Records a warning about something that is allowed, but will not do what it seems to.
     pub fn notice(&self, message: impl Display) {
-        self.report.add_notice(self.problem(message));
+        self.diagnostics.add_notice(self.problem(message));
     }
 
     /// Whether a command-line flag set this value.
     pub fn is_from_flag(&self) -> bool {
-        matches!(self.node.spot, Location::Flag(_))
+        matches!(self.node.location, Location::Flag(_))
     }
 
     fn child(&self, key: &str, node: &'a Node) -> Self {
@@ -56,7 +56,7 @@ impl<'a> Field<'a> {
         Self {
             node,
             path: format!("{}{dot}{}", self.path, names::shorten(key, 60)),
-            report: self.report,
+            diagnostics: self.diagnostics,
         }
     }
 
@@ -65,7 +65,7 @@ impl<'a> Field<'a> {
     where
         'a: 'b,
     {
-        Field { node, path: self.path.clone(), report: self.report }
+        Field { node, path: self.path.clone(), diagnostics: self.diagnostics }
     }
 
     /// The text of a scalar, trimmed. A null is the empty string.
@@ -88,7 +88,7 @@ impl<'a> Field<'a> {
 
     /// Reads a scalar with `read`, whose error becomes a fault.
     pub fn read<T>(&self, read: impl FnOnce(&str) -> Result<T, Unreadable>) -> Option<T> {
-        let text = self.text().filter(|_| !self.report.is_full())?;
+        let text = self.text().filter(|_| !self.diagnostics.is_full())?;
         read(text).map_err(|error| self.fault(error)).ok()
     }
 
@@ -133,7 +133,7 @@ impl<'a> Field<'a> {
         let item = |(index, node)| Self {
             node,
             path: format!("{}[{index}]", self.path),
-            report: self.report,
+            diagnostics: self.diagnostics,
         };
         items.iter().enumerate().map(item).collect()
     }
@@ -266,7 +266,7 @@ impl<'a> KeyReader<'a> {
 
 impl Drop for KeyReader<'_> {
     fn drop(&mut self) {
-        let diagnostics = self.field.report;
+        let diagnostics = self.field.diagnostics;
         let known = diagnostics.add_section(self.section, &self.known.borrow());
         for TrackedEntry { entry, is_known, .. } in &self.entries {
             if !is_known.get() && !diagnostics.is_full() {

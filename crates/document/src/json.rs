@@ -16,7 +16,7 @@ pub(crate) fn parse(text: &str) -> Result<Node, Malformed> {
             location: lines.location(error.range().start),
             message: error.kind().to_string(),
         })?;
-    let empty = || Ok(Node { value: Value::Null, spot: lines.location(0) });
+    let empty = || Ok(Node { value: Value::Null, location: lines.location(0) });
     parsed.value.map_or_else(empty, |json| node(json, &lines, 0))
 }
 
@@ -49,5 +49,5 @@ fn node(json: ast::Value, lines: &Lines, depth: usize) -> Result<Node, Malformed
             Value::Text(json.text(lines.text).into())
         }
     };
-    Ok(Node { value, spot: location })
+    Ok(Node { value, location })
 }

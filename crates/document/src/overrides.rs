@@ -45,8 +45,8 @@ impl Node {
                 // A key may have several names. The entry moves to the end, because the reader
                 // takes the last of them.
                 let mut entry = found.map(|at| entries.remove(at)).unwrap_or_else(|| {
-                    let node = Node { value: Value::Null, spot: value.spot.clone() };
-                    Entry { key: (*step).into(), key_location: value.spot.clone(), node }
+                    let node = Node { value: Value::Null, location: value.location.clone() };
+                    Entry { key: (*step).into(), key_location: value.location.clone(), node }
                 });
                 if wanted == "constraints" && !rest.is_empty() {
                     entry.node.nest_under("unchecked");
@@ -71,7 +71,7 @@ impl Node {
     fn nest_under(&mut self, key: &str) {
         if matches!(self.value, Value::Text(_) | Value::List(_)) {
             let entry =
-                Entry { key: key.into(), key_location: self.spot.clone(), node: self.clone() };
+                Entry { key: key.into(), key_location: self.location.clone(), node: self.clone() };
             self.value = Value::Map(Rc::new(vec![entry]));
         }
     }
@@ -86,7 +86,7 @@ impl Node {
 
     /// Gives this node, and everything below it, the one `location`.
     pub fn placed_at(mut self, location: &Location) -> Self {
-        self.spot = location.clone();
+        self.location = location.clone();
         self.value = match self.value {
             Value::List(items) => {
                 let items = Rc::unwrap_or_clone(items).into_iter();
@@ -131,5 +131,5 @@ fn flag_value(text: &str, location: &Location) -> Node {
     let structured = text.starts_with(['[', '{', '"']);
     let parsed = structured.then(|| as_toml().or_else(|| crate::yaml::parse(text).ok())).flatten();
     let value = if matches!(text, "" | "null") { Value::Null } else { Value::Text(text.into()) };
-    parsed.unwrap_or(Node { value, spot: location.clone() }).placed_at(location)
+    parsed.unwrap_or(Node { value, location: location.clone() }).placed_at(location)
 }

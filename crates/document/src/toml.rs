@@ -48,5 +48,5 @@ fn node(toml: Spanned<DeValue>, lines: &Lines, depth: usize) -> Result<Node, Mal
             Value::Text(lines.text[span].replace('_', "").into())
         }
     };
-    Ok(Node { value, spot: location })
+    Ok(Node { value, location })
 }

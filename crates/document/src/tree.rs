@@ -11,7 +11,7 @@ pub struct Node {
     /// The value itself.
     pub value: Value,
     /// Where the value starts.
-    pub spot: Location,
+    pub location: Location,
 }
 
 /// The content of a [`Node`].
@@ -101,7 +101,7 @@ impl Node {
                 *location = Location::Elsewhere(file.clone(), line, column);
             }
         };
-        mark(&mut self.spot);
+        mark(&mut self.location);
         match &mut self.value {
             Value::List(items) => {
                 Rc::make_mut(items).iter_mut().for_each(|item| item.claim_for(file))

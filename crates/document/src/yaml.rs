@@ -26,9 +26,9 @@ pub(crate) fn parse(text: &str) -> Result<Node, Malformed> {
     match builder.node(0)? {
         Some(second) if !matches!(second.value, Value::Null) => {
             let message = "a second document begins; list scenarios under `meetings`".into();
-            Err(Malformed { location: second.spot, message })
+            Err(Malformed { location: second.location, message })
         }
-        _ => Ok(document.unwrap_or(Node { value: Value::Null, spot: Location::File(1, 1) })),
+        _ => Ok(document.unwrap_or(Node { value: Value::Null, location: Location::File(1, 1) })),
     }
 }
 
@@ -104,9 +104,9 @@ impl Builder<'_> {
             }
             _ => return Ok(None),
         };
-        let node = Node { value, spot: location };
+        let node = Node { value, location };
         if anchor != 0 {
-            self.account_for_copy(&node, depth, &node.spot)?;
+            self.account_for_copy(&node, depth, &node.location)?;
             self.anchors.insert(anchor, node.clone());
         }
         Ok(Some(node))
@@ -134,7 +134,7 @@ impl Builder<'_> {
     fn entries(&mut self, depth: usize) -> Result<Vec<Entry>, Malformed> {
         let mut own = Vec::new();
         let mut merged = Vec::new();
-        while let Some(Node { value: key, spot: key_location }) = self.node(depth)? {
+        while let Some(Node { value: key, location: key_location }) = self.node(depth)? {
             let (Value::Text(key), Some(node)) = (key, self.node(depth)?) else {
                 return Err(Malformed {
                     location: key_location,

@@ -84,7 +84,6 @@ pub enum Need {
     /// A seat must respond. Give its reply to [`Meeting::submit`].
     Reply(Request),
     /// A search must be run. Give its results to [`Meeting::deliver`].
-    /// A search must be run. Give its results to [`Meeting::deliver`].
     Search {
         /// The turn in which the seat asked for it.
         turn: u32,

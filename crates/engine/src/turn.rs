@@ -45,8 +45,8 @@ impl OpenTurn {
             | Action::Pass
             | Action::Accept
             | Action::Reject
-            | Action::Score { .. }
-            | _ => Awaits::Action,
+            | Action::Score { .. } => Awaits::Action,
+            _ => unreachable!(),
         });
     }
 

@@ -65,7 +65,7 @@ fn event_block(body: &Body<Offer>, scenario: &Scenario, matter: &Matter) -> Opti
         Body::Arbitrated { number, message, .. } => {
             format!("*Arbitration picks proposal {number}.* {}", escape(message))
         }
-        Body::Invited { fallback: true, .. }
+        Body::Invited { .. }
         | Body::TurnStarted { .. }
         | Body::Searched { .. }
         | Body::Refused { .. }
@@ -75,8 +75,8 @@ fn event_block(body: &Body<Offer>, scenario: &Scenario, matter: &Matter) -> Opti
         | Body::Forked { .. }
         | Body::Halted { .. }
         | Body::Ended { .. }
-        | Body::Rated { .. }
-        | _ => return None,
+        | Body::Rated { .. } => return None,
+        _ => return None,
     })
 }
 

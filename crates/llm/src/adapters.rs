@@ -108,7 +108,8 @@ fn thinking_budget(effort: ReasoningEffort, max_tokens: u32) -> u32 {
         ReasoningEffort::Minimal => 512,
         ReasoningEffort::Low => 1_024,
         ReasoningEffort::Medium => 4_096,
-        ReasoningEffort::High | ReasoningEffort::ExtraHigh | ReasoningEffort::Max | _ => 16_384,
+        ReasoningEffort::High | ReasoningEffort::ExtraHigh | ReasoningEffort::Max => 16_384,
+        _ => unreachable!(),
     };
     budget.min(max_tokens / 2)
 }

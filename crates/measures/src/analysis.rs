@@ -39,7 +39,7 @@ impl Analysis {
         measures.rounds = profiled.meeting.rounds();
         measures.agreed =
             matches!(profiled.meeting.ended(), Some(EndReason::Consensus | EndReason::Adopted));
-        for (seat, utility) in SeatId::all(drifts.len()).zip(&profiled.worths.0) {
+        for (seat, utility) in SeatId::all(drifts.len()).zip(&profiled.utilities.0) {
             let Some(utility) = utility else { continue };
             let opening = proposals_in(events).find(|tabled| tabled.proposer == seat);
             let mut person = PersonMeasures::default();
@@ -58,7 +58,7 @@ impl Analysis {
             measures.people.push(person);
         }
         let everyone: Option<Vec<&Utility>> =
-            profiled.worths.0.iter().map(Option::as_ref).collect();
+            profiled.utilities.0.iter().map(Option::as_ref).collect();
         let Some(everyone) = everyone else {
             return Some(Self { measures, missed: None, clash: Vec::new(), broken });
         };

@@ -23,7 +23,7 @@ pub struct Profiles<'a> {
 impl<'a> Profiles<'a> {
     /// Builds the utilities of `scenario` afresh.
     pub fn new(scenario: &'a Scenario, seed: Seed) -> Self {
-        Self::sharing(Arc::new(scenario.worths()), scenario, seed)
+        Self::sharing(Arc::new(scenario.utilities()), scenario, seed)
     }
 
     /// Uses utilities that were already built, as the repeats of one scenario can.
@@ -54,7 +54,7 @@ pub struct ProfiledMeeting {
     /// The engine, with its mediator and its arbiter.
     pub meeting: Meeting<Offer>,
     /// Each seat's utility, if it has a profile.
-    pub worths: Arc<Utilities>,
+    pub utilities: Arc<Utilities>,
     /// The rule-based player of each seat that has a profile.
     pub by_rule: Vec<Option<RuleSeat>>,
     /// The sentence that tells the participants how a proposal is adopted.
@@ -79,6 +79,6 @@ impl ProfiledMeeting {
         let meeting = Meeting::new(rules, scenario.matter().into(), seed)
             .with_mediator(Box::new(RuleMediator(scenario.matter())))
             .with_arbiter(utilities.clone());
-        Ok(Self { meeting, worths: utilities, by_rule, voting })
+        Ok(Self { meeting, utilities, by_rule, voting })
     }
 }

@@ -100,7 +100,8 @@ impl Chat {
                 let why = match original.breach {
                     Breach::Veto => "breaks a veto",
                     Breach::Invalid => "is still invalid",
-                    Breach::BelowThreshold | _ => "is below the threshold",
+                    Breach::BelowThreshold => "is below the threshold",
+                    _ => unreachable!(),
                 };
                 let note = dimmed(format!(
                     "{}'s profile overrides the model, whose {act} {why}.",
@@ -155,8 +156,8 @@ impl Chat {
             | Body::Noted { .. }
             | Body::Halted { .. }
             | Body::Ended { .. }
-            | Body::Rated { .. }
-            | _ => return None,
+            | Body::Rated { .. } => return None,
+            _ => return None,
         };
         Some(self.numbered(event.turn, text))
     }
@@ -187,9 +188,10 @@ impl Chat {
             Action::Score { score } => format!("scores it {score} of 10"),
             Action::Satisfied => "is satisfied".into(),
             Action::Pass => "passes".into(),
-            Action::Reflect | Action::Propose | Action::Accept | Action::Reject | _ => {
+            Action::Reflect | Action::Propose | Action::Accept | Action::Reject => {
                 format!("{}s", action.kind())
             }
+            _ => unreachable!(),
         }
     }
 

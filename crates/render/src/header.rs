@@ -55,9 +55,10 @@ fn introduce(person: &Participant) -> String {
         AgentKind::Rules => "rule-based".into(),
         AgentKind::Human => "a person".into(),
         AgentKind::Remote => "a remote program".into(),
-        AgentKind::Llm | AgentKind::Hybrid | _ => {
+        AgentKind::Llm | AgentKind::Hybrid => {
             person.model().unwrap_or_else(|| "needs --model".into())
         }
+        _ => unreachable!(),
     };
     let role = if person.role() == Role::Facilitator { "facilitator, " } else { "" };
     let hybrid = if person.agent() == AgentKind::Hybrid { "hybrid, " } else { "" };

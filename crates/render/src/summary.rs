@@ -107,7 +107,8 @@ fn ratings(record: &Record) -> Option<String> {
             }
             RatingSource::Human => "themselves".into(),
             RatingSource::Remote => "remote program".into(),
-            RatingSource::OwnModel | _ => "own model".into(),
+            RatingSource::OwnModel => "own model".into(),
+            _ => unreachable!(),
         };
         for (at, (metric, score)) in rating.scores.iter().enumerate() {
             let what =

@@ -21,7 +21,8 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     for id in plan.meeting_ids() {
         let record = Record::load(&store, &id).await?;
         println!("{} after {} turns", record.row.outcome(), record.row.turns);
-        for stop in record.final_plan().iter().flat_map(|plan| &plan.proposal.tour().stops) {
+        let itinerary = record.final_plan().and_then(|plan| plan.proposal.as_tour());
+        for stop in itinerary.iter().flat_map(|itinerary| &itinerary.stops) {
             println!("{}  {}", stop.start_time, stop.name);
         }
     }

@@ -1,8 +1,8 @@
 //! The spans and events that describe a run to `tracing`.
 //!
 //! Spans nest as `run`, `meeting`, `turn` and `call`, so that any line can be tied to its meeting.
-//! No prompt, reply or address is logged. A provider's error is, but `tourmeet-llm` has already
-//! removed the keys from it.
+//! Prompts and whole replies are not logged. An error may quote a reply or name a server, but
+//! `tourmeet-llm` has already removed the keys from it.
 //!
 //! Every field is a number or a borrowed string, so a span that is disabled allocates nothing.
 

@@ -92,8 +92,8 @@ impl Record {
             | Body::LimitReached { .. }
             | Body::Noted { .. }
             | Body::Forked { .. }
-            | Body::Halted { .. }
-            | _ => {}
+            | Body::Halted { .. } => {}
+            _ => {}
         }
     }
 

@@ -334,8 +334,8 @@ fn reply_behind(body: &Body<Offer>) -> Option<Reply<Offer>> {
         | Body::Forked { .. }
         | Body::Halted { .. }
         | Body::Ended { .. }
-        | Body::Rated { .. }
-        | _ => return None,
+        | Body::Rated { .. } => return None,
+        _ => return None,
     })
 }
 

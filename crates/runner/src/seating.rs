@@ -98,8 +98,7 @@ fn seat_for<S: Subject<Proposal = Offer>>(
     connect: Connect,
 ) -> Result<SeatedMeeting<Offer>, String> {
     let Profiles { scenario, seed, .. } = *profiles;
-    let ProfiledMeeting { meeting, worths: utilities, by_rule, voting } =
-        ProfiledMeeting::new(profiles)?;
+    let ProfiledMeeting { meeting, utilities, by_rule, voting } = ProfiledMeeting::new(profiles)?;
     let briefing = briefing(subject, scenario, voting)?;
     let mut seats: Vec<Box<dyn Seat<Offer>>> = Vec::new();
     let personas: Vec<Persona> =
@@ -149,7 +148,8 @@ fn seat_for<S: Subject<Proposal = Offer>>(
                 Box::new(HybridSeat { model: model()?, rules: rules?, matter, max_retries })
             }
             AgentKind::Human | AgentKind::Remote => Box::new(Vacant),
-            AgentKind::Llm | _ => model()?,
+            AgentKind::Llm => model()?,
+            _ => unreachable!(),
         });
     }
     let catalogue: Arc<dyn Search> = scenario.constraints.places.clone().unwrap_or_default();

@@ -271,3 +271,13 @@ async fn names_are_checked_when_they_are_registered_and_when_they_are_used() {
     }
     assert!(error("turn_rule=top_10").contains("is not a turn rule"));
 }
+
+#[tokio::test]
+async fn a_preview_reports_a_rule_that_fails_before_the_first_call() {
+    register_turn_rule("undecided", Turns(|_| Err("cannot choose".into()))).unwrap();
+    let program = Program::new("").await;
+    let scenario = mock::PAIR.replace("{ name", "{ model = 'vllm/m', name");
+    let plan = program.plan(&scenario, &["turn_rule=undecided"]).unwrap();
+    let error = plan.preview(None, &program.config()).await.expect_err("the rule fails");
+    assert!(error.to_string().contains("cannot choose"), "{error}");
+}

@@ -98,7 +98,7 @@ impl ScenarioFile {
         let diagnostics = Diagnostics::new(file);
         let model = options.model.as_ref().map(|model| Node {
             value: Value::Text(model.as_str().into()),
-            spot: Location::Flag("--model".into()),
+            location: Location::Flag("--model".into()),
         });
         let model = model.as_ref().map(|node| diagnostics.root(node));
         let context = Context { source, model, options, config, cache: &Cache::default() };

@@ -52,7 +52,7 @@ fn skip_results(table: &KeyReader) {
 pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
     listed(root)
         .iter()
-        .take_while(|_| !root.report.is_full())
+        .take_while(|_| !root.diagnostics.is_full())
         .map(|field| {
             scenario_with_changes(field, field.node.clone(), &context.options.set, context)
         })
@@ -67,7 +67,7 @@ fn scenario_with_changes(
     context: &Context,
 ) -> Scenario {
     for assignment in assignments {
-        node.set(assignment).unwrap_or_else(|problem| field.report.add(problem));
+        node.set(assignment).unwrap_or_else(|problem| field.diagnostics.add(problem));
     }
     scenario(&field.with_node(&node), context)
 }

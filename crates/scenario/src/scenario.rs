@@ -150,12 +150,6 @@ impl Scenario {
             .map_or_else(|| Matter::Tour(self.constraints.clone()), Matter::Decision)
     }
 
-    /// The same as [`Self::utilities`].
-    #[doc(hidden)]
-    pub fn worths(&self) -> Utilities {
-        self.utilities()
-    }
-
     /// Each seat's utility function, if it has a profile. Building them is slow, so keep them.
     #[doc(hidden)]
     pub fn utilities(&self) -> Utilities {

@@ -73,7 +73,8 @@ impl From<Refusal> for Failure {
         match refusal {
             Refusal::Invalid(problems) => problems.into(),
             Refusal::Model(error) => Self::of_model(error),
-            Refusal::NotAwaited | _ => Self::conflict(refusal),
+            Refusal::NotAwaited => Self::conflict(refusal),
+            _ => unreachable!(),
         }
     }
 }
@@ -82,7 +83,8 @@ impl From<RunError> for Failure {
     fn from(error: RunError) -> Self {
         match error {
             RunError::Unready(problems) => problems.into(),
-            RunError::Store(_) | RunError::Shard(_) | _ => Self::internal(error),
+            RunError::Store(_) | RunError::Shard(_) => Self::internal(error),
+            _ => unreachable!(),
         }
     }
 }

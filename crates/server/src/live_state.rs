@@ -48,7 +48,8 @@ impl LiveState {
             _ if is_running => Activity::Elsewhere,
             Status::Finished => Activity::Finished,
             Status::Failed => Activity::Failed,
-            Status::Running | _ => Activity::Paused,
+            Status::Running => Activity::Paused,
+            _ => unreachable!(),
         };
         Self { notice: record.row.error.clone().or(stop_reason), ..Self::new(record, activity) }
     }

@@ -119,13 +119,13 @@ impl<'a> Tables<'a> {
             Body::Halted { reason } => add!(self, Halt { error: reason }),
             Body::Ended { reason } => add!(self, End { end_reason: reason.name(), ended_at: at }),
             // These are only in `events`, where the views read some of them.
-            Body::Invited { fallback: true, .. }
+            Body::Invited { .. }
             | Body::Refused { .. }
             | Body::Searched { .. }
             | Body::Advised { .. }
             | Body::LimitReached { .. }
-            | Body::Noted { .. }
-            | _ => {}
+            | Body::Noted { .. } => {}
+            _ => {}
         }
     }
 
@@ -137,7 +137,8 @@ impl<'a> Tables<'a> {
             TaskKind::Answer => Some("answer"),
             TaskKind::Invitation => Some("invite"),
             TaskKind::Arbitration => Some("arbitrate"),
-            TaskKind::Action | _ => None,
+            TaskKind::Action => None,
+            _ => None,
         };
         self.action(seat, phase, ActionRow { action, error: Some(reason), ..ActionRow::default() })
     }

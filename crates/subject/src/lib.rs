@@ -46,7 +46,6 @@ pub enum ByKind<'a> {
 
 impl Offer {
     /// The itinerary, or none if this is a decision.
-    #[doc(hidden)]
     pub fn as_tour(&self) -> Option<&Itinerary> {
         match self {
             Self::Tour(itinerary) => Some(itinerary),
@@ -55,7 +54,6 @@ impl Offer {
     }
 
     /// The chosen options, or none if this is a tour.
-    #[doc(hidden)]
     pub fn as_outcome(&self) -> Option<&Outcome> {
         match self {
             Self::Tour(_) => None,

@@ -158,8 +158,8 @@ fn line<S: Subject>(
         | Body::Forked { .. }
         | Body::Halted { .. }
         | Body::Ended { .. }
-        | Body::Rated { .. }
-        | _ => return None,
+        | Body::Rated { .. } => return None,
+        _ => return None,
     })
 }
 
@@ -170,9 +170,10 @@ fn verb<P>(action: &Action, view: &View<P>) -> String {
         Action::Score { score } => format!("scores it {score}"),
         Action::Satisfied => "is satisfied".into(),
         Action::Pass => "passes".into(),
-        Action::Reflect | Action::Propose | Action::Accept | Action::Reject | _ => {
+        Action::Reflect | Action::Propose | Action::Accept | Action::Reject => {
             format!("{}s", action.kind())
         }
+        _ => unreachable!(),
     }
 }
 

@@ -27,7 +27,8 @@ impl<S: Subject> ModelSeat<S> {
         let Persona { personal_goals, speaking_style, .. } = &self.persona;
         let introduce = |member: &tourmeet_core::Member| match member.role {
             Role::Facilitator => format!("{} (facilitator)", member.name),
-            Role::Attendee | _ => member.name.clone(),
+            Role::Attendee => member.name.clone(),
+            _ => unreachable!(),
         };
         let mut values = json!(self.persona);
         for (key, value) in [

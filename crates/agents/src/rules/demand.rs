@@ -29,10 +29,11 @@ impl Demand {
             Strategy::Conceder => by_time(0.25),
             // Somebody must move first, or all would wait for each other.
             Strategy::TitForTat => best * profile.threshold - received(utility, view).1,
-            Strategy::Integrative | _ => {
+            Strategy::Integrative => {
                 let steps = f64::from(view.round) + received(utility, view).0;
                 best * (profile.threshold - profile.concession * steps)
             }
+            _ => unreachable!(),
         };
         Self { least: least.max(profile.reservation), best }
     }

@@ -270,9 +270,10 @@ pub(super) fn report_ending(
                 meter.spent().tokens
             ),
         ),
-        StopReason::Interrupted | _ => {
+        StopReason::Interrupted => {
             (signals::exit_code(), format!("{done}, and every reply is stored; {CARRIES_ON}"))
         }
+        _ => unreachable!(),
     };
     Err(Failure::Stopped { code, why })
 }

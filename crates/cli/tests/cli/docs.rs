@@ -131,10 +131,7 @@ impl Reader {
             // A hook, which needs a GPU. It is also there for the commands after it.
             "bash" => self.type_in("bash -n example.bash && cp example.bash hook.sh").await,
             "rust" => {
-                let quoted = [
-                    "engine/src/voting_rules/average_without_misery.rs",
-                    "runner/examples/meeting.rs",
-                ];
+                let quoted = ["runner/examples/meeting.rs", "runner/examples/own_rule.rs"];
                 let source = |file| std::fs::read_to_string(format!("{ROOT}/crates/{file}"));
                 assert!(quoted.iter().flat_map(source).any(|text| text.contains(block)), "{block}");
             }
@@ -155,6 +152,10 @@ async fn every_example_runs() {
         let mut reader = Reader { workspace: server.workspace(), served: None };
         for command in before(page.file_name().unwrap().to_str().unwrap()) {
             reader.workspace.run(command).exits(0);
+        }
+        // Its steps edit the source and build it again.
+        if page.ends_with("tutorial-contributor.md") {
+            continue;
         }
         for block in std::fs::read_to_string(&page).unwrap().split("\n```").skip(1).step_by(2) {
             let (language, block) = block.split_once('\n').unwrap();

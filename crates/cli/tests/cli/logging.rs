@@ -69,6 +69,9 @@ async fn rust_log_picks_lines_by_level_by_crate_and_by_meeting() {
     assert_eq!(saying(&by_default, "meeting started").len(), 2);
     assert!(by_default.iter().all(|line| line["level"] != "DEBUG"));
 
+    let for_another_program = log_under("myapp=debug,hyper").await;
+    assert_eq!(for_another_program.len(), by_default.len());
+
     let of_one_module = log_under("tourmeet_runner::run=info").await;
     assert_eq!(saying(&of_one_module, "meeting started").len(), 2);
     assert!(of_one_module.iter().all(|line| line["level"] != "WARN"));

@@ -76,8 +76,8 @@ impl<P: Proposal> Meeting<P> {
             | Body::Called { .. }
             | Body::Noted { .. }
             | Body::Forked { .. }
-            | Body::Halted { .. }
-            | _ => {}
+            | Body::Halted { .. } => {}
+            _ => {}
         }
         self.add_to_history(event);
     }

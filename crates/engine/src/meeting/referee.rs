@@ -88,7 +88,8 @@ impl<P: Proposal> Meeting<P> {
             ActionKind::Accept | ActionKind::Reject | ActionKind::Score => {
                 self.rules.voting.ballot().contains(kind)
             }
-            ActionKind::Ask | ActionKind::Reflect | ActionKind::Propose | _ => true,
+            ActionKind::Ask | ActionKind::Reflect | ActionKind::Propose => true,
+            _ => unreachable!(),
         };
         ActionKind::ALL.iter().copied().filter(fits_this_step).filter(is_allowed).collect()
     }
@@ -164,8 +165,8 @@ impl<P: Proposal> Meeting<P> {
             | Action::Satisfied
             | Action::Pass
             | Action::Accept
-            | Action::Reject
-            | _ => Ok(()),
+            | Action::Reject => Ok(()),
+            _ => unreachable!(),
         }
     }
 

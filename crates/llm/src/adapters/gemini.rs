@@ -37,7 +37,8 @@ fn thinking(model: &str, effort: Option<ReasoningEffort>, max_tokens: u32) -> Op
         ReasoningEffort::Low => "LOW",
         ReasoningEffort::Medium => "MEDIUM",
         ReasoningEffort::High => "HIGH",
-        ReasoningEffort::ExtraHigh | ReasoningEffort::Max | _ => "XHIGH",
+        ReasoningEffort::ExtraHigh | ReasoningEffort::Max => "XHIGH",
+        _ => unreachable!(),
     };
     // Gemini 2 takes a number of tokens to think with, and later models a level.
     let mut config = if model.contains("gemini-2") {

@@ -26,8 +26,8 @@ impl Adapter for Ollama {
             ReasoningEffort::None
             | ReasoningEffort::Low
             | ReasoningEffort::Medium
-            | ReasoningEffort::High
-            | _ => effort,
+            | ReasoningEffort::High => effort,
+            _ => unreachable!(),
         });
     }
 

@@ -77,7 +77,8 @@ impl Record {
             let by_a_judge = match rating.source {
                 RatingSource::Judge => true,
                 RatingSource::OwnModel => false,
-                RatingSource::Utility | RatingSource::Human | RatingSource::Remote | _ => continue,
+                RatingSource::Utility | RatingSource::Human | RatingSource::Remote => continue,
+                _ => continue,
             };
             let stored = || self.scenario.prompts.rating_hash(by_a_judge);
             if reworded.remove(&seq).unwrap_or_else(stored) != templates.rating_hash(by_a_judge) {

@@ -92,6 +92,9 @@ fn first_prompt(planned: &Planned) -> Result<Option<FirstPrompt>, String> {
     playback.table.catch_up(planned.fork.as_ref().map_or(&[], |fork| &fork.events));
     while scenario.models().next().is_some() {
         playback.table.meeting.advance(Duration::ZERO);
+        if let Some(why) = playback.table.meeting.rule_failure() {
+            return Err(why.to_string());
+        }
         match playback.table.meeting.needs().into_iter().next() {
             None => break,
             Some(Need::Search { turn, .. }) => {

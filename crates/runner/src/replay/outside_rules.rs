@@ -14,7 +14,7 @@ impl Replayer<'_> {
         question: Question,
         next: &Event,
     ) -> Result<Vec<Event>, Interruption> {
-        if self.is_from_a_changed_official(next) {
+        if question == Question::Speaker && self.is_from_a_changed_official(next) {
             self.take_official_as_recorded().map_err(Interruption::Failed)?;
             return Ok(Vec::new());
         }

@@ -77,8 +77,8 @@ impl Replayer<'_> {
             | Body::Forked { .. }
             | Body::Halted { .. }
             | Body::Ended { .. }
-            | Body::Rated { .. }
-            | _ => Vec::new(),
+            | Body::Rated { .. } => Vec::new(),
+            _ => Vec::new(),
         };
         self.taken_as_recorded += usize::from(!events.is_empty());
         events

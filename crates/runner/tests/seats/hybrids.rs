@@ -5,7 +5,7 @@ use tourmeet_runner::Example;
 use tourmeet_testing::mock::{MODELS, Server, Step, act, say};
 use tourmeet_testing::wire::{instruction_of, messages, schema_of};
 
-use crate::support::{DINNER, Fixture, assert_snapshot, played_by};
+use crate::support::{DINNER, Fixture, played_by};
 
 fn choose(food: &str, film: &str) -> Step {
     say(json!({"choices": {"Food": food, "film": film}}))
@@ -44,7 +44,7 @@ async fn a_model_is_told_its_own_priorities_and_the_ledger_and_may_make_a_promis
                     schema_of(&bodies[at])
                 )
             };
-            assert_snapshot("priorities_and_ledger", &(shown(5) + "\n" + &shown(6)));
+            insta::assert_snapshot!("priorities_and_ledger", shown(5) + "\n" + &shown(6));
         }
     }
 }

@@ -8,7 +8,7 @@ use tourmeet_runner::prompt_templates;
 use tourmeet_testing::mock::{PAIR, Server, act, agreeable, plan, say};
 use tourmeet_testing::wire::{instruction_of, messages, schema_of};
 
-use crate::support::{Fixture, assert_snapshot, played_by, set};
+use crate::support::{Fixture, played_by, set};
 
 const LISBON: &str = include_str!("../../../../fixtures/lisbon.toml");
 
@@ -43,7 +43,7 @@ async fn each_task_has_its_prompt_and_no_seat_sees_anothers_persona() {
     for (name, at) in
         [("opening", 0), ("answer", 5), ("invitation", 8), ("proposal_retry", 11), ("ballot", 12)]
     {
-        assert_snapshot(name, &show(&bodies[at]));
+        insta::assert_snapshot!(name, show(&bodies[at]));
     }
     for body in &bodies {
         let text = body.to_string();
@@ -104,7 +104,7 @@ async fn under_the_shared_layout_all_start_alike_and_what_is_private_comes_last(
     let assignments = "places=lisbon settings.prompt_layout=shared settings.private_reflection=yes";
     fixture.hold(LISBON, &played_by("ollama/m", assignments)).await;
     let bodies = server.bodies().await;
-    assert_snapshot("shared_layout", &show(&bodies[2]));
+    insta::assert_snapshot!("shared_layout", show(&bodies[2]));
     for body in &bodies {
         let said = messages(body);
         let is_ines = instruction_of(body).contains("You are Inês");

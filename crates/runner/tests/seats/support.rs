@@ -1,7 +1,7 @@
 //! Holds meetings in a temporary folder, with a mock model server if they need one.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use sqlx::sqlite::{SqliteConnectOptions, SqliteRow};
@@ -142,17 +142,4 @@ pub(crate) fn played_by(model: &str, assignments: &str) -> LoadOptions {
     let mut options = set(assignments);
     options.model = Some(model.into());
     options
-}
-
-/// Compares `text` with a file in `snapshots/`. If they differ, it writes the new text beside that
-/// file, to be reviewed and renamed.
-#[track_caller]
-pub(crate) fn assert_snapshot(name: &str, text: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/seats/snapshots");
-    let stored = std::fs::read_to_string(folder.join(format!("{name}.txt"))).unwrap_or_default();
-    if stored.replace("\r\n", "\n").trim_end() != text.trim_end() {
-        let new = folder.join(format!("{name}.new.txt"));
-        std::fs::write(&new, format!("{}\n", text.trim_end())).expect("a writable folder");
-        panic!("the text differs from {name}.txt; see {}", new.display());
-    }
 }

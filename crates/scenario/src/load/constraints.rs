@@ -139,7 +139,7 @@ fn read_catalogue(
         (Some(csv), _) => csv.to_owned(),
         _ if is_inline => typed.to_owned(),
         (_, Some(path)) if path.is_file() => {
-            read_text(path).map_err(|problem| field.report.add(problem)).ok()?
+            read_text(path).map_err(|problem| field.diagnostics.add(problem)).ok()?
         }
         (_, path) => {
             let fix = names::suggest(typed, &Catalogue::bundled_names());
@@ -167,7 +167,7 @@ fn read_catalogue(
             let mut in_file = Problem::of(path.display(), problem.message);
             in_file.position = Some((problem.line, 1));
             in_file.key = problem.column;
-            field.report.add(in_file);
+            field.diagnostics.add(in_file);
         }
     };
     let catalogue = Catalogue::from_csv(&csv, home).map_err(report).ok()?;

@@ -79,7 +79,7 @@ fn notice_traits_without_effect(table: &KeyReader, decision: &Decision) {
 fn by_issue<'a, 'd>(table: &Field<'a>, decision: &'d Decision) -> Vec<(&'d Issue, Field<'a>)> {
     let known: Vec<&str> = decision.issues.iter().map(|issue| &*issue.name).collect();
     let mut found: Vec<(&Issue, Field)> = Vec::new();
-    for (typed, field) in table.pairs().into_iter().take_while(|_| !table.report.is_full()) {
+    for (typed, field) in table.pairs().into_iter().take_while(|_| !table.diagnostics.is_full()) {
         match names::choose(typed, &known, "an issue").map(|at| &decision.issues[at]) {
             Ok(issue) if found.iter().any(|(earlier, _)| earlier.name == issue.name) => {
                 field.fault("is given twice; keep one")
@@ -106,7 +106,7 @@ fn options(issue: &Issue, table: &Field, vetoed: &BTreeSet<(&str, &str)>) -> BTr
     let as_spelt = LazyCell::new(|| positions(issue, names::plain));
     let squashed = LazyCell::new(|| positions(issue, names::squash));
     let mut values = BTreeMap::new();
-    let pairs = table.pairs().into_iter().take_while(|_| !table.report.is_full());
+    let pairs = table.pairs().into_iter().take_while(|_| !table.diagnostics.is_full());
     for (position, (typed, field)) in pairs.enumerate() {
         // A file may hold a million values, and `Issue::choose` reads every option for each. They
         // are usually in the issue's own order, and otherwise they are looked up.

@@ -59,7 +59,7 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
         context.options.set.iter().cloned().partition(is_own);
     let mut node = root.node.clone();
     own.iter().for_each(|assignment| {
-        node.set(assignment).unwrap_or_else(|problem| root.report.add(problem))
+        node.set(assignment).unwrap_or_else(|problem| root.diagnostics.add(problem))
     });
     node.claim_for(&file.into());
     let root = root.with_node(&node);
@@ -87,7 +87,7 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
                 "would replace the factor `{}` in every condition; change the factor",
                 level.name
             );
-            root.report.add(Problem::of(format!("--set {assignment}"), why));
+            root.diagnostics.add(Problem::of(format!("--set {assignment}"), why));
         }
     }
     let count: usize = conditions.iter().map(|levels| pool.count(levels)).sum();
@@ -103,7 +103,7 @@ pub(crate) fn read(root: &Field, file: &str, context: &Context) -> (Design, Vec<
     for levels in conditions {
         let first = scenarios.len();
         for (folder, node) in pool.scenarios(&levels, &root) {
-            if root.report.is_full() {
+            if root.diagnostics.is_full() {
                 return (design, scenarios);
             }
             let context = context.within(folder);

@@ -39,7 +39,7 @@ pub(super) fn read<'a>(
         tables.iter().enumerate().map(|(index, table)| persona(table, index, &mut seen)).collect();
     let seat_of = |flag, typed: &String| {
         let found = find_member(typed, personas.iter().map(|persona| &*persona.name));
-        found.map_err(|error| top.field.report.add(Problem::of(flag, error))).ok()
+        found.map_err(|error| top.field.diagnostics.add(Problem::of(flag, error))).ok()
     };
     let humans =
         context.options.humans.iter().map(|name| (seat_of("--human", name), AgentKind::Human));

@@ -30,7 +30,7 @@ pub(super) fn read_once(field: &Field, known: Names, context: &Context) -> Profi
 fn read(field: &Field, known: Names) -> Profile {
     let table = field.table("in a participant's `profile`");
     let spelling = |field: &Field, typed: &str| match known {
-        _ if field.report.is_full() => None,
+        _ if field.diagnostics.is_full() => None,
         Names::Places(constraints) => tag_or_place(field, typed, constraints.places.as_deref()),
         Names::Options(space, _) => space
             .option_or_tag(typed)
@@ -93,7 +93,7 @@ fn tag_or_place(field: &Field, typed: &str, catalogue: Option<&Catalogue>) -> Op
 }
 
 fn place(field: &Field, catalogue: Option<&Catalogue>) -> Option<String> {
-    let typed = field.text().filter(|_| !field.report.is_full())?;
+    let typed = field.text().filter(|_| !field.diagnostics.is_full())?;
     let Some(catalogue) = catalogue else { return Some(typed.to_owned()) };
     let found = catalogue.find(typed);
     if found.is_none() {

@@ -151,7 +151,7 @@ fn templates(field: &Field, context: &Context) -> Option<OwnTemplates> {
         if known.contains(&name.as_str()) {
             match read_own(&folder, &name) {
                 Ok(text) => own.extend(text.map(|text| (name, text))),
-                Err(problem) => field.report.add(problem),
+                Err(problem) => field.diagnostics.add(problem),
             }
         } else if name.ends_with(".j2") && !name.starts_with('.') {
             field.fault(format!("{name} is not a template; {}", names::suggest(&name, &known)));

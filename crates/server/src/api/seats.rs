@@ -38,7 +38,7 @@ pub(super) struct Move {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Brief {
+pub(super) struct DraftRequest {
     cue: String,
     model: String,
     /// All that has been asked of the model for this plan, oldest first.
@@ -101,12 +101,12 @@ pub(super) async fn play(
 pub(super) async fn draft(
     app: Shared,
     Path((id, seat)): Path<(String, u32)>,
-    Json(brief): Json<Brief>,
+    Json(asked): Json<DraftRequest>,
 ) -> Result<Json<Checked>> {
     let door = app.running_meeting(&id).await?.door()?;
     let seat = SeatId(seat);
     let config = app.config();
-    let offer = door.draft((seat, &brief.cue), &brief.model, &brief.wishes, &brief.plan, &config);
+    let offer = door.draft((seat, &asked.cue), &asked.model, &asked.wishes, &asked.plan, &config);
     check(&app, &id, &offer.await?, Some(seat)).await
 }
 

@@ -119,7 +119,8 @@ impl<'a> Form<'a> {
         let clock = "([01][0-9]|2[0-3]):[0-5][0-9]";
         let time = match self.tour.arrivals {
             Arrivals::Stated => format!("^{clock}$"),
-            Arrivals::Computed | _ => format!("^({clock})?$"),
+            Arrivals::Computed => format!("^({clock})?$"),
+            _ => unreachable!(),
         };
         let codes = self.currencies().join("|");
         let money = shaped(format!("^(0|[1-9][0-9]{{0,7}})([.][0-9]{{2}})? ({codes})$"));

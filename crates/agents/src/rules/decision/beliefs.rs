@@ -138,8 +138,8 @@ impl Belief {
                 | Wish::Drop(_)
                 | Wish::Never(_)
                 | Wish::Cheaper
-                | Wish::Gentler
-                | _ => continue,
+                | Wish::Gentler => continue,
+                _ => continue,
             };
             self.losses[space.cell(term)] = loss;
             self.stated[space.cell(term)] = true;

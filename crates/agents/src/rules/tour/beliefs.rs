@@ -101,11 +101,8 @@ impl Belief {
             Wish::Cheaper => self.cost_complaints += 1.0,
             Wish::Gentler => self.pace_complaints += 1.0,
             // These are wishes about a decision.
-            Wish::Favours(_)
-            | Wish::Minds(..)
-            | Wish::MindsNoMoreThan(_)
-            | Wish::RulesOut(_)
-            | _ => {}
+            Wish::Favours(_) | Wish::Minds(..) | Wish::MindsNoMoreThan(_) | Wish::RulesOut(_) => {}
+            _ => {}
         }
     }
 

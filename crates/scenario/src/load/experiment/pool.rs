@@ -42,12 +42,12 @@ impl ScenarioPool {
                     root.claim_for(&file);
                     let folder = path.parent().unwrap_or(Path::new(""));
                     nodes.extend(
-                        listed(&field.report.root(&root))
+                        listed(&field.diagnostics.root(&root))
                             .iter()
                             .map(|one| (folder.to_owned(), one.node.clone())),
                     );
                 }
-                Err(problem) => field.report.add(problem),
+                Err(problem) => field.diagnostics.add(problem),
             }
         }
         Self::Files(nodes)

@@ -1,1 +1,0 @@
-//! People, remote programs and advisers, over HTTP.

@@ -1,1 +1,0 @@
-//! Input past a stated limit.

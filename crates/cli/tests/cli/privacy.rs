@@ -1,1 +1,0 @@
-//! What one seat is told of the others, by every way out of the program.

@@ -1,1 +1,0 @@
-//! Scenarios as the forms get and send them.
