@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+const MOST_LINES: usize = 7_000;
 
 /// Libraries that do one kind of I/O, and the only crates that may use each.
 const CONFINED: &[(&str, &[&str])] = &[
@@ -52,5 +54,24 @@ fn each_kind_of_io_stays_in_its_crates() {
         for (library, allowed) in CONFINED {
             assert!(!used.contains(*library) || allowed.contains(&&*name), "{name} uses {library}");
         }
+    }
+}
+
+fn lines_of_rust(path: &Path) -> usize {
+    if path.is_dir() {
+        let entries = fs::read_dir(path).expect("a folder").flatten();
+        entries.map(|entry| lines_of_rust(&entry.path())).sum()
+    } else if path.extension().is_some_and(|extension| extension == "rs") {
+        fs::read_to_string(path).expect("a source file").lines().count()
+    } else {
+        0
+    }
+}
+
+#[test]
+fn no_crate_is_too_long_to_read() {
+    for name in dependencies().keys() {
+        let lines = lines_of_rust(Path::new(&format!("{ROOT}/crates/{name}/src")));
+        assert!((1..=MOST_LINES).contains(&lines), "{name} has {lines} lines; split it by job");
     }
 }
