@@ -81,6 +81,9 @@ pub struct Meter {
     stop: CancellationToken,
 }
 
+// The released type has this trait. Only `queue` lacks it, and that lock guards no data.
+impl std::panic::RefUnwindSafe for Meter {}
+
 #[derive(Debug, Default)]
 struct Account {
     balance: Balance,

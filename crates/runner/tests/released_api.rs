@@ -14,3 +14,10 @@ use tourmeet_runner::{
     Status, Stop, StopReason, Store, StoreError, Study, Tabled, TaskKind, Term, Time, Totals,
     Unreadable, Usage, Violation,
 };
+
+/// A private field can take an automatic trait away from a released type.
+const _: () = {
+    const fn may_cross_a_panic<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
+    may_cross_a_panic::<Door>();
+    may_cross_a_panic::<RunOptions>();
+};
