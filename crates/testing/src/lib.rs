@@ -7,4 +7,5 @@
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 pub mod mock;
+pub mod scenarios;
 pub mod wire;

@@ -1,19 +1,7 @@
 //! Household decisions, with rule-based seats.
 
 use crate::workspace::Workspace;
-
-/// Two people who are best served by trading one issue for the other.
-pub(crate) const DINNER: &str = r#"
-issues = [{ name = "food", options = ["pizza", "sushi", "curry"] }, { name = "film", options = ["comedy", "horror"] }]
-settings.enable_post_eval = false
-[[participants]]
-name = "Ana"
-role = "facilitator"
-profile = { weights = { food = 0.8, film = 0.2 }, values = { food = { pizza = 1, sushi = 0, curry = 0.5 }, film = { comedy = 1, horror = 0 } } }
-[[participants]]
-name = "Ben"
-profile = { weights = { food = 0.3, film = 0.7 }, values = { food = { pizza = 0, sushi = 1, curry = 0.5 }, film = { comedy = 0, horror = 1 } } }
-"#;
+pub(crate) use tourmeet_testing::scenarios::DINNER;
 
 #[tokio::test]
 async fn the_demo_decision_is_told_explained_and_measured() {

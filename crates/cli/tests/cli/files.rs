@@ -2,17 +2,7 @@
 
 use crate::mock::{Server, WithWorkspace};
 use crate::workspace::{LISBON, Workspace};
-
-const TOML: &str = r#"
-title = "Hills"
-places = "lisbon"
-constraints = { travel_date = 2027-04-17, start = 09:00:00, end = 17.30, budget = 60 }
-settings = { voting_rule = { name = "least_misery", floor = 3 }, max_turns = 2, balanced_turns = false }
-participants = [
-    { name = "Zoë", tone = "dry", profile = { economy = 0.5, vetoes = ["zoo"] } },
-    { name = "Li", profile = { economy = 0.5, vetoes = ["zoo"] } },
-]
-"#;
+use tourmeet_testing::scenarios::HILLS;
 
 #[tokio::test]
 async fn every_fault_is_reported_at_once_before_any_call() {
@@ -63,7 +53,7 @@ fn check_needs_no_key() {
 async fn a_catalogues_comment_is_shown_and_changes_no_meeting() {
     let run = async |comment: &str| {
         let csv = format!("{comment}name,tags,price\nZoo,zoo,5\nPark,park,0\nFort,history,3\n");
-        let workspace = Workspace::new().file("s.toml", TOML).file("p.csv", csv);
+        let workspace = Workspace::new().file("s.toml", HILLS).file("p.csv", csv);
         let said = workspace.run("run s.toml --set places=p.csv").exits(0).out;
         (said, workspace.sql("SELECT meeting_id, scenario_id, root_seed FROM meetings").await)
     };

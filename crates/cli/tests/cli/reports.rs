@@ -1,14 +1,7 @@
 //! `tourmeet report`: its text, its files and its mistakes.
 
+use crate::experiments::SMALL;
 use crate::workspace::Workspace;
-
-const SMALL: &str = r#"
-experiment = "small"
-scenarios = { generate = 4, people = 3 }
-rotate_seats = true
-settings.max_turns = 30
-factors = { conflict = ["aligned", "conflicting"], voting_rule = ["majority", "least_misery"] }
-"#;
 
 #[test]
 fn a_report_reads_well_in_a_terminal() {

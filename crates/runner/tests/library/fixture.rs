@@ -12,6 +12,8 @@ use tourmeet_runner::{
 };
 use tourmeet_testing::mock::{PAIR, Server};
 
+pub(crate) use crate::options::{played_by, set};
+
 const LISBON: &str = include_str!("../../../../fixtures/lisbon.toml");
 
 /// The folder starts with `demo.toml`, which rules play, and with `pair.toml` and `lisbon.toml`,
@@ -114,20 +116,6 @@ impl Fixture {
         };
         rows.iter().map(line).collect::<Vec<_>>().join("\n")
     }
-}
-
-/// Options with these `--set` assignments, which are separated by white space.
-pub(crate) fn set(assignments: &str) -> LoadOptions {
-    let mut options = LoadOptions::default();
-    options.set = assignments.split_whitespace().map(String::from).collect();
-    options
-}
-
-/// Like [`set`], with `--model` too.
-pub(crate) fn played_by(model: &str, assignments: &str) -> LoadOptions {
-    let mut options = set(assignments);
-    options.model = Some(model.into());
-    options
 }
 
 /// Reads `text` offline as if it were the file `name`, after some `--set` assignments.

@@ -7,6 +7,8 @@ mod fixture;
 mod forks;
 mod judging;
 mod locked_database;
+#[path = "../shared/options.rs"]
+mod options;
 mod released_ids;
 mod replays;
 mod scenarios;

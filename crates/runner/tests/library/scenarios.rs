@@ -3,17 +3,7 @@
 use tourmeet_runner::Problems;
 
 use crate::fixture::{Fixture, played_by, set};
-
-const TOML: &str = r#"
-title = "Hills"
-places = "lisbon"
-constraints = { travel_date = 2027-04-17, start = 09:00:00, end = 17.30, budget = 60 }
-settings = { voting_rule = { name = "least_misery", floor = 3 }, max_turns = 2, balanced_turns = false }
-participants = [
-    { name = "Zoë", tone = "dry", profile = { economy = 0.5, vetoes = ["zoo"] } },
-    { name = "Li", profile = { economy = 0.5, vetoes = ["zoo"] } },
-]
-"#;
+use tourmeet_testing::scenarios::HILLS;
 
 const YAML: &str = "
 title: Hills
@@ -38,12 +28,12 @@ const JSON: &str = r#"{"meetings": [{ // as exported
 
 #[tokio::test]
 async fn one_scenario_in_any_format_and_spelling_is_one_meeting() {
-    let windows = format!("\u{feff}{}", TOML.replace('\n', "\r\n"));
+    let windows = format!("\u{feff}{}", HILLS.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let pasted = TOML.replace('ë', "e\u{308}").replace(" = ", "\u{a0}= ");
+    let pasted = HILLS.replace('ë', "e\u{308}").replace(" = ", "\u{a0}= ");
     let fixture = Fixture::new().await;
     for (name, content) in [
-        ("a.toml", TOML.as_bytes()),
+        ("a.toml", HILLS.as_bytes()),
         ("b.yaml", YAML.as_bytes()),
         ("c.json", JSON.as_bytes()),
         ("bom.TOML", windows.as_bytes()),

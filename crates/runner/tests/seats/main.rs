@@ -4,6 +4,8 @@
 
 mod decisions;
 mod hybrids;
+#[path = "../shared/options.rs"]
+mod options;
 mod prompts;
 mod support;
 mod tours;

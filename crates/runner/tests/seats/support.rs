@@ -12,19 +12,9 @@ use tourmeet_runner::{
     Config, Example, LoadOptions, Plan, Problems, Record, RunOptions, Store, Study,
 };
 use tourmeet_testing::mock::{KEY, Server};
+pub(crate) use tourmeet_testing::scenarios::DINNER;
 
-/// Two people who are best served by trading one issue for the other.
-pub(crate) const DINNER: &str = r#"
-issues = [{ name = "food", options = ["pizza", "sushi", "curry"] }, { name = "film", options = ["comedy", "horror"] }]
-settings.enable_post_eval = false
-[[participants]]
-name = "Ana"
-role = "facilitator"
-profile = { weights = { food = 0.8, film = 0.2 }, values = { food = { pizza = 1, sushi = 0, curry = 0.5 }, film = { comedy = 1, horror = 0 } } }
-[[participants]]
-name = "Ben"
-profile = { weights = { food = 0.3, film = 0.7 }, values = { food = { pizza = 0, sushi = 1, curry = 0.5 }, film = { comedy = 0, horror = 1 } } }
-"#;
+pub(crate) use crate::options::{played_by, set};
 
 /// A temporary folder with a database in it.
 pub(crate) struct Fixture {
@@ -128,18 +118,4 @@ impl Fixture {
         };
         rows.iter().map(line).collect::<Vec<_>>().join("\n")
     }
-}
-
-/// Options that make some assignments, which are separated by white space.
-pub(crate) fn set(assignments: &str) -> LoadOptions {
-    let mut options = LoadOptions::default();
-    options.set = assignments.split_whitespace().map(String::from).collect();
-    options
-}
-
-/// Like [`set`], but `model` plays every seat that is not set to be rule-based.
-pub(crate) fn played_by(model: &str, assignments: &str) -> LoadOptions {
-    let mut options = set(assignments);
-    options.model = Some(model.into());
-    options
 }
