@@ -34,7 +34,7 @@ def disk_mb() -> float:
     return Path(DB).stat().st_size / 2**20
 
 
-def once(name: str, stub_flags: list[str]) -> tuple[float, ...]:
+def once(name: str, stub_flags: list[str], peer_turns: int) -> tuple[float, ...]:
     with stub_model(*stub_flags) as stub:
         if name == "tourmeet":
             cost = trios(50, stub)
@@ -42,7 +42,8 @@ def once(name: str, stub_flags: list[str]) -> tuple[float, ...]:
             assert ask(DB, "SELECT sum(turns) FROM meetings") == 50 * 30
         else:
             clear()
-            cost = measure([sys.executable, str(PEERS), name, stub.url, "50", "30"], NO_TRACING)
+            command = [sys.executable, str(PEERS), name, stub.url, "50", str(peer_turns)]
+            cost = measure(command, NO_TRACING)
             cost.cpu_seconds = float(cost.output.split()[-1])
         served = stub.stats()
     calls = served["calls"]
@@ -50,8 +51,8 @@ def once(name: str, stub_flags: list[str]) -> tuple[float, ...]:
     return calls, sent, got, cost.peak_mb, 1000 * cost.cpu_seconds / calls
 
 
-def compare_cpu(names: list[str], stub_flags: list[str], repetitions: int) -> None:
-    rounds = [[once(name, stub_flags) for name in names] for _ in range(repetitions)]
+def compare_cpu(names: list[str], stub_flags: list[str], peer_turns: int, repetitions: int) -> None:
+    rounds = [[once(name, stub_flags, peer_turns) for name in names] for _ in range(repetitions)]
     print(
         "| Program | Calls | Bytes sent | Bytes of reply | Peak MB | CPU ms a call | Times ours |"
     )
@@ -62,12 +63,15 @@ def compare_cpu(names: list[str], stub_flags: list[str], repetitions: int) -> No
 
 
 def cpu() -> None:
-    compare_cpu(["tourmeet", "autogen", "langgraph"], ["--never-agrees"], 5)
+    compare_cpu(["tourmeet", "autogen", "langgraph"], ["--never-agrees"], peer_turns=30, repetitions=5)
 
 
 def varied() -> None:
     """Replies that arrive apart leave the caches cold, and share fewer commits."""
-    compare_cpu(["tourmeet", "autogen"], ["--varied", "--one-at-a-time", "--latency=0.01"], 3)
+    flags = ["--varied", "--one-at-a-time", "--latency=0.01"]
+    # Our 30 turns take about 65 calls, with their questions and plans. A turn of AutoGen's is one
+    # call, so it needs 65 of them for its prompts to grow as long as ours.
+    compare_cpu(["tourmeet", "autogen"], flags, peer_turns=65, repetitions=3)
 
 
 def crowd() -> None:

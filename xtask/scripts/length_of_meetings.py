@@ -3,7 +3,6 @@
 import json
 import os
 import resource
-import subprocess
 import tempfile
 import tomllib
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 from urllib.request import Request, urlopen
 
 from measuring import TRIO, ask, measure
-from serving import stub_model
+from serving import serve, stub_model
 
 SHORT, LONG = 500, 5000
 MOST_RATIO = 15
@@ -65,21 +64,18 @@ def models_that_never_agree() -> dict[str, Any]:
 def serve_with_a_watcher(program: str, scenario: Any, variables: dict[str, str]) -> float:
     """The server's CPU-seconds, from its start until the watcher has had every event."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [program, "serve", "--port=0", "--json", "--db=served.db"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=variables) as server:
-        try:
-            assert server.stdout
-            meetings = json.loads(server.stdout.readline())["url"] + "api/meetings"
-            body = json.dumps({"scenario": scenario}).encode()
-            with urlopen(Request(meetings, body, {"content-type": "application/json"})) as reply:
-                meeting = json.load(reply)["meeting_id"]
-            with urlopen(f"{meetings}/{meeting}/events") as stream:
-                watched = sum(line == b"event: event\n" for line in stream)
-        finally:
-            server.terminate()
+    folder = Path("served")
+    folder.mkdir()
+    with serve(program, folder, variables) as url:
+        meetings = url + "api/meetings"
+        body = json.dumps({"scenario": scenario}).encode()
+        with urlopen(Request(meetings, body, {"content-type": "application/json"})) as reply:
+            meeting = json.load(reply)["meeting_id"]
+        with urlopen(f"{meetings}/{meeting}/events") as stream:
+            watched = sum(line == b"event: event\n" for line in stream)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    assert watched == ask("served.db", "SELECT count(*) FROM events")
-    assert ask("served.db", "SELECT end_reason FROM meetings") == "max_turns"
+    assert watched == ask("served/tourmeet.db", "SELECT count(*) FROM events")
+    assert ask("served/tourmeet.db", "SELECT end_reason FROM meetings") == "max_turns"
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
@@ -114,7 +110,8 @@ def compare(program: str) -> None:
             shorts = cpu_seconds(program, scenario, SHORT, variables)
             longs = cpu_seconds(program, scenario, LONG, variables)
             for command, short, long in zip(COMMANDS, shorts, longs):
-                ratios.append(long / short)
-                figures = f"{short:.2f} | {long:.2f} | {ratios[-1]:.1f}"
+                if command in ["run", "serve"]:
+                    ratios.append(long / short)
+                figures = f"{short:.2f} | {long:.2f} | {long / short:.1f}"
                 print(f"| {name} | `{command}` | {figures} |", flush=True)
-    print(f"Ten times the turns: at most ×{max(ratios):.1f} the CPU, for a target of ×{MOST_RATIO}")
+    print(f"`run` and `serve` take at most ×{max(ratios):.1f}, for a target of ×{MOST_RATIO}")

@@ -9,7 +9,7 @@ pub struct Stop {
     /// What the proposer called it, such as "Lunch at the market".
     pub name: String,
     /// The place in the catalogue that this stop is at, in the catalogue's own spelling. It is
-    /// `None` for a stop elsewhere, which cannot be verified, and in plans that version 0.1 stored.
+    /// `None` for a stop elsewhere, which cannot be verified, and in the first release's plans.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<String>,
     /// What the group does there.

@@ -38,8 +38,8 @@ impl Constraints {
         Some(&catalogue.places()[catalogue.position_of(stop)?])
     }
 
-    /// The place against which a stop was checked. A plan that version 0.1 stored does not say, so
-    /// there only a stop that is named exactly as a place counts.
+    /// The place against which a stop was checked. A plan that the first release stored does not
+    /// say, so there only a stop that is named exactly as a place counts.
     #[doc(hidden)]
     pub fn verified_place(&self, stop: &Stop) -> Option<&Place> {
         let catalogue = self.places.as_ref()?;

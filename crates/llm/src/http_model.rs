@@ -118,8 +118,6 @@ impl HttpModel {
             Err(_) => {}
         }
         self.meter.charge(spent);
-        let outcome = result.as_ref().map(|reply| reply.finish).map_err(|error| &error.message);
-        tracing::debug!(model = self.label, latency_ms, ?outcome, ?usage, "model call");
         extras.correct_record(&mut request, adapter.setting_paths());
         Exchange {
             sent: request,

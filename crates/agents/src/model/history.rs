@@ -13,12 +13,10 @@ use super::subject::Subject;
 /// A cache of each event's text, which all seats and calls share. It is indexed by the event's
 /// position in the transcript, and then by whether the event is the reader's own.
 #[derive(Default)]
-pub struct EventTextCache(Mutex<Vec<[OnceCell<Option<EventText>>; 2]>>);
-
-/// An event's author, its estimated number of tokens, and its text.
-type EventText = (Author, u32, Arc<str>);
+pub struct EventTextCache(Mutex<Vec<[OnceCell<Option<Entry>>; 2]>>);
 
 /// One event, as it appears in a prompt.
+#[derive(Clone)]
 pub(super) struct Entry {
     pub turn: u32,
     pub author: Author,
@@ -54,19 +52,15 @@ pub(super) fn entries<S: Subject>(
                     (Author::User, line(body, subject, view)? + "\n")
                 }
             };
-            Some((author, estimated_tokens(&text), text.into()))
+            let private = matches!(event.body.audience(), Audience::Only(_));
+            let tokens = estimated_tokens(&text);
+            Some(Entry { turn: event.turn, author, tokens, text: text.into(), private })
         };
-        let (author, tokens, text) = match position {
-            Some(position) => {
-                if lines.len() <= position {
-                    lines.resize_with(position + 1, Default::default);
-                }
-                lines[position][usize::from(speaker.is_some())].get_or_init(write).clone()?
-            }
-            None => write()?,
-        };
-        let private = matches!(event.body.audience(), Audience::Only(_));
-        Some(Entry { turn: event.turn, author, tokens, text, private })
+        let Some(position) = position else { return write() };
+        if lines.len() <= position {
+            lines.resize_with(position + 1, Default::default);
+        }
+        lines[position][usize::from(speaker.is_some())].get_or_init(write).clone()
     };
     view.placed_events().filter(|(_, event)| event.turn >= first).filter_map(entry).collect()
 }

@@ -4,7 +4,6 @@ use std::io::{Seek, Write};
 use std::process::Command;
 
 use serde_json::Value;
-use sqlx::{AssertSqlSafe, Connection, Row, SqliteConnection};
 use tempfile::TempDir;
 
 pub(crate) const LISBON: &str = include_str!("../../../../fixtures/lisbon.toml");
@@ -83,14 +82,6 @@ impl Workspace {
 
     /// A line for each row, with `|` between its cells.
     pub(crate) async fn sql(&self, query: &str) -> String {
-        let url = format!("sqlite://{}?mode=rwc", self.folder.path().join("tourmeet.db").display());
-        let mut db = SqliteConnection::connect(&url).await.expect("a database");
-        let rows = sqlx::raw_sql(AssertSqlSafe(query)).fetch_all(&mut db).await.expect(query);
-        db.close().await.expect("a clean close");
-        let line = |row: &sqlx::sqlite::SqliteRow| {
-            let cell = |at| row.get_unchecked::<Option<String>, _>(at).unwrap_or("NULL".into());
-            (0..row.len()).map(cell).collect::<Vec<_>>().join("|")
-        };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        tourmeet_testing::database::sql(&self.folder.path().join("tourmeet.db"), query).await
     }
 }

@@ -105,6 +105,6 @@ fn conflict_with_past(old: &Scenario, new: &Scenario, inherited: &[Event]) -> Op
     };
     open_since.filter(|_| voting(old) != voting(new)).map(|opened| {
         let earlier = opened - 1;
-        format!("a vote is under way, so its rules and kinds of seat cannot change; fork at turn {earlier}, or at its last ballot")
+        format!("a vote is under way, so its rules and kinds of seat cannot change; fork at turn {earlier}, or at a turn by which a vote has been counted")
     })
 }

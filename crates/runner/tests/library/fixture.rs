@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use sqlx::sqlite::{SqliteConnectOptions, SqliteRow};
-use sqlx::{AssertSqlSafe, Connection, Row, SqliteConnection};
 use tempfile::TempDir;
 use tourmeet_runner::{
     Config, Example, Judging, LoadOptions, Plan, Problems, Record, RunError, RunOptions,
@@ -106,15 +104,7 @@ impl Fixture {
 
     /// A line for each row, with `|` between its cells.
     pub(crate) async fn sql(&self, query: &str) -> String {
-        let options = SqliteConnectOptions::new().filename(self.path("results.db"));
-        let mut db = SqliteConnection::connect_with(&options).await.expect("a database");
-        let rows = sqlx::raw_sql(AssertSqlSafe(query)).fetch_all(&mut db).await.expect(query);
-        db.close().await.expect("a clean close");
-        let line = |row: &SqliteRow| {
-            let cell = |at| row.get_unchecked::<Option<String>, _>(at).unwrap_or("NULL".into());
-            (0..row.len()).map(cell).collect::<Vec<_>>().join("|")
-        };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        tourmeet_testing::database::sql(&self.path("results.db"), query).await
     }
 }
 

@@ -5,7 +5,6 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use sqlx::{AssertSqlSafe, Connection, Row, SqliteConnection};
 use tempfile::TempDir;
 use tourmeet_runner::{Config, Record, Store};
 use tourmeet_search::Searches;
@@ -59,15 +58,7 @@ impl Site {
 
     /// Returns a line for each row, with `|` between its cells.
     pub(crate) async fn sql(&self, query: &str) -> String {
-        let url = format!("sqlite://{}", self.database().display());
-        let mut db = SqliteConnection::connect(&url).await.expect("a database");
-        let rows = sqlx::raw_sql(AssertSqlSafe(query)).fetch_all(&mut db).await.expect(query);
-        db.close().await.expect("a clean close");
-        let line = |row: &sqlx::sqlite::SqliteRow| {
-            let cell = |at| row.get_unchecked::<Option<String>, _>(at).unwrap_or("NULL".into());
-            (0..row.len()).map(cell).collect::<Vec<_>>().join("|")
-        };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        tourmeet_testing::database::sql(&self.database(), query).await
     }
 
     /// `meeting` is a meeting's path under `/api`.

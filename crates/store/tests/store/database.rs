@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use sqlx::{AssertSqlSafe, Connection, Row, SqliteConnection};
 use tempfile::TempDir;
 use tourmeet_core::Seed;
 use tourmeet_store::{MeetingLog, NewMeeting, Store, Versions};
@@ -26,15 +25,7 @@ impl Database {
 
     /// Runs SQL as another program would. Returns a line for each row, with `|` between its cells.
     pub(crate) async fn sql(&self, query: &str) -> String {
-        let url = format!("sqlite://{}?mode=rwc", self.path.display());
-        let mut db = SqliteConnection::connect(&url).await.expect("a database");
-        let rows = sqlx::raw_sql(AssertSqlSafe(query)).fetch_all(&mut db).await.expect(query);
-        db.close().await.expect("a clean close");
-        let line = |row: &sqlx::sqlite::SqliteRow| {
-            let cell = |at| row.get_unchecked::<Option<String>, _>(at).unwrap_or("NULL".into());
-            (0..row.len()).map(cell).collect::<Vec<_>>().join("|")
-        };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        tourmeet_testing::database::sql(&self.path, query).await
     }
 }
 
