@@ -26,4 +26,4 @@ pub use model::{
     Patience, Prompts, ProposalRequest, SeatModels, Subject, Tour, Writer, check_model,
     check_system_prompt,
 };
-pub use rules::{RuleSeat, best_tour};
+pub use rules::RuleSeat;

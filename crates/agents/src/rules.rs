@@ -22,7 +22,6 @@ use bargainer::{Bargainer, RequestContext};
 use demand::Demand;
 use invitation::invite;
 use memory::SeatMemory;
-pub use tour::best_tour;
 
 /// A participant who follows a profile by rule, with no model. Its replies depend only on the
 /// profile, the seed and the log.

@@ -1,6 +1,7 @@
 //! Commands and flags. Their doc comments are the text of `--help`.
 
 mod cluster;
+mod places;
 mod spending;
 mod studies;
 
@@ -12,6 +13,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, 
 use tourmeet_runner::{JournalMode, LoadOptions, Shard};
 
 pub(crate) use cluster::SlurmFlags;
+pub(crate) use places::PlacesCommand;
 pub(crate) use spending::{CapFlags, SpendingFlags};
 pub(crate) use studies::*;
 
@@ -86,7 +88,13 @@ pub(crate) enum Command {
         /// Where to write it [default: KIND.toml, prompts, or where the config is read from]
         #[arg(long, short, value_name = "PATH")]
         output: Option<PathBuf>,
+        /// Write a tour of this catalogue, with likes drawn from its tags
+        #[arg(long, value_name = "CSV")]
+        places: Option<PathBuf>,
     },
+    /// Make a catalogue of real places, or the journey times between them
+    #[command(subcommand)]
+    Places(PlacesCommand),
     /// Validate a scenario file, or an itinerary against it; needs no model or key
     Check {
         file: PathBuf,
@@ -103,7 +111,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         flags: RunFlags,
     },
-    /// Find the frontier and the optima of a decision; needs no model or key
+    /// Find a tour's best plans, or a decision's frontier and optima; needs no model or key
     Solve {
         file: PathBuf,
         #[command(flatten)]

@@ -8,6 +8,7 @@ mod init;
 mod judge;
 mod manuals;
 mod merge;
+mod places;
 #[cfg(feature = "reports")]
 mod report;
 mod run;
@@ -26,6 +27,7 @@ pub(crate) use init::init;
 pub(crate) use judge::judge;
 pub(crate) use manuals::{completions, man};
 pub(crate) use merge::merge;
+pub(crate) use places::places;
 #[cfg(feature = "reports")]
 pub(crate) use report::report;
 pub(crate) use run::{demo, fork, resume, run};

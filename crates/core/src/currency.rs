@@ -61,6 +61,22 @@ const SIGNS: &[(&str, &str)] = &[
     ("peso pesos", "? MXN ARS CLP COP PHP UYU DOP CUP"),
 ];
 
+/// The countries whose currency's code does not begin with their own.
+const SHARED: &[(&str, &str)] = &[
+    (
+        "EUR",
+        "AD AT AX BE BG CY DE EE ES FI FR GF GP GR HR IE IT LT LU LV MC ME MQ MT NL PT RE SI SK SM VA XK YT",
+    ),
+    ("USD", "AS EC FM GU MH PR PW SV TL VG VI"),
+    ("CHF", "LI"),
+    ("DKK", "FO GL"),
+    ("GBP", "GG IM JE"),
+    ("XAF", "CF CG CM GA GQ TD"),
+    ("XCD", "AG AI DM GD KN LC MS VC"),
+    ("XOF", "BF BJ CI GW ML NE SN TG"),
+    ("XPF", "NC PF WF"),
+];
+
 /// An ISO 4217 currency.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Currency(&'static str);
@@ -68,6 +84,19 @@ pub struct Currency(&'static str);
 impl Currency {
     /// The US dollar, which is the currency of model prices.
     pub const USD: Self = Self("USD");
+
+    /// ISO 4217's code for no currency. An importer reads an amount with it to find out whether the
+    /// amount names one.
+    #[doc(hidden)]
+    pub const NONE: Self = Self("XXX");
+
+    /// The currency of a country, by its two-letter ISO 3166 code.
+    #[doc(hidden)]
+    pub fn of_country(country: &str) -> Option<Self> {
+        let shared = SHARED.iter().find(|(_, users)| users.split(' ').any(|user| user == country));
+        let own = || CODES.split(' ').find(|code| code[..2] == *country && !code.starts_with('X'));
+        shared.map(|(code, _)| *code).or_else(own).map(Self)
+    }
 
     /// The three-letter code, such as `EUR`.
     pub fn code(self) -> &'static str {

@@ -4,7 +4,8 @@ use jiff::civil::Date;
 
 use crate::{Unreadable, names};
 
-const MONTHS: [&str; 12] = [
+/// The English names of the months in lower case.
+pub const MONTHS: [&str; 12] = [
     "january",
     "february",
     "march",

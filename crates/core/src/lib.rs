@@ -43,7 +43,7 @@ pub use action::{
 pub use advice::{Advice, Remedy};
 pub use audience::Audience;
 pub use currency::Currency;
-pub use date::{WEEKDAYS, parse_date};
+pub use date::{MONTHS, WEEKDAYS, parse_date};
 pub use duration::{Minutes, parse_seconds};
 pub use event::{Body, Breach, EVENT_FORMAT, EndReason, Event, Note, Override, TaskKind};
 pub use fault::{Cause, Fault};

@@ -6,7 +6,8 @@
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-pub(crate) const LARGEST_FILE_MB: u64 = 32;
+/// The limit on a scenario or a catalogue.
+pub const LARGEST_FILE_MB: u64 = 32;
 pub(crate) const DEEPEST_NESTING: usize = 32;
 pub(crate) const MOST_TABLES: usize = 250_000;
 /// Enough for 100 people to give a value to each of 200 options of 50 issues.

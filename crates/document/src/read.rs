@@ -11,15 +11,34 @@ use crate::syntax::{Lines, Malformed};
 use crate::tree::{Location, Node};
 use crate::{json, toml, yaml};
 
+/// The limit on a table or a map, and on what an archive unpacks to.
+pub(crate) const LARGEST_DATA_MB: u64 = 64;
+
 /// Reads a text file of bounded size, and passes it through [`tidy`].
 pub fn read_text(path: &Path) -> Result<String, Problem> {
-    let problem = |message: String| Problem::of(path.display(), message);
+    read_within(path, LARGEST_FILE_MB)
+}
+
+/// Like [`read_text`], for tables and maps, which programs write and which may be far larger.
+pub fn read_large_text(path: &Path) -> Result<String, Problem> {
+    read_within(path, LARGEST_DATA_MB)
+}
+
+fn read_within(path: &Path, most_mb: u64) -> Result<String, Problem> {
+    let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+    text_from(file, path, most_mb)
+}
+
+pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
+    Problem::of(path.display(), format!("cannot be read ({error}); check the path"))
+}
+
+pub(crate) fn text_from(reader: impl Read, path: &Path, most_mb: u64) -> Result<String, Problem> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take((LARGEST_FILE_MB << 20) + 1).read_to_end(&mut bytes))
-        .map_err(|error| problem(format!("cannot be read ({error}); check the path")))?;
-    if bytes.len() as u64 > LARGEST_FILE_MB << 20 {
-        return Err(problem(format!("is over {LARGEST_FILE_MB} MB; split it")));
+    let mut reader = reader.take((most_mb << 20) + 1);
+    reader.read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    if bytes.len() as u64 > most_mb << 20 {
+        return Err(Problem::of(path.display(), format!("is over {most_mb} MB; split it")));
     }
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);
     match text.find(['\u{fffd}', '\0']).filter(|_| had_errors || text.contains('\0')) {

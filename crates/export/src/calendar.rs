@@ -20,12 +20,23 @@ pub fn calendar(meeting: &Transcript) -> Result<String, &'static str> {
     let date = constraints
         .travel_date
         .ok_or("has no date; a calendar needs `constraints.travel_date` in the scenario")?;
+    // Entries are shared one at a time, so each has the credit that the catalogue's licence asks for.
+    let note = constraints
+        .places
+        .as_ref()
+        .map(|catalogue| &catalogue.note)
+        .filter(|note| !note.is_empty());
+    let credit = note.map(|note| format!("\nCatalogue: {}", inert(note))).unwrap_or_default();
     let mut calendar = Calendar::new();
     for (position, stop) in (1..).zip(&plan.stops) {
         let place = constraints.verified_place(stop);
         let caution = if place.is_some() { "" } else { "\nUnverified: check hours and price." };
         let cost = constraints.describe_cost(stop);
-        let about = format!("{}\nCost: {cost}{caution}", inert(&stop.description));
+        let to_confirm =
+            constraints.to_confirm_at(stop).map(|what| format!("\nConfirm {}.", inert(&what)));
+        let to_confirm = to_confirm.unwrap_or_default();
+        let about =
+            format!("{}\nCost: {cost}{caution}{to_confirm}{credit}", inert(&stop.description));
         let mut event = Event::new();
         event
             .uid(&format!("{}-{position}@tourmeet", meeting.meeting_id))

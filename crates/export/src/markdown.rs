@@ -2,7 +2,7 @@
 
 use tourmeet_core::names::markdown_text as escape;
 use tourmeet_core::{Body, SeatId, final_plan_in};
-use tourmeet_itinerary::{Constraints, Stop};
+use tourmeet_itinerary::{Constraints, Itinerary, Stop};
 use tourmeet_scenario::Scenario;
 use tourmeet_subject::{ByKind, Matter, Offer};
 
@@ -25,7 +25,23 @@ pub fn markdown(meeting: &Transcript) -> Vec<String> {
         Some(tabled) => plan_list(&tabled.proposal, &matter),
         None => "No plan was adopted.".into(),
     });
+    if let Matter::Tour(constraints) = &matter {
+        let plan = final_plan_in(&meeting.events).and_then(|tabled| tabled.proposal.as_tour());
+        blocks.extend(plan.map(|plan| cost_and_unknowns(plan, constraints)));
+        let note = constraints.places.as_ref().map(|catalogue| &catalogue.note);
+        blocks.extend(
+            note.filter(|note| !note.is_empty()).map(|note| format!("Catalogue: {}", escape(note))),
+        );
+    }
     blocks.into_iter().map(|block| block + "\n").collect()
+}
+
+fn cost_and_unknowns(plan: &Itinerary, constraints: &Constraints) -> String {
+    let lines =
+        constraints.to_confirm(plan).into_iter().map(|line| format!("\n- {}", escape(&line)));
+    let lines: String = lines.collect();
+    let heading = if lines.is_empty() { "" } else { "\n\nConfirm before travelling:\n" };
+    format!("Total: {} per person.{heading}{lines}", constraints.describe_total(plan))
 }
 
 /// The block for one event, or `None` if the transcript leaves that event out.

@@ -1,6 +1,6 @@
 //! The known places of a city, and how a stop's name is matched to one.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use tourmeet_core::Currency;
@@ -20,6 +20,12 @@ pub struct Catalogue {
     #[doc(hidden)]
     #[serde(skip)]
     pub notices: Vec<String>,
+    /// What the first release read from the same file, if it knew fewer of its headings.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub original_reading: Option<Arc<Catalogue>>,
+    #[serde(skip)]
+    pub(crate) search_words: OnceLock<Vec<[Vec<String>; 2]>>,
     #[serde(skip)]
     names: OnceLock<NameIndex>,
     #[serde(skip)]

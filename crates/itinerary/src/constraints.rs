@@ -9,6 +9,7 @@ use tourmeet_core::{Currency, Date, Money, Time, names};
 
 use crate::catalogue::Catalogue;
 use crate::place::Place;
+use crate::travel_times::TravelTimes;
 
 /// The hard limits on a tour. A limit that is not set is not checked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,11 @@ pub struct Constraints {
     pub exchange_rates: BTreeMap<Currency, Decimal>,
     /// The catalogue that stops are checked against.
     pub places: Option<Arc<Catalogue>>,
+    /// The journey times between the catalogue's places. Without them, times are estimated from
+    /// distances.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub travel_times: Option<Arc<TravelTimes>>,
     /// Whether every stop must be a place in the catalogue.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub catalogue_only: bool,

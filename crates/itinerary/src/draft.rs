@@ -8,7 +8,6 @@ use crate::constraints::Constraints;
 use crate::itinerary::Itinerary;
 use crate::place::Place;
 use crate::stop::Stop;
-use crate::travel::Leg;
 
 /// The most stops in one itinerary.
 pub const MOST_STOPS: usize = 200;
@@ -78,7 +77,11 @@ impl StopDraft {
 
     /// The place in the catalogue that this stop is at.
     pub fn catalogue_place<'a>(&self, constraints: &'a Constraints) -> Option<&'a Place> {
-        constraints.place(self.claimed_place(constraints).unwrap_or(&self.name))
+        Some(&constraints.places.as_ref()?.places()[self.catalogue_position(constraints)?])
+    }
+
+    fn catalogue_position(&self, constraints: &Constraints) -> Option<usize> {
+        constraints.places.as_ref()?.position(self.claimed_place(constraints).unwrap_or(&self.name))
     }
 
     /// What its `place` says, unless that is a way of saying that it has none.
@@ -99,22 +102,23 @@ impl StopDraft {
         let mut previous = None;
         for draft in drafts {
             draft.take_times_from_name(constraints);
-            let place = draft.catalogue_place(constraints);
-            let from = previous.replace(place.and_then(|place| place.location));
-            let Some(place) = place else { continue };
+            let position = draft.catalogue_position(constraints);
+            let from = previous.replace(position);
+            let Some(place) = draft.catalogue_place(constraints) else { continue };
             fill(&mut draft.stay_duration, Some(place.usual_stay().0.to_string()));
             // An unknown price adds nothing to the total, and is shown as unknown.
             fill(&mut draft.cost, Some(place.price.map_or("0".into(), Money::exactly)));
-            let spans = place.hours.iter().flat_map(|hours| hours.spans(constraints.travel_date));
-            let opens = spans.map(|(opens, _)| opens).min().filter(|opens| opens.day() == 0);
+            let openings = place.openings(constraints.travel_date).into_iter().flatten();
+            let opens =
+                openings.map(|opening| opening.opens).min().filter(|opens| opens.day() == 0);
             let opens = opens
                 .filter(|opens| arrivals == Arrivals::Computed && *opens > constraints.day_start());
             fill(&mut draft.start_time, opens.map(|opens| opens.to_string()));
-            let Some(leg) = from.map(|from| Leg::between(from, place.location)) else { continue };
+            let Some(leg) = from.map(|from| constraints.leg(from, position)) else { continue };
             fill(&mut draft.travel_time_from_previous, Some(leg.time.0.to_string()));
             if draft.transport_mode.trim().is_empty() {
-                draft.transport_mode = leg.mode().into();
-                let fare = place.fare.filter(|_| !leg.on_foot);
+                draft.transport_mode = leg.mode.name().into();
+                let fare = place.fare.filter(|_| leg.has_fare());
                 fill(&mut draft.transport_cost, fare.map(Money::exactly));
             }
         }

@@ -19,20 +19,27 @@ mod hours;
 mod itinerary;
 mod mentions;
 mod place;
+mod price;
 mod proposal;
+mod shortlist;
 mod stop;
 mod stop_lookup;
 mod travel;
+mod travel_times;
+mod unknowns;
 mod weekdays;
 
 pub use catalogue::Catalogue;
-pub use catalogue_file::CatalogueProblem;
+pub use catalogue_file::{
+    CatalogueProblem, Column, CsvTable, Header, Headings, Row, UnreadCell, make_names_distinct,
+};
 pub use constraints::Constraints;
 pub use difference::Difference;
 pub use draft::{Arrivals, DraftProblem, MOST_STOPS, OTHER_PLACE, StopDraft};
-pub use hours::Hours;
+pub use hours::{Hours, Opening};
 pub use itinerary::Itinerary;
 pub use place::Place;
 pub use stop::Stop;
-pub use travel::{Leg, Point};
+pub use travel::{Leg, Mode, Point};
+pub use travel_times::TravelTimes;
 pub use weekdays::Weekdays;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Date, Minutes, Money};
 
-use crate::hours::Hours;
+use crate::hours::{Hours, Opening};
 use crate::travel::Point;
 
 /// The stay at a place for which the catalogue gives none.
@@ -29,6 +29,9 @@ pub struct Place {
     pub hours: Option<Hours>,
     /// The price for one person.
     pub price: Option<Money>,
+    /// Whether `price` is only the least that a visit costs, as in "from 20 EUR".
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub price_is_minimum: bool,
     /// How long a visit usually takes. See [`Self::usual_stay`].
     pub stay: Option<Minutes>,
     /// The usual fare to get there by public transport.
@@ -38,13 +41,31 @@ pub struct Place {
 }
 
 impl Place {
+    /// The tag of a place for lunch or dinner.
+    #[doc(hidden)]
+    pub const MEAL: &str = "meal";
+    /// The tag of a place to sleep.
+    #[doc(hidden)]
+    pub const LODGING: &str = "lodging";
+    /// The tag of a place such as a station or a consulate, which nobody goes to for its own sake.
+    #[doc(hidden)]
+    pub const PRACTICAL: &str = "practical";
+    /// The tag of a place that a guidebook or an encyclopedia describes.
+    #[doc(hidden)]
+    pub const NOTABLE: &str = "notable";
+
     /// The tags, hours, price and usual stay, in one line.
     pub fn facts(&self, date: Option<Date>) -> String {
-        let price = |price: Money| if price.is_zero() { "free".into() } else { price.to_string() };
+        let price = match self.price {
+            None => "price unknown".into(),
+            Some(price) if self.price_is_minimum => format!("at least {price}"),
+            Some(price) if price.is_zero() => "free".into(),
+            Some(price) => price.to_string(),
+        };
         let facts = [
             (!self.tags.is_empty()).then(|| self.tags.join(", ")),
-            self.hours.as_ref().map(|hours| hours.describe(date)),
-            Some(self.price.map_or("price unknown".into(), price)),
+            Some(self.describe_hours(date)),
+            Some(price),
             self.stay.map(|_| format!("usual stay {}", self.usual_stay())),
         ];
         facts.into_iter().flatten().collect::<Vec<_>>().join("; ")
@@ -55,7 +76,39 @@ impl Place {
         self.stay.map_or(USUAL_STAY, |stay| stay.max(SHORTEST_STAY))
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+    /// The periods for which it may be open on `date`, or on each weekday if there is no date. It is
+    /// none if the hours are unknown. Public holidays are those of the country that it is in.
+    #[doc(hidden)]
+    pub fn openings(&self, date: Option<Date>) -> Option<Vec<Opening>> {
+        Some(self.hours.as_ref()?.openings(date, self.location))
+    }
+
+    /// Whether it is sure to be open throughout its [`Self::openings`].
+    #[doc(hidden)]
+    pub fn has_certain_hours(&self, date: Option<Date>) -> bool {
+        self.hours.as_ref().is_some_and(|hours| hours.are_certain(date, self.location))
+    }
+
+    pub(crate) fn describe_hours(&self, date: Option<Date>) -> String {
+        let describe = |hours: &Hours| hours.describe_at(date, self.location);
+        self.hours.as_ref().map_or_else(|| "hours unknown".into(), describe)
+    }
+
+    /// Whether it has the tag [`Self::MEAL`].
+    #[doc(hidden)]
+    pub fn is_meal(&self) -> bool {
+        self.tags.iter().any(|tag| tag == Self::MEAL)
+    }
+
+    /// Whether a day out might include it, which is not so of a hotel or a station.
+    #[doc(hidden)]
+    pub fn is_for_visiting(&self) -> bool {
+        !self.tags.iter().any(|tag| tag == Self::LODGING || tag == Self::PRACTICAL)
+    }
+
+    /// Its name, and then its aliases.
+    #[doc(hidden)]
+    pub fn names(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.name).chain(&self.aliases)
     }
 }

@@ -1,10 +1,9 @@
-//! Looks a stop up in the catalogue, and words its title and its cost for people to read.
+//! Looks a stop up in the catalogue, and words its title for people to read.
 
 use tourmeet_core::names;
 
 use crate::catalogue::Catalogue;
 use crate::constraints::Constraints;
-use crate::itinerary::Itinerary;
 use crate::mentions::Relation;
 use crate::place::Place;
 use crate::stop::Stop;
@@ -60,30 +59,5 @@ impl Constraints {
             Some(place) => format!("{} ({})", stop.name, place.name),
             None => stop.name.clone(),
         }
-    }
-
-    /// Whether a stop's cost is zero only because the catalogue has no price for its place.
-    #[doc(hidden)]
-    pub fn is_price_unknown(&self, stop: &Stop) -> bool {
-        stop.cost.is_zero() && self.place_of(stop).is_some_and(|place| place.price.is_none())
-    }
-
-    /// A stop's cost for people to read: an amount, "free" or "price unknown".
-    #[doc(hidden)]
-    pub fn describe_cost(&self, stop: &Stop) -> String {
-        if self.is_price_unknown(stop) {
-            "price unknown".into()
-        } else if stop.cost.is_zero() {
-            "free".into()
-        } else {
-            stop.cost.to_string()
-        }
-    }
-
-    /// A plan's total for people to read, with "at least" before it if a price is unknown.
-    #[doc(hidden)]
-    pub fn describe_total(&self, plan: &Itinerary) -> String {
-        let is_partial = plan.stops.iter().any(|stop| self.is_price_unknown(stop));
-        format!("{}{}", if is_partial { "at least " } else { "" }, plan.total_cost(self))
     }
 }

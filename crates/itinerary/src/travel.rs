@@ -1,8 +1,9 @@
 //! Distances, and how long they take.
 
 use serde::{Deserialize, Serialize};
-use tourmeet_core::{Minutes, names};
+use tourmeet_core::{Minutes, named_enum, names};
 
+use crate::constraints::Constraints;
 use crate::stop::Stop;
 
 const EARTH_RADIUS_KM: f64 = 6_371.0;
@@ -31,9 +32,27 @@ pub struct Point {
 }
 
 impl Point {
+    /// A point, or none if it is not on the Earth.
+    #[doc(hidden)]
+    pub fn new(latitude: f64, longitude: f64) -> Option<Self> {
+        (latitude.abs() <= 90.0 && longitude.abs() <= 180.0).then_some(Self { latitude, longitude })
+    }
+
+    /// The middle of the smallest box that holds some points, or none if there are no points.
+    #[doc(hidden)]
+    pub fn centre(points: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let points: Vec<Self> = points.into_iter().collect();
+        let middle = |degrees: fn(&Self) -> f64| {
+            let all = || points.iter().map(degrees);
+            Some(all().reduce(f64::min)?.midpoint(all().reduce(f64::max)?))
+        };
+        Self::new(middle(|point| point.latitude)?, middle(|point| point.longitude)?)
+    }
+
     /// The great-circle distance. It is rounded to 10 m, so that no result depends on how a
     /// platform computes the last digit.
-    pub(crate) fn km_to(self, other: Self) -> f64 {
+    #[doc(hidden)]
+    pub fn km_to(self, other: Self) -> f64 {
         let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
         let narrowing = self.latitude.to_radians().cos() * other.latitude.to_radians().cos();
         let chord = haversine(other.latitude - self.latitude)
@@ -78,30 +97,63 @@ fn top_speed(mode: &str) -> f64 {
     }
 }
 
+named_enum! {
+    /// How a planned journey is made. Its name is the word in a stop's `transport_mode`.
+    pub enum Mode: "a mode of transport" {
+        /// On foot.
+        Walk = "walk",
+        /// By bicycle.
+        Bike = "bike",
+        /// By car.
+        Car = "car",
+        /// By public transport, which is the only mode that has a fare.
+        Transit = "transit",
+    }
+}
+
 /// A realistic journey between two places, for planning.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Leg {
-    /// Whether it is short enough to walk. Otherwise it is by public transport.
-    pub on_foot: bool,
-    /// How long it takes, rounded up to five minutes.
+    /// How it is made.
+    pub mode: Mode,
+    /// How long it takes.
     pub time: Minutes,
 }
 
 impl Leg {
-    /// Estimates a journey. If either place has no coordinates, it assumes half an hour by public
-    /// transport.
-    pub fn between(from: Option<Point>, to: Option<Point>) -> Self {
-        let Some(km) = from.zip(to).map(|(from, to)| from.km_to(to)) else {
-            return Self { on_foot: false, time: Minutes(30) };
-        };
-        // Streets add about 30% to the straight line; a ride also means a wait and a walk.
-        let on_foot = km <= 1.2;
-        let minutes = if on_foot { km * 1.3 / 4.5 * 60.0 } else { 10.0 + km * 1.3 / 25.0 * 60.0 };
-        Self { on_foot, time: Minutes((minutes / 5.0).ceil().max(1.0) as u32 * 5) }
+    /// Whether the fare of its destination is paid for it.
+    pub fn has_fare(self) -> bool {
+        self.mode == Mode::Transit
     }
 
-    /// The word for it in a stop's `transport_mode`.
-    pub fn mode(self) -> &'static str {
-        if self.on_foot { "walk" } else { "transit" }
+    /// Estimates a journey from its distance, rounded up to five minutes. If either place has no
+    /// coordinates, it assumes half an hour by public transport.
+    fn estimate(from: Option<Point>, to: Option<Point>) -> Self {
+        let Some(km) = from.zip(to).map(|(from, to)| from.km_to(to)) else {
+            return Self { mode: Mode::Transit, time: Minutes(30) };
+        };
+        // Streets add about 30% to the straight line; a ride also means a wait and a walk.
+        let (mode, minutes) = if km <= 1.2 {
+            (Mode::Walk, km * 1.3 / 4.5 * 60.0)
+        } else {
+            (Mode::Transit, 10.0 + km * 1.3 / 25.0 * 60.0)
+        };
+        Self { mode, time: Minutes((minutes / 5.0).ceil().max(1.0) as u32 * 5) }
+    }
+}
+
+impl Constraints {
+    /// The journey between two places, each given by its position in the catalogue or as none if it
+    /// is not listed. Its time is from [`Self::travel_times`] if they have it, and is otherwise
+    /// estimated.
+    #[doc(hidden)]
+    pub fn leg(&self, from: Option<usize>, to: Option<usize>) -> Leg {
+        let location = |position: Option<usize>| self.places.as_ref()?.places()[position?].location;
+        let estimate = || Leg::estimate(location(from), location(to));
+        let listed = self.travel_times.as_ref().and_then(|times| {
+            let time = times.between(from?, to?)?;
+            Some(Leg { mode: times.mode.unwrap_or_else(|| estimate().mode), time })
+        });
+        listed.unwrap_or_else(estimate)
     }
 }

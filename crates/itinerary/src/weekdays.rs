@@ -4,6 +4,8 @@ use std::fmt;
 
 use tourmeet_core::{Date, Time, WEEKDAYS, names};
 
+use crate::hours::Opening;
+
 /// A set of days of the week. It has one bit for each day, from Monday.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Weekdays(u8);
@@ -21,10 +23,20 @@ impl Weekdays {
         date.map_or(Self::ALL, |date| Self::only(weekday(date)))
     }
 
-    /// The days on which one of a place's `spans` of opening lasts for the whole of a visit.
-    pub fn open_throughout(spans: &[(Self, Time, Time)], from: Time, to: Time) -> Self {
-        let covering = spans.iter().filter(|(_, opens, closes)| *opens <= from && to <= *closes);
-        Self(covering.fold(0, |days, (day, ..)| days | day.0))
+    /// The days on which one of a place's `openings` lasts for the whole of a visit.
+    pub(crate) fn open_throughout(openings: &[Opening], from: Time, to: Time) -> Self {
+        let covering =
+            openings.iter().filter(|opening| opening.opens <= from && to <= opening.closes);
+        covering.fold(Self(0), |days, opening| days.with(opening.days))
+    }
+
+    pub(crate) fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// One bit for each day, from Monday.
+    pub fn bits(self) -> u32 {
+        self.0.into()
     }
 
     /// The days that are in both sets, or `None` if they have no day in common.
@@ -34,7 +46,7 @@ impl Weekdays {
 }
 
 /// The day of the week, counted from 0 for Monday.
-pub(crate) fn weekday(date: Date) -> usize {
+fn weekday(date: Date) -> usize {
     date.weekday().to_monday_zero_offset() as usize
 }
 

@@ -28,7 +28,7 @@ impl Analysis {
     /// Measures a log. Returns none if nobody has a profile.
     #[doc(hidden)]
     pub fn of(profiles: &Profiles, events: &[Event<Offer>]) -> Option<Self> {
-        let Profiles { scenario, seed, .. } = *profiles;
+        let Profiles { scenario, .. } = *profiles;
         let mut profiled =
             scenario.has_profiles().then(|| ProfiledMeeting::new(profiles).ok())??;
         let drifts = drift::fold_and_count(&mut profiled, scenario, events);
@@ -62,7 +62,7 @@ impl Analysis {
         let Some(everyone) = everyone else {
             return Some(Self { measures, missed: None, clash: Vec::new(), broken });
         };
-        let best = best_possible(scenario, &everyone, &proposals, result, seed);
+        let best = best_possible(scenario, &everyone, &proposals, result);
         let utilities_of =
             |offer: &Offer| everyone.iter().map(|utility| utility.of(offer)).collect::<Vec<_>>();
         let mut group = GroupMeasures::default();

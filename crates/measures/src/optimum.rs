@@ -1,10 +1,8 @@
 //! The best that a group could have had.
 
-use tourmeet_agents::best_tour;
-use tourmeet_core::{Proposal, Seed};
 use tourmeet_scenario::Scenario;
 use tourmeet_subject::{Matter, Offer};
-use tourmeet_utility::{TourUtility, Utility};
+use tourmeet_utility::{Utility, reaches};
 
 /// Two tours whose welfare differs by less than this are as good as each other.
 const NOISE: f64 = 0.005;
@@ -25,10 +23,9 @@ pub(crate) fn best_possible(
     utilities: &[&Utility],
     proposals: &[&Offer],
     result: Option<&Offer>,
-    seed: Seed,
 ) -> BestPossible {
     match scenario.matter() {
-        Matter::Tour(_) => for_tour(scenario, utilities, proposals, result, seed),
+        Matter::Tour(_) => for_tour(scenario, utilities, proposals, result),
         Matter::Decision(_) => for_decision(scenario, utilities, proposals, result),
     }
 }
@@ -73,58 +70,36 @@ fn best_of<'a>(offers: impl Iterator<Item = &'a Offer>, utilities: &[&Utility]) 
         .reduce(f64::max)
 }
 
-/// The best among the meeting's own proposals, and the tours that local search finds in the
-/// catalogue.
+/// The scenario's best day, which is the same for all of its meetings. The meeting's own proposals
+/// count only in finding one that is better than its result.
 fn for_tour(
     scenario: &Scenario,
     utilities: &[&Utility],
     proposals: &[&Offer],
     result: Option<&Offer>,
-    seed: Seed,
 ) -> BestPossible {
-    let tour_utilities: Vec<&TourUtility> = utilities
-        .iter()
-        .filter_map(
-            |utility| if let Utility::Tour(person) = utility { Some(&**person) } else { None },
-        )
-        .collect();
-    let start =
-        result.or(proposals.last().copied()).and_then(Offer::as_tour).cloned().unwrap_or_default();
-    let search = |tour_utilities: &[&TourUtility], floors: Vec<f64>| {
-        let found = best_tour(tour_utilities, &floors, &start, seed.derive("best tour", 0_u8));
-        found.filter(|plan| plan.violations(&scenario.constraints).is_empty()).map(Offer::Tour)
-    };
-    let reservations = |tour_utilities: &[&TourUtility]| {
-        tour_utilities.iter().map(|person| person.profile.reservation).collect()
-    };
-    let as_it_ended = result.map(|result| {
-        utilities
-            .iter()
-            .map(|utility| utility.of(result).max(utility.profile().reservation))
-            .collect()
-    });
-    let found = [
-        search(&tour_utilities, reservations(&tour_utilities)),
-        as_it_ended.and_then(|floors| search(&tour_utilities, floors)),
-    ];
-    let candidates = || proposals.iter().copied().chain(found.iter().flatten());
+    let people: Vec<_> = utilities.iter().filter_map(|utility| utility.as_tour()).collect();
+    let best = scenario.best_tours_by(&people);
     let better = result.and_then(|result| {
-        let improves = |offer: &&Offer| {
-            let costs_nobody =
-                utilities.iter().all(|utility| utility.of(offer) >= utility.of(result));
-            costs_nobody
-                && is_feasible(offer, utilities)
-                && welfare(offer, utilities) > welfare(result, utilities) + NOISE
+        let found = best.no_worse_than(result.as_tour()?, &people).map(Offer::Tour);
+        let as_it_ended: Vec<f64> = utilities.iter().map(|utility| utility.of(result)).collect();
+        let gain_if_better = |offer: &Offer| {
+            let gains = utilities
+                .iter()
+                .zip(&as_it_ended)
+                .map(|(utility, ended)| utility.of(offer) - ended);
+            let gain: f64 =
+                gains.map(|gain| reaches(gain, 0.0).then_some(gain)).sum::<Option<f64>>()?;
+            (gain > NOISE && is_feasible(offer, utilities)).then_some(gain)
         };
-        candidates()
-            .filter(improves)
-            .max_by(|a, b| welfare(a, utilities).total_cmp(&welfare(b, utilities)))
-            .cloned()
+        let candidates = proposals.iter().copied().chain(&found);
+        let rated = candidates.filter_map(|offer| Some((gain_if_better(offer)?, offer)));
+        rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, offer)| offer.clone())
     });
-    // A local search that finds nothing proves nothing, so a tour never has a clash.
+    // The planner does not try every length of stay, so it never proves a clash.
     BestPossible {
-        exact: false,
-        best_welfare: best_of(candidates(), utilities),
+        exact: best.exact,
+        best_welfare: best.max_welfare.as_ref().map(|best| best.value),
         better,
         clash: Vec::new(),
     }

@@ -34,7 +34,9 @@ pub(crate) fn analysis(record: &Record) -> Option<String> {
     lines.extend((!broken.is_empty()).then(|| format!("The plan breaks {}.", list(&broken))));
     if let Some(group) = &measures.group {
         lines.extend(verdict(group));
-        if group.best_welfare.is_none() {
+        // With no catalogue, there is nothing in which to search for a best tour.
+        let was_searched = record.scenario.decision.is_some() || record.scenario.constraints.places.is_some();
+        if was_searched && group.best_welfare.is_none() {
             lines.push(infeasible(&clash, group.exact));
             lines.extend(reservations_sought(&measures.people).filter(|_| !group.exact));
         }

@@ -21,6 +21,7 @@ mod solution;
 mod spending;
 mod summary;
 mod timetable;
+mod tour_solution;
 
 pub use brief::{json, line, list};
 pub use calls::{call, call_json};
@@ -32,3 +33,4 @@ pub use solution::{solution, solution_json};
 pub use spending::spending;
 pub use summary::summary;
 pub use timetable::timetable;
+pub use tour_solution::{tour_solution, tour_solution_json};

@@ -4,11 +4,12 @@ use comfy_table::{CellAlignment, ColumnConstraint};
 use tourmeet_runner::names::inert;
 use tourmeet_runner::{Constraints, Decision, Itinerary, Money, Outcome, Stop};
 
-use crate::layout::table;
+use crate::layout::{table, wrap};
 
 const BAR_LENGTH: usize = 20;
 
-/// An itinerary as a table of its stops, with its cost against the budget.
+/// An itinerary as a table of its stops, with its cost against the budget and what is still to be
+/// confirmed.
 pub fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
     let mut table = table(&["Time", "Stop", "Cost", "Getting there", "Verified"]);
     for (index, stop) in plan.stops.iter().enumerate() {
@@ -27,7 +28,11 @@ pub fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
     table.column_mut(2).into_iter().for_each(|cost| cost.set_cell_alignment(CellAlignment::Right));
     let in_words = format!("{} per person", constraints.describe_total(plan));
     let total = cost(plan.total_cost(constraints), &in_words, constraints.budget);
-    format!("{}\n\n {total}", table.trim_fmt())
+    let to_confirm =
+        constraints.to_confirm(plan).into_iter().map(|line| wrap(&inert(&line), "   "));
+    let to_confirm: Vec<String> = to_confirm.collect();
+    let heading = if to_confirm.is_empty() { "" } else { "\n\n Confirm before travelling:\n" };
+    format!("{}\n\n {total}{heading}{}", table.trim_fmt(), to_confirm.join("\n"))
 }
 
 pub(crate) fn choices(outcome: &Outcome, decision: &Decision) -> String {

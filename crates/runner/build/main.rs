@@ -11,8 +11,13 @@ use std::path::PathBuf;
 /// The paths are from the `crates` folder. A part includes the parts whose words or results it uses.
 const ENGINE: &[&str] = &["core/src", "engine/src"];
 const CHECKER: &[&str] = &["core/src", "decision/src", "itinerary/src", "subject/src"];
-const PROFILES: &[&str] =
-    &["agents/src/approval.rs", "agents/src/ledger.rs", "runner/src/seating.rs", "utility/src"];
+const PROFILES: &[&str] = &[
+    "agents/src/approval.rs",
+    "agents/src/ledger.rs",
+    "planner/src",
+    "runner/src/seating.rs",
+    "utility/src",
+];
 const RULES: &[&str] = &[
     "agents/src/hybrid.rs",
     "agents/src/mediator",

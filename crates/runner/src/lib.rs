@@ -78,11 +78,12 @@ pub use {
     tourmeet_core::{Argument, TranscriptOrder, names},
     tourmeet_document::WholeFile,
     tourmeet_scenario::{
-        Kind, Order, form_vocabulary, update_generated, write_generated, write_new_generated,
+        Kind, Order, form_vocabulary, read_catalogue, starter_for_places, update_generated,
+        write_generated, write_new_generated,
     },
     tourmeet_store::HumanRating,
     tourmeet_subject::ByKind,
-    tourmeet_utility::MOST_STEPS,
+    tourmeet_utility::{BestTour, BestTours, MOST_STEPS},
 };
 
 /// An event of a meeting.

@@ -82,7 +82,7 @@ pub(crate) fn seat(
 ) -> Result<SeatedMeeting<Offer>, String> {
     match profiles.scenario.matter() {
         Matter::Tour(constraints) => seat_for(
-            Tour { constraints, arrivals: profiles.scenario.arrivals },
+            Tour::new(constraints, profiles.scenario.arrivals, wishes_in_words(profiles.scenario)),
             profiles,
             judging,
             connect,
@@ -219,11 +219,27 @@ pub(crate) fn drafter(
     let voting = scenario.engine_rules(scenario.members())?.describe_voting();
     Ok(match scenario.matter() {
         Matter::Tour(constraints) => {
-            let tour = Tour { constraints, arrivals: Default::default() };
+            let tour = Tour::new(constraints, Default::default(), wishes_in_words(scenario));
             boxed(briefing(tour, scenario, voting)?, parts)
         }
         Matter::Decision(decision) => boxed(briefing(Choice(decision), scenario, voting)?, parts),
     })
+}
+
+/// Words for what each participant wants from a tour, and then for the group's own goals.
+fn wishes_in_words(scenario: &Scenario) -> Vec<String> {
+    let of_person = |person: &Participant| {
+        let mut words = Vec::new();
+        if let Some(profile) = &person.profile {
+            let liked = profile.likes.iter().filter(|(_, liking)| **liking > 0.0);
+            words.extend(
+                profile.must_see.iter().chain(liked.map(|(name, _)| name)).map(String::as_str),
+            );
+        }
+        words.extend([&*person.persona.personal_goals, &person.persona.preferences]);
+        words.join(" ")
+    };
+    scenario.participants.iter().map(of_person).chain([scenario.global_goals.clone()]).collect()
 }
 
 /// A persona as it is described to a model. In a decision, the profile is put into words too.

@@ -8,15 +8,16 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tourmeet_decision::Decision;
-use tourmeet_itinerary::Catalogue;
+use tourmeet_itinerary::{Catalogue, TravelTimes};
 
 use crate::{Scenario, id};
 
 /// A set of scenarios, in which two are the same if they have the same `setup_id`.
 #[derive(Default)]
 pub struct DistinctSetups {
-    seen: BTreeSet<[Option<String>; 3]>,
+    seen: BTreeSet<[Option<String>; 4]>,
     catalogues: Hashes<Catalogue>,
+    travel_times: Hashes<TravelTimes>,
     decisions: Hashes<Decision>,
 }
 
@@ -30,16 +31,23 @@ impl DistinctSetups {
     pub fn insert(&mut self, mut scenario: Scenario) -> bool {
         let catalogue = Arc::make_mut(&mut scenario.constraints).places.take();
         let catalogue = catalogue.map(|all| self.catalogues.of(all, |all| json!(all.places())));
+        let times = Arc::make_mut(&mut scenario.constraints).travel_times.take();
+        let times = times.map(|all| self.travel_times.of(all, |all| json!(all)));
         let decision = scenario.decision.take();
         let decision = decision.map(|one| self.decisions.of(one, |one| json!(one)));
-        self.seen.insert([catalogue, decision, Some(scenario.setup_id())])
+        self.seen.insert([catalogue, times, decision, Some(scenario.setup_id())])
     }
 }
 
 /// The hashes of shared values, by their address. Each value is kept alive, so that no other can be
 /// given its address.
-#[derive(Default)]
 struct Hashes<T>(BTreeMap<usize, (Arc<T>, String)>);
+
+impl<T> Default for Hashes<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
 
 impl<T> Hashes<T> {
     fn of(&mut self, shared: Arc<T>, to_json: fn(&T) -> Value) -> String {

@@ -126,10 +126,14 @@ impl Scenario {
             .into_iter()
             .find(|one| one.is_object())
             .unwrap_or(&typed);
-        let mut entries = typed.as_object().into_iter().flatten();
-        let places = entries.find(|(key, _)| tourmeet_core::names::squash(key) == "places");
         let mut keys = file.scenarios[0].keys();
-        merge(&mut keys, places.map(|(_, places)| json!({"places": places})).unwrap_or_default());
+        for wanted in ["places", "travel_times"] {
+            let is_wanted = |key: &str| {
+                tourmeet_core::names::is_key(&tourmeet_core::names::squash(key), &[wanted])
+            };
+            let found = typed.as_object().into_iter().flatten().find(|(key, _)| is_wanted(key));
+            merge(&mut keys, found.map(|(_, value)| json!({wanted: value})).unwrap_or_default());
+        }
         Ok(keys)
     }
 

@@ -23,6 +23,7 @@ mod plans;
 mod scenario;
 mod solved;
 mod solving;
+mod starter;
 mod templates;
 mod templates_in_use;
 mod write_back;
@@ -36,7 +37,9 @@ pub use generate::{Order, update_generated, write_generated, write_new_generated
 pub use ids::{id, without_server};
 pub use kind::Kind;
 pub use load::experiment::{Design, MOST_MEETINGS};
+pub use load::place_files::read_catalogue;
 pub use options::LoadOptions;
 pub use scenario::{Participant, Scenario};
 pub use solved::Solved;
+pub use starter::starter_for_places;
 pub use templates::OwnTemplates;

@@ -11,6 +11,7 @@ pub(crate) mod experiment;
 pub(crate) mod itinerary;
 pub(crate) mod outcome;
 mod participants;
+pub(crate) mod place_files;
 mod profile;
 mod seat_options;
 mod settings;

@@ -217,6 +217,16 @@ impl Scenario {
         Self { prompts, ..self.clone() }
     }
 
+    /// The same scenario as the first release read it, if that ignored a column of its catalogue
+    /// which is now read.
+    #[doc(hidden)]
+    pub fn with_original_catalogue(&self) -> Option<Self> {
+        let original = self.constraints.places.as_ref()?.original_reading.clone()?;
+        let mut scenario = Self { solution: SolutionCache::default(), ..self.clone() };
+        Arc::make_mut(&mut scenario.constraints).places = Some(original);
+        Some(scenario)
+    }
+
     /// Every model that may be called, as typed.
     #[doc(hidden)]
     pub fn models(&self) -> impl Iterator<Item = &str> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tourmeet_utility::{DecisionUtility, Solution};
+use tourmeet_utility::{BestTours, DecisionUtility, Solution};
 
 /// The best outcomes of a decision, by the participants' profiles.
 #[derive(Debug)]
@@ -24,7 +24,10 @@ pub struct Solved {
 /// Keeps a scenario's solution, so that all of its repeats are measured against one. It is ignored
 /// when scenarios are compared.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct SolutionCache(pub OnceLock<Option<Arc<Solved>>>);
+pub(crate) struct SolutionCache {
+    pub decision: OnceLock<Option<Arc<Solved>>>,
+    pub tour: OnceLock<Arc<BestTours>>,
+}
 
 impl PartialEq for SolutionCache {
     fn eq(&self, _: &Self) -> bool {

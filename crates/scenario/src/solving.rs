@@ -1,9 +1,11 @@
-//! The frontier and optima of a scenario's decision.
+//! The frontier and optima of a scenario.
 
 use std::sync::Arc;
 
 use tourmeet_core::names;
-use tourmeet_utility::{DecisionUtility, Profile, Space, clash, gini, solve};
+use tourmeet_utility::{
+    BestTours, DecisionUtility, Profile, Space, TourUtility, best_tours, clash, gini, solve,
+};
 
 use crate::{Scenario, Solved};
 
@@ -11,7 +13,7 @@ impl Scenario {
     /// Finds the frontier and the optima, and keeps them for later calls. Returns none unless this
     /// is a decision in which everyone has a profile.
     pub fn solve(&self) -> Option<&Solved> {
-        let solved = self.solution.0.get_or_init(|| {
+        let solved = self.solution.decision.get_or_init(|| {
             let space = Arc::new(Space::new(self.decision.clone()?));
             let applied = |profile: Profile| DecisionUtility::new(profile, space.clone());
             let people: Vec<DecisionUtility> = self.profiles()?.into_iter().map(applied).collect();
@@ -30,6 +32,22 @@ impl Scenario {
             }))
         });
         solved.as_deref()
+    }
+
+    /// Finds the best days of a tour, and keeps them for later calls. Returns none unless this is a
+    /// tour in which everyone has a profile.
+    #[doc(hidden)]
+    pub fn best_tours(&self) -> Option<&BestTours> {
+        let utilities = self.utilities();
+        let people: Option<Vec<_>> =
+            utilities.0.iter().map(|one| one.as_ref()?.as_tour()).collect();
+        Some(self.best_tours_by(&people?))
+    }
+
+    /// Like [`Self::best_tours`], for a caller that has everyone's utilities already.
+    #[doc(hidden)]
+    pub fn best_tours_by(&self, people: &[&TourUtility]) -> &BestTours {
+        self.solution.tour.get_or_init(|| best_tours(people).into())
     }
 
     /// The names of those who have no profile.

@@ -8,6 +8,7 @@
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 mod backends;
+pub mod client;
 mod rate_limit;
 mod variables;
 mod web;
@@ -18,13 +19,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tourmeet_core::{Search, Unreadable, names};
 
 use backends::BACKENDS;
-use rate_limit::RateLimiter;
-use variables::{CONTACT_VARIABLE, Variables};
+pub use rate_limit::RateLimiter;
+use rate_limit::{WIKIMEDIA_WITH_CONTACT, WIKIMEDIA_WITHOUT_CONTACT};
+pub use variables::{CONTACT_VARIABLE, Variables};
 use web::WebSearch;
-
-/// Wikimedia's limits on requests a minute.
-const WIKIMEDIA_WITH_CONTACT: usize = 200;
-const WIKIMEDIA_WITHOUT_CONTACT: usize = 10;
 
 /// The back end that `web_search` uses if none is named. It needs no key.
 pub const USUAL_BACKEND: &str = BACKENDS[0].name;
@@ -56,11 +54,7 @@ pub struct Searches {
 impl Searches {
     /// `variables` looks up an environment variable.
     pub fn new(variables: Arc<Variables>) -> Self {
-        let limit = match variables(CONTACT_VARIABLE) {
-            Some(_) => WIKIMEDIA_WITH_CONTACT,
-            None => WIKIMEDIA_WITHOUT_CONTACT,
-        };
-        let wikimedia_limiter = Arc::new(RateLimiter::new(Some(limit)));
+        let wikimedia_limiter = Arc::new(RateLimiter::for_wikimedia(&*variables));
         Self { variables, connected: Mutex::default(), wikimedia_limiter }
     }
 

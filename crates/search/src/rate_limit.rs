@@ -6,10 +6,16 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use crate::variables::{CONTACT_VARIABLE, Variables};
+
+/// Wikimedia's limits on requests a minute.
+pub(crate) const WIKIMEDIA_WITH_CONTACT: usize = 200;
+pub(crate) const WIKIMEDIA_WITHOUT_CONTACT: usize = 10;
 /// A little over a minute, since the service times a request when it arrives.
 const WINDOW: Duration = Duration::from_secs(61);
 
-pub(crate) struct RateLimiter {
+/// Spaces out the requests to one service.
+pub struct RateLimiter {
     /// This is `None` for a service whose limit we cannot know, as it depends on the user's
     /// subscription.
     most_a_minute: Option<usize>,
@@ -23,20 +29,31 @@ struct State {
 }
 
 impl RateLimiter {
-    pub(crate) fn new(most_a_minute: Option<usize>) -> Self {
+    /// Wikimedia allows more requests to callers who say how to reach them.
+    pub fn for_wikimedia(variables: &Variables) -> Self {
+        let has_contact = variables(CONTACT_VARIABLE).is_some();
+        Self::new(Some(if has_contact {
+            WIKIMEDIA_WITH_CONTACT
+        } else {
+            WIKIMEDIA_WITHOUT_CONTACT
+        }))
+    }
+
+    /// With no limit, it only keeps to [`Self::pause`].
+    pub fn new(most_a_minute: Option<usize>) -> Self {
         let state = State { sent: VecDeque::new(), paused_until: Instant::now() };
         Self { most_a_minute, state: Mutex::new(state) }
     }
 
     /// Waits until one more request may be sent, and counts it as sent.
-    pub(crate) async fn acquire(&self) {
+    pub async fn acquire(&self) {
         while let Some(later) = self.try_acquire() {
             tokio::time::sleep_until(later).await;
         }
     }
 
     /// Holds back every request for as long as the service asked.
-    pub(crate) fn pause(&self, wait: Duration) {
+    pub fn pause(&self, wait: Duration) {
         let mut state = self.state();
         state.paused_until = state.paused_until.max(Instant::now() + wait);
     }

@@ -10,6 +10,7 @@ use tokio::sync::Semaphore;
 use tourmeet_core::{BoxFuture, Findings, Search, SearchResult, names, wire};
 
 use crate::backends::{Backend, MOST_RESULTS, Query};
+use crate::client::{body_within, client_for, wait_asked_for};
 use crate::rate_limit::RateLimiter;
 use crate::variables::{CONTACT_VARIABLE, Variables};
 
@@ -49,22 +50,12 @@ impl WebSearch {
             let key = variables(variable).filter(|key| key.bytes().all(|b| b.is_ascii_graphic()));
             key.ok_or_else(|| format!("{name} needs a key; set {variable}"))
         })?;
-        // Wikimedia asks who is calling, and how to reach them.
-        let contact = variables(CONTACT_VARIABLE);
-        let caller = contact.as_deref().unwrap_or("travel research");
-        let builder = Client::builder()
-            .user_agent(format!("tourmeet/{} ({caller})", env!("CARGO_PKG_VERSION")))
-            .timeout(TIMEOUT)
-            .redirect(reqwest::redirect::Policy::none());
-        let is_local =
-            Url::parse(&base).is_ok_and(|url| url.host_str().is_some_and(wire::is_this_machine));
-        let builder = if is_local { builder.no_proxy() } else { builder };
-        let client = builder.build().map_err(|error| {
-            format!("{name} cannot be set up ({error}); check {CONTACT_VARIABLE}")
-        })?;
+        let client =
+            client_for(&base, variables, TIMEOUT).map_err(|why| format!("{name} {why}"))?;
+        let has_contact = variables(CONTACT_VARIABLE).is_some();
         let base = base.trim_end_matches('/').to_owned();
         let slots = Semaphore::new(MOST_AT_ONCE);
-        Ok(Self { backend, base, key, client, slots, limiter, has_contact: contact.is_some() })
+        Ok(Self { backend, base, key, client, slots, limiter, has_contact })
     }
 
     async fn send(&self, words: &str) -> Result<Response, String> {
@@ -101,7 +92,7 @@ impl WebSearch {
                 429 | 500.. => (1, LONGEST_WAIT),
                 _ => return Ok(response),
             };
-            let wait = wait_asked_for(&response);
+            let wait = wait_asked_for(&response).unwrap_or(Duration::from_secs(1));
             if retries >= most_retries || wait > longest_wait {
                 return Ok(response);
             }
@@ -113,16 +104,9 @@ impl WebSearch {
     async fn answer(&self, words: &str) -> Result<Value, String> {
         let _slot = self.slots.acquire().await;
         let mut response = self.response(words).await?;
-        let mut body = Vec::new();
-        while let Some(chunk) =
-            response.chunk().await.map_err(|error| self.explain_transport_error(&error))?
-        {
-            body.extend(chunk);
-            if body.len() > LARGEST_ANSWER {
-                return Err(format!("its answer is over {} MB", LARGEST_ANSWER >> 20));
-            }
-        }
-        let body = String::from_utf8_lossy(&body);
+        let body = body_within(&mut response, LARGEST_ANSWER).await;
+        let body = body.map_err(|error| self.explain_transport_error(&error))?;
+        let body = body.ok_or_else(|| format!("its answer is over {} MB", LARGEST_ANSWER >> 20))?;
         if !response.status().is_success() {
             return Err(self.explain_status(response.status().as_u16(), &body));
         }
@@ -165,15 +149,6 @@ impl WebSearch {
         let text = if self.key.len() >= 8 { &text.replace(&self.key, "[key]") } else { text };
         names::shorten(text, most - 1).into_owned()
     }
-}
-
-/// How long the service asks us to wait, or one second if it does not say.
-fn wait_asked_for(response: &Response) -> Duration {
-    let hint = |name| {
-        let first = response.headers().get(name)?.to_str().ok()?.split(',').next()?;
-        Duration::try_from_secs_f64(first.trim().parse().ok()?).ok()
-    };
-    hint("retry-after").or_else(|| hint("x-ratelimit-reset")).unwrap_or(Duration::from_secs(1))
 }
 
 fn plain_text(value: &Value) -> String {

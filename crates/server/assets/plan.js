@@ -13,14 +13,14 @@ const isFree = (money) => parseFloat(money) === 0;
 const title = ({ name, place }) => (place && !name.includes(place) ? `${name} (${place})` : name);
 
 /** @type {(stop: Stop) => string} */
-function price({ cost, price_unknown }) {
+function price({ cost, price_unknown, price_is_minimum }) {
   if (price_unknown) return "price unknown";
+  if (price_is_minimum) return `at least ${cost}`;
   return isFree(cost) ? "free" : cost;
 }
 
 /** @type {(plan: Plan) => string | null} */
-const total = ({ stops, total_cost }) =>
-  stops.some((stop) => stop.price_unknown) ? `at least ${total_cost}` : total_cost;
+const total = ({ total_is_minimum, total_cost }) => (total_is_minimum ? `at least ${total_cost}` : total_cost);
 
 /** @type {(stop: Stop) => HTMLElement} */
 function leg({ transport_mode, travel_time_from_previous, transport_cost, wait }) {
@@ -48,6 +48,7 @@ function visit(stop, at) {
         "span",
         { class: "hint" },
         `until\u00a0${stop.end_time} ·\u00a0${stop.place ? "verified" : "unverified"}`,
+        stop.hours_unknown && " ·\u00a0hours\u00a0unknown",
       ),
     ),
     html("span", { class: "hint" }, price(stop)),
@@ -88,7 +89,14 @@ export function fullPlan(plan) {
   const parts = choices.length
     ? html("dl", { class: "choices" }, ...choices)
     : html("ol", { class: "timeline" }, ...plan.stops.flatMap(visit));
-  return [parts, budget(plan), sketchMap(plan.stops)];
+  return [parts, budget(plan), toConfirm(plan), sketchMap(plan.stops)];
+}
+
+/** @type {(plan: Plan) => HTMLElement | null} */
+function toConfirm({ to_confirm }) {
+  if (!to_confirm.length) return null;
+  const items = to_confirm.map((line) => html("li", {}, line));
+  return html("details", { open: true }, html("summary", {}, "Confirm before travelling"), html("ul", { class: "hint" }, ...items));
 }
 
 /** @type {(plan: Plan) => string} */

@@ -52,6 +52,8 @@ interface Stop {
   in_catalogue: boolean;
   place: string | null;
   price_unknown: boolean;
+  price_is_minimum: boolean;
+  hours_unknown: boolean;
   latitude: number | null;
   longitude: number | null;
 }
@@ -60,6 +62,8 @@ interface Plan {
   stops: Stop[];
   choices: { issue: string; option: string }[];
   total_cost: string | null;
+  total_is_minimum: boolean;
+  to_confirm: string[];
   budget: string | null;
   budget_share: number | null;
   compared_with: number | null;

@@ -15,6 +15,7 @@ sql! {
         FROM (SELECT setup_id, max(rowid) AS latest FROM meetings
               WHERE scenario_id IN (SELECT value FROM json_each(?1)) GROUP BY setup_id) AS used
         LEFT JOIN template_folders USING (setup_id) ORDER BY latest DESC";
+    MEETINGS_OF_SETUP = "SELECT meeting_id FROM meetings WHERE scenario_id = ? AND setup_id = ?";
     REPLACE_FOLDERS = "REPLACE INTO template_folders (setup_id, folder, folder_from_here)
         SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)";
     NEAREST_FOLDER = "WITH RECURSIVE line (setup_id, parent_id, depth) AS (
@@ -51,6 +52,18 @@ impl Store {
         let query = query.bind(json!(scenario_ids).to_string()).bind(json!(knows).to_string());
         let setups = query.fetch_all(&mut *self.connection.lock().await).await;
         setups.map_err(|error| StoreError::new(&self.path, error))
+    }
+
+    /// The ids of the meetings of one setup of a scenario.
+    #[doc(hidden)]
+    pub async fn meeting_ids_of_setup(
+        &self,
+        scenario_id: &str,
+        setup_id: &str,
+    ) -> Result<Vec<String>, StoreError> {
+        let query = sqlx::query_scalar(MEETINGS_OF_SETUP).bind(scenario_id).bind(setup_id);
+        let ids = query.fetch_all(&mut *self.connection.lock().await).await;
+        ids.map_err(|error| StoreError::new(&self.path, error))
     }
 
     /// Records where each setup's templates were read from. Each pair is a setup's id and the

@@ -1,16 +1,21 @@
 //! The facts of one day in one city, in the form that utilities and planning need.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use tourmeet_core::{Currency, Minutes, Money, Time, names};
-use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Leg, Place, Weekdays};
+use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Opening, Place, Stop, Weekdays};
+use tourmeet_planner::Problem;
+
+use crate::routing::{self, CatalogueJourneys};
 
 const USUAL_DAY: Minutes = Minutes(9 * 60);
 /// The usual length, in minutes, of a visit together with the journey to it.
 const USUAL_STOP: u32 = 105;
-/// For a catalogue with more places than this, a table of every journey would cost more than it
-/// saves.
-const MOST_TABULATED: usize = 100;
+/// A visit whose price is unknown is expected to cost this much of one stop's share of the budget.
+const UNKNOWN_PRICE_SHARE: f64 = 0.5;
+/// A longer wait between two stops feels like lost time.
+const EASY_WAIT: Minutes = Minutes(30);
 
 /// A catalogue prepared for one tour: each place's hours and prices on that day, and the journeys
 /// between places. Everyone in a meeting shares one. Places are known by their position in the
@@ -22,19 +27,19 @@ pub struct CatalogueIndex {
     /// The places. It is empty if the tour has no catalogue.
     pub catalogue: Arc<Catalogue>,
     /// One entry for each place, in the catalogue's order.
-    pub sites: Vec<Site>,
+    pub facts: Vec<PlaceFacts>,
     /// When the day starts.
     pub start: Time,
     /// When the day must end. If the tour does not say, the day has the usual length.
     pub end: Time,
     /// The cost at which a day scores zero for cheapness. It is the budget, if there is one.
     pub cost_ceiling: f64,
-    legs: OnceLock<Vec<Leg>>,
+    problem: OnceLock<Problem<CatalogueJourneys>>,
 }
 
 /// The facts about one place on the day of the tour.
 #[derive(Debug)]
-pub struct Site {
+pub struct PlaceFacts {
     /// Identifies the kind of place, as the position of the first place that has the same first
     /// tag.
     pub kind: usize,
@@ -42,13 +47,18 @@ pub struct Site {
     pub is_meal: bool,
     /// How long people usually stay.
     pub stay: Minutes,
-    /// The spans in which it is open, each as an opening time and a closing time.
-    pub open: Vec<(Time, Time)>,
-    /// The open spans for each weekday, if the tour has no date and the place has hours.
-    pub open_by_weekday: Option<Vec<(Weekdays, Time, Time)>>,
-    /// The price in the home currency, or none if there is no exchange rate for it.
+    /// Whether a day out might include it, which is not so of a hotel or a station.
+    pub is_for_visiting: bool,
+    /// The periods in which it may be open. A place whose hours are unknown may be open at any time.
+    pub openings: Vec<Opening>,
+    /// Whether it is sure to be open in those periods.
+    pub has_certain_hours: bool,
+    /// The price in the home currency, which is zero if it is unknown. It is none if there is no
+    /// exchange rate for it.
     pub price: Option<f64>,
-    /// The fare for getting there other than on foot, converted in the same way as the price.
+    /// The price that a person expects to pay. An unknown price is not expected to be zero.
+    pub expected_price: f64,
+    /// The fare for getting there by public transport, converted in the same way as the price.
     pub fare: Option<f64>,
 }
 
@@ -63,7 +73,7 @@ pub struct Visit {
     pub stay: Minutes,
     /// How long the journey from the previous stop takes.
     pub travel: Minutes,
-    /// The cost in the home currency, including the fare.
+    /// The expected cost in the home currency, including the fare.
     pub cost: f64,
 }
 
@@ -73,45 +83,51 @@ impl CatalogueIndex {
         let catalogue = constraints.places.clone().unwrap_or_default();
         let places = catalogue.places();
         let home = constraints.home_currency();
-        let site = |(position, place): (usize, &Place)| {
-            let same_kind = |other: &Place| other.tags.first() == place.tags.first();
-            let kind = places.iter().position(same_kind).filter(|_| !place.tags.is_empty());
-            let always = || vec![(Time(0), Time(2 * Time::DAY.0))];
+        let mut first_of_kind = BTreeMap::new();
+        let facts_of = |(position, place): (usize, &Place)| {
+            let kind =
+                place.tags.first().map(|tag| *first_of_kind.entry(tag.clone()).or_insert(position));
+            let any_time =
+                || vec![Opening { days: Weekdays::ALL, opens: Time(0), closes: Time::at(48, 0) }];
             let in_home = |money: Option<Money>| {
-                money.map_or(Some(0.0), |m| in_currency(m, &constraints, home))
+                money.map_or(Some(0.0), |money| in_currency(money, &constraints, home))
             };
-            Site {
+            PlaceFacts {
                 kind: kind.unwrap_or(position),
-                is_meal: place.tags.iter().any(|tag| tag == "meal"),
+                is_meal: place.is_meal(),
                 stay: place.usual_stay(),
-                open: place
-                    .hours
-                    .as_ref()
-                    .map_or_else(always, |h| h.spans(constraints.travel_date)),
-                open_by_weekday: (place.hours.as_ref())
-                    .filter(|_| constraints.travel_date.is_none())
-                    .map(|hours| hours.spans_by_weekday()),
+                is_for_visiting: place.is_for_visiting(),
+                openings: place.openings(constraints.travel_date).unwrap_or_else(any_time),
+                has_certain_hours: place.has_certain_hours(constraints.travel_date),
                 price: in_home(place.price),
+                expected_price: in_home(place.price).unwrap_or_default(),
                 fare: in_home(place.fare),
             }
         };
-        let sites: Vec<Site> = places.iter().enumerate().map(site).collect();
+        let facts: Vec<PlaceFacts> = places.iter().enumerate().map(facts_of).collect();
         let start = constraints.day_start();
         let end = constraints.window_end().unwrap_or(start + USUAL_DAY);
-        let mean_price =
-            sites.iter().filter_map(|s| s.price).sum::<f64>() / sites.len().max(1) as f64;
+        let known = facts.iter().zip(places).filter(|(_, place)| place.price.is_some());
+        let known: Vec<f64> = known.map(|(facts, _)| facts.expected_price).collect();
+        let mean_price = known.iter().sum::<f64>() / known.len().max(1) as f64;
         let mut index = Self {
             constraints,
             catalogue,
-            sites,
+            facts,
             start,
             end,
             cost_ceiling: 0.0,
-            legs: OnceLock::new(),
+            problem: OnceLock::new(),
         };
-        let generous_budget = 2.0 * mean_price * index.usual_stops() as f64;
+        let stops = index.usual_stops() as f64;
+        let generous_budget = 2.0 * mean_price * stops;
         index.cost_ceiling =
             index.constraints.budget.map_or(generous_budget, Money::approximate).max(0.01);
+        for (facts, place) in index.facts.iter_mut().zip(index.catalogue.places()) {
+            if place.price.is_none() {
+                facts.expected_price = UNKNOWN_PRICE_SHARE * index.cost_ceiling / stops;
+            }
+        }
         index
     }
 
@@ -120,25 +136,22 @@ impl CatalogueIndex {
         &self.catalogue.places()[position]
     }
 
-    /// The journey between two places.
-    #[inline]
-    pub fn leg(&self, from: usize, to: usize) -> Leg {
-        let known = self.legs.get().and_then(|legs| legs.get(from * self.sites.len() + to));
-        known.copied().unwrap_or_else(|| self.compute_leg(from, to))
+    /// The day in the terms of the route search. It is made when it is first needed.
+    pub(crate) fn problem(&self) -> &Problem<CatalogueJourneys> {
+        self.problem.get_or_init(|| routing::problem(self))
     }
 
-    /// Works out one journey. For a small catalogue, the first call also fills the table of all
-    /// journeys.
-    #[cold]
-    fn compute_leg(&self, from: usize, to: usize) -> Leg {
-        let between = |from, to| Leg::between(self.place(from).location, self.place(to).location);
-        let count = self.sites.len();
-        if count <= MOST_TABULATED {
-            self.legs.get_or_init(|| {
-                (0..count * count).map(|at| between(at / count, at % count)).collect()
-            });
+    /// What a seat takes off a day's rating for travel, a late start and long waits. No utility
+    /// counts waiting, but of two days that are otherwise as good, a seat proposes the tidier.
+    pub fn wasted_time(&self, visits: &[Visit]) -> f64 {
+        let mut lost = visits.first().map_or(0, |first| first.start.since(self.start).0);
+        let mut idle = 0;
+        for pair in visits.windows(2) {
+            let arrival = pair[0].start + pair[0].stay + pair[1].travel;
+            lost += pair[1].travel.0;
+            idle += pair[1].start.since(arrival + EASY_WAIT).0;
         }
-        between(from, to)
+        (0.02 * f64::from(lost) + 0.5 * f64::from(idle)) / self.day_length()
     }
 
     /// The length of the day in minutes. It is at least 1, so it is safe to divide by.
@@ -178,15 +191,21 @@ impl CatalogueIndex {
     pub fn visits(&self, plan: &Itinerary) -> Vec<Visit> {
         let home = self.constraints.home_currency();
         let cost = |money| in_currency(money, &self.constraints, home).unwrap_or_default();
-        (plan.stops.iter().enumerate())
-            .map(|(position, stop)| Visit {
-                place: self.catalogue.position_of(stop),
+        let visit = |(position, stop): (usize, &Stop)| {
+            let place = self.catalogue.position_of(stop);
+            let unpriced =
+                place.filter(|place| stop.cost.is_zero() && self.place(*place).price.is_none());
+            let price =
+                unpriced.map_or_else(|| cost(stop.cost), |place| self.facts[place].expected_price);
+            Visit {
+                place,
                 start: stop.start_time,
                 stay: stop.stay_duration,
                 travel: if position == 0 { Minutes(0) } else { stop.travel_time_from_previous },
-                cost: cost(stop.cost) + cost(stop.transport_cost),
-            })
-            .collect()
+                cost: price + cost(stop.transport_cost),
+            }
+        };
+        plan.stops.iter().enumerate().map(visit).collect()
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Profile {
     pub economy: f64,
     /// The weight of short journeys and an unhurried day, from 0 to 1.
     pub comfort: f64,
-    /// The weight against visits that run up to closing time, from 0 to 1.
+    /// The weight against visits that run up to closing time or have unknown hours, from 0 to 1.
     pub risk_aversion: f64,
     /// A bonus or penalty, from -1 to 1, for a tag or a place.
     pub likes: BTreeMap<String, f64>,

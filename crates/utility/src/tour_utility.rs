@@ -1,12 +1,12 @@
 //! The utility, from 0 to 1, of a tour for one person.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 use tourmeet_core::{Minutes, names};
 use tourmeet_itinerary::{Itinerary, Stop};
 
-use crate::{CatalogueIndex, Profile, Visit};
+use crate::{CatalogueIndex, FavouriteDay, Profile, Visit};
 
 /// The interest of a place about which a profile says nothing.
 const BASE_INTEREST: f64 = 0.2;
@@ -36,6 +36,11 @@ pub struct TourUtility {
     /// day's interest is measured against it.
     ideal: f64,
     has_meals: bool,
+    /// For each place in the catalogue, whether this person vetoes it.
+    is_vetoed: Vec<bool>,
+    /// Puts a group in an order that depends only on its profiles.
+    pub(crate) sort_key: String,
+    pub(crate) favourite: OnceLock<FavouriteDay>,
 }
 
 /// The parts of a tour's utility, each already weighted.
@@ -47,7 +52,7 @@ pub struct Appraisal {
     pub cheapness: f64,
     /// The part that comes from short journeys and an unhurried day.
     pub comfort: f64,
-    /// The part that comes from leaving each place well before it closes.
+    /// The part that comes from knowing that each place is open, and leaving well before it closes.
     pub safety: f64,
     /// Whether it is a long day with no meal, which cost some of the enjoyment.
     pub lacks_meal: bool,
@@ -64,7 +69,7 @@ impl Appraisal {
 impl TourUtility {
     /// Works out this person's interest in each place.
     pub fn new(profile: Profile, index: Arc<CatalogueIndex>) -> Self {
-        let places = 0..index.sites.len();
+        let places = 0..index.facts.len();
         let is_must_see =
             |position: &usize| profile.must_see.contains(&index.place(*position).name);
         let must_see: Vec<usize> = places.clone().filter(is_must_see).collect();
@@ -73,28 +78,46 @@ impl TourUtility {
             if must_see.contains(&position) { liked.max(1.0) } else { liked }
         };
         let interests: Vec<f64> = places.clone().map(interest).collect();
-        let has_meals = index.sites.iter().any(|site| site.is_meal);
-        let mut tour_utility = Self { profile, index, interests, must_see, ideal: 0.0, has_meals };
-        let allowed = places.filter(|position| tour_utility.veto_of(*position).is_none());
-        let mut all = SmallVec::new();
-        for position in allowed {
-            insert_in_order(
-                &mut all,
-                (tour_utility.index.sites[position].kind + 1, tour_utility.interests[position]),
-            );
-        }
+        let has_meals = index.facts.iter().any(|facts| facts.is_meal && facts.is_for_visiting);
+        let vetoes = |place| profile.vetoes.iter().any(|veto| index.is_named(place, veto));
+        let is_vetoed: Vec<bool> = places.clone().map(vetoes).collect();
+        let allowed = places.filter(|place| {
+            !is_vetoed[*place] && (index.facts[*place].is_for_visiting || must_see.contains(place))
+        });
+        let mut all: Vec<KindAndInterest> =
+            allowed.map(|place| (index.facts[place].kind + 1, interests[place])).collect();
+        all.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let mut best: Vec<f64> = diminished(&all).collect();
         best.sort_by(|a, b| b.total_cmp(a));
-        let best =
-            best.iter().take(tour_utility.index.usual_stops()).map(|interest| interest.max(0.0));
-        tour_utility.ideal = best.sum::<f64>().max(BASE_INTEREST);
-        tour_utility
+        let best = best.iter().take(index.usual_stops()).map(|interest| interest.max(0.0));
+        let ideal = best.sum::<f64>().max(BASE_INTEREST);
+        let sort_key = format!("{profile:?}");
+        Self {
+            profile,
+            index,
+            interests,
+            must_see,
+            ideal,
+            has_meals,
+            is_vetoed,
+            sort_key,
+            favourite: OnceLock::new(),
+        }
     }
 
     /// How much this person wants to go to a place in the catalogue. It is negative if they would
     /// rather not go.
     pub fn interest(&self, place: usize) -> f64 {
         self.interests[place]
+    }
+
+    /// Like [`Self::interest`], but a `must_see` place stands above every other.
+    pub fn keenness(&self, place: usize) -> f64 {
+        self.interests[place] + f64::from(self.must_see.contains(&place))
+    }
+
+    pub(crate) fn rules_out(&self, place: usize) -> bool {
+        self.is_vetoed[place]
     }
 
     /// The positions in the catalogue of this person's `must_see` places.
@@ -138,7 +161,7 @@ impl TourUtility {
         let Profile { economy, comfort, risk_aversion, .. } = self.profile;
         let weights = ENJOYMENT_WEIGHT + economy + comfort + risk_aversion;
         let eats = |(position, visit): (usize, &Visit)| match visit.place {
-            Some(place) => self.index.sites[place].is_meal,
+            Some(place) => self.index.facts[place].is_meal,
             None => ["lunch", "dinner", "restaurant"].iter().any(|word| mentions(position, word)),
         };
         let lacks_meal = self.has_meals
@@ -159,11 +182,11 @@ impl TourUtility {
     fn enjoyment(&self, visits: &[Visit], mentions: impl Fn(usize, &str) -> bool) -> f64 {
         // Rushing through a place gives only part of its interest.
         let seen = |visit: &Visit| {
-            let usual = visit.place.map_or(Minutes(45), |place| self.index.sites[place].stay);
+            let usual = visit.place.map_or(Minutes(45), |place| self.index.facts[place].stay);
             if visit.stay < usual { f64::from(visit.stay.0) / f64::from(usual.0) } else { 1.0 }
         };
         let kind_and_interest = |(position, visit): (usize, &Visit)| match visit.place {
-            Some(place) => (self.index.sites[place].kind + 1, self.interests[place] * seen(visit)),
+            Some(place) => (self.index.facts[place].kind + 1, self.interests[place] * seen(visit)),
             None => {
                 (NO_KIND, interest(&self.profile, |name| mentions(position, name)) * seen(visit))
             }
@@ -188,8 +211,10 @@ impl TourUtility {
         let is_tight = |visit: &&Visit| {
             let safe_until = visit.start + visit.stay + CLOSING_MARGIN;
             visit.place.is_some_and(|place| {
-                let mut open = self.index.sites[place].open.iter();
-                !open.any(|(opens, closes)| *opens <= visit.start && safe_until <= *closes)
+                let facts = &self.index.facts[place];
+                let mut openings = facts.openings.iter();
+                !facts.has_certain_hours
+                    || !openings.any(|one| one.opens <= visit.start && safe_until <= one.closes)
             })
         };
         visits.iter().filter(is_tight).count() as f64 / visits.len().max(1) as f64

@@ -33,6 +33,14 @@ impl Utility {
         }
     }
 
+    /// The utility of a tour, or none if this is of a decision.
+    pub fn as_tour(&self) -> Option<&TourUtility> {
+        match self {
+            Self::Tour(tour_utility) => Some(tour_utility),
+            Self::Decision(_) => None,
+        }
+    }
+
     /// This utility together with a proposal, or none if the two are of different kinds.
     fn paired_with<'a>(&'a self, offer: &'a Offer) -> Option<Paired<'a>> {
         match self {

@@ -1,15 +1,15 @@
 //! Mediating a tour. The mediator uses only the stops that people have proposed.
 
+mod proposed_stops;
+
 use std::collections::BTreeSet;
 
-use tourmeet_core::{Body, Event, Minutes, Money, Proposal, Time, View, Wish, names};
-use tourmeet_itinerary::{Constraints, Itinerary, Leg, Stop};
+use tourmeet_core::{Body, Event, View, Wish, names};
+use tourmeet_itinerary::{Constraints, Itinerary, Place, Stop};
 use tourmeet_subject::Offer;
 
 use crate::ledger::Ledger;
-
-/// A meal that was proposed for 13:00 may come this much earlier.
-const MEAL_LEEWAY: Minutes = Minutes(60);
+use proposed_stops::ProposedStops;
 
 /// What has been said and proposed so far.
 #[derive(Clone, Default)]
@@ -74,88 +74,63 @@ pub(super) fn sticking_point(constraints: &Constraints, view: &View<Offer>) -> S
     }
 }
 
-/// A new plan made from the plans that people back. They take turns to have one of their stops put
-/// in, starting with those that were asked for and are most shared, as long as the day stays valid.
-/// Whatever anyone has ruled out aloud is left out.
+/// A new plan made from the stops of the plans that people back. It gives each of those plans as
+/// fair a share as it can, and favours the stops that were asked for. Whatever anyone has ruled out
+/// aloud is left out.
 pub(super) fn compromise(constraints: &Constraints, view: &View<Offer>) -> Option<Itinerary> {
     let ledger = Ledger::of(view);
-    let backers =
-        |stop: &Stop| backed_plans(&ledger).filter(|plan| has(plan, stop, constraints)).count();
     let history = view.fold(History::default, |history, event| history.add(event, constraints));
     let is_among = |stop: &Stop, names: &BTreeSet<String>| {
         names.iter().any(|name| is_named(stop, name, constraints))
     };
-    let mut picks: Vec<(usize, &Stop)> = Vec::new();
+    let mut keys: Vec<String> = Vec::new();
+    let mut stops: Vec<&Stop> = Vec::new();
+    // For each backed plan, the positions in `stops` of its own.
+    let mut backed: Vec<Vec<usize>> = Vec::new();
     for plan in backed_plans(&ledger) {
-        let mut own: Vec<&Stop> =
-            plan.stops.iter().filter(|stop| stop.stay_duration.0 > 0).collect();
-        own.retain(|stop| !is_among(stop, &history.ruled_out));
-        own.sort_by_cached_key(|stop| {
-            std::cmp::Reverse((is_among(stop, &history.asked_for), backers(stop)))
-        });
-        picks.extend(own.into_iter().enumerate());
+        let usable = plan
+            .stops
+            .iter()
+            .filter(|stop| stop.stay_duration.0 > 0 && !is_among(stop, &history.ruled_out));
+        let position = |stop| {
+            let key = constraints.stop_key(stop);
+            keys.iter().position(|known| *known == key).unwrap_or_else(|| {
+                keys.push(key);
+                stops.push(stop);
+                stops.len() - 1
+            })
+        };
+        backed.push(usable.map(position).collect());
     }
-    picks.sort_by_key(|(rank, _)| *rank);
-    let mut chosen: Vec<&Stop> = Vec::new();
-    let mut plans: Vec<Itinerary> = Vec::new();
-    for (_, stop) in picks {
-        if plans.last().is_some_and(|plan| has(plan, stop, constraints)) {
-            continue;
-        }
-        let inserted =
-            (0..=chosen.len()).map(|at| [&chosen[..at], &[stop], &chosen[at..]].concat());
-        let valid = inserted
-            .map(|order| (timed(&order, constraints), order))
-            .filter(|(plan, _)| plan.violations(constraints).is_empty());
-        if let Some((plan, order)) = valid.min_by_key(|(plan, _)| plan.ends_at()) {
-            chosen = order;
-            plans.push(plan);
-        }
-    }
-    plans.into_iter().rfind(|plan| !history.days.contains(&places(plan, constraints)))
+    let worth: Vec<f64> =
+        stops.iter().map(|stop| 1.0 + f64::from(is_among(stop, &history.asked_for))).collect();
+    let backers = |stop: usize| backed.iter().filter(|own| own.contains(&stop)).count() as f64;
+    let scores: Vec<f64> = (0..stops.len()).map(|stop| worth[stop] * backers(stop)).collect();
+    // The square root makes one more stop count for most in the plan that has had fewest.
+    let fairness = |chosen: &[usize]| {
+        let share = |own: &Vec<usize>| {
+            let kept: f64 =
+                own.iter().filter(|stop| chosen.contains(stop)).map(|stop| worth[*stop]).sum();
+            (kept / own.iter().map(|stop| worth[*stop]).sum::<f64>().max(1.0)).sqrt()
+        };
+        backed.iter().map(share).sum::<f64>() / backed.len() as f64
+    };
+    let is_new = |chosen: &[usize]| {
+        !history
+            .days
+            .contains(&chosen.iter().map(|stop| keys[*stop].clone()).collect::<BTreeSet<_>>())
+    };
+    let is_meal = |stop: &Stop| {
+        let words = names::plain(&format!("{} {}", stop.name, stop.description));
+        is_named(stop, Place::MEAL, constraints)
+            || words.contains("lunch")
+            || words.contains("dinner")
+    };
+    ProposedStops::new(&stops, is_meal, constraints).best_plan(&scores, fairness, is_new)
 }
 
 fn is_named(stop: &Stop, name: &str, constraints: &Constraints) -> bool {
     let is_tagged =
         constraints.place_of(stop).is_some_and(|place| place.tags.iter().any(|tag| tag == name));
     is_tagged || constraints.stop_key(stop) == constraints.place_key(name)
-}
-
-/// Schedules stops in a new order. Each keeps its stay, price and fare, and the journeys between
-/// new neighbours are estimated.
-fn timed(order: &[&Stop], constraints: &Constraints) -> Itinerary {
-    let mut stops: Vec<Stop> = Vec::new();
-    for proposed in order {
-        let mut stop = (*proposed).clone();
-        let place = constraints.place_of(proposed);
-        let mut ready = constraints.day_start();
-        if let Some(last) = stops.last() {
-            let leg = Leg::between(
-                constraints.place_of(last).and_then(|last| last.location),
-                place.and_then(|place| place.location),
-            );
-            stop.travel_time_from_previous = leg.time;
-            stop.transport_mode = leg.mode().into();
-            if let Some(fare) = place.and_then(|place| place.fare) {
-                stop.transport_cost = if leg.on_foot { Money::zero(fare.currency) } else { fare };
-            }
-            ready = last.end_time() + leg.time;
-        }
-        let words = names::plain(&format!("{} {}", stop.name, stop.description));
-        if is_named(&stop, "meal", constraints)
-            || words.contains("lunch")
-            || words.contains("dinner")
-        {
-            ready = ready.max(Time(stop.start_time.0.saturating_sub(MEAL_LEEWAY.0)));
-        }
-        let spans = place
-            .and_then(|place| place.hours.as_ref())
-            .map(|hours| hours.spans(constraints.travel_date))
-            .unwrap_or_default();
-        let open =
-            spans.iter().find(|(opens, closes)| ready.max(*opens) + stop.stay_duration <= *closes);
-        stop.start_time = open.map_or(ready, |(opens, _)| ready.max(*opens));
-        stops.push(stop);
-    }
-    Itinerary { stops }
 }

@@ -41,6 +41,11 @@ pub trait Subject: Send + Sync + 'static {
     /// Reads a proposal from a model's reply. The engine checks the hard constraints afterwards.
     fn read(&self, reply: &Map<String, Value>) -> Result<Self::Proposal, Fault>;
 
+    /// How many places the catalogue has beyond those that prompts list. A decision has none.
+    fn unlisted_places(&self) -> usize {
+        0
+    }
+
     /// A line for each issue, with its options. A tour has none.
     fn issues(&self) -> Vec<String> {
         Vec::new()

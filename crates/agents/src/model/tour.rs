@@ -2,7 +2,7 @@
 
 mod form;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 use tourmeet_core::{Cause, Fault, names};
@@ -18,13 +18,27 @@ const MOST_LISTED: usize = 40;
 
 /// The [`Subject`] of a meeting that plans a tour.
 pub struct Tour {
-    /// The hard constraints, with the catalogue.
-    pub constraints: Arc<Constraints>,
-    /// Whether the model states arrival times, or they are worked out for it.
-    pub arrivals: Arrivals,
+    constraints: Arc<Constraints>,
+    arrivals: Arrivals,
+    wishes: Vec<String>,
+    shortlist: OnceLock<Vec<usize>>,
 }
 
 impl Tour {
+    /// `arrivals` says whether the model states arrival times, or they are worked out for it.
+    /// `wishes` has some words for what each participant wants, by which the places of a large
+    /// catalogue are chosen for the prompts.
+    pub fn new(constraints: Arc<Constraints>, arrivals: Arrivals, wishes: Vec<String>) -> Self {
+        Self { constraints, arrivals, wishes, shortlist: OnceLock::new() }
+    }
+
+    /// The places that prompts list. They are the same for everyone.
+    fn listed_places(&self) -> impl Iterator<Item = &Place> {
+        let positions =
+            self.shortlist.get_or_init(|| self.constraints.shortlist(&self.wishes, MOST_LISTED));
+        positions.iter().filter_map(|at| self.constraints.places.as_ref()?.places().get(*at))
+    }
+
     /// The key for a stop's time. A model that is asked for a `start_time` always writes one, so
     /// where the time is only an optional lower bound, the key has another name.
     fn time_key(&self) -> &'static str {
@@ -34,7 +48,7 @@ impl Tour {
     fn list<'a>(&self, places: impl Iterator<Item = &'a Place>) -> Value {
         let date = self.constraints.travel_date;
         let listed = |place: &Place| json!({"name": place.name, "facts": place.facts(date)});
-        places.take(MOST_LISTED).map(listed).collect()
+        places.map(listed).collect()
     }
 }
 
@@ -89,8 +103,12 @@ impl Subject for Tour {
     }
 
     fn background_facts(&self) -> Value {
-        let places = self.constraints.places.iter().flat_map(|catalogue| catalogue.places());
-        json!({"places": self.list(places)})
+        json!({"places": self.list(self.listed_places())})
+    }
+
+    fn unlisted_places(&self) -> usize {
+        let all = self.constraints.places.as_ref().map_or(0, |catalogue| catalogue.places().len());
+        all - self.listed_places().count()
     }
 
     fn guidance(&self, proposal_request: &ProposalRequest) -> Value {

@@ -1,32 +1,26 @@
 //! Bargaining over a tour.
 
 mod beliefs;
-mod group;
-mod planner;
 mod reasons;
 mod turn;
 mod words;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tourmeet_core::{ExplanationStyle, SeatId, Seed, Speech};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{TourUtility, reaches};
+use tourmeet_utility::{DayPlanner, TourUtility, reaches};
 
 use super::bargainer::{Bargainer, RequestContext};
 use super::memory::SeatMemory;
 use crate::approval::approval;
-pub use group::best_tour;
-use planner::{Planner, Route};
 use turn::TourTurn;
 
 pub(super) struct TourBargainer {
     tour_utility: Arc<TourUtility>,
     style: ExplanationStyle,
     seed: Seed,
-    /// The best day found for this person alone. It follows from the seed, so this is only a cache.
-    favourite: OnceLock<Favourite>,
     /// The latest offer, kept so that the seat need not search again for the plan that it has just
     /// announced.
     latest_offer: Mutex<Option<(OfferKey, Itinerary)>>,
@@ -35,27 +29,13 @@ pub(super) struct TourBargainer {
 /// All that an offer depends on: the turn, the demand, and the number of events by others.
 type OfferKey = (u32, f64, usize);
 
-#[derive(Default)]
-struct Favourite {
-    route: Route,
-    plan: Itinerary,
-    /// None if there is no day at all, or none above the reservation.
-    utility: Option<f64>,
-}
-
 pub(super) fn has_options(tour_utility: &TourUtility) -> bool {
-    Planner::new(tour_utility).has_options()
+    DayPlanner::for_people(&[tour_utility]).places().len() > 0
 }
 
 impl TourBargainer {
     pub(super) fn new(tour_utility: Arc<TourUtility>, style: ExplanationStyle, seed: Seed) -> Self {
-        Self {
-            tour_utility,
-            style,
-            seed,
-            favourite: OnceLock::new(),
-            latest_offer: Mutex::default(),
-        }
+        Self { tour_utility, style, seed, latest_offer: Mutex::default() }
     }
 
     fn plan_to_offer(&self, now: &RequestContext) -> Itinerary {
@@ -65,24 +45,12 @@ impl TourBargainer {
         let (_, plan) = latest.get_or_insert_with(|| (key, TourTurn::new(self, now).offer()));
         plan.clone()
     }
-
-    fn favourite(&self) -> &Favourite {
-        self.favourite.get_or_init(|| {
-            let planner = Planner::new(&self.tour_utility);
-            let Some(route) = planner.favourite(self.seed.derive("favourite", 0_u8)) else {
-                return Favourite::default();
-            };
-            let plan = planner.itinerary(&route);
-            let utility = Some(self.tour_utility.appraise(&plan).utility())
-                .filter(|best| reaches(*best, self.tour_utility.profile.reservation));
-            Favourite { route, plan, utility }
-        })
-    }
 }
 
 impl Bargainer for TourBargainer {
     fn best(&self) -> Option<f64> {
-        self.favourite().utility
+        let reservation = self.tour_utility.profile.reservation;
+        self.tour_utility.favourite().utility.filter(|best| reaches(*best, reservation))
     }
 
     fn offer(&self, now: &RequestContext) -> Offer {

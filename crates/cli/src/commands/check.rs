@@ -87,6 +87,8 @@ fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<
             "violations": violations,
             "places": plan.stops.iter().map(place).collect::<Vec<_>>(),
             "total_cost": total.approximate(),
+            "total_is_minimum": constraints.is_total_minimum(&plan),
+            "to_confirm": constraints.to_confirm(&plan),
             "currency": total.currency,
             "ends_at": plan.ends_at().map(|time| time.to_string()),
         });

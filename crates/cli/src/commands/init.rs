@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use tourmeet_runner::{Config, Example, WholeFile, prompt_templates};
+use tourmeet_runner::{Config, Example, WholeFile, prompt_templates, starter_for_places};
 
 use crate::args::{Common, Starter};
 use crate::{Failure, terminal};
@@ -24,7 +24,15 @@ fn example(kind: Starter) -> Option<(&'static str, Example)> {
     })
 }
 
-pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> Result<(), Failure> {
+pub(crate) fn init(
+    kind: Starter,
+    output: Option<PathBuf>,
+    places: Option<&Path>,
+    common: &Common,
+) -> Result<(), Failure> {
+    if places.is_some() && !matches!(kind, Starter::Tour) {
+        return Err(Failure::Input(vec!["--places: goes only with `init tour`".into()]));
+    }
     let (default_path, next): (PathBuf, _) = match example(kind) {
         Some((name, _)) => (format!("{name}.toml").into(), "Edit it, then: tourmeet run "),
         None if matches!(kind, Starter::Prompts) => {
@@ -41,8 +49,9 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
         let why = "would hold TOML; give it a name that ends in .toml";
         return Err(Failure::Input(vec![format!("{}: {why}", path.display())]));
     }
+    let for_places = places.map(|places| tour_of(places, &path)).transpose()?;
     let written = match example(kind) {
-        Some((_, example)) => create(&path, example.text()),
+        Some((_, example)) => create(&path, for_places.as_deref().unwrap_or(example.text())),
         None if matches!(kind, Starter::Prompts) => create_prompts(&path),
         None => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
             .and_then(|()| create(&path, &Config::starter())),
@@ -63,6 +72,18 @@ pub(crate) fn init(kind: Starter, output: Option<PathBuf>, common: &Common) -> R
         said
     });
     Ok(())
+}
+
+/// A scenario for next Saturday at the places of a catalogue.
+fn tour_of(places: &Path, scenario: &Path) -> Result<String, Failure> {
+    let today = jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date();
+    let date = today.nth_weekday(1, jiff::civil::Weekday::Saturday).unwrap_or(today);
+    // A scenario names its files from its own folder.
+    let folder =
+        scenario.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."));
+    let relative =
+        || pathdiff::diff_paths(places.canonicalize().ok()?, folder.canonicalize().ok()?);
+    Ok(starter_for_places(places, &relative().unwrap_or(places.into()).to_string_lossy(), date)?)
 }
 
 fn create(path: &Path, text: &str) -> io::Result<()> {

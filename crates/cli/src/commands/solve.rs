@@ -1,4 +1,4 @@
-//! `solve`: shows the frontier and the optima of a decision.
+//! `solve`: shows the best days of a tour, or the best outcomes of a decision.
 
 use std::path::Path;
 
@@ -16,30 +16,37 @@ pub(crate) fn solve(
     let study = Study::load(file, &changes.options(true), config)?;
     super::tell_notices(study.notices());
     for (index, scenario) in study.scenarios().iter().enumerate() {
-        let (Some(decision), Some(solved)) = (&scenario.decision, scenario.solve()) else {
-            return Err(Failure::Input(vec![format!(
-                "{}: {}",
-                file.display(),
-                why_unsolvable(scenario)
-            )]));
-        };
-        let gap = if index > 0 { "\n" } else { "" };
-        terminal::print(&if common.json {
-            render::solution_json(scenario, decision, solved).to_string()
-        } else {
-            format!("{gap}{}", render::solution(scenario, decision, solved))
-        });
+        let solution = solution(scenario, common.json)
+            .map_err(|why| Failure::Input(vec![format!("{}: {why}", file.display())]))?;
+        let gap = if index > 0 && !common.json { "\n" } else { "" };
+        terminal::print(&format!("{gap}{solution}"));
     }
     Ok(())
 }
 
-fn why_unsolvable(scenario: &Scenario) -> String {
-    match scenario.matter() {
+/// A scenario's solution as text or as JSON, or else why it has none.
+fn solution(scenario: &Scenario, as_json: bool) -> Result<String, String> {
+    let lacks_profiles =
+        || format!("solving needs everyone's `profile`; add one for {}", scenario.unprofiled());
+    Ok(match scenario.matter() {
+        Matter::Tour(constraints) if constraints.places.is_none() => {
+            return Err("solving a tour needs a catalogue; name one in `places`".into());
+        }
         Matter::Tour(_) => {
-            "has no `issues`, so it is a tour; `tourmeet init decision` writes a decision".into()
+            let best = scenario.best_tours().ok_or_else(lacks_profiles)?;
+            if as_json {
+                render::tour_solution_json(scenario, best).to_string()
+            } else {
+                render::tour_solution(scenario, best)
+            }
         }
-        Matter::Decision(_) => {
-            format!("solving needs everyone's `profile`; add one for {}", scenario.unprofiled())
+        Matter::Decision(decision) => {
+            let solved = scenario.solve().ok_or_else(lacks_profiles)?;
+            if as_json {
+                render::solution_json(scenario, &decision, solved).to_string()
+            } else {
+                render::solution(scenario, &decision, solved)
+            }
         }
-    }
+    })
 }

@@ -1,19 +1,21 @@
 //! Finding the table in a CSV file as people save or type it.
 
 use csv::StringRecord;
+use tourmeet_core::names;
 
-use super::column;
+use super::CatalogueProblem;
+use super::columns::{Column, Header, Headings};
 
-const MOST_SEPARATORS: usize = 2_000_000;
+const MOST_CELLS: usize = 2_000_000;
 const MOST_COLUMNS: usize = 200;
 const LINES_ABOVE: usize = 20;
+const DELIMITERS: [u8; 3] = *b",;\t";
 
-/// The number of a line, and the fault that starts there.
-type Malformed = (usize, String);
-
-pub(super) struct CsvTable {
-    /// The text of the lines above the header that start with `#`.
-    pub note: String,
+/// The rows of a CSV file from its header on.
+pub struct CsvTable {
+    /// The text of each line above the header that starts with `#`.
+    pub notes: Vec<String>,
+    /// The header's line, counted from 1.
     pub header_line: usize,
     delimiter: u8,
     /// The text from the header to the end.
@@ -21,35 +23,101 @@ pub(super) struct CsvTable {
 }
 
 impl CsvTable {
-    pub(super) fn find(text: &str) -> Result<Self, Malformed> {
+    /// Finds a table of places. Its header is the line with the most known headings, among which
+    /// must be one for the name. `chosen` is as for [`Header::new`].
+    pub fn of_places(
+        text: &str,
+        headings: Headings,
+        chosen: &[(Column, String)],
+    ) -> Result<Self, CatalogueProblem> {
+        let known = |cells: &[&str]| {
+            let header = Header::new(&cells[..cells.len().min(MOST_COLUMNS)], headings, chosen);
+            header.has(Column::Name).then(|| header.known_count())
+        };
+        Self::find(text, MOST_COLUMNS, MOST_CELLS, |top| {
+            let candidates =
+                (0..top.len()).flat_map(|at| DELIMITERS.map(|delimiter| (at, delimiter)));
+            let rated = candidates.filter_map(|(at, delimiter)| {
+                let cells = cells_of(top[at], delimiter)?;
+                Some((known(&cells.iter().collect::<Vec<_>>())?, (at, delimiter)))
+            });
+            let best = rated.rev().max_by_key(|(count, _)| *count);
+            best.map(|(_, found)| found).ok_or_else(|| without_names(top))
+        })
+    }
+
+    /// Finds a square table, whose header is its first line that is not a note.
+    pub(crate) fn with_any_header(
+        text: &str,
+        most_columns: usize,
+    ) -> Result<Self, CatalogueProblem> {
+        Self::find(text, most_columns, (most_columns + LINES_ABOVE).pow(2), |top| {
+            let first_row = first_row(top).map(|(at, delimiter, _)| (at, delimiter));
+            first_row.ok_or_else(|| CatalogueProblem::on_line(1, "has no header row; add one"))
+        })
+    }
+
+    /// `header` is given the first lines, and picks the header's index and the delimiter.
+    fn find(
+        text: &str,
+        most_columns: usize,
+        most_cells: usize,
+        header: impl FnOnce(&[&str]) -> Result<(usize, u8), CatalogueProblem>,
+    ) -> Result<Self, CatalogueProblem> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        if text.bytes().filter(|byte| b",;\t\n".contains(byte)).nth(MOST_SEPARATORS).is_some() {
-            return Err((1, format!("has over {MOST_SEPARATORS} cells; keep fewer")));
+        if text.bytes().filter(|byte| b",;\t\n".contains(byte)).nth(most_cells).is_some() {
+            return Err(CatalogueProblem::on_line(
+                1,
+                format!("has over {most_cells} cells; keep fewer"),
+            ));
         }
         let top: Vec<&str> = text.split_inclusive('\n').take(LINES_ABOVE).collect();
-        let no_header = || (1, "has no header row; add one with at least a `name` column".into());
-        let (at, delimiter) = header(&top).ok_or_else(no_header)?;
-        let notes =
-            top[..at].iter().filter(|line| line.trim_start_matches([' ', '"']).starts_with('#'));
+        let (at, delimiter) = header(&top)?;
+        let notes = top[..at].iter().filter(|line| is_note(line));
         let notes =
             notes.map(|line| line.trim_matches(|c: char| c.is_whitespace() || "#,;\"".contains(c)));
-        let unclosed = |line| (at + line, "opens a quote that is not closed; close it".into());
+        let unclosed = |line| {
+            CatalogueProblem::on_line(at + line, "opens a quote that is not closed; close it")
+        };
         let body =
             tidy_quotes(&text[top[..at].concat().len()..], delimiter.into()).map_err(unclosed)?;
-        if records(&body, delimiter).next().is_some_and(|header| header.len() > MOST_COLUMNS) {
-            return Err((at + 1, format!("has over {MOST_COLUMNS} columns; keep fewer")));
+        if records(&body, delimiter).next().is_some_and(|header| header.len() > most_columns) {
+            let why = format!("has over {most_columns} columns; keep fewer");
+            return Err(CatalogueProblem::on_line(at + 1, why));
         }
-        Ok(Self { note: notes.collect::<Vec<_>>().join(" "), header_line: at + 1, delimiter, body })
+        Ok(Self { notes: notes.map(String::from).collect(), header_line: at + 1, delimiter, body })
+    }
+
+    /// Whether a row has no place in it. Files that were joined end to end have a note for each
+    /// part.
+    pub fn is_blank_or_note(row: &StringRecord) -> bool {
+        row.iter().all(str::is_empty) || row.get(0).is_some_and(|first| first.starts_with("# "))
+    }
+
+    /// Whether a row names the `name` column and another, or repeats the first header. A place may
+    /// be tagged "place", so that cell alone does not make a header.
+    pub fn is_header(row: &StringRecord, first_header: &StringRecord) -> bool {
+        let is_name =
+            |cell: &str| cell.len() < 12 && matches!(&*names::squash(cell), "name" | "place");
+        let names_two_columns = || {
+            Header::new(&row.iter().take(MOST_COLUMNS).collect::<Vec<_>>(), Headings::Original, &[])
+                .known_count()
+                > 1
+        };
+        let mut cells = row.iter().zip(first_header);
+        let repeats_first = row.len() >= first_header.len()
+            && cells.all(|(a, b)| names::squash(a) == names::squash(b));
+        repeats_first || (row.iter().any(is_name) && names_two_columns())
     }
 
     /// Whether a comma in a number may mark decimals. Spreadsheets separate cells with semicolons
     /// in the locales where it does.
-    pub(super) fn has_decimal_commas(&self) -> bool {
+    pub fn has_decimal_commas(&self) -> bool {
         self.delimiter == b';'
     }
 
     /// The header and then each row, with its line.
-    pub(super) fn rows(&self) -> impl Iterator<Item = (usize, StringRecord)> {
+    pub fn rows(&self) -> impl Iterator<Item = (usize, StringRecord)> {
         records(&self.body, self.delimiter).map(|record| {
             let offset = record.position().map_or(0, |position| position.byte() as usize);
             let blank_lines = self.body[offset..].bytes().take_while(|byte| *byte == b'\n').count();
@@ -59,17 +127,41 @@ impl CsvTable {
     }
 }
 
-/// Finds the header: the line and the delimiter that give the most known columns, with `name` among
-/// them.
-fn header(lines: &[&str]) -> Option<(usize, u8)> {
-    let candidates = (0..lines.len()).flat_map(|at| b",;\t".map(|delimiter| (at, delimiter)));
-    let known = |(at, delimiter): (usize, u8)| {
-        let line = tidy_quotes(lines[at], delimiter.into()).ok()?;
-        let cells = records(&line, delimiter).next()?;
-        let columns: Vec<&str> = cells.iter().take(MOST_COLUMNS).filter_map(column).collect();
-        columns.contains(&"name").then_some((columns.len(), (at, delimiter)))
+fn is_note(line: &str) -> bool {
+    line.trim_start_matches([' ', '"']).starts_with('#')
+}
+
+fn cells_of(line: &str, delimiter: u8) -> Option<StringRecord> {
+    records(&tidy_quotes(line, delimiter.into()).ok()?, delimiter).next()
+}
+
+/// The index of the first line that is neither blank nor a note, the delimiter that gives it the
+/// most cells, and those cells.
+fn first_row(lines: &[&str]) -> Option<(usize, u8, StringRecord)> {
+    let is_blank =
+        |line: &str| line.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c)).is_empty();
+    let at = lines
+        .iter()
+        .position(|line| !is_blank(line) && !is_note(line) && !line.starts_with("sep="))?;
+    let split =
+        DELIMITERS.into_iter().rev().filter_map(|one| Some((at, one, cells_of(lines[at], one)?)));
+    split.max_by_key(|(.., cells)| cells.len())
+}
+
+/// The problem with a file in which no line has a heading for names.
+fn without_names(lines: &[&str]) -> CatalogueProblem {
+    let Some((at, _, cells)) = first_row(lines) else {
+        return CatalogueProblem::on_line(
+            1,
+            "has no header row; add one with at least a `name` column",
+        );
     };
-    candidates.filter_map(known).rev().max_by_key(|(count, _)| *count).map(|(_, found)| found)
+    let shown = cells.iter().take(8).map(|cell| format!("\"{}\"", names::shorten(cell, 30)));
+    let why = format!(
+        "has no header row with a `name` column, and begins with {}; head the column of names `name`",
+        names::list(shown)
+    );
+    CatalogueProblem::on_line(at + 1, why)
 }
 
 /// Removes the spaces before opening quotes. If an unclosed quote would swallow the rows below it,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tourmeet_core::{Money, names};
+use tourmeet_core::{Minutes, Money, names};
 
 use super::stop_places::StopPlaces;
 use super::{CheckedPlan, Faults};
@@ -46,6 +46,17 @@ impl CheckedPlan<'_> {
         let is_plain =
             *name == place.name || (is_only_place && self.constraints.place(name) == Some(place));
         if is_plain { String::new() } else { format!("is at {}, which ", place.name) }
+    }
+
+    /// The last stop before this one whose journey to it is in the scenario's travel times, and how
+    /// long that takes. Only stops outside the catalogue may lie between the two.
+    fn listed_journey_to(&self, index: usize) -> Option<(usize, Minutes)> {
+        let times = self.constraints.travel_times.as_ref()?;
+        let catalogue = self.constraints.places.as_ref()?;
+        let position = |index: usize| catalogue.position_of(&self.stops[index]);
+        let to = position(index)?;
+        let earlier = (0..index).rfind(|earlier| position(*earlier).is_some())?;
+        Some((earlier, times.between(position(earlier)?, to)?))
     }
 
     /// The coordinates of a stop's places, and how many kilometres from them the stop itself may
@@ -118,8 +129,7 @@ pub(super) fn closed(plan: &CheckedPlan) -> Faults {
         let from = stop.start_time;
         let to = stop.end_time();
         plan.needed_open(index).find_map(|place| {
-            let hours = place.hours.as_ref()?;
-            let days_open = hours.days_open(from, to);
+            let days_open = Weekdays::open_throughout(&place.openings(date)?, from, to);
             if let Some(days) = possible_days.shared_with(days_open) {
                 possible_days = days;
                 return None;
@@ -131,26 +141,49 @@ pub(super) fn closed(plan: &CheckedPlan) -> Faults {
                      only on {possible_days}. Drop one of them."
                 ),
                 None => format!(
-                    "{place_phrase}is not open from {from} to {to}: it is {}. Move it, or drop it.",
-                    hours.describe(date)
+                    "{place_phrase}is not open from {from} to {to}: {}. Move it, or drop it.",
+                    as_clause(&place.describe_hours(date))
                 ),
             })
         })
     })
 }
 
-/// Finds journeys that are too quick for their distance. A stop with no known location does not
+/// Makes a clause of a phrase such as "open 10:00-18:00" or "hours uncertain: Mo off".
+fn as_clause(hours: &str) -> String {
+    match hours.strip_prefix("hours uncertain: ") {
+        Some(listed) => format!("its hours are {listed}"),
+        None => format!("it is {hours}"),
+    }
+}
+
+/// Finds journeys that are quicker than the scenario's travel times or, where it has none, too quick
+/// for their distance. A stop with no known location does not
 /// hide one: the group must be able to get from the last known place to the next in the time
 /// between them.
 pub(super) fn too_far(plan: &CheckedPlan) -> Faults {
     plan.each_stop(|index, stop| {
         let (here, leeway) = plan.locations(index);
-        let apart = distances(&here, &here).reduce(f64::max)?;
+        let apart = distances(&here, &here).fold(0.0, f64::max);
         if stop.stay_duration < quickest(MODE_WITHIN_A_STOP, apart) {
             return Some(format!(
                 "is at places {apart:.1} km apart, too far for a stay of {}. Make each a stop.",
                 stop.stay_duration
             ));
+        }
+        if let Some((earlier, least)) = plan.listed_journey_to(index) {
+            let between = plan.stops[earlier + 1..index].iter();
+            let passed: u32 = between.map(|one| one.travel_time_from_previous.0 + one.stay_duration.0).sum();
+            let given = stop.travel_time_from_previous;
+            if passed + given.0 < least.0 {
+                return Some(format!(
+                    "is {least} from {} by the scenario's travel times, too far for {given}. Allow at least {}.",
+                    origin(earlier, index),
+                    Minutes(least.0 - passed)
+                ));
+            } else if earlier + 1 == index {
+                return None;
+            }
         }
         let last_known = (0..index).rfind(|earlier| !plan.locations(*earlier).0.is_empty())?;
         let (there, earlier_leeway) = plan.locations(last_known);
@@ -159,17 +192,22 @@ pub(super) fn too_far(plan: &CheckedPlan) -> Faults {
         let least = quickest(&stop.transport_mode, km - covered - leeway - earlier_leeway);
         let given = stop.travel_time_from_previous;
         (given < least).then(|| {
-            let origin = if last_known + 1 == index {
-                "the stop before".to_owned()
-            } else {
-                format!("stop {}", last_known + 1)
-            };
+            let origin = origin(last_known, index);
             format!(
                 "is {km:.1} km from {origin}, too far for {given}. Allow at least {least}, or \
                  travel by something faster."
             )
         })
     })
+}
+
+/// Words for the stop at which a journey to the stop at `index` began.
+fn origin(earlier: usize, index: usize) -> String {
+    if earlier + 1 == index {
+        "the stop before".to_owned()
+    } else {
+        format!("stop {}", earlier + 1)
+    }
 }
 
 fn distances<'a>(from: &'a [Point], to: &'a [Point]) -> impl Iterator<Item = f64> + 'a {

@@ -39,6 +39,15 @@ pub(crate) struct Setup {
     /// The setup that the database has these meetings under, if that is another. It differs only in
     /// templates that cannot shape a meeting.
     stored_as: Mutex<Option<Arc<Setup>>>,
+    /// What the first release held of it, if that read less of its catalogue.
+    pub held_before: Mutex<Option<Arc<HeldBefore>>>,
+}
+
+/// Meetings that are stored under an earlier reading of the same files. They keep that reading, so
+/// that they are not paid for again.
+pub(crate) struct HeldBefore {
+    pub setup: Arc<Setup>,
+    pub meeting_ids: BTreeSet<String>,
 }
 
 impl Setup {
@@ -48,6 +57,7 @@ impl Setup {
             setup_id: scenario.setup_id(),
             scenario,
             stored_as: Mutex::default(),
+            held_before: Mutex::default(),
         })
     }
 
@@ -164,22 +174,41 @@ impl Group {
 
     pub(crate) fn meetings(&self) -> impl Iterator<Item = Planned> {
         let stored = self.setup().as_stored();
+        let held_before =
+            self.setup().held_before.lock().unwrap_or_else(PoisonError::into_inner).clone();
         self.numbers().map(move |repeat| match self {
             Self::Single(planned) => {
                 let id = planned.fork_id_under(&stored).unwrap_or_else(|| planned.id.clone());
                 Planned { id, ..planned.clone() }
             }
-            Self::Repeats(Repeats { setup, seed, rotation, salt, .. }) => Planned {
-                rotation: *rotation,
-                judging: None,
-                id: salted(scenario::id(&serde_json::json!([stored.setup_id, seed, repeat])), salt),
-                setup: setup.clone(),
-                seed: *seed,
-                repeat,
-                root_seed: setup.root_seed(*seed, repeat),
-                fork: None,
-            },
+            Self::Repeats(repeats) => {
+                let earlier = held_before.as_ref().and_then(|before| {
+                    let planned = repeats.meeting(repeat, &before.setup, &before.setup);
+                    before.meeting_ids.contains(&planned.id).then_some(planned)
+                });
+                earlier.unwrap_or_else(|| repeats.meeting(repeat, &repeats.setup, &stored))
+            }
         })
+    }
+}
+
+impl Repeats {
+    /// One repeat of `setup`, with the id that it has under `stored`.
+    fn meeting(&self, repeat: u32, setup: &Arc<Setup>, stored: &Setup) -> Planned {
+        let Self { seed, rotation, .. } = *self;
+        Planned {
+            id: salted(
+                scenario::id(&serde_json::json!([stored.setup_id, seed, repeat])),
+                &self.salt,
+            ),
+            setup: setup.clone(),
+            seed,
+            repeat,
+            root_seed: setup.root_seed(seed, repeat),
+            rotation,
+            fork: None,
+            judging: None,
+        }
     }
 }
 

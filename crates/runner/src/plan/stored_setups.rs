@@ -1,16 +1,20 @@
-//! Finding a plan's meetings in a database, when only templates that cannot shape them have changed.
+//! Finding a plan's meetings in a database, when their setup's id has changed but they have not.
 //!
 //! Every template of the user's is hashed into a setup's id, and released ids must stay as they are.
 //! So after an edit to `judge.j2`, say, the id is new though the meetings would be the same. The plan
 //! then takes over the ids of the stored setup.
+//!
+//! An id also changes when a catalogue has a column that the first release ignored and this one reads.
+//! The meetings that are stored then keep their ids, and only new ones get the fuller catalogue.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, PoisonError};
 
 use tourmeet_scenario::OwnTemplates;
 use tourmeet_store::{Store, StoreError, StoredSetup};
 
+use super::group::HeldBefore;
 use super::{Group, Setup};
 use crate::Plan;
 
@@ -31,6 +35,16 @@ impl Plan {
         let scenario_ids: Vec<_> = setups.iter().map(|setup| setup.scenario_id.clone()).collect();
         let own_ids: Vec<_> = setups.iter().map(|setup| setup.setup_id.clone()).collect();
         match_setups(&setups, &store.setups_of(&scenario_ids, &own_ids).await?);
+        for setup in setups {
+            let Some(original) = setup.scenario.with_original_catalogue() else { continue };
+            let original = Setup::new(original.into());
+            let meeting_ids =
+                store.meeting_ids_of_setup(&original.scenario_id, &original.setup_id).await?;
+            let held_before =
+                HeldBefore { setup: original, meeting_ids: meeting_ids.into_iter().collect() };
+            *setup.held_before.lock().unwrap_or_else(PoisonError::into_inner) =
+                Some(held_before.into());
+        }
         Ok(())
     }
 

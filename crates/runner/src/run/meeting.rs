@@ -30,7 +30,7 @@ pub(crate) enum Ending {
 
 /// The participants' utilities. They are computed once for all the repeats of a scenario, and freed
 /// when the last of those ends.
-type SharedUtilities = OnceLock<Arc<Utilities>>;
+type SharedUtilities = OnceLock<(Arc<Setup>, Arc<Utilities>)>;
 
 impl Planned {
     /// Claims the meeting, so that no other process runs it at the same time, and holds it.
@@ -72,7 +72,14 @@ impl Planned {
         let RunContext { store, config, meter, observer, pace } = context;
         let mut record = self.record(log, store).await?;
         let scenario = &self.setup.scenario;
-        let utilities = utilities.get_or_init(|| scenario.utilities().into()).clone();
+        let (setup, shared) =
+            utilities.get_or_init(|| (self.setup.clone(), scenario.utilities().into()));
+        // A repeat that the first release began may have an earlier reading of the catalogue.
+        let utilities = if Arc::ptr_eq(setup, &self.setup) {
+            shared.clone()
+        } else {
+            scenario.utilities().into()
+        };
         let profiles = Profiles::sharing(utilities, scenario, record.root_seed);
         let cpu_permit = &CpuPermit::default();
         if scenario.has_profiles() {

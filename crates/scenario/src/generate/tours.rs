@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tourmeet_core::{Currency, Dice, Money, Time, names};
-use tourmeet_itinerary::{Catalogue, Constraints};
+use tourmeet_itinerary::{Catalogue, Constraints, Opening};
 use tourmeet_utility::{CatalogueIndex, Profile, TourUtility};
 
 use super::{Conflict, Draft, Order, between, shuffled, temperament};
@@ -51,13 +51,13 @@ impl City {
             .collect();
         let index = Arc::new(CatalogueIndex::new(constraints.into()));
         let is_visitable = |at: &usize| {
-            let site = &index.sites[*at];
-            let by_day = |(opens, closes): &(Time, Time)| {
+            let site = &index.facts[*at];
+            let by_day = |Opening { opens, closes, .. }: &Opening| {
                 *opens <= Time::at(12, 0) && *closes >= Time::at(16, 0)
             };
-            site.price.is_some_and(|price| price <= 33.0) && site.open.iter().any(by_day)
+            site.price.is_some_and(|price| price <= 33.0) && site.openings.iter().any(by_day)
         };
-        let visitable: Vec<usize> = (0..index.sites.len()).filter(is_visitable).collect();
+        let visitable: Vec<usize> = (0..index.facts.len()).filter(is_visitable).collect();
         let mut tags: Vec<String> =
             visitable.iter().flat_map(|at| index.place(*at).tags.clone()).collect();
         tags.sort();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use tourmeet_core::Currency;
 use tourmeet_document::Identity;
-use tourmeet_itinerary::{Catalogue, Constraints};
+use tourmeet_itinerary::{Catalogue, Constraints, TravelTimes};
 use tourmeet_utility::{Profile, Space};
 
 /// Values that are each made once. Their faults are reported when they are made, and not again.
@@ -41,6 +41,8 @@ type Catalogues = BTreeMap<(PathBuf, Currency), Option<Arc<Catalogue>>>;
 #[derive(Default)]
 pub(crate) struct Cache {
     pub(super) catalogues: RefCell<Catalogues>,
+    /// Travel times by their path, and by the address of the catalogue whose places they name.
+    pub(super) travel_times: Memo<(PathBuf, Option<usize>), Option<Arc<TravelTimes>>>,
     /// Decisions by their `issues`, and by their `constraints` as JSON.
     pub(super) decisions: Memo<(Identity, String), Arc<Space>>,
     pub(super) profiles: Memo<(Identity, Vocabulary), Profile>,

@@ -1,18 +1,18 @@
-//! Reads a tour's `constraints` and `places`.
-
-use std::sync::Arc;
+//! Reads a tour's `constraints`, `places` and `travel_times`.
 
 use rust_decimal::Decimal;
 use tourmeet_core::{
     Currency, Minutes, Money, Time, Unreadable, names, parse_date, parse_decimal,
     refuse_ambiguous_comma,
 };
-use tourmeet_document::{Field, KeyReader, Problem, read_text};
-use tourmeet_itinerary::{Catalogue, CatalogueProblem, Constraints};
+use tourmeet_document::{Field, KeyReader};
+use tourmeet_itinerary::Constraints;
 
 use super::Context;
+use super::place_files::{catalogue, travel_times};
 use super::unchecked::split_constraints;
 
+const PLACES_TO_A_STRAY_PRICE: usize = 20;
 const LARGEST_RATE: u32 = 10_000_000;
 /// A longer window across midnight is more likely "6:00" typed for 6 pm.
 const LONGEST_NIGHT: Minutes = Minutes(16 * 60);
@@ -43,6 +43,18 @@ pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
     if settled != home && constraints.places.is_some() {
         constraints.places = catalogue_in(settled);
     }
+    constraints.travel_times = match top.get("travel_times") {
+        Some(field) if places.is_none() && constraints.places.is_none() => {
+            field.fault("needs a catalogue; name one in `places`, or remove this key");
+            None
+        }
+        Some(field) => travel_times(&field, &constraints, context),
+        // Stored times name the places of the stored catalogue, and mean nothing for another.
+        None => context
+            .stored()
+            .filter(|_| places.is_none())
+            .and_then(|stored| stored.constraints.travel_times.clone()),
+    };
     if let Some(field) = table.get("catalogue_only") {
         constraints.catalogue_only = field.flag().unwrap_or_default();
         if constraints.catalogue_only && places.is_none() && constraints.places.is_none() {
@@ -64,14 +76,23 @@ pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
 }
 
 /// Checks that every currency in the catalogue has a rate. Without one, no plan with a priced place
-/// in it could be valid.
+/// in it could be valid. A few stray prices in a large catalogue only rule out their own places.
 fn check_rates_cover(places: &Field, constraints: &Constraints) {
     let home = constraints.home_currency();
     let listed = constraints.places.iter().flat_map(|catalogue| catalogue.currencies());
     let unrated =
         listed.filter(|from| constraints.convert(Money::new(Decimal::ONE, *from), home).is_none());
     let unrated = names::list(unrated.map(Currency::code));
-    if !unrated.is_empty() {
+    let all = constraints.places.as_ref().map_or(&[][..], |catalogue| catalogue.places());
+    let amounts = all.iter().flat_map(|place| [place.price, place.fare]).flatten();
+    let affected = amounts.filter(|amount| constraints.convert(*amount, home).is_none()).count();
+    if affected > 0 && affected * PLACES_TO_A_STRAY_PRICE <= all.len() {
+        places.notice(format!(
+            "has {} in {unrated}, so no plan can use those places; to allow them, give the rate \
+             under `constraints.exchange_rates`",
+            names::count(affected, "price")
+        ));
+    } else if affected > 0 {
         places.fault(format!(
             "has prices in {unrated}, but plans are totalled in {home}; give the rate under \
              `constraints.exchange_rates`, or the `budget` in the catalogue's currency"
@@ -118,59 +139,4 @@ fn read_rates(rates: &Field, constraints: &mut Constraints) -> bool {
         }
     }
     is_read
-}
-
-fn catalogue(field: &Field, home: Currency, context: &Context) -> Option<Arc<Catalogue>> {
-    let typed = field.text()?;
-    let mut cache = context.cache.catalogues.borrow_mut();
-    let entry = cache.entry((context.path(field, typed).unwrap_or(typed.into()), home));
-    entry.or_insert_with(|| read_catalogue(field, typed, home, context).map(Arc::new)).clone()
-}
-
-fn read_catalogue(
-    field: &Field,
-    typed: &str,
-    home: Currency,
-    context: &Context,
-) -> Option<Catalogue> {
-    let is_inline = typed.contains('\n');
-    let path = context.path(field, typed).filter(|_| !is_inline);
-    let csv = match (Catalogue::bundled_csv(typed), &path) {
-        (Some(csv), _) => csv.to_owned(),
-        _ if is_inline => typed.to_owned(),
-        (_, Some(path)) if path.is_file() => {
-            read_text(path).map_err(|problem| field.diagnostics.add(problem)).ok()?
-        }
-        (_, path) => {
-            let fix = names::suggest(typed, &Catalogue::bundled_names());
-            field.fault(match path {
-                Some(path) => format!(
-                    "\"{}\" is neither a CSV file nor a bundled city; {fix}",
-                    path.display()
-                ),
-                None => format!(
-                    "is no bundled city, and no file is read from here; paste in its CSV text, or {fix}"
-                ),
-            });
-            return None;
-        }
-    };
-    let report = |problems: Vec<CatalogueProblem>| {
-        for problem in problems {
-            let Some(path) = &path else {
-                field.fault(format!(
-                    "line {}: {} {}",
-                    problem.line, problem.column, problem.message
-                ));
-                continue;
-            };
-            let mut in_file = Problem::of(path.display(), problem.message);
-            in_file.position = Some((problem.line, 1));
-            in_file.key = problem.column;
-            field.diagnostics.add(in_file);
-        }
-    };
-    let catalogue = Catalogue::from_csv(&csv, home).map_err(report).ok()?;
-    catalogue.notices.iter().for_each(|notice| field.notice(notice));
-    Some(catalogue)
 }

@@ -186,6 +186,7 @@ fn check_seats(
 fn can_plan(profile: &Profile, constraints: &Constraints, context: &Context) -> bool {
     let mut without_catalogue = constraints.clone();
     without_catalogue.places = None;
+    without_catalogue.travel_times = None;
     let key =
         (catalogue_address(constraints), format!("{without_catalogue:?}"), profile.vetoes.clone());
     context.cache.can_plan.get_or(key, || {

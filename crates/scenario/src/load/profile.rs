@@ -85,7 +85,7 @@ fn tag_or_place(field: &Field, typed: &str, catalogue: Option<&Catalogue>) -> Op
         tags.dedup();
         let fix = match names::nearest(typed, tags.iter().copied().chain(place_names(catalogue))) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("its tags are: {}", tags.join(", ")),
+            None => format!("its tags are: {}", names::shorten(&tags.join(", "), 800)),
         };
         field.fault(format!("\"{typed}\" is no tag or place in the catalogue; {fix}"));
     }
@@ -97,7 +97,8 @@ fn place(field: &Field, catalogue: Option<&Catalogue>) -> Option<String> {
     let Some(catalogue) = catalogue else { return Some(typed.to_owned()) };
     let found = catalogue.find(typed);
     if found.is_none() {
-        let names: Vec<&str> = place_names(catalogue).take(100).collect();
+        let nearest = names::nearest(typed, place_names(catalogue));
+        let names: Vec<&str> = nearest.into_iter().chain(place_names(catalogue).take(40)).collect();
         field.fault(format!(
             "\"{typed}\" is not in the catalogue; {}",
             names::suggest(typed, &names)

@@ -13,6 +13,10 @@ pub(crate) struct Plan {
     /// Empty for a tour.
     choices: Vec<Choice>,
     total_cost: Option<String>,
+    /// Whether a price or a fare is unknown, so that the plan may cost more than `total_cost`.
+    total_is_minimum: bool,
+    /// The hours, prices and fares that the catalogue does not know, with a line for each stop.
+    to_confirm: Vec<String>,
     budget: Option<String>,
     /// Of the budget, from 0.
     budget_share: Option<f64>,
@@ -40,6 +44,10 @@ struct Stop {
     cost: String,
     /// Whether `cost` is zero only because the catalogue has no price for the place.
     price_unknown: bool,
+    /// Whether `cost` is only the least that the catalogue says a visit costs.
+    price_is_minimum: bool,
+    /// Whether the catalogue lacks the place's hours, or is not sure of them.
+    hours_unknown: bool,
     transport_mode: String,
     transport_cost: String,
     in_catalogue: bool,
@@ -73,6 +81,7 @@ impl Plan {
             // A plan is read as its scenario's kind, so the two cannot differ.
             None => Default::default(),
         };
+        let tour = offer.as_tour();
         let share = total.zip(budget).map(|(total, all)| total.approximate() / all.approximate());
         let told = |(at, utility): (usize, Option<f64>)| {
             utility.filter(|_| viewer.is_none_or(|own| own.index() == at))
@@ -81,6 +90,8 @@ impl Plan {
             stops,
             choices,
             total_cost: total.map(|total| total.to_string()),
+            total_is_minimum: tour.is_some_and(|plan| scenario.constraints.is_total_minimum(plan)),
+            to_confirm: tour.map(|plan| scenario.constraints.to_confirm(plan)).unwrap_or_default(),
             budget: budget.map(|budget| budget.to_string()),
             budget_share: share.filter(|share| share.is_finite()),
             compared_with: base.map(|base| base.number),
@@ -117,6 +128,8 @@ fn stops(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Stop> {
             wait: stop.start_time.since(ready.unwrap_or(constraints.day_start())).0,
             cost: stop.cost.exactly(),
             price_unknown: constraints.is_price_unknown(stop),
+            price_is_minimum: constraints.is_price_minimum(stop),
+            hours_unknown: constraints.are_hours_unknown(stop),
             transport_mode: stop.transport_mode.clone(),
             transport_cost: stop.transport_cost.exactly(),
             in_catalogue: place.is_some(),

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use tourmeet_core::{Minutes, Time};
-use tourmeet_itinerary::{Arrivals, Constraints, OTHER_PLACE, Place};
+use tourmeet_itinerary::{Arrivals, Constraints, OTHER_PLACE, Opening, Place};
 
-use super::{MOST_LISTED, Tour};
+use super::Tour;
 use crate::model::schema::{object, one_of, text};
 use crate::model::subject::{ProposalRequest, Subject};
 
@@ -102,13 +102,14 @@ impl<'a> Form<'a> {
     fn places(&self) -> impl Iterator<Item = &'a Place> {
         let persona = self.proposal_request.persona;
         let wishes = format!("{} {}", persona.personal_goals, persona.preferences);
-        let ranked = self.tour.constraints.places.iter().flat_map(move |catalogue| {
-            let wanted = catalogue.matching(&wishes);
-            let others: Vec<_> =
-                catalogue.places().iter().filter(|p| !wanted.contains(p)).collect();
-            wanted.into_iter().chain(others)
+        let catalogue = self.tour.constraints.places.iter();
+        let wanted: Vec<&Place> =
+            catalogue.flat_map(|catalogue| catalogue.matching(&wishes)).collect();
+        let mut listed: Vec<&Place> = self.tour.listed_places().collect();
+        listed.sort_by_key(|place| {
+            wanted.iter().position(|one| one.name == place.name).unwrap_or(usize::MAX)
         });
-        ranked.take(MOST_LISTED)
+        listed.into_iter()
     }
 
     fn any_stop(&self) -> Value {
@@ -188,13 +189,13 @@ impl<'a> Form<'a> {
             allowance.money.is_none_or(|(most, _)| cost <= most as f64).then_some(())?;
             fields["cost"] = one_of([price.to_string()]);
         }
-        if let Some(hours) = &place.hours {
+        if let Some(openings) = place.openings(constraints.travel_date) {
             let start = constraints.day_start();
-            let fits = |(opens, closes): &(Time, Time)| {
+            let fits = |Opening { opens, closes, .. }: &Opening| {
                 let end = start.max(*opens) + Minutes(allowance.stay);
                 end <= *closes && end <= start + day_length(constraints)
             };
-            let (opens, _) = hours.spans(constraints.travel_date).into_iter().find(fits)?;
+            let opens = openings.into_iter().find(fits)?.opens;
             fields[self.tour.time_key()] = one_of([start.max(opens).to_string()]);
         }
         Some(stop)

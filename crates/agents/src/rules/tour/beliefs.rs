@@ -65,8 +65,8 @@ impl Belief {
         let blank = |seat| Self {
             seat,
             weight: 1.0,
-            appeal: vec![0.0; index.sites.len()],
-            vetoed: vec![false; index.sites.len()],
+            appeal: vec![0.0; index.facts.len()],
+            vetoed: vec![false; index.facts.len()],
             cost_complaints: 0.0,
             pace_complaints: 0.0,
             offers_made: 0.0,
@@ -87,7 +87,7 @@ impl Belief {
 
     fn hear(&mut self, wish: &Wish, index: &CatalogueIndex) {
         let named = |name: &str| -> Vec<usize> {
-            (0..index.sites.len()).filter(|place| index.is_named(*place, name)).collect()
+            (0..index.facts.len()).filter(|place| index.is_named(*place, name)).collect()
         };
         match wish {
             Wish::Include(name) => {

@@ -15,8 +15,11 @@ pub(super) enum Objection {
     Lacks(String),
     NoMeal,
     TooExpensive,
+    /// It may be dear, because the catalogue does not say what this place costs.
+    PriceUnknown(String),
     TooTiring,
     TooNearClosing,
+    HoursUnknown(String),
     /// Even the favourite day would not reach the reservation.
     BelowFloor,
 }
@@ -27,16 +30,24 @@ impl TourTurn<'_> {
         let catalogue = &self.tour_utility.index.catalogue;
         let mut places: Vec<usize> =
             plan.stops.iter().filter_map(|stop| catalogue.position_of(stop)).collect();
-        let rank = |place: &usize| {
-            self.tour_utility.interest(*place)
-                + f64::from(self.tour_utility.must_see().contains(place))
-        };
-        places.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        let keenness = |place: &usize| self.tour_utility.keenness(*place);
+        places.sort_by(|a, b| keenness(b).total_cmp(&keenness(a)));
         places
     }
 
     pub(super) fn name_of(&self, place: usize) -> String {
         self.tour_utility.index.place(place).name.clone()
+    }
+
+    fn objection_to_cost(&self, plan: &Itinerary) -> Objection {
+        let constraints = &self.tour_utility.index.constraints;
+        let is_known_to_cost_more =
+            plan.total_cost(constraints).amount > self.favourite.total_cost(constraints).amount;
+        let unpriced = plan.stops.iter().find(|stop| constraints.is_price_unknown(stop));
+        match unpriced.filter(|_| !is_known_to_cost_more) {
+            Some(stop) => Objection::PriceUnknown(stop.name.clone()),
+            None => Objection::TooExpensive,
+        }
     }
 
     /// If the plan breaks a veto, that is the only objection. Otherwise these are the one or two
@@ -58,6 +69,9 @@ impl TourTurn<'_> {
             }
         });
         let disliked = places.last().filter(|place| self.tour_utility.interest(**place) < 0.0);
+        let constraints = &self.tour_utility.index.constraints;
+        let unknown_hours = plan.stops.iter().find(|stop| constraints.are_hours_unknown(stop));
+        let unknown_hours = unknown_hours.map(|stop| stop.name.clone());
         // The factors on the lost enjoyment only rank the first three objections. Each is a true
         // loss.
         let mut losses = vec![
@@ -67,9 +81,12 @@ impl TourTurn<'_> {
                 lost_enjoyment * 0.5,
                 (this.lacks_meal && !best.lacks_meal).then_some(Objection::NoMeal),
             ),
-            (best.cheapness - this.cheapness, Some(Objection::TooExpensive)),
+            (best.cheapness - this.cheapness, Some(self.objection_to_cost(plan))),
             (best.comfort - this.comfort, Some(Objection::TooTiring)),
-            (best.safety - this.safety, Some(Objection::TooNearClosing)),
+            (
+                best.safety - this.safety,
+                Some(unknown_hours.map_or(Objection::TooNearClosing, Objection::HoursUnknown)),
+            ),
         ];
         losses.retain(|(loss, objection)| *loss > 0.0 && objection.is_some());
         losses.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -7,11 +7,10 @@ use smallvec::SmallVec;
 use tourmeet_core::{Body, ExplanationStyle, SeatId, Seed, View};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{Strategy, TourUtility, Visit};
+use tourmeet_utility::{DayPlanner, Strategy, TourUtility, Visit};
 
 use super::TourBargainer;
 use super::beliefs::Belief;
-use super::planner::{Planner, Route};
 use crate::rules::bargainer::RequestContext;
 use crate::rules::memory::SeatMemory;
 
@@ -19,6 +18,10 @@ use crate::rules::memory::SeatMemory;
 const OWN_WEIGHT: f64 = 0.3;
 /// The penalty for a day that is below the demand. It outweighs any approval by the others.
 const BELOW_DEMAND: f64 = -10.0;
+/// A seat explores only among this many of the places that it likes best.
+const MOST_EXPLORED: usize = 60;
+/// The effort of the search for an offer.
+const OFFER_STEPS: u64 = 4_000;
 
 /// The places of a day, whatever their order.
 type Places = SmallVec<[Option<usize>; 16]>;
@@ -37,7 +40,6 @@ pub(super) struct TourTurn<'a> {
     pub style: ExplanationStyle,
     /// This seed is the same for a whole turn, so that the plan announced is the plan given.
     pub seed: Seed,
-    favourite_route: &'a Route,
     pub favourite: &'a Itinerary,
     /// The utility of `favourite`.
     pub best: f64,
@@ -53,8 +55,7 @@ impl<'a> TourTurn<'a> {
             tour_utility: &seat.tour_utility,
             style: seat.style,
             seed: seat.seed.derive("turn", now.request.turn),
-            favourite_route: &seat.favourite().route,
-            favourite: &seat.favourite().plan,
+            favourite: &seat.tour_utility.favourite().plan,
             best: now.demand.best,
             demand: now.demand.least,
         }
@@ -93,15 +94,13 @@ impl<'a> TourTurn<'a> {
     pub(super) fn offer(&self) -> Itinerary {
         let beliefs = self.beliefs();
         let index = &self.tour_utility.index;
-        let ruled_out = |place: &usize| beliefs.iter().any(|belief| belief.vetoed[*place]);
+        let favourite = &self.tour_utility.favourite().day;
+        let is_ruled_out = |place: usize| beliefs.iter().any(|belief| belief.vetoed[place]);
         let opening = !SeatMemory::of(self.view).has_offered(self.me);
-        if opening && !self.favourite_route.iter().any(ruled_out) {
+        if opening && !favourite.visits().any(|visit| is_ruled_out(visit.place)) {
             return self.favourite.clone();
         }
-        let wanted = |place: &usize| beliefs.iter().any(|belief| belief.appeal[*place] > 0.5);
-        let mut preferred: Vec<usize> = (0..index.sites.len()).filter(wanted).collect();
         let explored_place = self.explored_place();
-        preferred.extend(explored_place);
         let tried = self.tried();
         let weights: f64 = beliefs.iter().map(|belief| belief.weight).sum::<f64>().max(1e-9);
         let objective = |visits: &[Visit]| {
@@ -119,13 +118,17 @@ impl<'a> TourTurn<'a> {
                 - f64::from(tried.days.contains(&places));
             expected_approval.sum::<f64>() / weights + OWN_WEIGHT * own + 0.15 * novelty
         };
-        let planner = Planner::new(self.tour_utility);
-        let plan = planner.itinerary(&planner.improve(
-            self.favourite_route.clone(),
-            &preferred,
-            self.seed,
-            objective,
-        ));
+        let appeal = |place: usize| {
+            let to_others = beliefs.iter().map(|belief| belief.weight * belief.appeal[place]);
+            let bonus =
+                f64::from(explored_place == Some(place)) - 2.0 * f64::from(is_ruled_out(place));
+            self.tour_utility.keenness(place) + to_others.sum::<f64>() / weights + bonus
+        };
+        let planner = DayPlanner::new(&[self.tour_utility], appeal);
+        let day = planner.search(favourite.clone(), OFFER_STEPS, self.seed, |_, visits| {
+            objective(visits) - index.wasted_time(visits)
+        });
+        let plan = index.itinerary(&day);
         if self.utility(&plan) >= self.demand { plan } else { self.favourite.clone() }
     }
 
@@ -136,8 +139,12 @@ impl<'a> TourTurn<'a> {
         let is_new = |place: &usize| {
             !self.tried().stop_names.contains(&self.tour_utility.index.place(*place).name)
         };
-        (self.is_integrative() && dice.fraction() < self.tour_utility.profile.exploration)
-            .then(|| dice.pick(Planner::new(self.tour_utility).options()).copied().filter(is_new))?
+        if !self.is_integrative() || dice.fraction() >= self.tour_utility.profile.exploration {
+            return None;
+        }
+        let planner = DayPlanner::for_people(&[self.tour_utility]);
+        let mut places = planner.places().take(MOST_EXPLORED);
+        places.nth(dice.below(places.len())).filter(is_new)
     }
 }
 

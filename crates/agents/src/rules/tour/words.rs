@@ -76,6 +76,13 @@ impl TourTurn<'_> {
                 let cost = self.tour_utility.index.constraints.describe_total(plan);
                 (format!("At {cost} it is dear; make it cheaper."), Some(Wish::Cheaper))
             }
+            Objection::PriceUnknown(place) => (
+                format!("We do not know what {place} costs, and I am watching my money."),
+                Some(Wish::Cheaper),
+            ),
+            Objection::HoursUnknown(place) => {
+                (format!("We cannot be sure that {place} is open."), None)
+            }
             Objection::TooTiring => {
                 let stops = names::count(plan.stops.len(), "stop");
                 let travel = plan.travel_time();
@@ -211,11 +218,13 @@ impl TourTurn<'_> {
             .into_iter()
             .filter(|place| self.tour_utility.interest(*place) >= KEEN);
         let keen = names::list(keen.take(2).map(|place| self.name_of(place)));
-        let cost = self.tour_utility.index.constraints.describe_total(plan);
-        if keen.is_empty() {
-            format!("taken as a whole it is worth its {cost}")
-        } else {
+        let constraints = &self.tour_utility.index.constraints;
+        if !keen.is_empty() {
             format!("it has {keen}")
+        } else if constraints.is_total_minimum(plan) {
+            "taken as a whole it is a good day".into()
+        } else {
+            format!("taken as a whole it is worth its {}", plan.total_cost(constraints))
         }
     }
 

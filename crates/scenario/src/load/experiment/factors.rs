@@ -10,7 +10,7 @@ use crate::load::Context;
 const MOST_CONDITIONS: usize = 1_000;
 /// The factors that name a key at the top of a scenario. Any other name without a dot names a
 /// setting.
-const AT_THE_TOP: [&str; 3] = ["title", "globalgoals", "places"];
+const AT_THE_TOP: [&str; 4] = ["title", "globalgoals", "places", "traveltimes"];
 
 /// One value of one factor.
 #[derive(Clone)]

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use tourmeet_agents::best_tour;
-use tourmeet_core::{Currency, Proposal, Seed};
+use tourmeet_core::{Currency, Proposal};
 use tourmeet_itinerary::{Arrivals, Catalogue, Constraints, Itinerary, StopDraft};
 use tourmeet_utility::{CatalogueIndex, Profile, TourUtility};
 
@@ -19,7 +18,7 @@ fn with_no_date_the_planner_keeps_to_places_that_share_a_weekday() {
     let csv = "name,tags,hours,price\n\
                Archive,books,Mo 09-18,0\nBazaar,shops,Tu 09-18,0\nCloister,quiet,Mo-Tu 09-18,0";
     let (tour_utility, constraints) = tour_utility(Profile::default(), csv);
-    let plan = best_tour(&[&tour_utility], &[0.0], &Itinerary::default(), Seed(0)).unwrap();
+    let plan = &tour_utility.favourite().plan;
     assert_eq!((plan.stops.len(), plan.violations(&constraints)), (2, Vec::new()));
 }
 

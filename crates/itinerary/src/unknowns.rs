@@ -1,0 +1,92 @@
+//! What a plan leaves unknown. An unknown price is not a free visit, and unknown hours are not an
+//! open door, so wherever a plan is shown these are shown with it.
+
+use tourmeet_core::names;
+
+use crate::constraints::Constraints;
+use crate::itinerary::Itinerary;
+use crate::stop::Stop;
+use crate::travel::Mode;
+
+impl Constraints {
+    /// Whether a stop's cost is zero only because the catalogue has no price for its place.
+    #[doc(hidden)]
+    pub fn is_price_unknown(&self, stop: &Stop) -> bool {
+        stop.cost.is_zero() && self.place_of(stop).is_some_and(|place| place.price.is_none())
+    }
+
+    /// Whether a stop's cost is only the least that the catalogue says a visit costs.
+    #[doc(hidden)]
+    pub fn is_price_minimum(&self, stop: &Stop) -> bool {
+        self.place_of(stop)
+            .is_some_and(|place| place.price_is_minimum && place.price == Some(stop.cost))
+    }
+
+    /// Whether a journey by public transport is free only because the catalogue has no fare for it.
+    fn is_fare_unknown(&self, stop: &Stop) -> bool {
+        stop.transport_cost.is_zero()
+            && stop.transport_mode == Mode::Transit.name()
+            && self.place_of(stop).is_some_and(|place| place.fare.is_none())
+    }
+
+    /// Whether a stop is at a place whose hours the catalogue lacks, or is not sure of.
+    #[doc(hidden)]
+    pub fn are_hours_unknown(&self, stop: &Stop) -> bool {
+        self.place_of(stop).is_some_and(|place| !place.has_certain_hours(self.travel_date))
+    }
+
+    /// A stop's cost for people to read: an amount, "free" or "price unknown".
+    #[doc(hidden)]
+    pub fn describe_cost(&self, stop: &Stop) -> String {
+        if self.is_price_unknown(stop) {
+            "price unknown".into()
+        } else if self.is_price_minimum(stop) {
+            format!("at least {}", stop.cost)
+        } else if stop.cost.is_zero() {
+            "free".into()
+        } else {
+            stop.cost.to_string()
+        }
+    }
+
+    /// Whether a plan will cost more than its total, or may.
+    #[doc(hidden)]
+    pub fn is_total_minimum(&self, plan: &Itinerary) -> bool {
+        plan.stops.iter().any(|stop| {
+            self.is_price_unknown(stop) || self.is_price_minimum(stop) || self.is_fare_unknown(stop)
+        })
+    }
+
+    /// A plan's total for people to read, with "at least" before it if a price is unknown.
+    #[doc(hidden)]
+    pub fn describe_total(&self, plan: &Itinerary) -> String {
+        let prefix = if self.is_total_minimum(plan) { "at least " } else { "" };
+        format!("{prefix}{}", plan.total_cost(self))
+    }
+
+    /// What a traveller should confirm about a stop at a place in the catalogue, as in "the hours
+    /// and the price". It is none if the catalogue knows all of it.
+    #[doc(hidden)]
+    pub fn to_confirm_at(&self, stop: &Stop) -> Option<String> {
+        let place = self.place_of(stop)?;
+        let hours = match place.hours.clone().map(String::from) {
+            Some(listed) => format!("the hours (listed as {listed})"),
+            None => "the hours".to_owned(),
+        };
+        let is_visit = stop.stay_duration.0 > 0;
+        let unknowns = [
+            (is_visit && self.are_hours_unknown(stop), hours.as_str()),
+            (is_visit && (self.is_price_unknown(stop) || self.is_price_minimum(stop)), "the price"),
+            (self.is_fare_unknown(stop), "the fare there"),
+        ];
+        let unknowns = unknowns.into_iter().filter(|(is_unknown, _)| *is_unknown);
+        Some(names::list(unknowns.map(|(_, what)| what))).filter(|list| !list.is_empty())
+    }
+
+    /// A line for each stop that has something [to confirm](Self::to_confirm_at).
+    #[doc(hidden)]
+    pub fn to_confirm(&self, plan: &Itinerary) -> Vec<String> {
+        let line = |stop| Some(format!("{}: {}", self.stop_title(stop), self.to_confirm_at(stop)?));
+        plan.stops.iter().filter_map(line).collect()
+    }
+}

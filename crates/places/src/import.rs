@@ -1,0 +1,247 @@
+//! Makes one catalogue from any number of sources.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::Serialize;
+use tourmeet_core::{Currency, names};
+use tourmeet_document::Problem;
+use tourmeet_itinerary::{Catalogue, Column, Place, Point, Row, make_names_distinct};
+
+use crate::currency::currency_at;
+use crate::entry::Entry;
+use crate::source::Source;
+use crate::{Progress, formats, merge, selection, writing};
+
+/// How to read the sources, and which of their places to keep.
+#[derive(Debug, Clone, Default)]
+pub struct ImportOptions {
+    /// The heading under which a column is found, where that cannot be told from the heading.
+    pub columns: Vec<(Column, String)>,
+    /// The currency of amounts that name none. Otherwise it is that of the place's country.
+    pub currency: Option<Currency>,
+    /// The point that `within_km` and `most` are measured from.
+    pub near: Option<Point>,
+    /// Keeps only the places that are known to be so close to `near`.
+    pub within_km: Option<f64>,
+    /// Keeps at most so many places.
+    pub most: Option<usize>,
+    /// Further lines of credit.
+    pub credits: Vec<String>,
+}
+
+impl ImportOptions {
+    pub(crate) fn is_within(&self, point: Point) -> bool {
+        self.near.zip(self.within_km).is_none_or(|(near, km)| near.km_to(point) <= km)
+    }
+}
+
+/// Counts of what is in a catalogue that was made.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Summary {
+    /// The places.
+    pub places: usize,
+    /// Those whose opening hours are known.
+    pub with_hours: usize,
+    /// Those whose price is known.
+    pub with_price: usize,
+    /// Those that have coordinates.
+    pub with_location: usize,
+    /// The cells that gave no value. Their text is in the `note` column.
+    pub unreadable: usize,
+    /// The rows that were joined to another for the same place.
+    pub merged: usize,
+}
+
+/// A catalogue that was made.
+#[derive(Debug)]
+pub struct Imported {
+    /// Its text.
+    pub csv: String,
+    /// What is in it.
+    pub summary: Summary,
+    /// What was left out, changed or assumed.
+    pub notices: Vec<String>,
+}
+
+/// Collects sources, and then makes a catalogue of them.
+#[derive(Default)]
+pub struct Import {
+    pub(crate) options: ImportOptions,
+    source_names: Vec<String>,
+    entries: Vec<Entry>,
+    credits: Vec<String>,
+    notices: Vec<String>,
+}
+
+impl Import {
+    /// An import with no source yet.
+    pub fn new(options: ImportOptions) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    /// Reads a file, in the format that its name implies. Where files disagree about a place, the
+    /// one that was added first is believed.
+    pub fn add_file(&mut self, path: &Path, progress: Progress) -> Result<(), Problem> {
+        let mut source = formats::read(path, &self.options, progress)?;
+        if source.credits.is_empty() {
+            source.credit(&format!(
+                "From {}.",
+                path.file_name().unwrap_or_default().to_string_lossy()
+            ));
+        }
+        self.add(&path.display().to_string(), source, progress);
+        Ok(())
+    }
+
+    pub(crate) fn add(&mut self, name: &str, source: Source, progress: Progress) {
+        let Source { rows, credits, centre, mut notices } = source;
+        let mut local = centre.and_then(currency_at);
+        let mut assumed: BTreeMap<Currency, usize> = BTreeMap::new();
+        let read = |row: &Row, currency: Option<Currency>| {
+            Entry::new(row, currency.unwrap_or(Currency::NONE), self.source_names.len())
+        };
+        let mut entries = Vec::new();
+        for (done, row) in rows.iter().enumerate() {
+            progress("reading hours and prices", done as u64, rows.len() as u64);
+            entries.extend(read(row, self.options.currency).map(|entry| (row, entry)));
+        }
+        local = local
+            .or_else(|| entries.iter().find_map(|(_, entry)| currency_at(entry.place.location?)));
+        for (row, entry) in entries.iter_mut().filter(|_| self.options.currency.is_none()) {
+            let has_amount =
+                !row.cell(Column::Price).is_empty() || !row.cell(Column::Fare).is_empty();
+            let currency =
+                has_amount.then(|| entry.place.location.map_or(local, currency_at)).flatten();
+            if entry
+                .place
+                .price
+                .is_some_and(|price| price.currency == Currency::NONE && !price.is_zero())
+            {
+                *assumed.entry(currency.unwrap_or(Currency::NONE)).or_default() += 1;
+            }
+            // A sign such as $ or kr is also read by the country.
+            if let Some(again) = currency.and_then(|currency| read(row, Some(currency))) {
+                *entry = again;
+            }
+        }
+        notices.extend(
+            assumed.into_iter().map(|(currency, count)| bare_price_notice(currency, count)),
+        );
+        if entries.is_empty() {
+            notices.push("has no place with a name".into());
+        } else if entries.len() < rows.len() {
+            notices.push(format!(
+                "has {} with no name, left out",
+                names::count(rows.len() - entries.len(), "row")
+            ));
+        }
+        self.entries.extend(entries.into_iter().map(|(_, entry)| entry));
+        notices.dedup();
+        self.notices.extend(notices.into_iter().map(|notice| format!("{name}: {notice}")));
+        self.credits.extend(credits);
+        self.source_names.push(name.into());
+    }
+
+    /// Merges and narrows the places, and writes the catalogue.
+    pub fn finish(mut self) -> Result<Imported, Problem> {
+        let sources = names::shorten(&names::list(&self.source_names), 200).into_owned();
+        if self.entries.is_empty() {
+            let causes = self
+                .notices
+                .iter()
+                .filter_map(|notice| notice.strip_prefix(&format!("{sources}: ")));
+            let cause = causes.into_iter().next().unwrap_or("has no place with a name");
+            return Err(Problem::of(&sources, format!("{cause}; no catalogue is written")));
+        }
+        let count_before = self.entries.len();
+        let mut entries = merge::merge(std::mem::take(&mut self.entries));
+        let merged = count_before - entries.len();
+        self.narrow(&mut entries).map_err(|why| Problem::of(&sources, why))?;
+        self.make_names_distinct(&mut entries);
+        let mut seen = BTreeSet::new();
+        let credits =
+            self.options.credits.iter().chain(&self.credits).filter(|credit| seen.insert(*credit));
+        let csv = writing::catalogue_csv(&credits.cloned().collect::<Vec<_>>(), &entries);
+        if csv.len() as u64 > tourmeet_document::LARGEST_FILE_MB << 20 {
+            let limit = tourmeet_document::LARGEST_FILE_MB;
+            return Err(Problem::of(
+                &sources,
+                format!("would make a catalogue of over {limit} MB; keep fewer places with --most"),
+            ));
+        }
+        let count =
+            |has: fn(&Place) -> bool| entries.iter().filter(|entry| has(&entry.place)).count();
+        let summary = Summary {
+            places: entries.len(),
+            with_hours: count(|place| place.hours.is_some()),
+            with_price: count(|place| place.price.is_some()),
+            with_location: count(|place| place.location.is_some()),
+            unreadable: entries.iter().map(|entry| entry.unread.len()).sum(),
+            merged,
+        };
+        Ok(Imported { csv, summary, notices: self.notices })
+    }
+
+    fn narrow(&mut self, entries: &mut Vec<Entry>) -> Result<(), String> {
+        let options = &self.options;
+        if let Some((near, km)) = options.near.zip(options.within_km) {
+            let points: Vec<Point> =
+                entries.iter().filter_map(|entry| entry.place.location).collect();
+            if points.len() < entries.len() {
+                let count = names::count(entries.len() - points.len(), "place");
+                self.notices.push(format!("--within leaves out {count} with no coordinates"));
+            }
+            entries
+                .retain(|entry| entry.place.location.is_some_and(|point| options.is_within(point)));
+            if entries.is_empty() {
+                return Err(format!(
+                    "has no place within {km} km of {},{}; write --near with the latitude first, or widen --within",
+                    near.latitude, near.longitude
+                ));
+            }
+        }
+        let most = options.most.unwrap_or(usize::MAX).min(Catalogue::MOST_PLACES);
+        if entries.len() > most && options.most != Some(most) {
+            self.notices.push(format!(
+                "a catalogue holds {most} places, so {} are left out; narrow it with --near and --within",
+                entries.len() - most
+            ));
+        }
+        if entries.len() > most {
+            selection::keep_best(entries, most, options.near);
+        }
+        Ok(())
+    }
+
+    /// Renames namesakes, and drops any alias that would then mean two places.
+    fn make_names_distinct(&mut self, entries: &mut [Entry]) {
+        let mut uses: BTreeMap<String, usize> = BTreeMap::new();
+        for name in entries.iter().flat_map(|entry| entry.place.names()) {
+            *uses.entry(names::squash(name)).or_default() += 1;
+        }
+        let mut places: Vec<Place> = entries.iter().map(|entry| entry.place.clone()).collect();
+        places
+            .iter_mut()
+            .for_each(|place| place.aliases.retain(|alias| uses[&names::squash(alias)] == 1));
+        let streets: Vec<String> = entries.iter().map(|entry| entry.address.clone()).collect();
+        let renamed = make_names_distinct(&mut places, &streets);
+        if renamed > 0 {
+            self.notices.push(format!(
+                "{renamed} places share a name, so each has its street or a number added"
+            ));
+        }
+        entries.iter_mut().zip(places).for_each(|(entry, place)| entry.place = place);
+    }
+}
+
+fn bare_price_notice(currency: Currency, count: usize) -> String {
+    let reading = match currency {
+        Currency::NONE => "in the currency of the scenario that uses them".into(),
+        currency => format!("as {currency}, the currency of their country"),
+    };
+    format!(
+        "has {} with no currency, to be read {reading}; if that is wrong, give --currency",
+        names::count(count, "price")
+    )
+}

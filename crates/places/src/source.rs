@@ -1,0 +1,38 @@
+//! What one file or page says of its places, before any of it is read as hours or prices.
+
+use tourmeet_itinerary::{Point, Row};
+
+/// The most named places in one source. A city has far fewer.
+pub(crate) const MOST_ROWS: usize = 200_000;
+
+#[derive(Default)]
+pub(crate) struct Source {
+    pub rows: Vec<Row>,
+    /// Who made it, and under which licence.
+    pub credits: Vec<String>,
+    /// The middle of the city that it is about, if it says.
+    pub centre: Option<Point>,
+    /// What the user should know about how it was read.
+    pub notices: Vec<String>,
+}
+
+impl Source {
+    pub(crate) fn add_row(&mut self, row: Row) -> Result<(), String> {
+        if self.rows.len() == MOST_ROWS {
+            return Err(format!("has over {MOST_ROWS} places; use a file for one city or region"));
+        }
+        self.rows.push(row);
+        Ok(())
+    }
+
+    pub(crate) fn credit(&mut self, credit: &str) {
+        if !self.credits.iter().any(|known| known == credit) {
+            self.credits.push(credit.into());
+        }
+    }
+}
+
+/// A position in the form that [`Column::Coordinates`](tourmeet_itinerary::Column) has.
+pub(crate) fn coordinates(point: Point) -> String {
+    format!("{},{}", point.latitude, point.longitude)
+}
