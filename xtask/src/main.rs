@@ -5,6 +5,7 @@ mod fuzz;
 mod llama_cpp;
 mod negotiation;
 mod ollama;
+mod orienteering;
 mod packages;
 mod prices;
 mod python;
@@ -41,11 +42,16 @@ const USAGE: &str = "usage: cargo xtask TASK
   schemathesis         send generated requests to every route of the API
   watchers [PROFILE]   200 watchers over 50 meetings, and the cost of a stalled one (release)
   negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
+  orienteering FILE… [--tours M] [--json]
+                       the route search on standard instances, beside PyVRP; with --json, alone
+  osrm-test EXTRACT    run `places travel` against a real OSRM, and a meeting with its times
+  hours COUNTRY=FILE…  compare opening hours with the reference evaluator's, as in fi=city.osm.pbf
   report [PROFILE]     time a report on 10,000 and 100,000 meetings, beside pandas (release)
   real-model [PART…]   on SmolLM3-3B: demo (the default), or serve;
                        on SmolLM2-360M: layouts, adapters, decisions, study, resume";
 
 fn main() -> Result<()> {
+    let caller = std::env::current_dir()?;
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.split_first().map(|(task, flags)| (task.as_str(), flags)) {
@@ -70,6 +76,29 @@ fn main() -> Result<()> {
         ),
         Some(("negotiation", count @ ([] | [_]))) => {
             negotiation::run(count.first().map_or("1000", String::as_str))
+        }
+        Some(("orienteering", arguments)) => orienteering::run(arguments, &caller),
+        Some(("osrm-test", [extract])) => python::script(
+            "routing",
+            &["osrm-bindings"],
+            "dev",
+            &[caller.join(extract).display().to_string()],
+        )
+        .context("OSRM's wheel needs Python 3.12 or later; name one in PYTHON"),
+        Some(("hours", files @ [_, ..])) => {
+            let from_caller = |file: &String| {
+                file.replacen(
+                    '=',
+                    &format!("={}/", caller.display()),
+                    usize::from(!file.contains("=/")),
+                )
+            };
+            python::script(
+                "hours",
+                &["osmium"],
+                "dev",
+                &files.iter().map(from_caller).collect::<Vec<_>>(),
+            )
         }
         Some(("report", profile @ ([] | [_]))) => {
             report::benchmark(profile.first().map_or("release", String::as_str))

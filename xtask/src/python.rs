@@ -13,7 +13,8 @@ impl Python {
     pub(crate) fn with(name: &str, packages: &[&str]) -> Result<Self> {
         let python = Self(std::path::absolute(target().join("python").join(name))?);
         if !python.0.join("bin/pip").exists() {
-            run(Command::new("python3").args(["-m", "venv"]).arg(&python.0))
+            let interpreter = std::env::var_os("PYTHON").unwrap_or("python3".into());
+            run(Command::new(interpreter).args(["-m", "venv"]).arg(&python.0))
                 .context("install Python 3, with venv")?;
         }
         run(python

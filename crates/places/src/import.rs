@@ -71,6 +71,8 @@ pub struct Import {
     source_names: Vec<String>,
     entries: Vec<Entry>,
     credits: Vec<String>,
+    /// Those of the chosen headings that some source has.
+    headings: BTreeSet<String>,
     notices: Vec<String>,
 }
 
@@ -95,7 +97,7 @@ impl Import {
     }
 
     pub(crate) fn add(&mut self, name: &str, source: Source, progress: Progress) {
-        let Source { rows, credits, centre, mut notices } = source;
+        let Source { rows, credits, centre, headings, mut notices } = source;
         let mut local = centre.and_then(currency_at);
         let mut assumed: BTreeMap<Currency, usize> = BTreeMap::new();
         let read = |row: &Row, currency: Option<Currency>| {
@@ -140,12 +142,19 @@ impl Import {
         notices.dedup();
         self.notices.extend(notices.into_iter().map(|notice| format!("{name}: {notice}")));
         self.credits.extend(credits);
+        self.headings.extend(headings);
         self.source_names.push(name.into());
     }
 
     /// Merges and narrows the places, and writes the catalogue.
     pub fn finish(mut self) -> Result<Imported, Problem> {
         let sources = names::shorten(&names::list(&self.source_names), 200).into_owned();
+        let is_missing =
+            |(_, heading): &&(Column, String)| !self.headings.contains(&names::squash(heading));
+        if let Some((column, heading)) = self.options.columns.iter().find(is_missing) {
+            let why = format!("has no heading \"{heading}\"; correct --column {}", column.name());
+            return Err(Problem::of(&sources, why));
+        }
         if self.entries.is_empty() {
             let causes = self
                 .notices

@@ -1,6 +1,9 @@
 //! What one file or page says of its places, before any of it is read as hours or prices.
 
-use tourmeet_itinerary::{Point, Row};
+use std::collections::BTreeSet;
+
+use tourmeet_core::names;
+use tourmeet_itinerary::{Column, Point, Row};
 
 /// The most named places in one source. A city has far fewer.
 pub(crate) const MOST_ROWS: usize = 200_000;
@@ -12,6 +15,8 @@ pub(crate) struct Source {
     pub credits: Vec<String>,
     /// The middle of the city that it is about, if it says.
     pub centre: Option<Point>,
+    /// Those of the headings chosen by the user that it has, in the form in which names are compared.
+    pub headings: BTreeSet<String>,
     /// What the user should know about how it was read.
     pub notices: Vec<String>,
 }
@@ -25,6 +30,18 @@ impl Source {
         Ok(())
     }
 
+    /// Notes which of the `chosen` headings are among some that the source has.
+    pub(crate) fn note_headings<'a>(
+        &mut self,
+        found: impl Iterator<Item = &'a str>,
+        chosen: &[(Column, String)],
+    ) {
+        let is_chosen =
+            |heading: &String| chosen.iter().any(|(_, own)| names::squash(own) == *heading);
+        self.headings
+            .extend(found.filter(|_| !chosen.is_empty()).map(names::squash).filter(is_chosen));
+    }
+
     pub(crate) fn credit(&mut self, credit: &str) {
         if !self.credits.iter().any(|known| known == credit) {
             self.credits.push(credit.into());
@@ -32,7 +49,7 @@ impl Source {
     }
 }
 
-/// A position in the form that [`Column::Coordinates`](tourmeet_itinerary::Column) has.
+/// A position in the form that [`Column::Coordinates`] has.
 pub(crate) fn coordinates(point: Point) -> String {
     format!("{},{}", point.latitude, point.longitude)
 }

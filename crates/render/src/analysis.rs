@@ -35,7 +35,8 @@ pub(crate) fn analysis(record: &Record) -> Option<String> {
     if let Some(group) = &measures.group {
         lines.extend(verdict(group));
         // With no catalogue, there is nothing in which to search for a best tour.
-        let was_searched = record.scenario.decision.is_some() || record.scenario.constraints.places.is_some();
+        let was_searched =
+            record.scenario.decision.is_some() || record.scenario.constraints.places.is_some();
         if was_searched && group.best_welfare.is_none() {
             lines.push(infeasible(&clash, group.exact));
             lines.extend(reservations_sought(&measures.people).filter(|_| !group.exact));

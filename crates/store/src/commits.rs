@@ -61,7 +61,12 @@ impl Job for Commit {
 async fn transact(all: &[&Rows], connection: &mut SqliteConnection) -> Result<(), Fault> {
     // sqlx's own transaction is not used, because it still counts as open after SQLite has rolled
     // it back on a full disk.
-    let written = Rows::write(all, connection).await;
+    sqlx::query("BEGIN IMMEDIATE").execute(&mut *connection).await?;
+    let mut written = Rows::write(all, connection).await;
+    if written.is_ok() {
+        written =
+            sqlx::query("COMMIT").execute(&mut *connection).await.map(drop).map_err(Fault::from);
+    }
     if written.is_err() {
         let _ = sqlx::query("ROLLBACK").execute(connection).await;
     }

@@ -83,7 +83,7 @@ async fn connect(path: &Path, mode: Option<JournalMode>) -> Result<SqliteConnect
     let options = SqliteConnectOptions::new().synchronous(SqliteSynchronous::Extra);
     let options = options.filename(path).create_if_missing(true).busy_timeout(BUSY_TIMEOUT);
     // Rows are passed between threads, and a small buffer would make the threads switch too often.
-    let options = options.row_buffer_size(2048).statement_cache_capacity(400);
+    let options = options.row_buffer_size(2048).statement_cache_capacity(300);
     let mut connection = options.disable_statement_logging().connect().await?;
     let (application, tables): (i64, i64) =
         sqlx::query_as(IDENTIFY_FILE).fetch_one(&mut connection).await?;

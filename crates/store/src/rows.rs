@@ -2,7 +2,6 @@
 //! the rows for one statement are sent together, even if they belong to different meetings.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
@@ -32,66 +31,32 @@ impl Rows {
         self.0.push(row);
     }
 
-    /// Writes the rows in one transaction, which the caller must roll back if this fails.
     pub(crate) async fn write(all: &[&Self], db: &mut SqliteConnection) -> Result<(), Fault> {
         let mut by_statement = BTreeMap::<Statement, Vec<&[Cell]>>::new();
         for Row { statement, cells } in all.iter().flat_map(|rows| &rows.0) {
             by_statement.entry(*statement).or_default().push(cells);
         }
-        let mut batches = Vec::new();
-        for (statement, rows) in &by_statement {
+        for (statement, rows) in by_statement {
             let mut rest = &rows[..];
             while let Some(size) = ROWS_AT_ONCE.into_iter().find(|size| *size <= rest.len()) {
-                batches.push((*statement, rest.split_off(..size).unwrap_or_default()));
+                write_together(statement, rest.split_off(..size).unwrap_or_default(), db).await?;
             }
-        }
-        for (position, (statement, rows)) in batches.iter().enumerate() {
-            let shape = BatchShape {
-                statement: *statement,
-                rows: rows.len(),
-                begins: position == 0,
-                commits: position + 1 == batches.len(),
-            };
-            write_batch(shape, rows, db).await?;
         }
         Ok(())
     }
 }
 
-/// All that the SQL of a batch depends on. The first batch also begins the transaction and the last
-/// one commits it, which saves two round trips.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct BatchShape {
+async fn write_together(
     statement: Statement,
-    rows: usize,
-    begins: bool,
-    commits: bool,
-}
-
-impl BatchShape {
-    fn sql(self) -> Arc<str> {
-        static WRITTEN: Mutex<BTreeMap<BatchShape, Arc<str>>> = Mutex::new(BTreeMap::new());
-        let write = || {
-            let begin = if self.begins { "BEGIN IMMEDIATE; " } else { "" };
-            let commit = if self.commits { "; COMMIT" } else { "" };
-            format!("{begin}{}{commit}", self.statement.sql(self.rows)).into()
-        };
-        let mut written = WRITTEN.lock().unwrap_or_else(PoisonError::into_inner);
-        written.entry(self).or_insert_with(write).clone()
-    }
-}
-
-async fn write_batch(
-    shape: BatchShape,
     rows: &[&[Cell]],
     db: &mut SqliteConnection,
 ) -> Result<(), Fault> {
-    let query = sqlx::query(AssertSqlSafe(shape.sql()));
+    let query = sqlx::query(AssertSqlSafe(statement.sql(rows.len())));
     let query = rows.iter().copied().flatten().fold(query, |query, cell| cell.bind_to(query));
     let Err(error) = query.execute(db).await else { return Ok(()) };
     // If the meeting or its next event is there already, someone else wrote it. A duplicate in any
     // other table says nothing about other processes, and is reported in SQLite's own words.
-    let shows_another_writer = matches!(shape.statement, Statement::Meeting | Statement::Event)
+    let shows_another_writer = matches!(statement, Statement::Meeting | Statement::Event)
         && error.as_database_error().is_some_and(|error| error.is_unique_violation());
     Err(if shows_another_writer { Fault::Contended } else { error.into() })
 }

@@ -13,9 +13,15 @@ use crate::workspace::Workspace;
 use tourmeet_testing::wire::schema_of;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-/// `cargo xtask install-test` and `slurm-test` run these, and `cargo test` is this.
-const ELSEWHERE: [&str; 5] =
-    ["cargo install", "cargo test", "cargo xtask", "pip install", "sbatch"];
+/// `cargo xtask install-test`, `slurm-test` and `osrm-test` run these, and `cargo test` is this.
+const ELSEWHERE: [&str; 6] = [
+    "cargo install",
+    "cargo test",
+    "cargo xtask",
+    "pip install",
+    "sbatch",
+    "tourmeet places travel",
+];
 
 /// What a page takes its reader to have done.
 fn before(page: &str) -> &'static [&'static str] {
@@ -47,6 +53,20 @@ fn writer_or_persona(body: &Value) -> Step {
         _ if asks_for("status") => say(json!({"status": "ready"})),
         _ => agreeable(body),
     }
+}
+
+/// Gives one answer that serves as both Wikivoyage's and Overpass's.
+async fn guidebook_and_map() -> wiremock::MockServer {
+    let server = wiremock::MockServer::start().await;
+    let text = "{{geo|60.17|24.94}}\n==See==\n{{see|name=Clay Hall}}{{see|name=Old Fort}}";
+    let page = json!({"title": "Helsinki", "revisions": [{"slots": {"main": {"content": text}}}]});
+    let answer = json!({"query": {"pages": [page]}, "elements": []});
+    let always = wiremock::Mock::given(wiremock::matchers::any());
+    always
+        .respond_with(wiremock::ResponseTemplate::new(200).set_body_json(answer))
+        .mount(&server)
+        .await;
+    server
 }
 
 struct Reader {
@@ -135,6 +155,15 @@ impl Reader {
                 let source = |file| std::fs::read_to_string(format!("{ROOT}/crates/{file}"));
                 assert!(quoted.iter().flat_map(source).any(|text| text.contains(block)), "{block}");
             }
+            "csv" => {
+                let pair =
+                    "participants = [{ name = 'A', profile = {} }, { name = 'B', profile = {} }]";
+                let places = r#"places = "name\nOld Fort\nClay Hall""#;
+                let scenario = format!("{places}\ntravel_times = 'example.csv'\n{pair}");
+                std::fs::write(self.workspace.folder.path().join("times.toml"), scenario)
+                    .expect("room");
+                self.type_in("tourmeet check times.toml").await;
+            }
             // Output; and what the reports' tests and the Python package's run.
             "text" | "sql" | "python" => {}
             other => panic!("nothing runs an example in {other}"),
@@ -148,8 +177,11 @@ async fn every_example_runs() {
         std::fs::read_dir(format!("{ROOT}/docs")).unwrap().flatten().map(|page| page.path());
     let pages = pages.filter(|page| page.is_file()).chain([Path::new(ROOT).join("README.md")]);
     let (server, mut tried) = (Server::answering(writer_or_persona).await, 0);
+    let guidebook = guidebook_and_map().await;
     for page in pages {
-        let mut reader = Reader { workspace: server.workspace(), served: None };
+        let workspace = server.workspace().variable("WIKIVOYAGE_BASE_URL", &guidebook.uri());
+        let workspace = workspace.variable("OVERPASS_BASE_URL", &guidebook.uri());
+        let mut reader = Reader { workspace, served: None };
         for command in before(page.file_name().unwrap().to_str().unwrap()) {
             reader.workspace.run(command).exits(0);
         }

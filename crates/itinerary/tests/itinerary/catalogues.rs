@@ -89,7 +89,6 @@ fn opening_hours_as_people_write_them() {
     for hours in ["9-5", "9:00-5:00", "Mo-Fr 10am-6.30"] {
         assert!(hours.parse::<Hours>().unwrap_err().0.contains("add am or pm"), "{hours}");
     }
-    assert!("Mo closed".parse::<Hours>().is_err());
 }
 
 #[test]

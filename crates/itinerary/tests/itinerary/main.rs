@@ -3,3 +3,5 @@
 mod catalogues;
 mod grounding;
 mod plans;
+mod real_values;
+mod travel_times;

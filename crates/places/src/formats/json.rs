@@ -41,6 +41,7 @@ pub(super) fn read(text: &str, chosen: &[(Column, String)]) -> Result<Source, Fa
     for feature in features {
         let cells = cells_of(feature.get("properties").unwrap_or(feature));
         let properties = Properties(cells.iter().map(|(key, text)| (*key, &**text)).collect());
+        source.note_headings(cells.iter().map(|(key, _)| *key), chosen);
         let mut row = if !properties.are_osm_tags() {
             properties.plain_row(chosen)
         } else if properties.is_no_destination() {
@@ -134,6 +135,7 @@ pub(crate) fn read_overpass(json: &Value, chosen: &[(Column, String)]) -> Result
     for element in elements.iter().filter(|element| element["tags"].is_object()) {
         let cells = cells_of(&element["tags"]);
         let tags = Properties(cells.iter().map(|(key, text)| (*key, &**text)).collect());
+        source.note_headings(cells.iter().map(|(key, _)| *key), chosen);
         if !tags.is_no_destination() {
             let mut row = tags.osm_row(chosen);
             outlines

@@ -103,6 +103,7 @@ impl Placemark {
         open: &[OpenElement],
         chosen: &[(Column, String)],
     ) -> Result<(), String> {
+        source.note_headings(self.cells.iter().map(|(key, _)| &**key), chosen);
         let properties =
             Properties(self.cells.iter().map(|(key, text)| (&**key, &**text)).collect());
         let mut row = if properties.are_osm_tags() {

@@ -62,6 +62,8 @@ pub(super) fn read(
     }
     let mut source = Source::default();
     source.credit(OSM_CREDIT);
+    // Any tag may occur somewhere in an extract.
+    source.note_headings(options.columns.iter().map(|(_, key)| &**key), &options.columns);
     for Found { mut row, nodes: ids, .. } in found {
         let centre = Point::centre(ids.iter().filter_map(|id| nodes[id]));
         row.add(Column::Coordinates, &centre.map(coordinates).unwrap_or_default());

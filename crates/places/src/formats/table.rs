@@ -75,6 +75,7 @@ pub(super) fn read_workbook(
         whole
             .notices
             .extend(source.notices.iter().map(|notice| format!("sheet \"{name}\" {notice}")));
+        whole.headings.extend(source.headings);
         for mut row in source.rows {
             row.add(
                 Column::Kind,
@@ -95,6 +96,7 @@ struct TableHeadings {
 impl TableHeadings {
     fn new(cells: StringRecord, chosen: &[(Column, String)], source: &mut Source) -> Self {
         let texts: Vec<&str> = cells.iter().collect();
+        source.note_headings(cells.iter(), chosen);
         let header = Header::new(&texts, Headings::All, chosen);
         let are_osm_tags =
             Properties(texts.iter().map(|heading| (*heading, "")).collect()).are_osm_tags();

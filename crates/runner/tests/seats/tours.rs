@@ -42,7 +42,8 @@ async fn under_every_rule_they_act_validly_and_never_accept_a_veto() {
     }
     assert_eq!(fixture.sql("SELECT count(*) FROM events WHERE kind = 'refused'").await, "0");
     let on_hills = "SELECT DISTINCT vote, score FROM votes JOIN stops USING (proposal_id)
-                    WHERE voter = 'Bruno' AND name IN ('Alfama', 'São Jorge Castle') ORDER BY 1";
+                    WHERE voter = 'Bruno' AND name IN ('Alfama', 'São Jorge Castle', 'Senhora do Monte Viewpoint')
+                    ORDER BY 1";
     assert_eq!(fixture.sql(on_hills).await, "reject|NULL\nscore|1");
     let agreed = "SELECT count(*) >= 3 FROM meetings WHERE end_reason = 'consensus'";
     assert_eq!(fixture.sql(agreed).await, "1");
@@ -89,5 +90,34 @@ async fn a_night_out_is_planned_across_midnight_from_the_users_own_catalogue() {
     let offer = &record.final_plan().unwrap().proposal;
     let club = offer.as_tour().unwrap().stops.iter().find(|stop| stop.name == "Club").unwrap();
     assert_eq!(format!("{}-{}", club.start_time, club.end_time()), "23:30-02:30");
-    assert_eq!(offer.describe_total(&record.scenario.matter()).unwrap(), "22.50 EUR");
+    assert_eq!(offer.describe_total(&record.scenario.matter()).unwrap(), "at least 22.50 EUR");
+}
+
+#[tokio::test]
+async fn the_best_welfare_is_the_same_under_every_seed() {
+    let fixture = Fixture::new();
+    let mut found = Vec::new();
+    for seed in 0..5 {
+        // Loading it afresh keeps the meetings from sharing one search.
+        let demo = fixture.example(Example::Lisbon, &set(""));
+        let record = fixture.run(&demo.plan(Some(seed), None), 1).await.remove(0);
+        found.push(record.analysis().unwrap().measures.group.unwrap().best_welfare.unwrap());
+    }
+    assert_eq!(found, [found[0]; 5]);
+}
+
+#[tokio::test]
+async fn every_proposal_keeps_to_a_matrix_of_journey_times() {
+    let fixture = Fixture::new();
+    fixture.write(
+        "places.csv",
+        "name,tags,lat,lon\nPier,view,50,10\nMill,art,50.001,10\nFarm,park,50.002,10",
+    );
+    fixture.write("times.csv", "bike,Pier,Mill,Farm\nPier,0,41,41\nMill,41,0,41\nFarm,41,41,0");
+    let scenario = "places = 'places.csv'\ntravel_times = 'times.csv'\nparticipants = [
+        { name = 'Ana', profile.likes.art = 1 }, { name = 'Ben', profile.likes.park = 1 }]";
+    fixture.hold(scenario, &set("")).await;
+    let journeys =
+        "SELECT DISTINCT transport_mode, travel_time_from_previous FROM stops WHERE position > 1";
+    assert_eq!(fixture.sql(journeys).await, "bike|41");
 }

@@ -173,6 +173,7 @@ fn check_seats(
         };
         if let Names::Places(constraints) = known
             && !lacks_places
+            && !lacks_a_rate(constraints)
             && !can_plan(profile, constraints, context)
         {
             field.fault(format!(
@@ -180,6 +181,13 @@ fn check_seats(
             ));
         }
     }
+}
+
+/// A missing exchange rate has its own fault, and leaves no place that can be afforded.
+fn lacks_a_rate(constraints: &Constraints) -> bool {
+    let currencies = constraints.places.iter().flat_map(|catalogue| catalogue.currencies());
+    let mut rated = currencies.filter(|currency| *currency != constraints.home_currency());
+    rated.any(|currency| !constraints.exchange_rates.contains_key(&currency))
 }
 
 /// Whether some place makes a valid day for this person. Of their profile, only the vetoes matter.
