@@ -9,7 +9,7 @@ const MOST_LINES: usize = 7_000;
 
 /// Libraries that do one kind of I/O, and the only crates that may use each.
 const CONFINED: &[(&str, &[&str])] = &[
-    ("sqlx", &["store"]),
+    ("sqlx", &["store", "testing"]),
     ("reqwest", &["llm", "places", "search"]),
     ("tokio", &["llm", "search", "store", "runner", "server", "cli", "python"]),
     ("pyo3", &["python"]),

@@ -96,10 +96,9 @@ impl Entry {
 
     /// The source's remarks, and the text of each cell that gave no value.
     pub(crate) fn full_note(&self) -> String {
-        let unread = self
-            .unread
-            .iter()
-            .map(|cell| format!("{}: {}", cell.column.name(), clean(&cell.typed, LONGEST_TEXT)));
+        let unread = self.unread.iter().map(|cell| {
+            format!("unread {}: {}", cell.column.name(), clean(&cell.typed, LONGEST_TEXT))
+        });
         let parts = [self.note.clone()].into_iter().chain(unread).filter(|part| !part.is_empty());
         parts.collect::<Vec<_>>().join(" | ")
     }

@@ -77,7 +77,7 @@ pub async fn fetch(
         pages[0].title
     ));
     let centre = import.options.near.or(whole.centre);
-    import.add(&pages[0].title, whole, progress);
+    import.add(&pages[0].title, whole);
     if let Some(overpass) = overpass {
         let centre = centre.ok_or_else(|| {
             Problem::of(city, "has no position on Wikivoyage; give one with --near")
@@ -91,7 +91,7 @@ pub async fn fetch(
             return Err(overpass.problem(why));
         }
         let source = json::read_overpass(&answer, &[]).map_err(|why| overpass.problem(why))?;
-        import.add("Overpass", source, progress);
+        import.add("Overpass", source);
     }
     Ok(())
 }

@@ -52,13 +52,13 @@ pub(crate) fn read(
         "kmz" => kml::read(&read_archived_text(path, ".kml")?, chosen),
         "kml" => kml::read(&read_large_text(path)?, chosen),
         "json" | "geojson" => json::read(&read_large_text(path)?, chosen),
-        "wiki" | "wikitext" | "mediawiki" => wikivoyage::read(&read_large_text(path)?),
+        "wiki" | "wikitext" | "mediawiki" => wikivoyage::read_alone(&read_large_text(path)?),
         "osm" | "bz2" => convert("convert it with `osmium cat FILE -o city.osm.pbf`"),
         "xls" | "ods" | "numbers" => convert("save it as xlsx or CSV"),
         "zip" | "tgz" | "gz" => convert("unpack it, and name the files in it"),
         "gpx" | "shp" | "gpkg" => convert("convert it to GeoJSON or KML"),
         _ => match read_large_text(path)? {
-            text if extension == "txt" && text.contains("{{") => wikivoyage::read(&text),
+            text if extension == "txt" && text.contains("{{") => wikivoyage::read_alone(&text),
             text => table::read(&text, chosen),
         },
     };

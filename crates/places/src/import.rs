@@ -6,10 +6,10 @@ use std::path::Path;
 use serde::Serialize;
 use tourmeet_core::{Currency, names};
 use tourmeet_document::Problem;
-use tourmeet_itinerary::{Catalogue, Column, Place, Point, Row, make_names_distinct};
+use tourmeet_itinerary::{Catalogue, Column, Place, Point, make_names_distinct};
 
-use crate::currency::currency_at;
 use crate::entry::Entry;
+use crate::reading::read_entries;
 use crate::source::Source;
 use crate::{Progress, formats, merge, selection, writing};
 
@@ -68,11 +68,8 @@ pub struct Imported {
 #[derive(Default)]
 pub struct Import {
     pub(crate) options: ImportOptions,
-    source_names: Vec<String>,
-    entries: Vec<Entry>,
-    credits: Vec<String>,
-    /// Those of the chosen headings that some source has.
-    headings: BTreeSet<String>,
+    /// Each source, with its name.
+    sources: Vec<(String, Source)>,
     notices: Vec<String>,
 }
 
@@ -92,70 +89,31 @@ impl Import {
                 path.file_name().unwrap_or_default().to_string_lossy()
             ));
         }
-        self.add(&path.display().to_string(), source, progress);
+        self.add(&path.display().to_string(), source);
         Ok(())
     }
 
-    pub(crate) fn add(&mut self, name: &str, source: Source, progress: Progress) {
-        let Source { rows, credits, centre, headings, mut notices } = source;
-        let mut local = centre.and_then(currency_at);
-        let mut assumed: BTreeMap<Currency, usize> = BTreeMap::new();
-        let read = |row: &Row, currency: Option<Currency>| {
-            Entry::new(row, currency.unwrap_or(Currency::NONE), self.source_names.len())
-        };
-        let mut entries = Vec::new();
-        for (done, row) in rows.iter().enumerate() {
-            progress("reading hours and prices", done as u64, rows.len() as u64);
-            entries.extend(read(row, self.options.currency).map(|entry| (row, entry)));
-        }
-        local = local
-            .or_else(|| entries.iter().find_map(|(_, entry)| currency_at(entry.place.location?)));
-        for (row, entry) in entries.iter_mut().filter(|_| self.options.currency.is_none()) {
-            let has_amount =
-                !row.cell(Column::Price).is_empty() || !row.cell(Column::Fare).is_empty();
-            let currency =
-                has_amount.then(|| entry.place.location.map_or(local, currency_at)).flatten();
-            if entry
-                .place
-                .price
-                .is_some_and(|price| price.currency == Currency::NONE && !price.is_zero())
-            {
-                *assumed.entry(currency.unwrap_or(Currency::NONE)).or_default() += 1;
-            }
-            // A sign such as $ or kr is also read by the country.
-            if let Some(again) = currency.and_then(|currency| read(row, Some(currency))) {
-                *entry = again;
-            }
-        }
-        notices.extend(
-            assumed.into_iter().map(|(currency, count)| bare_price_notice(currency, count)),
-        );
-        if entries.is_empty() {
-            notices.push("has no place with a name".into());
-        } else if entries.len() < rows.len() {
-            notices.push(format!(
-                "has {} with no name, left out",
-                names::count(rows.len() - entries.len(), "row")
-            ));
-        }
-        self.entries.extend(entries.into_iter().map(|(_, entry)| entry));
-        notices.dedup();
-        self.notices.extend(notices.into_iter().map(|notice| format!("{name}: {notice}")));
-        self.credits.extend(credits);
-        self.headings.extend(headings);
-        self.source_names.push(name.into());
+    pub(crate) fn add(&mut self, name: &str, mut source: Source) {
+        source.notices.dedup();
+        self.notices.extend(source.notices.drain(..).map(|notice| format!("{name}: {notice}")));
+        self.sources.push((name.into(), source));
     }
 
-    /// Merges and narrows the places, and writes the catalogue.
-    pub fn finish(mut self) -> Result<Imported, Problem> {
-        let sources = names::shorten(&names::list(&self.source_names), 200).into_owned();
-        let is_missing =
-            |(_, heading): &&(Column, String)| !self.headings.contains(&names::squash(heading));
+    /// Reads, merges and narrows the places, and writes the catalogue.
+    pub fn finish(mut self, progress: Progress) -> Result<Imported, Problem> {
+        let sources = names::list(self.sources.iter().map(|(name, _)| name));
+        let sources = names::shorten(&sources, 200).into_owned();
+        let has = |heading: &String| {
+            self.sources.iter().any(|(_, source)| source.headings.contains(heading))
+        };
+        let is_missing = |(_, heading): &&(Column, String)| !has(&names::squash(heading));
         if let Some((column, heading)) = self.options.columns.iter().find(is_missing) {
             let why = format!("has no heading \"{heading}\"; correct --column {}", column.name());
             return Err(Problem::of(&sources, why));
         }
-        if self.entries.is_empty() {
+        let entries =
+            read_entries(&self.sources, self.options.currency, &mut self.notices, progress);
+        if entries.is_empty() {
             let causes = self
                 .notices
                 .iter()
@@ -163,14 +121,18 @@ impl Import {
             let cause = causes.into_iter().next().unwrap_or("has no place with a name");
             return Err(Problem::of(&sources, format!("{cause}; no catalogue is written")));
         }
-        let count_before = self.entries.len();
-        let mut entries = merge::merge(std::mem::take(&mut self.entries));
+        let count_before = entries.len();
+        let mut entries = merge::merge(entries);
         let merged = count_before - entries.len();
         self.narrow(&mut entries).map_err(|why| Problem::of(&sources, why))?;
         self.make_names_distinct(&mut entries);
         let mut seen = BTreeSet::new();
-        let credits =
-            self.options.credits.iter().chain(&self.credits).filter(|credit| seen.insert(*credit));
+        let credits = self
+            .options
+            .credits
+            .iter()
+            .chain(self.sources.iter().flat_map(|(_, source)| &source.credits))
+            .filter(|credit| seen.insert(*credit));
         let csv = writing::catalogue_csv(&credits.cloned().collect::<Vec<_>>(), &entries);
         if csv.len() as u64 > tourmeet_document::LARGEST_FILE_MB << 20 {
             let limit = tourmeet_document::LARGEST_FILE_MB;
@@ -242,15 +204,4 @@ impl Import {
         }
         entries.iter_mut().zip(places).for_each(|(entry, place)| entry.place = place);
     }
-}
-
-fn bare_price_notice(currency: Currency, count: usize) -> String {
-    let reading = match currency {
-        Currency::NONE => "in the currency of the scenario that uses them".into(),
-        currency => format!("as {currency}, the currency of their country"),
-    };
-    format!(
-        "has {} with no currency, to be read {reading}; if that is wrong, give --currency",
-        names::count(count, "price")
-    )
 }

@@ -9,7 +9,6 @@
 //! `cargo test -p tourmeet-places` needs no network, since every service is a mock.
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
-mod currency;
 mod entry;
 mod fetch;
 mod formats;
@@ -18,6 +17,7 @@ mod kind_words;
 mod merge;
 mod osm_kinds;
 mod osm_tags;
+mod reading;
 mod router;
 mod selection;
 mod service;

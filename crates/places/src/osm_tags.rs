@@ -33,6 +33,9 @@ const FEATURES: [(&str, &str); 6] = [
     ("wheelchair", "wheelchair"),
 ];
 
+const SNACKS: [&str; 7] =
+    ["juice", "smoothie", "coffee_shop", "ice_cream", "donut", "bubble_tea", "frozen_yogurt"];
+
 /// Keys with their values.
 pub(crate) struct Properties<'a>(pub Vec<(&'a str, &'a str)>);
 
@@ -107,10 +110,15 @@ impl Properties<'_> {
         row
     }
 
+    fn serves_only_snacks(&self) -> bool {
+        !self.get("cuisine").is_empty() && self.values("cuisine").all(|food| SNACKS.contains(&food))
+    }
+
     fn add_tags(&self, row: &mut Row) {
         let mut add = |tags: &str| row.add(Column::Tags, &tags.replace('_', " "));
         let kind = self.kind();
         match (kind, KIND_KEYS.iter().find(|key| !self.get(key).is_empty())) {
+            (Some((_, "fast_food")), _) if self.serves_only_snacks() => add("cafe"),
             (Some((kind, value)), _) => [value, kind.tags].into_iter().for_each(&mut add),
             (None, Some(key)) => {
                 add(if self.get(key) == "yes" { key } else { self.get(key) });
@@ -127,10 +135,13 @@ impl Properties<'_> {
         ["museum", "cuisine", "tags"].iter().flat_map(|key| self.values(key)).for_each(&mut add);
         let has = |(key, _): &&(&str, &str)| matches!(self.get(key), "yes" | "only" | "designated");
         FEATURES.iter().filter(has).for_each(|(_, tag)| add(tag));
-        if self.get("tourism") == "attraction"
-            || !self.get("wikipedia").is_empty()
-            || !self.get("wikidata").is_empty()
-        {
+        // Most statues and plaques are in Wikidata, so for them that says little.
+        let is_brief = kind.is_some_and(|(kind, _)| kind.stay.is_some_and(|stay| stay <= 10));
+        let has_article = !self.get("wikipedia").is_empty() || !self.get("wikidata").is_empty();
+        if self.get("tourism") == "attraction" {
+            add("attraction");
+        }
+        if self.get("tourism") == "attraction" || has_article && !is_brief {
             add(Place::NOTABLE);
         }
         if let Some(stay) = kind.and_then(|(kind, _)| kind.stay) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use tourmeet_core::{Currency, Date, Money, Time, names};
+use tourmeet_core::{Currency, Date, Minutes, Money, Time, names};
 use tourmeet_document::{Problem, Problems};
 use tourmeet_itinerary::{Constraints, Place};
 use tourmeet_utility::{CatalogueIndex, DayPlanner, Profile, TourUtility};
@@ -14,6 +14,7 @@ use crate::load::place_files::read_catalogue;
 const PEOPLE: [&str; 3] = ["Ada", "Bram", "Chen"];
 /// How much each person likes their first, second and third tag.
 const LIKINGS: [f64; 3] = [0.7, 0.5, 0.3];
+const SHORTEST_GOAL: Minutes = Minutes(20);
 /// Tags that describe a place without being a reason to go.
 const NO_INTERESTS: [&str; 7] =
     [Place::MEAL, Place::NOTABLE, "restaurant", "fast food", "wheelchair", "crowded", "hilly"];
@@ -91,13 +92,32 @@ fn ranked_tags<'a>(places: &[&'a Place]) -> Vec<&'a str> {
     ranked.sort_by_key(|(_, minutes)| {
         (u64::from(*minutes) * 10 > u64::from(all) * 9, std::cmp::Reverse(*minutes))
     });
-    ranked.into_iter().map(|(tag, _)| tag).collect()
+    let mut distinct: Vec<&str> = Vec::new();
+    for (tag, _) in ranked {
+        if !distinct.iter().any(|earlier| mean_the_same(earlier, tag, places)) {
+            distinct.push(tag);
+        }
+        if distinct.len() == PEOPLE.len() * LIKINGS.len() {
+            break;
+        }
+    }
+    distinct
+}
+
+/// Whether most of the places that have either tag have both, as with `park` and `nature`.
+fn mean_the_same(a: &str, b: &str, places: &[&Place]) -> bool {
+    let shared = |place: &&Place| place.tags.iter().filter(|tag| *tag == a || *tag == b).count();
+    let with = |count: usize| places.iter().map(shared).filter(|found| *found == count).count();
+    with(2) > 2 * with(1)
 }
 
 fn participants(places: &[&Place]) -> String {
     let has = |place: &Place, tag: &str| place.tags.iter().any(|own| own == tag);
     let (refreshments, sights): (Vec<&Place>, Vec<&Place>) =
         places.iter().partition(|place| REFRESHMENTS.iter().any(|tag| has(place, tag)));
+    // Statues and plaques are many, but nobody plans a day around them.
+    let sights: Vec<&Place> =
+        sights.into_iter().filter(|place| place.usual_stay() >= SHORTEST_GOAL).collect();
     let interests = ranked_tags(if sights.is_empty() { &refreshments } else { &sights });
     let meals: Vec<&Place> = refreshments.iter().copied().filter(|place| place.is_meal()).collect();
     let mut foods = ranked_tags(&meals);
@@ -112,12 +132,17 @@ fn participants(places: &[&Place]) -> String {
             likes.first().is_some_and(|(tag, _)| has(place, tag))
                 && !taken.contains(&place.name.as_str())
         };
-        let fame = |place: &&&Place| (has(place, Place::NOTABLE), place.hours.is_some());
+        let fame = |place: &&&Place| {
+            (has(place, Place::NOTABLE), has(place, "attraction"), place.hours.is_some())
+        };
         let goal =
             sights.iter().rev().filter(is_goal).max_by_key(fame).map(|place| place.name.as_str());
         taken.extend(goal);
         likes.extend(foods.get(seat).map(|food| (*food, 0.3)));
         let preferences = names::list(likes.iter().map(|(tag, _)| tag.replace('_', " ")));
+        likes.extend(
+            meals.iter().any(|place| has(place, "restaurant")).then_some(("restaurant", 0.2)),
+        );
         likes.extend(has_notable.then_some((Place::NOTABLE, 0.3)));
         let likes: Vec<String> =
             likes.iter().map(|(tag, liking)| format!("{} = {liking}", quoted(tag))).collect();

@@ -22,7 +22,7 @@ pub(crate) async fn places(command: PlacesCommand, common: &Common) -> Result<()
                     .add_file(file, &|what, done, all| bar.show(what, done, all))
                     .map_err(bad_input)?;
             }
-            save(import.finish().map_err(bad_input)?, output, &flags.output, common)
+            save(import, output, &flags.output, common)
         }
         PlacesCommand::Fetch { city, osm, flags } => {
             let output = csv_output(&flags.output, &[])?;
@@ -33,7 +33,7 @@ pub(crate) async fn places(command: PlacesCommand, common: &Common) -> Result<()
                 .await
                 .map_err(bad_input)?;
             drop(bar);
-            save(import.finish().map_err(bad_input)?, output, &flags.output, common)
+            save(import, output, &flags.output, common)
         }
         PlacesCommand::Export { name, output } => export(&name, output.as_deref()),
         PlacesCommand::Travel { catalogue, osrm, profile, output } => {
@@ -65,8 +65,11 @@ fn csv_output<'a>(path: &'a Path, sources: &[PathBuf]) -> Result<Output<'a>, Fai
     Output::to(Some(path), &sources.iter().map(PathBuf::as_path).collect::<Vec<_>>())
 }
 
-fn save(imported: Imported, output: Output, path: &Path, common: &Common) -> Result<(), Failure> {
-    let Imported { csv, summary, notices } = imported;
+fn save(import: Import, output: Output, path: &Path, common: &Common) -> Result<(), Failure> {
+    let bar = Bar::new(&path.display().to_string());
+    let finished = import.finish(&|what, done, all| bar.show(what, done, all));
+    drop(bar);
+    let Imported { csv, summary, notices } = finished.map_err(bad_input)?;
     output.write(csv.trim_end())?;
     notices.iter().for_each(|notice| terminal::tell("note", notice));
     if common.json {

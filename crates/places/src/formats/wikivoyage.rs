@@ -77,6 +77,16 @@ pub(crate) fn read(text: &str) -> Result<Source, Fault> {
     Ok(source)
 }
 
+/// Reads a page that comes without its districts' pages.
+pub(super) fn read_alone(text: &str) -> Result<Source, Fault> {
+    let mut source = read(text)?;
+    if !districts(text).is_empty() {
+        let notice = "has districts, whose own pages list most of its sights; import those too, or use `tourmeet places fetch`";
+        source.notices.push(notice.into());
+    }
+    Ok(source)
+}
+
 fn is_listing(name: &str) -> bool {
     matches!(name, "listing" | "marker" | "vcard") || TYPES.iter().any(|(known, _)| *known == name)
 }

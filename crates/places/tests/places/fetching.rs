@@ -34,7 +34,7 @@ async fn fetched(
     let options = FetchOptions { city, with_osm, variables: &variables };
     fetch(&mut import, &options, &|_, _, _| {})
         .await
-        .and_then(|()| import.finish())
+        .and_then(|()| import.finish(&|_, _, _| {}))
         .map_err(|problem| problem.to_string())
 }
 

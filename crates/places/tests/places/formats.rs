@@ -90,7 +90,7 @@ fn takeout_gives_a_position_only_where_it_has_one() {
 fn wikitext_gives_its_listings_without_their_markup() {
     let page = "{{geo|35.68|139.76}}\n==Get in==\n{{listing|name=Ferry Pier}}\n==See==\n===Museums===\n\
         * {{see\n| name=''Clay'' [[Pottery|Hall]] | alt=Kiln | lat=35.7 | long=139.7\n| hours=W–M 10:00–18:00 | price={{JPY|600}}\n\
-        | content=Pots<ref>a|b</ref> &amp; [https://example.org tiles]. {{dead link}}<!-- | price=1 -->\n}}\n\
+        | content=Pots<ref>A book</ref> &amp; [https://example.org tiles]. {{dead link}}<!-- | price=1 -->\n}}\n\
         ==Eat==\n{{eat|name=Noodle Bar|hours=whenever the cook wakes|price=c. ¥900}}\n{{eat|name=Never Closed\n\
         ==Go next==\n{{listing|name=Next Town}}";
     insta::assert_snapshot!(shown(&import("town.wiki", page)));
@@ -103,7 +103,9 @@ fn a_cell_that_cannot_be_read_is_unknown_noted_and_counted() {
     let catalogue = strictly(&imported.csv);
     assert_eq!(catalogue.places()[0].facts(None), "hours unknown; price unknown");
     assert!(
-        imported.csv.contains("latitude: 95 | hours: most days | price: a fortune"),
+        imported
+            .csv
+            .contains("unread latitude: 95 | unread hours: most days | unread price: a fortune"),
         "{}",
         imported.csv
     );

@@ -21,7 +21,8 @@ fn import_with(options: ImportOptions, files: &[(&str, &[u8])]) -> Result<Import
             .add_file(&path, &|_, _, _| {})
             .map_err(|problem| without_folder(problem.to_string()))?;
     }
-    let mut imported = import.finish().map_err(|problem| without_folder(problem.to_string()))?;
+    let mut imported =
+        import.finish(&|_, _, _| {}).map_err(|problem| without_folder(problem.to_string()))?;
     imported.notices = imported.notices.into_iter().map(without_folder).collect();
     assert_eq!(strictly(&imported.csv).places().len(), imported.summary.places);
     Ok(imported)

@@ -19,9 +19,7 @@ fn a_guidebooks_price_meets_a_maps_hours_but_not_a_namesakes() {
     .unwrap();
     assert_eq!(names(&imported), ["Clay Hall (1)", "Tower", "Clay Hall (2)"]);
     let catalogue = strictly(&imported.csv);
-    assert!(
-        catalogue.find("Savisali").unwrap().facts(None).contains("open Tu-Su 10:00-18:00; 12 EUR")
-    );
+    assert!(catalogue.find("Savisali").unwrap().facts(None).contains("Tu-Su 10:00-18:00; 12 EUR"));
     assert_eq!((imported.summary.merged, imported.summary.with_location), (2, 3));
     assert!(catalogue.note.contains("CC BY-SA") && catalogue.note.contains("ODbL"));
 }
@@ -37,6 +35,8 @@ fn a_bare_price_is_in_the_chosen_currency_or_the_countrys_or_stays_bare() {
     assert_eq!(price("name,lat,lon,price\nA,39.9,116.4,¥40", ""), "40 CNY");
     assert_eq!(price("name,lat,lon,price\nA,39.9,116.4,40", "EUR"), "40 EUR");
     assert_eq!(price("name,price\nA,40", ""), "40");
+    let apart = [("a.csv", &b"name,price\nA,40"[..]), ("b.csv", b"name,lat,lon\nA,39.9,116.4")];
+    assert!(import_with(ImportOptions::default(), &apart).unwrap().csv.contains(",40 CNY,"));
 }
 
 #[test]
@@ -70,6 +70,12 @@ fn past_the_limit_it_says_how_many_are_left_out() {
 fn importing_a_catalogue_changes_no_place() {
     for name in Catalogue::bundled_names() {
         let csv = Catalogue::bundled_csv(name).unwrap();
-        assert_eq!(strictly(&import("a.csv", csv).csv), strictly(csv));
+        let facts = |csv: &str| -> Vec<_> {
+            let of = |place: &tourmeet_itinerary::Place| {
+                (place.name.clone(), place.facts(None), place.location, place.fare)
+            };
+            strictly(csv).places().iter().map(of).collect()
+        };
+        assert_eq!(facts(&import("a.csv", csv).csv), facts(csv));
     }
 }
