@@ -27,7 +27,12 @@ def solve(path: Path, tours: int) -> dict[str, object]:
         stay, opens, closes = (round(value * HUNDREDTHS) for value in [node[3], *node[-2:]])
         prize = round(node[4] * PRIZE_WEIGHT)
         model.add_client(
-            place, service_duration=stay, tw_early=opens, tw_late=closes, prize=prize, required=False
+            place,
+            service_duration=stay,
+            tw_early=opens,
+            tw_late=closes,
+            prize=prize,
+            required=False,
         )
     for origin, start in zip(places, nodes):
         for destination, end in zip(places, nodes):

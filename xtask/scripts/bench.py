@@ -63,7 +63,9 @@ def compare_cpu(names: list[str], stub_flags: list[str], peer_turns: int, repeti
 
 
 def cpu() -> None:
-    compare_cpu(["tourmeet", "autogen", "langgraph"], ["--never-agrees"], peer_turns=30, repetitions=5)
+    compare_cpu(
+        ["tourmeet", "autogen", "langgraph"], ["--never-agrees"], peer_turns=30, repetitions=5
+    )
 
 
 def varied() -> None:

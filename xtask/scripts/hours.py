@@ -33,6 +33,7 @@ for (const line of require("fs").readFileSync(0, "utf8").trim().split("\\n")) {
   console.log(JSON.stringify(days));
 }
 """
+MORNING = 6 * 60
 Days = list[list[list[int]] | None]
 
 
@@ -44,7 +45,10 @@ def values(path: Path) -> tuple[set[str], float, float]:
         return {one["properties"].get("opening_hours", "") for one in features}, latitude, longitude
     elements = osmium.FileProcessor(path).with_filter(osmium.filter.KeyFilter("opening_hours"))
     found: list[tuple[str, Any]] = [
-        (one.tags["opening_hours"], (one.lat, one.lon) if isinstance(one, osmium.osm.Node) else None)
+        (
+            one.tags["opening_hours"],
+            (one.lat, one.lon) if isinstance(one, osmium.osm.Node) else None,
+        )
         for one in elements
     ]
     return {text for text, _ in found}, *found[0][1]
@@ -68,7 +72,7 @@ def main(folder: str, files: list[str]) -> None:
         cases += [(text, latitude, longitude, country) for text in sorted(texts) if text]
     lines = "".join(json.dumps(case) + "\n" for case in cases)
     results = zip(cases, evaluate(BENCH, lines), evaluate(["node", "-e", EVALUATE], lines, folder))
-    valid = kept = days = differing_days = 0
+    valid = kept = days = differing_days = differing_by_day = 0
     for (text, *_), ours, theirs in results:
         if theirs is None:
             continue
@@ -81,10 +85,15 @@ def main(folder: str, files: list[str]) -> None:
         differing = [(a, b) for a, b in both if a != b and joined(a) != joined(b)]
         days += len(both)
         differing_days += len(differing)
-        if differing:
-            print(f"differs on {len(differing)} days, as {differing[0]}: {text}")
-    print(f"Of {len(cases)} distinct values, {valid} are valid and {kept / valid:.1%} of those kept.")
+        by_day = [(a, b) for a, b in differing if max(joined(a) ^ joined(b)) >= MORNING]
+        differing_by_day += len(by_day)
+        if by_day:
+            print(f"differs by day on {len(by_day)} days, as {by_day[0]}: {text}")
+    print(
+        f"Of {len(cases)} distinct values, {valid} are valid and {kept / valid:.1%} of those kept."
+    )
     print(f"Where both are sure, they agree on {1 - differing_days / days:.2%} of {days} days.")
+    print(f"From 06:00 on, they agree on {1 - differing_by_day / days:.2%}.")
 
 
 main(sys.argv[2], sys.argv[3:])

@@ -5,9 +5,7 @@ Usage: routing.py PROGRAM FOLDER EXTRACT, where EXTRACT is a small .osm.pbf file
 
 import csv
 import json
-import os
 import shutil
-import signal
 import socket
 import sqlite3
 import subprocess
@@ -21,27 +19,27 @@ from pathlib import Path
 SECONDS_TO_START = 30
 
 
-def tool(name: str) -> Path:
-    return Path(sys.executable).with_name(name)
+def installed(name: str) -> str:
+    """A program or a profile that came in OSRM's wheel."""
+    return str(next(Path(sys.prefix).rglob(name)))
 
 
 @contextmanager
 def osrm(extract: Path) -> Iterator[str]:
     """Prepares the map for walking, and serves it on loopback."""
     shutil.copyfile(extract, "map.osm.pbf")
-    profile = next(Path(sys.prefix).rglob("foot.lua"))
-    for step in (["osrm-extract", "-p", profile, "map.osm.pbf"], ["osrm-contract", "map.osrm"]):
-        subprocess.run([tool(str(step[0])), *map(str, step[1:])], check=True, capture_output=True)
+    extracting = [installed("osrm-extract"), "-p", installed("foot.lua"), "map.osm.pbf"]
+    for step in (extracting, [installed("osrm-contract"), "map.osrm"]):
+        subprocess.run(step, check=True, capture_output=True)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-    command = [str(tool("osrm-routed")), "--ip", "127.0.0.1", "--port", str(port), "map.osrm"]
-    # The wheel's launcher starts the server as its child, so the two are stopped as a group.
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, process_group=0) as server:
+    command = [installed("osrm-routed"), "--ip", "127.0.0.1", "--port", str(port), "map.osrm"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
         try:
             wait_for(port)
             yield f"http://127.0.0.1:{port}"
         finally:
-            os.killpg(server.pid, signal.SIGTERM)
+            server.terminate()
 
 
 def wait_for(port: int) -> None:

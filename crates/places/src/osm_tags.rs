@@ -33,8 +33,22 @@ const FEATURES: [(&str, &str); 6] = [
     ("wheelchair", "wheelchair"),
 ];
 
-const SNACKS: [&str; 7] =
-    ["juice", "smoothie", "coffee_shop", "ice_cream", "donut", "bubble_tea", "frozen_yogurt"];
+const SNACKS: [&str; 14] = [
+    "juice",
+    "smoothie",
+    "coffee",
+    "cafe",
+    "ice_cream",
+    "donut",
+    "tea",
+    "yogurt",
+    "cake",
+    "dessert",
+    "pastry",
+    "bakery",
+    "chocolate",
+    "breakfast",
+];
 
 /// Keys with their values.
 pub(crate) struct Properties<'a>(pub Vec<(&'a str, &'a str)>);
@@ -110,15 +124,20 @@ impl Properties<'_> {
         row
     }
 
-    fn serves_only_snacks(&self) -> bool {
-        !self.get("cuisine").is_empty() && self.values("cuisine").all(|food| SNACKS.contains(&food))
+    /// Whether its cuisine is more than drinks and sweets, if it names one.
+    fn serves_meals(&self) -> Option<bool> {
+        let is_snack = |food: &str| {
+            SNACKS.iter().any(|word| food.split('_').any(|part| part == *word) || food == *word)
+        };
+        self.values("cuisine").map(|food| !is_snack(food)).reduce(|any, next| any || next)
     }
 
     fn add_tags(&self, row: &mut Row) {
         let mut add = |tags: &str| row.add(Column::Tags, &tags.replace('_', " "));
         let kind = self.kind();
         match (kind, KIND_KEYS.iter().find(|key| !self.get(key).is_empty())) {
-            (Some((_, "fast_food")), _) if self.serves_only_snacks() => add("cafe"),
+            (Some((_, "fast_food")), _) if self.serves_meals() == Some(false) => add("cafe"),
+            (Some((_, "cafe")), _) if self.serves_meals() == Some(true) => add("cafe|meal"),
             (Some((kind, value)), _) => [value, kind.tags].into_iter().for_each(&mut add),
             (None, Some(key)) => {
                 add(if self.get(key) == "yes" { key } else { self.get(key) });

@@ -126,7 +126,8 @@ fn participants(places: &[&Place]) -> String {
     let mut text = String::new();
     let mut taken: Vec<&str> = Vec::new();
     for (seat, name) in PEOPLE.into_iter().enumerate() {
-        let own = interests.iter().copied().skip(seat).step_by(PEOPLE.len());
+        let own =
+            interests.iter().copied().skip(seat % interests.len().max(1)).step_by(PEOPLE.len());
         let mut likes: Vec<(&str, f64)> = own.zip(LIKINGS).collect();
         let is_goal = |place: &&&Place| {
             likes.first().is_some_and(|(tag, _)| has(place, tag))

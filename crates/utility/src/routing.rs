@@ -24,7 +24,7 @@ const MEAL_TIMES: [(Time, Time); 2] =
 const LIKELY_HOURS: [(&[&str], Time, Time); 2] = [
     (&["museum", "gallery"], Time::at(10, 0), Time::at(17, 0)),
     (
-        &["bar", "pub", "nightclub", "nightlife", "theatre", "cinema"],
+        &["bar", "pub", "nightclub", "nightlife", "theatre", "cinema", "casino"],
         Time::at(18, 0),
         Time::at(23, 0),
     ),
