@@ -40,9 +40,18 @@ pub fn read_sheets(path: &Path) -> Result<Vec<Sheet>, Problem> {
         let mut reader =
             workbook.worksheet_cells_reader(&name).map_err(|error| damaged(path, error))?;
         let mut cells = Cells::new();
-        while let Some(cell) = reader.next_cell().map_err(|error| damaged(path, error))? {
+        while let Some((cell, style)) =
+            reader.next_cell_with_style_id().map_err(|error| damaged(path, error))?
+        {
             let (row, column) = cell.get_position();
-            let text = text_of(cell.get_value());
+            let mut text = text_of(cell.get_value());
+            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+            if let (DataRef::Int(_) | DataRef::Float(_), Some(format)) = (cell.get_value(), format)
+            {
+                text.extend(
+                    currency_sign(&format.format_code).into_iter().flat_map(|sign| [" ", sign]),
+                );
+            }
             if text.trim().is_empty() {
                 continue;
             }
@@ -101,6 +110,15 @@ fn text_of(value: &DataRef) -> String {
         DataRef::Error(error) => error.to_string(),
         DataRef::Empty => String::new(),
     }
+}
+
+/// The currency that a number format shows, as `[$€-2] #,##0.00` and `"$"#,##0` do.
+fn currency_sign(format: &str) -> Option<&str> {
+    let sign = match format.split_once("[$") {
+        Some((_, rest)) => rest.split(['-', ']']).next(),
+        None => format.matches(['$', '€', '£', '¥', '₹', '₩']).next(),
+    };
+    sign.filter(|sign| !sign.is_empty())
 }
 
 /// A number without the noise of binary fractions. Three decimals get a fourth, since they could

@@ -51,7 +51,30 @@ impl Hours {
     pub fn from_guidebook(typed: &str) -> Result<Self, Unreadable> {
         let text = names::plain(typed);
         let translated = text.replace('.', "").contains("pm").then(|| prose::translate(&text));
-        translated.flatten().as_deref().unwrap_or(typed).parse()
+        translated.flatten().map_or_else(|| Self::from_list(typed), |rules| rules.parse())
+    }
+
+    /// Reads hours from someone's own list. It differs from `parse` only in refusing "9:00-12:00,
+    /// 2:00-6:00", whose second span catalogues have always read as at night.
+    #[doc(hidden)]
+    pub fn from_list(typed: &str) -> Result<Self, Unreadable> {
+        let text = names::plain(typed);
+        let opens_early = |span: &str| {
+            let mut characters = span.trim_start().chars();
+            matches!(
+                (characters.next(), characters.next()),
+                (Some('1'..='6'), Some(':' | '.' | '-'))
+            )
+        };
+        let follows_a_span = |pair: &[&str]| {
+            pair[0].trim_end().ends_with(|c: char| c.is_ascii_digit()) && opens_early(pair[1])
+        };
+        if !text.contains("am")
+            && text.split([',', '&']).collect::<Vec<_>>().windows(2).any(follows_a_span)
+        {
+            return Err(Unreadable::new(typed, WHICH));
+        }
+        typed.parse()
     }
 
     fn from_rules(text: &str) -> Option<Self> {

@@ -97,6 +97,7 @@ const MINIMUM_BEFORE: &[&str] =
 const MINIMUM_AFTER: &[&str] = &["+", "and up", "upwards", "or more", "~"];
 /// The units of a rate, by which the cost of a visit depends on more than the price.
 const RATES: &[&str] = &["h", "hr", "hour", "min", "minute", "km", "kg", "month", "week", "year"];
+const EXTRAS: &[&str] = &["drink", "meal", "breakfast", "tea", "coffee", "guide", "tax"];
 const REDUCTIONS: &[&str] = &[
     "child",
     "kid",
@@ -140,18 +141,24 @@ fn read(text: &str, home: Currency) -> Option<ListedPrice> {
     if rates.any(|(_, unit)| RATES.contains(&unit.trim_matches([' ', '.']))) {
         return Some(ListedPrice::Rate);
     }
-    // What the price includes does not change it.
-    let extras = [" with ", " including ", " incl. ", " includes "]
-        .iter()
-        .filter_map(|word| text.find(word));
-    let amount_end = extras.min().filter(|end| text[..*end].contains(|c: char| c.is_ascii_digit()));
-    let text = without_labels(&text[..amount_end.unwrap_or(text.len())]);
+    let text = without_labels(without_extras(text));
     let minimum = (MINIMUM_BEFORE.iter().find_map(|word| text.strip_prefix(word)))
         .or_else(|| MINIMUM_AFTER.iter().find_map(|word| text.strip_suffix(word)));
     match minimum {
         Some(amount) => Money::parse(without_labels(amount), home).ok().map(ListedPrice::AtLeast),
         None => Money::parse(text, home).ok().map(ListedPrice::Exactly),
     }
+}
+
+/// What a price includes does not change it. A condition does, as in "€12 with a pass", and is kept.
+fn without_extras(text: &str) -> &str {
+    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    let amount = |word: &&str| {
+        let (amount, extra) = text.split_once(word)?;
+        let is_included = *word != " with " || EXTRAS.iter().any(|known| extra.contains(known));
+        (is_included && has_digit(amount) && !extra.contains([',', ';'])).then_some(amount)
+    };
+    [" with ", " including ", " incl. ", " includes "].iter().find_map(amount).unwrap_or(text)
 }
 
 fn without_labels(mut text: &str) -> &str {

@@ -61,7 +61,12 @@ impl Constraints {
     #[doc(hidden)]
     pub fn describe_total(&self, plan: &Itinerary) -> String {
         let prefix = if self.is_total_minimum(plan) { "at least " } else { "" };
-        format!("{prefix}{}", plan.total_cost(self))
+        let total = plan.total_cost(self);
+        // With no budget and no known price, nothing says what the currency is.
+        if !prefix.is_empty() && total.is_zero() && self.budget.is_none() {
+            return "at least 0".into();
+        }
+        format!("{prefix}{total}")
     }
 
     /// What a traveller should confirm about a stop at a place in the catalogue, as in "the hours

@@ -32,7 +32,16 @@ fn clean(text: &str, most_characters: usize) -> String {
 impl Entry {
     /// Reads a row, unless it has no name.
     pub(crate) fn new(row: &Row, currency: Currency, source: usize) -> Option<Self> {
-        let (mut place, unread) = row.place(currency);
+        let (mut place, mut unread) = row.place(currency);
+        // A bare 2 is more likely hours than minutes, and is not guessed at.
+        if row.cell(Column::Stay).parse::<u8>().is_ok_and(|number| number < 10) {
+            place.stay = None;
+            unread.push(UnreadCell {
+                column: Column::Stay,
+                typed: row.cell(Column::Stay).into(),
+                fault: None,
+            });
+        }
         place.name = clean(&place.name, LONGEST_NAME);
         if names::squash(&place.name).is_empty() {
             return None;

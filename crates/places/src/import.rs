@@ -94,6 +94,12 @@ impl Import {
     }
 
     pub(crate) fn add(&mut self, name: &str, mut source: Source) {
+        if source.not_places > 0 {
+            source.notices.push(format!(
+                "has {} that are routes or totals, left out",
+                names::count(source.not_places, "row")
+            ));
+        }
         source.notices.dedup();
         self.notices.extend(source.notices.drain(..).map(|notice| format!("{name}: {notice}")));
         self.sources.push((name.into(), source));

@@ -31,12 +31,10 @@ pub(crate) fn singular(heading: &str) -> &str {
 
 /// The tag by which the planner knows a kind of place as one for meals or for the night.
 pub(crate) fn implied_tag(kind: &str) -> Option<&'static str> {
-    let is_among = |words: &[&str]| words.contains(&kind);
-    if is_among(&MEALS) || kind.ends_with(" restaurant") {
-        Some(Place::MEAL)
-    } else {
-        is_among(&LODGINGS).then_some(Place::LODGING)
-    }
+    let is_among = |words: &[&str]| {
+        words.contains(&kind) || kind.split(' ').any(|word| words.contains(&singular(word)))
+    };
+    if is_among(&MEALS) { Some(Place::MEAL) } else { is_among(&LODGINGS).then_some(Place::LODGING) }
 }
 
 /// What a place is for. A museum and its cafe often share a name, and are told apart by this.

@@ -114,6 +114,15 @@ impl Properties<'_> {
             .for_each(|alias| row.add(Column::Aliases, alias));
         self.add_tags(&mut row);
         row.add(Column::Price, self.get("fee"));
+        // No fee is charged at the door of a restaurant, but its meals are not free.
+        let sells_something = self.kind().is_some_and(|(kind, value)| {
+            value == "cafe" || ["meal", "lodging", "nightlife", "sweets"].contains(&kind.tags)
+        });
+        if row.cell(Column::Price) == "no"
+            && (sells_something || !self.get("fee:conditional").is_empty())
+        {
+            row.remove(Column::Price);
+        }
         row.add(Column::Description, self.get("description:en"));
         if !self.get("addr:street").is_empty() {
             row.add(

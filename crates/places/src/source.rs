@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tourmeet_core::names;
-use tourmeet_itinerary::{Column, Point, Row};
+use tourmeet_itinerary::{Column, Hours, Point, Row};
 
 /// The most named places in one source. A city has far fewer.
 pub(crate) const MOST_ROWS: usize = 200_000;
@@ -11,6 +11,8 @@ pub(crate) const MOST_ROWS: usize = 200_000;
 #[derive(Default)]
 pub(crate) struct Source {
     pub rows: Vec<Row>,
+    /// How many routes and rows of totals were left out.
+    pub not_places: usize,
     /// Who made it, and under which licence.
     pub credits: Vec<String>,
     /// The middle of the city that it is about, if it says.
@@ -22,11 +24,20 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(crate) fn add_row(&mut self, row: Row) -> Result<(), String> {
+    pub(crate) fn add_row(&mut self, mut row: Row) -> Result<(), String> {
         if self.rows.len() == MOST_ROWS {
             return Err(format!("has over {MOST_ROWS} places; use a file for one city or region"));
         }
-        self.rows.push(row);
+        row.read_hours.get_or_insert(Hours::from_list);
+        let is_total = matches!(
+            &*names::squash(row.cell(Column::Name)),
+            "total" | "totals" | "subtotal" | "sum"
+        );
+        if is_total || row.cell(Column::Coordinates).starts_with("LINESTRING") {
+            self.not_places += 1;
+        } else {
+            self.rows.push(row);
+        }
         Ok(())
     }
 

@@ -68,6 +68,11 @@ impl Row {
         }
     }
 
+    /// Empties a column.
+    pub fn remove(&mut self, column: Column) {
+        self.cells.remove(&column);
+    }
+
     /// The text of a column, which is empty if it has none.
     pub fn cell(&self, column: Column) -> &str {
         self.cells.get(&column).map_or("", |cell| without_guard(cell))

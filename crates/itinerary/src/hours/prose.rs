@@ -19,6 +19,8 @@ struct Clause {
     spans: Vec<Span>,
     is_closed: bool,
     begins_with_days: bool,
+    /// Whether it named no days, and so holds on all of them unless some follow.
+    has_implied_days: bool,
 }
 
 impl Clause {
@@ -130,6 +132,9 @@ fn join_lists(clauses: Vec<Clause>) -> Option<Vec<Clause>> {
             else {
                 return None;
             };
+            if clause.days != 0 && std::mem::take(&mut owner.has_implied_days) {
+                owner.days = 0;
+            }
             owner.days |= clause.days;
             owner.excepted |= clause.excepted;
         } else {
@@ -142,7 +147,7 @@ fn join_lists(clauses: Vec<Clause>) -> Option<Vec<Clause>> {
                     next.spans.extend(clause.spans)
                 }
                 (Some(previous), _) if !previous.is_closed => return None,
-                _ => joined.push(Clause { days: EVERY_DAY, ..clause }),
+                _ => joined.push(Clause { days: EVERY_DAY, has_implied_days: true, ..clause }),
             }
         }
     }

@@ -44,6 +44,8 @@ fn hours_in_any_style_give_the_same_week_as_plain_ones() {
         ("Daily 07:00–03:00 next day", "07:00-03:00"),
         ("Daily 11:00–20:00 (last entrance 19:30)", "11:00-20:00"),
         ("9AM-4PM daily, closed on holidays", "09:00-16:00"),
+        ("09:00-17:00 (Tu-Su)", "Tu-Su 09:00-17:00"),
+        ("9AM-5PM, Sat, Sun", "Sa-Su 09:00-17:00"),
         ("24 hours daily", "24/7"),
     ] {
         assert_eq!(week(typed), week(plain), "{typed}");
@@ -74,6 +76,8 @@ fn hours_with_no_exact_value_are_never_taken_as_certain() {
 #[test]
 fn a_source_settles_what_a_catalogue_would_refuse_as_ambiguous() {
     assert!("9:00-5:00".parse::<Hours>().unwrap_err().0.contains("ambiguous"));
+    assert!(Hours::from_list("9:00-12:00, 2:00-6:00").is_err());
+    assert!(Catalogue::from_csv("name,price\nA,€12 with a museum pass", Currency::USD).is_err());
     assert_eq!(String::from(Hours::from_osm("9:00-5:00").unwrap()), "Mo-Su 09:00-05:00");
     assert_eq!(String::from(Hours::from_guidebook("5:30-10PM").unwrap()), "Mo-Su 17:30-22:00");
 }

@@ -50,6 +50,7 @@ pub(super) fn read(text: &str, chosen: &[(Column, String)]) -> Result<Source, Fa
             source.credit(OSM_CREDIT);
             properties.osm_row(chosen)
         };
+        add_name_from_link(&mut row);
         add_geometry(&mut row, &feature["geometry"]);
         source.add_row(row)?;
     }
@@ -82,6 +83,18 @@ fn cells_of(object: &Value) -> Vec<(&str, Cow<'_, str>)> {
         }
     }
     cells
+}
+
+/// For some saved places, Takeout gives only a link that searches for the name and the address.
+fn add_name_from_link(row: &mut Row) {
+    let Ok(link) = reqwest::Url::parse(row.cell(Column::Link)) else { return };
+    let searched =
+        link.query_pairs().find(|(key, words)| key == "q" && words.contains(char::is_alphabetic));
+    if let Some((_, words)) = searched {
+        let (name, address) = words.split_once(',').unwrap_or((&words, ""));
+        row.add(Column::Name, name);
+        row.add(Column::Address, address);
+    }
 }
 
 fn add_geometry(row: &mut Row, geometry: &Value) {

@@ -25,6 +25,8 @@ struct Placemark {
     /// The text of its elements and of its extended data, by their names.
     cells: Vec<(String, String)>,
     coordinates: String,
+    /// Whether it is a line, as the directions between two places are.
+    is_route: bool,
 }
 
 pub(super) fn read(text: &str, chosen: &[(Column, String)]) -> Result<Source, Fault> {
@@ -90,9 +92,8 @@ impl Placemark {
             ("Placemark", "name" | "address") => self.cells.push((ended.tag, ended.text)),
             ("Data", "value") => self.cells.push((parent.name.clone(), ended.text)),
             ("SchemaData", "SimpleData") => self.cells.push((ended.name, ended.text)),
-            ("Point" | "LineString" | "LinearRing", "coordinates") => {
-                self.coordinates.extend([" ", &ended.text])
-            }
+            ("LineString", "coordinates") => self.is_route = true,
+            ("Point" | "LinearRing", "coordinates") => self.coordinates.extend([" ", &ended.text]),
             _ => {}
         }
     }
@@ -103,6 +104,10 @@ impl Placemark {
         open: &[OpenElement],
         chosen: &[(Column, String)],
     ) -> Result<(), String> {
+        if self.is_route && self.coordinates.is_empty() {
+            source.not_places += 1;
+            return Ok(());
+        }
         source.note_headings(self.cells.iter().map(|(key, _)| &**key), chosen);
         let properties =
             Properties(self.cells.iter().map(|(key, text)| (&**key, &**text)).collect());

@@ -75,6 +75,7 @@ pub(super) fn read_workbook(
         whole
             .notices
             .extend(source.notices.iter().map(|notice| format!("sheet \"{name}\" {notice}")));
+        whole.not_places += source.not_places;
         whole.headings.extend(source.headings);
         for mut row in source.rows {
             row.add(

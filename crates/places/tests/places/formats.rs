@@ -179,3 +179,13 @@ proptest! {
         prop_assert_eq!(&names(&import("a.wiki", &page))[0], "Mill");
     }
 }
+
+#[test]
+fn what_only_looks_like_a_place_or_a_value_is_not_taken_for_one() {
+    let list = "WKT,name,type,duration\n\"LINESTRING (1 1, 2 2)\",Directions,,\n,Inn,Where to eat,2\n,Total,,2";
+    let map = "name,amenity,fee\nDiner,restaurant,no";
+    let saved = r#"{"features": [{"properties": {"google_maps_url": "http://maps.example/?q=Casa+Batll%C3%B3,+Barcelona"}}]}"#;
+    let files = [("a.csv", list), ("b.csv", map), ("c.json", saved)]
+        .map(|(name, text)| (name, text.as_bytes()));
+    insta::assert_snapshot!(shown(&import_with(ImportOptions::default(), &files).unwrap()));
+}

@@ -12,7 +12,6 @@ use super::Context;
 use super::place_files::{catalogue, travel_times};
 use super::unchecked::split_constraints;
 
-const PLACES_TO_A_STRAY_PRICE: usize = 20;
 const LARGEST_RATE: u32 = 10_000_000;
 /// A longer window across midnight is more likely "6:00" typed for 6 pm.
 const LONGEST_NIGHT: Minutes = Minutes(16 * 60);
@@ -76,7 +75,7 @@ pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
 }
 
 /// Checks that every currency in the catalogue has a rate. Without one, no plan with a priced place
-/// in it could be valid. A few stray prices in a large catalogue only rule out their own places.
+/// in it could be valid. If some prices do have one, the others only rule out their own places.
 fn check_rates_cover(places: &Field, constraints: &Constraints) {
     let home = constraints.home_currency();
     let listed = constraints.places.iter().flat_map(|catalogue| catalogue.currencies());
@@ -85,8 +84,11 @@ fn check_rates_cover(places: &Field, constraints: &Constraints) {
     let unrated = names::list(unrated.map(Currency::code));
     let all = constraints.places.as_ref().map_or(&[][..], |catalogue| catalogue.places());
     let amounts = all.iter().flat_map(|place| [place.price, place.fare]).flatten();
-    let affected = amounts.filter(|amount| constraints.convert(*amount, home).is_none()).count();
-    if affected > 0 && affected * PLACES_TO_A_STRAY_PRICE <= all.len() {
+    let paid = amounts.filter(|amount| !amount.is_zero());
+    let (usable, affected): (Vec<Money>, Vec<Money>) =
+        paid.partition(|amount| constraints.convert(*amount, home).is_some());
+    let affected = affected.len();
+    if affected > 0 && !usable.is_empty() {
         places.notice(format!(
             "has {} in {unrated}, so no plan can use those places; to allow them, give the rate \
              under `constraints.exchange_rates`",
