@@ -22,8 +22,8 @@ mod rules;
 pub use hybrid::HybridSeat;
 pub use mediator::RuleMediator;
 pub use model::{
-    Brief, Briefing, Choice, DRAFT_PURPOSE, DraftSeat, JudgeSeat, ModelSeat, ModelSettings,
-    Patience, Prompts, ProposalRequest, SeatModels, Subject, Tour, Writer, check_model,
-    check_system_prompt,
+    Brief, Briefing, Choice, DRAFT_PURPOSE, Deliberation, DraftSeat, JudgeSeat, ModelSeat,
+    ModelSettings, Patience, Prompts, ProposalRequest, SeatModels, Subject, Tour, Writer,
+    check_model, check_system_prompt, profile_facts,
 };
 pub use rules::RuleSeat;

@@ -3,7 +3,8 @@
 //! Start with `seat` and `respond`, which shows the steps of one reply. `system`, `history` and
 //! `instruction` write the three parts of a prompt, and `context` and `compaction` fit them into
 //! the model's context. `reply_schema` says what form the reply must have, `call` sends the prompt,
-//! and `reply` reads the answer. `tour` and `decision` each implement [`Subject`].
+//! and `reply` reads the answer. `deliberation` is what a seat notes in private first. `tour` and
+//! `decision` each implement [`Subject`].
 
 mod briefing;
 mod call;
@@ -11,12 +12,15 @@ mod checkup;
 mod compaction;
 mod context;
 mod decision;
+mod deliberation;
 mod drafting;
 mod extract;
 mod history;
 mod instruction;
 mod judge;
+mod partial_speech;
 mod placeholders;
+mod profile_facts;
 mod prompts;
 mod reply;
 mod reply_schema;
@@ -37,10 +41,11 @@ pub use decision::Choice;
 pub use drafting::{DRAFT_PURPOSE, DraftSeat};
 pub use judge::JudgeSeat;
 pub use placeholders::check_system_prompt;
+pub use profile_facts::profile_facts;
 pub use prompts::Prompts;
 pub use seat::ModelSeat;
 pub use seat_models::SeatModels;
-pub use settings::ModelSettings;
+pub use settings::{Deliberation, ModelSettings};
 pub use subject::{ProposalRequest, Subject};
 pub use tour::Tour;
 pub use unusable::Patience;

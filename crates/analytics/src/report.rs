@@ -2,6 +2,7 @@
 
 mod comparisons;
 mod condition;
+mod echo;
 mod queries;
 mod versions;
 
@@ -95,7 +96,8 @@ impl Report {
         let rater = selection.rater(store).await?;
         let read = async |query: &str| Grouped::read(store, query, &rater).await;
         let meetings = read(queries::MEETINGS).await?;
-        let people = read(queries::PEOPLE).await?;
+        let people = read(&queries::people()).await?;
+        let speeches = read(queries::SPEECHES).await?;
         let proposals = read(queries::PROPOSALS).await?;
         let ratings = read(queries::RATINGS).await?;
         let support = read(&queries::support()).await?;
@@ -114,6 +116,7 @@ impl Report {
                 counts: &counts[label],
                 meetings: meetings.of(label),
                 people: people.of(label),
+                speeches: speeches.of(label),
                 proposals: proposals.of(label),
                 ratings: ratings.of(label),
                 human_ratings: human_ratings.of(label),

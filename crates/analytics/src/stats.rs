@@ -85,14 +85,8 @@ impl Rate {
         if of == 0 {
             return Self::default();
         }
-        let n = of as f64;
         let rate = count as f64 / of as f64;
-        let z = Normal::standard().inverse_cdf(UPPER);
-        let centre = rate + z * z / (2.0 * n);
-        let half = z * (rate * (1.0 - rate) / n + (z / (2.0 * n)).powi(2)).sqrt();
-        let end = |side: f64| (centre + side * half) / (1.0 + z * z / n);
-        let low = if count == 0 { 0.0 } else { end(-1.0) };
-        let high = if count == of { 1.0 } else { end(1.0) };
+        let (low, high) = tourmeet_core::wilson_interval(count, of);
         Self { count, of, rate: Some(rate), low: Some(low), high: Some(high) }
     }
 }

@@ -43,6 +43,11 @@ const OUTCOMES: &[Metric] = &[
     ("Satisfaction", |c| estimate(c.satisfaction, 2)),
     ("Victim rate", |c| rate(c.victim_rate)),
 ];
+const HOLLOWNESS: &[Metric] = &[
+    ("First plan stands", |c| rate(c.first_plan)),
+    ("Echo", |c| estimate(c.echo, 2)),
+    ("Regretted votes", |c| rate(c.regret)),
+];
 const ERRORS: &[Metric] = &[
     ("Verified stops", |c| rate(c.verified_stops)),
     ("Constraint errors", |c| rate(c.constraint_errors)),
@@ -94,6 +99,7 @@ impl Report {
             self.by_condition("Meetings", MEETINGS, "Every other figure is of the finished meetings."),
             self.mixed_versions(),
             self.by_condition("Outcomes", OUTCOMES, "Means are ± SD, and brackets hold 95% intervals. A victim's satisfaction is 4 or less."),
+            self.by_condition("Hollow consensus", HOLLOWNESS, "High figures suggest agreement without discussion. Echo is the share of a model's words that repeat another seat's. A vote for the final plan is regretted if its voter rates that plan 4 or less."),
             self.by_condition("Errors", ERRORS, "Verified stops are those of final plans that were checked against a catalogue. Constraint errors are of proposals, on the first try and on the last."),
             self.by_condition("Effort for each meeting", EFFORT, "Tokens are of every call, ratings included."),
             self.by_condition("Utilities", UTILITIES, "By the profiles. For tours, the best is the best found."),

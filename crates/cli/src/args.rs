@@ -166,6 +166,8 @@ pub(crate) enum Command {
         #[arg(long)]
         model: Vec<String>,
     },
+    /// Find out whether a model can play a seat, on short situations with known right answers
+    Audition(AuditionFlags),
     /// Print a shell's completions
     Completions {
         #[arg(ignore_case = true)]

@@ -1,5 +1,6 @@
 //! One function for each command.
 
+mod audition;
 mod check;
 mod doctor;
 mod export;
@@ -19,6 +20,7 @@ mod stored;
 
 use tourmeet_runner::{Problem, Record, Store, names};
 
+pub(crate) use audition::audition;
 pub(crate) use check::check;
 pub(crate) use doctor::doctor;
 pub(crate) use export::export;

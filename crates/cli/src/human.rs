@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use tokio::sync::{mpsc, watch};
 use tourmeet_runner::{
-    AgentKind, Cue, Door, Event, Meter, Observer, Perspective, Record, Refusal, Scenario, SeatId,
-    StopReason, TaskKind,
+    AgentKind, Cue, Door, Event, Meter, Observer, PartialSpeech, Perspective, Record, Refusal,
+    Scenario, SeatId, StopReason, TaskKind,
 };
 
 use crate::live::Live;
@@ -123,6 +123,16 @@ impl Observer for TerminalSeats {
 
     fn asking(&self, record: &Record, seat: SeatId, task: TaskKind) {
         self.live.asking(record, seat, task);
+    }
+
+    fn wants_speech(&self) -> bool {
+        self.live.wants_speech()
+    }
+
+    fn speaking(&self, speech: &PartialSpeech) {
+        if !speech.is_secret {
+            self.live.speaking(speech);
+        }
     }
 
     fn retrying(&self, record: &Record, error: &str, wait: Duration) {

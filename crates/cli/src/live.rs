@@ -1,10 +1,13 @@
 //! Shows meetings as they run, with a sign of life while a model thinks.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use tourmeet_runner::{Event, Meter, Observer, Record, SeatId, Status, TaskKind, Totals};
+use tourmeet_runner::{
+    Event, Meter, Observer, PartialSpeech, Record, SeatId, Status, TaskKind, Totals,
+};
 
 use crate::render::{self, Chat};
 use crate::terminal::{self, inert};
@@ -47,6 +50,8 @@ pub(crate) struct Live {
 
 struct State {
     chat: Option<Chat>,
+    /// Each speech that is being written, as it is shown.
+    speeches: BTreeMap<SeatId, String>,
     is_typing: bool,
     stopped: u64,
     failed: u64,
@@ -59,6 +64,9 @@ impl Live {
     pub(crate) fn start(mode: Mode, total: u64, meter: Arc<Meter>) -> Arc<Self> {
         let template = if !mode.is_chat() && total > 1 {
             "{spinner} {bar:24} {wide_msg} {eta:.dim} left"
+        } else if mode.is_chat() {
+            // The prefix is the speeches that are being written, which take several lines.
+            "{prefix}{spinner} {msg:.dim} {elapsed:.dim}"
         } else {
             "{spinner} {wide_msg:.dim} {elapsed:.dim}"
         };
@@ -70,6 +78,7 @@ impl Live {
         }
         let state = Mutex::new(State {
             chat: None,
+            speeches: BTreeMap::new(),
             is_typing: false,
             stopped: 0,
             failed: 0,
@@ -218,6 +227,27 @@ impl Observer for Live {
                 spinner.set_message(message);
             });
         }
+    }
+
+    fn wants_speech(&self) -> bool {
+        self.mode.is_chat() && !self.spinner.is_hidden()
+    }
+
+    fn speaking(&self, speech: &PartialSpeech) {
+        let mut state = self.state();
+        let shown = state.chat.as_ref().map(|chat| chat.partial(speech.seat, &speech.text) + "\n");
+        match shown.filter(|_| !speech.text.is_empty() && !state.is_typing) {
+            Some(shown) => state.speeches.insert(speech.seat, shown),
+            None => state.speeches.remove(&speech.seat),
+        };
+        let all: String = state.speeches.values().map(String::as_str).collect();
+        let is_typing = state.is_typing;
+        // Setting the prefix would draw the spinner over what a person is typing.
+        self.draw(move |spinner| {
+            if !is_typing || all.is_empty() && !spinner.prefix().is_empty() {
+                spinner.set_prefix(all)
+            }
+        });
     }
 
     /// An outage hits every meeting at once, so it is told only now and then.

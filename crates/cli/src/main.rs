@@ -13,6 +13,7 @@ mod human;
 mod live;
 mod logging;
 mod output;
+mod progress;
 mod signals;
 mod terminal;
 
@@ -46,6 +47,7 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
         Command::Doctor { file, model } => {
             commands::doctor(file.as_deref(), &model, &config()?, common).await
         }
+        Command::Audition(flags) => commands::audition(&flags, &config()?, common).await,
         Command::Generate(flags) => commands::generate(&flags, &config()?, common).await,
         Command::Judge(flags) => commands::judge(&flags, config()?, common).await,
         Command::Report(flags) => commands::report(&flags, common).await,

@@ -41,6 +41,7 @@ pub(crate) fn read(
     table.set("timeout", &mut settings.timeout, |field| field.read(duration));
     table.set("max_retries", &mut settings.max_retries, |field| field.whole(0..=1_000));
     table.set("retry_wait", &mut settings.retry_wait, |field| field.read(duration));
+    table.set("stream", &mut settings.may_stream, |field| field.flag());
     settings.extras = extras::read(&table, typed_body);
     let is_provider = providers.contains(&name);
     if !is_provider && (table.get("provider").is_none() || settings.url.is_none()) {

@@ -52,7 +52,8 @@ impl<P> Body<P> {
                 Note::Summarised { shared_at: None, .. }
                 | Note::Overflowed { .. }
                 | Note::SummaryRefused
-                | Note::Deferred { .. } => Audience::Only(*seat),
+                | Note::Deferred { .. }
+                | Note::LaidOut { .. } => Audience::Only(*seat),
             },
             // The model's own reply and the profile's reason are private. A correction is said to
             // the table, as the words that go with the proposal that follows.

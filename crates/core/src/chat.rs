@@ -29,7 +29,21 @@ pub trait ChatModel: Send + Sync {
 
     /// Makes at most one request. Trying again is left to the caller, which first stores this try.
     fn chat(&self, request: ChatRequest) -> BoxFuture<'_, Exchange>;
+
+    /// Like [`Self::chat`], but gives `listener` all the text so far whenever more of it arrives.
+    /// A model that cannot stream never calls it.
+    fn chat_aloud<'a>(
+        &'a self,
+        request: ChatRequest,
+        listener: TextListener<'a>,
+    ) -> BoxFuture<'a, Exchange> {
+        let _ = listener;
+        self.chat(request)
+    }
 }
+
+/// Is given a reply's text while it is being written.
+pub type TextListener<'a> = &'a (dyn Fn(&str) + Sync);
 
 /// Everything that one call asks of a model.
 #[derive(Debug, Clone, PartialEq)]

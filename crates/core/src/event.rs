@@ -315,7 +315,7 @@ named_enum! {
     }
 }
 
-/// What a seat learnt about its own context.
+/// What a seat must remember between two calls.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "note", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -348,6 +348,16 @@ pub enum Note {
     Deferred {
         /// The number of actions that had been taken in the turn.
         step: u32,
+    },
+    /// The planner laid out a day from the places that the seat named. The seat sees that day next,
+    /// and proposes it or names others.
+    LaidOut {
+        /// The places that it named, with the most wanted first.
+        wanted: Vec<String>,
+        /// Those that are not in the day.
+        left_out: Vec<String>,
+        /// Which attempt at the proposal this belongs to, counted from 1.
+        attempt: u32,
     },
 }
 

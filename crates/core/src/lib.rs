@@ -18,6 +18,7 @@ mod duration;
 mod event;
 mod fault;
 mod folds;
+mod interval;
 mod journal;
 mod log;
 mod measures;
@@ -48,6 +49,7 @@ pub use duration::{Minutes, parse_seconds};
 pub use event::{Body, Breach, EVENT_FORMAT, EndReason, Event, Note, Override, TaskKind};
 pub use fault::{Cause, Fault};
 pub use folds::Folds;
+pub use interval::wilson_interval;
 pub use jiff::civil::Date;
 pub use journal::Journal;
 pub use log::{final_plan_in, proposals_in};
@@ -63,7 +65,7 @@ pub use seat::{Outcome, Reply, Request, Response, Seat, Task};
 pub use seed::{Dice, Seed, digest};
 pub use time::Time;
 pub use transcript::TranscriptOrder;
-pub use view::View;
+pub use view::{SpeechListener, View};
 
 /// What the async methods of this crate's traits return.
 pub type BoxFuture<'a, T> = std::pin::Pin<Box<dyn Future<Output = T> + Send + 'a>>;

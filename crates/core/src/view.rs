@@ -19,10 +19,22 @@ pub struct View<P> {
     pub round: u32,
     /// The meeting's limit on rounds, if it has one.
     pub max_rounds: Option<u32>,
+    /// Whoever wants the seat's words while they are being written.
+    pub listener: Option<SpeechListener>,
     viewer: SeatId,
     history: Arc<Vec<Event<P>>>,
     own_ballot: Vec<Event<P>>,
     folds: Folds,
+}
+
+/// Is given all that a seat has said so far in one reply. The words have not been checked yet.
+#[derive(Clone)]
+pub struct SpeechListener(pub Arc<dyn Fn(&str) + Send + Sync>);
+
+impl std::fmt::Debug for SpeechListener {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("SpeechListener")
+    }
 }
 
 impl<P> View<P> {
@@ -42,6 +54,7 @@ impl<P> View<P> {
             unsatisfied: Vec::new(),
             round: 0,
             max_rounds: None,
+            listener: None,
             viewer,
             history,
             own_ballot,

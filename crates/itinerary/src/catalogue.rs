@@ -68,6 +68,12 @@ impl Catalogue {
         self.names().mentions(name).first().map(|mention| mention.place)
     }
 
+    /// The index of each place that some words mention.
+    #[doc(hidden)]
+    pub fn all_mentioned(&self, words: &str) -> Vec<usize> {
+        self.names().mentions(words).iter().map(|mention| mention.place).collect()
+    }
+
     pub(crate) fn names(&self) -> &NameIndex {
         self.names.get_or_init(|| NameIndex::new(&self.places))
     }

@@ -30,6 +30,9 @@ named_enum! {
         Computed = "computed",
         /// The proposer states each one, and the checker refuses any that cannot be met.
         Stated = "stated",
+        /// A model only names places, and the planner lays out the day. For any other proposer,
+        /// this is the same as `Computed`.
+        Planned = "planned",
     }
 }
 
@@ -112,7 +115,7 @@ impl StopDraft {
             let opens =
                 openings.map(|opening| opening.opens).min().filter(|opens| opens.day() == 0);
             let opens = opens
-                .filter(|opens| arrivals == Arrivals::Computed && *opens > constraints.day_start());
+                .filter(|opens| arrivals != Arrivals::Stated && *opens > constraints.day_start());
             fill(&mut draft.start_time, opens.map(|opens| opens.to_string()));
             let Some(leg) = from.map(|from| constraints.leg(from, position)) else { continue };
             fill(&mut draft.travel_time_from_previous, Some(leg.time.0.to_string()));
@@ -220,7 +223,7 @@ impl DraftReader {
 
     fn start_time(&mut self, typed: &str, arrivals: Arrivals) -> Option<Time> {
         let left_out = matches!(names::squash(typed).as_str(), "" | "na" | "none" | "null" | "any");
-        if left_out && arrivals == Arrivals::Computed {
+        if left_out && arrivals != Arrivals::Stated {
             return None;
         }
         self.required("start_time", typed, str::parse)

@@ -53,6 +53,19 @@ pub(crate) trait Adapter: Sync {
     /// The JSON body of a request that has been through [`Self::fit`].
     fn body(&self, model: &str, request: &ChatRequest) -> Value;
 
+    /// The path of a request for a stream.
+    fn stream_path(&self, model: &str) -> String {
+        self.chat_path(model)
+    }
+
+    /// Changes a body from [`Self::body`] so that it asks for a stream.
+    fn ask_for_stream(&self, body: &mut Value) {
+        body["stream"] = true.into();
+    }
+
+    /// What one chunk of a stream adds to the answer, and to the reasoning.
+    fn streamed_words(&self, chunk: &Value) -> [String; 2];
+
     /// Where [`Self::body`] puts each setting, so that the user's config can override or omit it.
     fn setting_paths(&self) -> &'static SettingPaths;
 

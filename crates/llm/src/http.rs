@@ -6,14 +6,17 @@ use std::time::Duration;
 use reqwest::header::HeaderMap;
 use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
-use tourmeet_core::chat::ModelError;
+use tourmeet_core::chat::{ModelError, TextListener};
 
 use crate::body;
 use crate::endpoint::Endpoint;
 use crate::failure::{ErrorReply, Failure, LARGEST_REPLY_MB};
 use crate::retry_hints::RetryHints;
+use crate::stream::StreamedWords;
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(20);
+/// A stream wraps each token in a JSON object, so it may be so many times the largest reply.
+const STREAM_OVERHEAD: usize = 8;
 
 /// Builds an HTTP client. A `direct` one ignores the proxies that the environment names.
 pub(crate) fn client(direct: bool) -> Result<Client, String> {
@@ -36,38 +39,69 @@ pub(crate) struct HttpReply {
     text: String,
     /// The parsed body, or null if it is not JSON.
     pub json: Value,
+    /// Why the body stopped before its end, if it did.
+    interruption: Option<Failure>,
 }
 
 impl HttpReply {
+    /// `listener` is given the answer so far, if the reply is a stream.
     pub(crate) async fn fetch(
         request: RequestBuilder,
         endpoint: &Endpoint,
+        listener: Option<TextListener<'_>>,
     ) -> Result<Self, Failure> {
+        let adapter = endpoint.provider.adapter;
         let mut response = request.headers(endpoint.headers.clone()).send().await?;
         endpoint.has_answered.store(true, Ordering::Relaxed);
+        let most_bytes =
+            (LARGEST_REPLY_MB << 20) * if listener.is_some() { STREAM_OVERHEAD } else { 1 };
         let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > LARGEST_REPLY_MB << 20 {
+        let mut words = StreamedWords::default();
+        let interruption = loop {
+            match response.chunk().await {
+                Ok(Some(chunk)) => bytes.extend_from_slice(&chunk),
+                Ok(None) => break None,
+                Err(error) => break Some(Failure::from(error)),
+            }
+            if bytes.len() > most_bytes {
                 return Err(Failure::TooLarge);
             }
+            if let Some(listener) = listener
+                && words.catch_up(&bytes, adapter)
+            {
+                listener(&words.answer);
+            }
+        };
+        if interruption.is_some() {
+            // The whole lines may still have counts of tokens.
+            words.catch_up(&bytes, adapter);
+            bytes.truncate(words.whole_lines());
         }
         let text = String::from_utf8_lossy(&bytes).into_owned();
         Ok(Self {
             status: response.status().as_u16(),
             headers: std::mem::take(response.headers_mut()),
-            json: body::parse(&text, endpoint.provider.adapter),
+            json: body::parse(&text, adapter),
             text,
+            interruption,
         })
+    }
+
+    /// An estimate of the tokens that a stream brought, whether or not it was finished.
+    pub(crate) fn streamed_tokens(&self, endpoint: &Endpoint) -> u64 {
+        let mut words = StreamedWords::default();
+        words.catch_up(self.text.as_bytes(), endpoint.provider.adapter);
+        words.estimated_tokens()
     }
 
     /// Extracts a value with `read`. If that finds none, the reply is an error whatever its status,
     /// since some servers send errors with status 200.
     pub(crate) fn read<T>(
-        &self,
+        &mut self,
         endpoint: &Endpoint,
         read: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<T, Failure> {
+        self.interruption.take().map_or(Ok(()), Err)?;
         read(&self.json).filter(|_| self.status < 300).ok_or_else(|| {
             let hints = RetryHints::read(&self.headers, &self.json);
             Failure::ErrorReply(ErrorReply::new(
@@ -92,9 +126,12 @@ pub(crate) async fn list(client: &Client, endpoint: &Endpoint) -> Result<Vec<Str
             .filter_map(|model| model.get("id").or(model.get("name")).unwrap_or(model).as_str());
         Some(names.map(|name| name.trim_start_matches("models/").to_owned()).collect())
     };
-    let reply =
-        HttpReply::fetch(request.timeout(LIST_TIMEOUT.min(endpoint.settings.timeout)), endpoint)
-            .await;
-    (reply.and_then(|reply| reply.read(endpoint, names)))
+    let reply = HttpReply::fetch(
+        request.timeout(LIST_TIMEOUT.min(endpoint.settings.timeout)),
+        endpoint,
+        None,
+    )
+    .await;
+    (reply.and_then(|mut reply| reply.read(endpoint, names)))
         .map_err(|failure| failure.explain(None, endpoint))
 }

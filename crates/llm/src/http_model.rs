@@ -8,8 +8,8 @@ use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use reqwest::{Body, Client};
 use serde_json::Value;
 use tourmeet_core::chat::{
-    ChatModel, ChatRequest, Completion, ErrorKind, Exchange, Finish, ModelError, StandIn, Usage,
-    estimated_tokens,
+    ChatModel, ChatRequest, Completion, ErrorKind, Exchange, Finish, ModelError, StandIn,
+    TextListener, Usage, estimated_tokens,
 };
 use tourmeet_core::{BoxFuture, names};
 
@@ -33,6 +33,15 @@ pub(crate) struct HttpModel {
     pub meter: Arc<Meter>,
 }
 
+/// What came back for one request.
+struct Received {
+    result: Result<Completion, Failure>,
+    /// Even an unusable reply may have counts of tokens.
+    json: Value,
+    /// An estimate of what the model wrote in a stream that brought no usable reply.
+    lost_tokens: u64,
+}
+
 impl HttpModel {
     /// Fits `request` to the provider, and returns the names that had to be replaced in its schema.
     fn fit(&self, request: &mut ChatRequest) -> Vec<StandIn> {
@@ -49,35 +58,58 @@ impl HttpModel {
         if provider.is_hosted() { schema::fit_names(&mut request.schema) } else { Vec::new() }
     }
 
-    /// Sends the request. The reply's JSON is returned too, because even an unusable one may have
-    /// token counts.
+    /// Sends the request. With a `listener`, it asks for a stream.
     async fn send(
         &self,
         request: &ChatRequest,
         tokens: u64,
-    ) -> (Result<Completion, Failure>, Value) {
+        listener: Option<TextListener<'_>>,
+    ) -> Received {
         let endpoint = &*self.endpoint;
         let adapter = endpoint.provider.adapter;
         let mut bytes = Vec::with_capacity(tokens as usize * 4 + 2_048);
         {
             let mut body = adapter.body(&self.model, request);
+            if listener.is_some() {
+                adapter.ask_for_stream(&mut body);
+            }
             endpoint.settings.extras.apply(&mut body, adapter.setting_paths());
             serde_json::to_writer(&mut bytes, &body).expect("a vector has room");
         }
         // `reqwest` keeps a plain body in memory until the reply comes, in case of a redirect. It
         // frees a wrapped one as soon as it is sent.
         let body = Body::wrap(Body::from(bytes));
-        let post = (self.client.post(endpoint.url(&adapter.chat_path(&self.model))))
+        let path = if listener.is_some() {
+            adapter.stream_path(&self.model)
+        } else {
+            adapter.chat_path(&self.model)
+        };
+        let post = (self.client.post(endpoint.url(&path)))
             .timeout(endpoint.settings.timeout)
             .header(CONTENT_TYPE, HeaderValue::from_static("application/json"))
             .body(body);
-        match HttpReply::fetch(post, endpoint).await {
-            Ok(reply) => (reply.read(endpoint, |json| adapter.completion(json)), reply.json),
-            Err(failure) => (Err(failure), Value::Null),
+        // A word is held back until it is whole, so that no part of a key escapes being redacted.
+        let redacting = |text: &str| {
+            let whole_words = text.trim_end_matches(|c: char| c.is_ascii_graphic());
+            listener
+                .inspect(|listener| listener(&endpoint.secrets.redact_random(whole_words.into())));
+        };
+        let redacting = listener.map(|_| &redacting as TextListener);
+        match HttpReply::fetch(post, endpoint, redacting).await {
+            Ok(mut reply) => {
+                let result = reply.read(endpoint, |json| adapter.completion(json));
+                let lost_tokens = if result.is_err() { reply.streamed_tokens(endpoint) } else { 0 };
+                Received { result, json: reply.json, lost_tokens }
+            }
+            Err(failure) => Received { result: Err(failure), json: Value::Null, lost_tokens: 0 },
         }
     }
 
-    async fn exchange(&self, mut request: ChatRequest) -> Exchange {
+    async fn exchange(
+        &self,
+        mut request: ChatRequest,
+        listener: Option<TextListener<'_>>,
+    ) -> Exchange {
         let endpoint = &*self.endpoint;
         let adapter = endpoint.provider.adapter;
         let extras = &endpoint.settings.extras;
@@ -97,13 +129,19 @@ impl HttpModel {
         };
 
         let started = Instant::now();
-        let (result, reply) = self.send(&request, at_most.input).await;
+        let listener = listener.filter(|_| endpoint.settings.may_stream);
+        let Received { result, json: reply, lost_tokens } =
+            self.send(&request, at_most.input, listener).await;
         let latency_ms = started.elapsed().as_millis() as u64;
 
         let total = adapter.total_tokens(&reply);
-        let usage = counting::reconcile(adapter.usage(&reply), total);
+        let mut usage = counting::reconcile(adapter.usage(&reply), total);
+        // A stream that was cut short has only the count from its start, if it has any.
+        if usage.output < lost_tokens {
+            usage.output = 0;
+        }
         let Bill { cost, unreported, spent } =
-            counting::bill(usage, total, estimate(&result, at_most), self.price);
+            counting::bill(usage, total, estimate(&result, at_most, lost_tokens), self.price);
         let result = match result {
             Ok(completion) => Ok(self.prepare_for_reading(completion, stand_ins)),
             Err(failure) => failure
@@ -164,14 +202,18 @@ impl HttpModel {
 }
 
 /// The token counts to use where the server gave none, or `None` if the call is not billed.
-fn estimate(result: &Result<Completion, Failure>, at_most: Estimate) -> Option<Estimate> {
+fn estimate(
+    result: &Result<Completion, Failure>,
+    at_most: Estimate,
+    lost_tokens: u64,
+) -> Option<Estimate> {
     let output = match result {
         Ok(Completion { text, reasoning, .. }) => {
             let written = [text, reasoning].into_iter().filter(|words| !words.is_empty());
             written.map(|words| u64::from(estimated_tokens(words))).sum()
         }
         Err(Failure::TooLarge) => at_most.output,
-        Err(failure) if failure.may_be_billed() => 0,
+        Err(failure) if lost_tokens > 0 || failure.may_be_billed() => lost_tokens,
         Err(_) => return None,
     };
     Some(Estimate { output, ..at_most })
@@ -207,6 +249,14 @@ impl ChatModel for HttpModel {
     }
 
     fn chat(&self, request: ChatRequest) -> BoxFuture<'_, Exchange> {
-        Box::pin(self.exchange(request))
+        Box::pin(self.exchange(request, None))
+    }
+
+    fn chat_aloud<'a>(
+        &'a self,
+        request: ChatRequest,
+        listener: TextListener<'a>,
+    ) -> BoxFuture<'a, Exchange> {
+        Box::pin(self.exchange(request, Some(listener)))
     }
 }

@@ -26,6 +26,7 @@ mod retry_hints;
 mod schema;
 mod secrets;
 mod settings;
+mod stream;
 mod variables;
 
 pub use extras::Extras;

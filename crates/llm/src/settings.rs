@@ -36,6 +36,8 @@ pub struct EndpointSettings {
     pub max_retries: u32,
     /// The wait before the first retry. It doubles for each one after that.
     pub retry_wait: Duration,
+    /// Whether a reply that someone is watching may be asked for as a stream.
+    pub may_stream: bool,
     /// What to add to each request, and what to leave out.
     pub extras: Extras,
 }
@@ -51,6 +53,7 @@ impl Default for EndpointSettings {
             timeout: Duration::from_secs(600),
             max_retries: 8,
             retry_wait: Duration::from_millis(500),
+            may_stream: true,
             extras: Extras::default(),
         }
     }

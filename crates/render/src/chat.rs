@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use console::{Color, style};
-use tourmeet_runner::names::{inert, list, shorten};
+use tourmeet_runner::names::{count, inert, list, shorten};
 use tourmeet_runner::{
     Action, Body, Breach, Event, Findings, Matter, Note, Offer, Phase, Scenario, SeatId, Tabled,
     TaskKind, TranscriptOrder,
@@ -38,6 +38,11 @@ impl Chat {
         let mut readable = Vec::new();
         self.order.push(event.clone(), &mut readable);
         readable.iter().filter_map(|event| self.tell(event)).collect()
+    }
+
+    /// A speech that is still being written, in the form that it will have in the chat.
+    pub fn partial(&self, seat: SeatId, words: &str) -> String {
+        self.says(seat, "is saying", words)
     }
 
     /// Returns the text that is still held back, for a log that stops in the middle of a vote.
@@ -92,6 +97,26 @@ impl Chat {
                 "{model} has no room for about {tokens} tokens, so {} is sent less.",
                 name(seat)
             )),
+            Body::Noted { seat, note: Note::LaidOut { wanted, left_out, .. } } => {
+                let rest = if left_out.is_empty() {
+                    "all fit".into()
+                } else {
+                    format!("it leaves out {}", list(left_out))
+                };
+                dimmed(format!(
+                    "The planner lays out a day from {}'s {}, and {rest}.",
+                    name(seat),
+                    count(wanted.len(), "place")
+                ))
+            }
+            Body::Called { call } if !call.deliberation.is_empty() => {
+                let notes = call
+                    .deliberation
+                    .iter()
+                    .map(|note| note.trim_end_matches('.'))
+                    .collect::<Vec<_>>();
+                dimmed(format!("{} notes, in private: {}.", name(&call.seat), notes.join("; ")))
+            }
             Body::Overridden { seat, original, .. } => {
                 let act = original
                     .action

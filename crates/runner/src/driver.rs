@@ -6,6 +6,7 @@
 
 mod calls;
 mod retries;
+mod speech;
 
 use std::time::{Duration, Instant};
 
@@ -21,6 +22,7 @@ use crate::logging;
 use crate::seating::SeatedMeeting;
 use calls::{Calls, Returned};
 use retries::RetryState;
+pub(crate) use speech::SpeechRelay;
 
 /// How many events rule-based seats may produce between two commits.
 const MOST_UNSTORED_EVENTS: usize = 256;
@@ -60,7 +62,7 @@ pub(crate) async fn drive<P: Proposal, J: Journal<P>>(
 ) -> Result<Option<ModelError>, J::Error> {
     let driver = Driver {
         meeting: seated.meeting,
-        calls: Calls::new(seated.seats, seated.searches),
+        calls: Calls::new(seated.seats, seated.searches, seated.speech),
         trail: seated.trail,
         retries: RetryState::default(),
         unstored: Vec::new(),

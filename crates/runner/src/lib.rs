@@ -12,6 +12,7 @@
 //! files, so they need no key.
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
+mod audition;
 mod author;
 mod cpu_permit;
 mod doctor;
@@ -38,7 +39,7 @@ mod versions;
 pub use error::RunError;
 pub use guests::{Cue, Door, Move, Refusal};
 pub use judging::Judging;
-pub use observer::Observer;
+pub use observer::{Observer, PartialSpeech};
 pub use plan::{Estimate, FirstPrompt, Plan, Preview, Shard};
 pub use record::{Call, Record};
 pub use replay::{Divergence, Replay};
@@ -68,6 +69,7 @@ pub use tourmeet_utility::{Optimum, Solution};
 // These are for the front ends in this workspace, and are not part of the released API.
 #[doc(hidden)]
 pub use {
+    audition::{Audition, AuditionError, Mark, Marks},
     author::Author,
     doctor::{Checkup, doctor},
     guests::Verb,
@@ -75,6 +77,7 @@ pub use {
     perspective::Perspective,
     running_summary::RunningSummary,
     study::StudySize,
+    tourmeet_audition::Part,
     tourmeet_core::{Argument, TranscriptOrder, names},
     tourmeet_document::WholeFile,
     tourmeet_scenario::{

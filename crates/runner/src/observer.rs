@@ -6,6 +6,21 @@ use tourmeet_core::{SeatId, TaskKind};
 
 use crate::{Cue, Door, Event, Record};
 
+/// What a seat has said so far, in a reply that is still being written.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PartialSpeech {
+    /// The meeting's id.
+    pub meeting_id: String,
+    /// Who is speaking.
+    pub seat: SeatId,
+    /// All the words so far. It is empty once the call has ended, to withdraw them. If the reply is
+    /// taken, its event follows.
+    pub text: String,
+    /// Whether it belongs to an open parallel vote, and so is not for the other seats to hear yet.
+    pub is_secret: bool,
+}
+
 /// Watches meetings as they run. It sees an event only once that is committed.
 #[allow(unused_variables)]
 pub trait Observer: Send + Sync {
@@ -31,6 +46,17 @@ pub trait Observer: Send + Sync {
 
     /// A seat is being asked for a reply, which may take a model some time.
     fn asking(&self, record: &Record, seat: SeatId, task: TaskKind) {}
+
+    /// Whether anyone is there for [`Self::speaking`]. It is asked before each call, and a model is
+    /// asked to stream its reply only if so.
+    fn wants_speech(&self) -> bool {
+        false
+    }
+
+    /// A model has written more of what it is saying aloud. These words are not an event: they may
+    /// yet be refused, and are never stored. This is called from the task that reads the reply, so
+    /// it must not block.
+    fn speaking(&self, speech: &PartialSpeech) {}
 
     /// A call has failed, and will be made again after `wait`.
     fn retrying(&self, record: &Record, error: &str, wait: Duration) {}

@@ -77,19 +77,24 @@ impl ChatModel for StoredModel {
         let mut slots = self.slots.lock();
         slots.asked = Some((self.name.clone(), sent.clone()));
         Box::pin(std::future::ready(match slots.reply.take() {
-            Some(call) => Exchange {
-                sent,
-                result: call.result(),
-                usage: call.usage,
-                cost: call.cost,
-                unreported: call.unreported,
-                latency_ms: call.latency_ms,
-                served_model: call.served_model,
-                fingerprint: call.fingerprint,
-                extras: None,
-                may_halt: call.halted,
-            },
+            Some(call) => stored_exchange(call, sent),
             None => Exchange::unsent(sent),
         }))
+    }
+}
+
+/// What a stored call gave, as the answer to `sent`.
+pub(crate) fn stored_exchange(call: ModelCall, sent: ChatRequest) -> Exchange {
+    Exchange {
+        sent,
+        result: call.result(),
+        usage: call.usage,
+        cost: call.cost,
+        unreported: call.unreported,
+        latency_ms: call.latency_ms,
+        served_model: call.served_model,
+        fingerprint: call.fingerprint,
+        extras: None,
+        may_halt: call.halted,
     }
 }

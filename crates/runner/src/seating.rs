@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tourmeet_agents::{
-    Briefing, Choice, DraftSeat, HybridSeat, JudgeSeat, ModelSeat, ModelSettings, Patience,
-    Prompts, SeatModels, Subject, Tour,
+    Briefing, Choice, Deliberation, DraftSeat, HybridSeat, JudgeSeat, ModelSeat, ModelSettings,
+    Patience, Prompts, SeatModels, Subject, Tour, profile_facts,
 };
 use tourmeet_core::chat::{ChatModel, PromptTrail};
 use tourmeet_core::{
@@ -19,11 +19,12 @@ use tourmeet_measures::{ProfiledMeeting, Profiles};
 use tourmeet_subject::{Matter, Offer};
 use tourmeet_utility::Utility;
 
+use crate::driver::SpeechRelay;
 use crate::{Config, Judging, Participant, Scenario};
 use wrappers::{CatalogueAndWeb, Paced, Vacant};
 
 /// Finds the model for a name. Replays pass one that calls no server.
-type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
+pub(crate) type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel>, String>;
 
 /// A meeting's engine, with the seats and the searches that serve it.
 pub(crate) struct SeatedMeeting<P: Proposal> {
@@ -34,6 +35,8 @@ pub(crate) struct SeatedMeeting<P: Proposal> {
     pub searches: Vec<Arc<dyn Search>>,
     /// The earlier prompts, against which each new one is shortened before it is stored.
     pub trail: PromptTrail,
+    /// Where the seats' words go while they are being written.
+    pub speech: Option<SpeechRelay>,
 }
 
 impl<P: Proposal> SeatedMeeting<P> {
@@ -124,9 +127,11 @@ fn seat_for<S: Subject<Proposal = Offer>>(
             seats,
             searches: Vec::new(),
             trail: Default::default(),
+            speech: None,
         });
     }
-    for ((person, rules), persona) in scenario.participants.iter().zip(by_rule).zip(&personas) {
+    let people = scenario.participants.iter().zip(by_rule).zip(personas.iter().zip(&utilities.0));
+    for ((person, rules), (persona, utility)) in people {
         let rules = rules.ok_or_else(|| format!("{} has no profile", person.name()));
         let model = || -> Result<Box<dyn Seat<Offer>>, String> {
             let persona = persona.clone();
@@ -134,6 +139,9 @@ fn seat_for<S: Subject<Proposal = Offer>>(
             Ok(Box::new(ModelSeat {
                 briefing: briefing.clone(),
                 persona,
+                facts: utility.clone().map(|utility| {
+                    Box::new(move |offer: &Offer| profile_facts(&utility, offer)) as _
+                }),
                 settings,
                 cast: seat_models(person, connect)?,
                 seed: person.own_seed(seed),
@@ -158,6 +166,7 @@ fn seat_for<S: Subject<Proposal = Offer>>(
         searches: vec![catalogue; seats.len()],
         seats,
         trail: Default::default(),
+        speech: None,
     })
 }
 
@@ -207,7 +216,8 @@ pub(crate) fn drafter(
         let seat = ModelSeat {
             briefing,
             persona,
-            settings: Default::default(),
+            facts: None,
+            settings: drafting_settings(),
             cast,
             seed,
             standing: Default::default(),
@@ -224,6 +234,13 @@ pub(crate) fn drafter(
         }
         Matter::Decision(decision) => boxed(briefing(Choice(decision), scenario, voting)?, parts),
     })
+}
+
+/// A draft comes before the person has announced anything, so there are no words to hold it to.
+fn drafting_settings() -> ModelSettings {
+    let mut settings = ModelSettings::default();
+    settings.deliberation = Deliberation::None;
+    settings
 }
 
 /// Words for what each participant wants from a tour, and then for the group's own goals.

@@ -63,6 +63,7 @@ fn defaults(kind: Kind) -> Value {
     let mut keys = json!({
         "enable_post_eval": true,
         "arrivals": Arrivals::default(),
+        "deliberation": ModelSettings::default().deliberation,
         "max_steps": Participant::DEFAULT_MAX_STEPS,
         "role": Role::default(),
         "explanation_style": ExplanationStyle::default(),

@@ -56,7 +56,8 @@ pub fn starter_for_places(path: &Path, named_as: &str, date: Date) -> Result<Str
          title = {}\nglobal_goals = \"Agree on one day of sightseeing, with lunch.\"\nplaces = {}\n\
          # travel_times = \"times.csv\"   # `tourmeet places travel` writes these\n\n\
          [constraints]\ntravel_date = \"{date}\"   # this decides the opening hours\n\
-         start = \"09:00\"\nend = \"18:00\"\n{budget}\n{}",
+         start = \"09:00\"\nend = \"18:00\"\n{budget}\n\n\
+         [settings]\narrivals = \"planned\"   # a model names places, and the planner lays out the day\n{}",
         quoted(&format!("A day in {city}")),
         quoted(named_as),
         participants(&places)

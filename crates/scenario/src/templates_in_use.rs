@@ -21,6 +21,10 @@ impl OwnTemplates {
         unused.extend(FOR_OWN_RATINGS.into_iter().chain(FOR_WRITING_SCENARIOS));
         unused.extend(Kind::ALL.iter().map(|kind| kind.proposal_template()));
         unused.remove(Kind::of(&scenario.matter()).proposal_template());
+        unused.extend(
+            (scenario.arrivals != tourmeet_itinerary::Arrivals::Planned)
+                .then_some("name_places.j2"),
+        );
         unused.extend((!scenario.has_guests()).then_some("draft.j2"));
         // A template that is used may include one that would otherwise not be, and that one another.
         loop {

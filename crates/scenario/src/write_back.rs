@@ -131,6 +131,7 @@ fn seat_keys(person: &Participant) -> Map<String, Value> {
             .into_iter()
             .flatten()
             .for_each(|(key, value)| keys[key] = value.clone());
+        keys["deliberation"] = json!(person.model_settings.deliberation);
         keys["model_name"] = json!(person.model);
         Participant::HELPERS.iter().for_each(|key| keys[key] = json!(person.helpers.get(*key)));
     }

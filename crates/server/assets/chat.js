@@ -53,6 +53,15 @@ export class Chat {
         const outage = event.outage && hint(`The web search failed (${event.outage}).`);
         return this.#step(turn, event.seat, `Found ${count(found.length, "result")}`, "", ...found, outage);
       }
+      case "called": {
+        const { seat, deliberation } = event.call;
+        return deliberation && this.#step(turn, seat, "Notes, in private", deliberation.join("\n"));
+      }
+      case "noted": {
+        if (!event.left_out) return undefined;
+        const rest = event.left_out.length ? `It leaves out ${event.left_out.join(", ")}.` : "";
+        return this.#step(turn, event.seat, "The planner lays out a day", rest);
+      }
       case "answered":
         return this.#step(turn, event.asker, `${name(event.seat)} answers`, event.message);
       case "refused":

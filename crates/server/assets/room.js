@@ -50,7 +50,12 @@ function showSeats({ thinking, cues }) {
   if (byId("seats").dataset.busy !== String(busy))
     fill(byId("seats"), ...table.meeting.participants.map(seat));
   byId("seats").dataset.busy = String(busy);
-  const doings = thinking.map(({ seat, task }) => `${table.name(seat)} is ${DOING[task] ?? "thinking"}…`);
+  const doings = thinking
+    .filter(({ speech }) => !speech)
+    .map(({ seat, task }) => `${table.name(seat)} is ${DOING[task] ?? "thinking"}…`);
+  const speeches = thinking.map(
+    ({ seat, speech }) => speech && html("span", { class: "partial words", "aria-hidden": "true" }, html("b", {}, `${table.name(seat)}: `), speech),
+  );
   const awaited = cues
     .filter((cue) => cue.seat !== table.seat)
     .map(({ seat }) => {
@@ -63,7 +68,7 @@ function showSeats({ thinking, cues }) {
         " ",
       );
     });
-  fill(byId("thinking"), doings.join(" "), ...awaited);
+  fill(byId("thinking"), ...speeches, doings.join(" "), ...awaited);
 }
 
 /** @param {State} state */

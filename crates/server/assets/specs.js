@@ -144,6 +144,7 @@ export const SAMPLING = [
   },
   { key: "max_context_length", label: "Context length", kind: "number" },
   { key: "context_mode", label: "A long history", kind: "choice" },
+  { key: "deliberation", label: "Deliberation before acting", kind: "choice" },
   { key: "prompt_layout", label: "Prompt layout", kind: "choice" },
   { key: "fixed_turns_count", label: "Turns kept, if fixed", kind: "number" },
   { key: "auto_compact_threshold", label: "Summarise at this share", kind: "number" },

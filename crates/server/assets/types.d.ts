@@ -92,7 +92,7 @@ interface State {
   activity: string;
   end_reason: string | null;
   turns: number;
-  thinking: { seat: number; task: string }[];
+  thinking: { seat: number; task: string; speech?: string }[];
   cues: Cue[];
   satisfied: number[];
   unrated: number[];
@@ -147,7 +147,9 @@ type MeetingEvent = { seq: number; turn: number } & (
       scores: [string, number][];
       reason: string;
     }
-  | { kind: "turn_started" | "called" | "noted" | "limit_reached" }
+  | { kind: "called"; call: { seat: number; deliberation?: string[] } }
+  | { kind: "noted"; seat: number; note: string; left_out?: string[] }
+  | { kind: "turn_started" | "limit_reached" }
 );
 
 interface Proposal {

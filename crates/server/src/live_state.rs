@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tourmeet_runner::{Body, Cue, Event, Record, RunningSummary, SeatId, Status, TaskKind};
+use tourmeet_runner::{
+    Body, Cue, Event, PartialSpeech, Record, RunningSummary, SeatId, Status, TaskKind,
+};
 use utoipa::ToSchema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
@@ -23,6 +25,8 @@ pub(crate) struct LiveState {
     pub record: Record,
     pub activity: Activity,
     pub thinking: BTreeMap<SeatId, TaskKind>,
+    /// What each seat has said so far in the reply that it is writing.
+    pub speeches: BTreeMap<SeatId, PartialSpeech>,
     pub cues: Vec<Cue>,
     pub summary: RunningSummary,
     /// Why it is waiting, or why it stopped.
@@ -36,6 +40,7 @@ impl LiveState {
             record,
             activity,
             thinking: BTreeMap::new(),
+            speeches: BTreeMap::new(),
             cues: Vec::new(),
             notice: None,
         }

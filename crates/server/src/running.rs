@@ -8,7 +8,9 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
-use tourmeet_runner::{Cue, Door, Event, Meter, Observer, Record, SeatId, StopReason, TaskKind};
+use tourmeet_runner::{
+    Cue, Door, Event, Meter, Observer, PartialSpeech, Record, SeatId, StopReason, TaskKind,
+};
 
 use crate::failure::{Failure, Result};
 use crate::live_state::{Activity, LiveState};
@@ -160,6 +162,14 @@ impl Observer for RunningMeeting {
 
     fn asking(&self, _: &Record, seat: SeatId, task: TaskKind) {
         self.change(|state| _ = state.thinking.insert(seat, task));
+    }
+
+    fn wants_speech(&self) -> bool {
+        self.state.receiver_count() > 0
+    }
+
+    fn speaking(&self, speech: &PartialSpeech) {
+        self.change(|state| _ = state.speeches.insert(speech.seat, speech.clone()));
     }
 
     fn retrying(&self, _: &Record, error: &str, wait: Duration) {

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use axum::response::sse;
 use serde_json::{Value, json};
+use tokio::sync::watch;
 use tourmeet_runner::{Body, Event, Offer, Perspective, Scenario, SeatId, Tabled};
 
 use crate::app::App;
 use crate::failure::Result;
-use crate::live_state::Activity;
+use crate::live_state::{Activity, LiveState};
 use crate::views::{Plan, State};
 
 /// How often the database is asked about a meeting that this server is not running.
@@ -38,6 +39,8 @@ pub(crate) struct Watcher {
     /// The length of the stored log, and whether a process was running it, when it was last read to
     /// its end. While neither changes, the meeting need not be loaded again.
     last_poll: Option<(usize, bool)>,
+    /// While this is held, the meeting counts as watched, and so its models are asked to stream.
+    presence: Option<watch::Receiver<Option<LiveState>>>,
 }
 
 impl Watcher {
@@ -63,6 +66,7 @@ impl Watcher {
             current: None,
             state: None,
             last_poll: None,
+            presence: None,
         }
     }
 
@@ -71,6 +75,7 @@ impl Watcher {
     pub(crate) async fn next(&mut self) -> Result<Option<Vec<sse::Event>>> {
         while self.state.as_ref().is_none_or(|state| state.activity != Activity::Finished) {
             let mut changes = self.app.running.get(&self.id).map(|meeting| meeting.changes());
+            self.presence.clone_from(&changes);
             let poll = match changes {
                 Some(_) => None,
                 None => Some(self.app.reader.pulse(&self.id).await?),

@@ -10,6 +10,7 @@
 
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
+mod auditions;
 mod cell;
 mod claims;
 mod commits;
@@ -46,6 +47,7 @@ use tokio::sync::Mutex;
 
 use queue::Queue;
 
+pub use auditions::AuditionPlace;
 pub use cell::Cell;
 pub use error::StoreError;
 pub use experiments::{Condition, Experiment, ExperimentRow};

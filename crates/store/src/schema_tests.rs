@@ -10,7 +10,8 @@ macro_rules! modules {
     ($($module:ident),+) => { [$((stringify!($module), crate::$module::SQL)),+] };
 }
 
-const MODULES: [(&str, &[&str]); 10] = modules![
+const MODULES: [(&str, &[&str]); 11] = modules![
+    auditions,
     claims,
     experiments,
     human_ratings,

@@ -61,6 +61,19 @@ impl<'a> DayPlanner<'a> {
         Self { index, promise, sites: ranked.into_iter().map(|(_, site)| site).collect() }
     }
 
+    /// A planner over `places` alone.
+    pub(crate) fn among(
+        index: &'a CatalogueIndex,
+        places: &[usize],
+        appeal: impl Fn(usize) -> f64,
+    ) -> Self {
+        let all = &index.problem().sites;
+        let sites_of = |place: usize| (0..all.len()).filter(move |site| all[*site].place == place);
+        let promise =
+            (0..index.facts.len()).map(|place| appeal(place).max(LEAST_PROMISE)).collect();
+        Self { index, promise, sites: places.iter().copied().flat_map(sites_of).collect() }
+    }
+
     /// A planner that goes by the people's mean interest in each place.
     pub fn for_people(people: &[&'a TourUtility]) -> Self {
         let keenness = |place| people.iter().map(move |person| person.keenness(place));

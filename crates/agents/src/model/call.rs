@@ -3,10 +3,10 @@
 use serde_json::Value;
 use tourmeet_core::chat::{
     Author, ChatModel, ChatRequest, Completion, ErrorKind, Message, ModelCall, Sampling,
+    TextListener,
 };
-use tourmeet_core::{Fault, Note, Outcome, Reply, Request, Response, SeatId, View};
+use tourmeet_core::{Note, Outcome, Response, SeatId};
 
-use super::reply::{self, finished};
 use super::seat::ModelSeat;
 use super::settings::ContextMode;
 use super::subject::Subject;
@@ -37,19 +37,24 @@ impl<S: Subject> ModelSeat<S> {
         seat: SeatId,
         read: impl FnOnce(&Completion) -> Result<Outcome<S::Proposal>, Outcome<S::Proposal>>,
     ) -> Response<S::Proposal> {
-        self.exchange(call, seat, read).await.response
+        self.exchange(call, seat, None, read).await.response
     }
 
-    /// Like [`Self::call`], but also says whether an unusable reply may halt the meeting.
+    /// Like [`Self::call`], but also says whether an unusable reply may halt the meeting. Any
+    /// `listener` is given the reply while it is written.
     pub(super) async fn exchange(
         &self,
         call: Call<'_>,
         seat: SeatId,
+        listener: Option<TextListener<'_>>,
         read: impl FnOnce(&Completion) -> Result<Outcome<S::Proposal>, Outcome<S::Proposal>>,
     ) -> CallResult<S::Proposal> {
         let Call { model, purpose, attempt, prompt, can_shrink } = call;
         let tokens = prompt.estimated_tokens();
-        let exchange = model.chat(prompt).await;
+        let exchange = match listener {
+            Some(listener) => model.chat_aloud(prompt, listener).await,
+            None => model.chat(prompt).await,
+        };
         let mut record = ModelCall::new(seat, model.name(), purpose, attempt, &exchange);
         let can_shrink = can_shrink && self.settings.context_mode != ContextMode::None;
         let outcome = match exchange.result {
@@ -70,21 +75,6 @@ impl<S: Subject> ModelSeat<S> {
         };
         let response = Response { call: Some(Box::new(record)), outcome };
         CallResult { response, may_halt: exchange.may_halt }
-    }
-
-    pub(super) fn read(
-        &self,
-        completion: &Completion,
-        request: &Request,
-        view: &View<S::Proposal>,
-    ) -> Result<Reply<S::Proposal>, Fault> {
-        reply::read(
-            finished(completion, &self.settings)?,
-            request,
-            view,
-            &self.briefing.subject,
-            self.cast.own.name(),
-        )
     }
 }
 

@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tourmeet_core::{Cause, Fault, Term, View, names};
+use tourmeet_core::chat::Completion;
+use tourmeet_core::{Cause, Fault, Reply, Term, View, names};
 use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
 use tourmeet_subject::Offer;
 use tourmeet_utility::DecisionUtility;
 
-use super::extract::{Object, field, text_of};
+use super::extract::{field, object_with, text_of};
 use super::schema::{object, one_of};
 use super::subject::{OTHER_KIND, ProposalRequest, Subject};
 use crate::ledger::Ledger;
+
+const REPLY_KEY: &str = "choices";
 
 /// The [`Subject`] of a meeting that makes a decision.
 pub struct Choice(pub Arc<Decision>);
@@ -79,8 +82,9 @@ impl Choice {
 impl Subject for Choice {
     type Proposal = Offer;
 
-    const REPLY_KEY: &str = "choices";
-    const TEMPLATE: &str = "decide.j2";
+    fn template(&self) -> &'static str {
+        "decide.j2"
+    }
 
     fn constraints(&self) -> Vec<String> {
         self.0.describe()
@@ -112,21 +116,50 @@ impl Subject for Choice {
             self.0.issues.iter().map(|issue| {
                 (&*issue.name, one_of(issue.options.iter().map(|option| &*option.name)))
             });
-        object(vec![(Self::REPLY_KEY, object(issues.collect()))])
+        object(vec![(REPLY_KEY, object(issues.collect()))])
     }
 
-    fn read(&self, reply: &Object) -> Result<Offer, Fault> {
+    fn read(
+        &self,
+        reply: &Completion,
+        _: &ProposalRequest,
+    ) -> Result<tourmeet_core::Outcome<Offer>, Fault> {
+        let reply = &object_with(reply, REPLY_KEY)?;
         let malformed = |why: String| Fault::new(Cause::Malformed, why);
-        let chosen = field(reply, Self::REPLY_KEY).and_then(Value::as_object);
+        let chosen = field(reply, REPLY_KEY).and_then(Value::as_object);
         let chosen = chosen.ok_or_else(|| {
             malformed("\"choices\" must be an object, with a key for each issue.".into())
         })?;
         let choose = |issue: &Issue| {
             issue.choose(&text_of(chosen, &issue.name)).map_err(|error| malformed(error.0))
         };
-        Ok(Offer::Decision(Outcome {
-            choices: self.0.issues.iter().map(choose).collect::<Result<_, _>>()?,
-        }))
+        let choices = self.0.issues.iter().map(choose).collect::<Result<_, _>>()?;
+        Ok(tourmeet_core::Outcome::Reply(Reply::Propose(Offer::Decision(Outcome { choices }))))
+    }
+
+    fn parts(&self, offer: &Offer) -> Vec<String> {
+        offer
+            .as_outcome()
+            .into_iter()
+            .flat_map(Outcome::terms)
+            .map(|term| self.0.label(term))
+            .collect()
+    }
+
+    fn named_but_absent(&self, words: &str, offer: &Offer) -> Vec<String> {
+        let spaced = |text: &str| {
+            format!(
+                " {} ",
+                names::one_line(&names::plain(text).replace(|c: char| !c.is_alphanumeric(), " "))
+            )
+        };
+        let words = spaced(words);
+        let absent = self
+            .0
+            .terms()
+            .filter(|term| offer.as_outcome().is_some_and(|outcome| !outcome.has(*term)));
+        let named = absent.filter(|term| words.contains(&spaced(&self.0.option(*term).name)));
+        named.map(|term| self.0.label(term)).collect()
     }
 
     fn issues(&self) -> Vec<String> {

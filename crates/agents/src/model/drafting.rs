@@ -6,6 +6,7 @@ use tourmeet_core::{BoxFuture, Outcome, Reply, Request, Response, Seat, View};
 
 use super::call::Call;
 use super::history::quote;
+use super::reply;
 use super::seat::ModelSeat;
 use super::subject::Subject;
 
@@ -54,8 +55,8 @@ impl<S: Subject> DraftSeat<S> {
         let purpose = DRAFT_PURPOSE;
         let attempt = request.attempt;
         let read = |completion: &Completion| {
-            let reply = seat.read(completion, request, view);
-            reply.map(Outcome::Reply).map_err(|fault| Outcome::Reply(Reply::Invalid(fault)))
+            reply::read(completion, request, view, seat)
+                .map_err(|fault| Outcome::Reply(Reply::Invalid(fault)))
         };
         let call = Call { model, purpose, attempt, prompt, can_shrink: false };
         Ok(seat.call(call, request.seat, read).await)

@@ -41,16 +41,19 @@ impl<S: Subject> ModelSeat<S> {
         values["fault"] = json!(request.fault.as_ref().map(|fault| &fault.message));
         values["own_system_prompt"] = json!(self.settings.system_prompt.is_some());
         values["shared_layout"] = json!(self.settings.is_shared());
+        values["weigh"] = self.matters_to_weigh(request, view);
         let template = match &request.task {
             Task::Act { legal } => {
-                values["actions"] = json!(legal);
+                let (actions, targets) = self.choices(legal, request, view);
+                values["actions"] = json!(actions);
+                values["others"] = named(&targets);
                 values["can_commit"] = json!(view.on_vote.is_some() && !subject.terms().is_empty());
                 values["used"] = json!(steps_taken(request, view));
                 "act.j2"
             }
             Task::Propose => {
-                values["guidance"] = subject.guidance(&self.proposal_request(request, false));
-                S::TEMPLATE
+                values["guidance"] = subject.guidance(&self.proposal_request(request, view, false));
+                subject.template()
             }
             Task::Answer { asker, question } => {
                 values["asker"] = view.name(*asker).into();

@@ -22,6 +22,7 @@ const BUNDLED: &[(&str, &str)] = templates![
     "invite.j2",
     "judge.j2",
     "meeting.j2",
+    "name_places.j2",
     "persona.j2",
     "places.j2",
     "propose.j2",
@@ -32,6 +33,7 @@ const BUNDLED: &[(&str, &str)] = templates![
     "situation.j2",
     "summary.j2",
     "system.j2",
+    "weigh.j2",
     "write_persona.j2",
     "write_profile.j2",
     "write_scenario.j2"

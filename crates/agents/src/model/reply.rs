@@ -3,11 +3,12 @@
 use serde_json::Value;
 use tourmeet_core::chat::{Completion, Finish};
 use tourmeet_core::{
-    Action, ActionKind, Argument, ArgumentSource, Cause, Commitment, Fault, Metric, Rating,
-    RatingSource, Reply, Request, SeatId, Speech, Task, View, find_member, names,
+    Action, ActionKind, Argument, ArgumentSource, Cause, Commitment, Fault, Metric, Outcome,
+    Rating, RatingSource, Reply, Request, SeatId, Speech, Task, View, find_member, names,
 };
 
 use super::extract::{Object, field, object_with, text_of, without_reasoning};
+use super::seat::ModelSeat;
 use super::settings::ModelSettings;
 use super::subject::Subject;
 
@@ -15,10 +16,12 @@ pub(super) fn read<S: Subject>(
     completion: &Completion,
     request: &Request,
     view: &View<S::Proposal>,
-    subject: &S,
-    model: &str,
-) -> Result<Reply<S::Proposal>, Fault> {
-    Ok(match &request.task {
+    seat: &ModelSeat<S>,
+) -> Result<Outcome<S::Proposal>, Fault> {
+    let completion = finished(completion, &seat.settings)?;
+    let subject = &seat.briefing.subject;
+    let model = seat.cast.own.name();
+    Ok(Outcome::Reply(match &request.task {
         Task::Act { legal } => {
             let reply = object_with(completion, "action")?;
             let action = action(&reply, legal, view)?;
@@ -26,7 +29,9 @@ pub(super) fn read<S: Subject>(
             speech.commitment = action.ballot().and_then(|_| commitment(&reply, subject));
             Reply::Act(action, speech)
         }
-        Task::Propose => Reply::Propose(subject.read(&object_with(completion, S::REPLY_KEY)?)?),
+        Task::Propose => {
+            return subject.read(completion, &seat.proposal_request(request, view, false));
+        }
         Task::Answer { .. } => Reply::Answer(message(&object_with(completion, "message")?)?.into()),
         Task::Arbitrate { .. } => {
             let reply = object_with(completion, "proposal")?;
@@ -39,7 +44,7 @@ pub(super) fn read<S: Subject>(
             let reply = object_with(completion, "next_speaker")?;
             Reply::Invite(person(&reply, "next_speaker", view)?, text_of(&reply, "message"))
         }
-    })
+    }))
 }
 
 fn action<P>(reply: &Object, legal: &[ActionKind], view: &View<P>) -> Result<Action, Fault> {

@@ -26,7 +26,10 @@ impl<S: Subject> ModelSeat<S> {
         };
         let legal = match &request.task {
             Task::Propose => {
-                return self.briefing.subject.schema(&self.proposal_request(request, narrowed));
+                return self
+                    .briefing
+                    .subject
+                    .schema(&self.proposal_request(request, view, narrowed));
             }
             Task::Answer { .. } => return object(vec![message]),
             Task::Invite { eligible } => {
@@ -43,14 +46,16 @@ impl<S: Subject> ModelSeat<S> {
             }
             Task::Act { legal } => legal.as_slice(),
         };
-        let offered = if narrowed { legal } else { ActionKind::ALL };
-        let mut properties = vec![("action", one_of(offered.iter().map(|kind| kind.name())))];
+        let (actions, targets) = self.choices(legal, request, view);
+        let offered = if narrowed { &actions } else { ActionKind::ALL };
+        let mut properties = self.note_schemas(view, narrowed);
+        properties.push(("action", one_of(offered.iter().map(|kind| kind.name()))));
         let is_needed = |argument: &Argument| {
             offered.iter().any(|kind| kind.spec().argument == Some(*argument))
         };
         for argument in Argument::ALL.into_iter().filter(is_needed) {
             let schema = match argument {
-                Argument::Target => person(&view.others().collect::<Vec<_>>()),
+                Argument::Target => person(&targets),
                 Argument::Query => text(80, narrowed),
                 Argument::Score => score(),
             };

@@ -1,12 +1,13 @@
 //! How a model seat answers one request, with at most one model call.
 
-use tourmeet_core::chat::{ChatRequest, Completion, ModelError};
-use tourmeet_core::{BoxFuture, Note, Outcome, Reply, Request, Response, Seat, View};
+use tourmeet_core::chat::{ChatRequest, Completion, ModelError, TextListener};
+use tourmeet_core::{BoxFuture, Note, Outcome, Reply, Request, Response, Seat, Task, View};
 
 use super::call::{Call, CallResult};
+use super::partial_speech::spoken_so_far;
 use super::seat::ModelSeat;
 use super::subject::Subject;
-use super::unusable;
+use super::{deliberation, reply, unusable};
 
 impl<S: Subject> ModelSeat<S> {
     /// If the history needs a summary first, this call writes it, and the engine then asks again.
@@ -38,15 +39,38 @@ impl<S: Subject> ModelSeat<S> {
         drop(context);
         let call = Call { model, purpose, attempt: request.attempt, prompt, can_shrink };
         let deferred = || Note::Deferred { step: request.step }.into();
-        let read = |completion: &Completion| match self.read(completion, request, view) {
-            Ok(Reply::Act(action, _)) if step_model.is_some() && action.kind().ends_turn() => {
+        let mut notes = Vec::new();
+        let read = |completion: &Completion| match reply::read(completion, request, view, self) {
+            Ok(Outcome::Reply(Reply::Act(action, _)))
+                if step_model.is_some() && action.kind().ends_turn() =>
+            {
                 Ok(deferred())
             }
             Err(_) if step_model.is_some() => Err(deferred()),
-            Ok(reply) => Ok(Outcome::Reply(reply)),
+            Ok(outcome) => {
+                if self.settings.deliberates() && matches!(request.task, Task::Act { .. }) {
+                    notes = deliberation::notes_in(completion);
+                }
+                Ok(outcome)
+            }
             Err(fault) => Err(Outcome::Reply(Reply::Invalid(fault))),
         };
-        let CallResult { mut response, may_halt } = self.exchange(call, request.seat, read).await;
+        // A step model's reply may be set aside unheard, and a plan or a rating has no speech.
+        let has_speech =
+            step_model.is_none() && !matches!(request.task, Task::Propose | Task::Rate);
+        let pass_on = view.listener.as_ref().filter(|_| has_speech).map(|listener| {
+            |text: &str| {
+                spoken_so_far(text, &request.task)
+                    .into_iter()
+                    .for_each(|words| (listener.0)(&words))
+            }
+        });
+        let listener = pass_on.as_ref().map(|pass_on| pass_on as TextListener);
+        let CallResult { mut response, may_halt } =
+            self.exchange(call, request.seat, listener, read).await;
+        if let Some(record) = &mut response.call {
+            record.deliberation = notes;
+        }
         if may_halt
             && unusable::is_unusable(&response.outcome, request)
             && self.briefing.patience.is_exhausted(request, view)

@@ -3,20 +3,25 @@
 use std::sync::{Arc, OnceLock};
 
 use tourmeet_core::chat::{ChatModel, ModelError, Sampling};
-use tourmeet_core::{Persona, Request, Seed};
+use tourmeet_core::{Body, Note, Persona, Request, Seed, View};
 
 use super::briefing::Briefing;
 use super::prompts::Values;
 use super::seat_models::SeatModels;
 use super::settings::ModelSettings;
-use super::subject::ProposalRequest;
+use super::subject::{ProposalRequest, Subject};
+
+/// Gives sentences on what a plan is worth to one person.
+type Facts<P> = Box<dyn Fn(&P) -> Vec<String> + Send + Sync>;
 
 /// A participant whom a language model plays.
-pub struct ModelSeat<S> {
+pub struct ModelSeat<S: Subject> {
     /// What this seat shares with the meeting's other model seats.
     pub briefing: Arc<Briefing<S>>,
     /// The person whom the model plays.
     pub persona: Persona,
+    /// What their profile says of a plan, if they have a profile.
+    pub facts: Option<Facts<S::Proposal>>,
     /// How the model is run.
     pub settings: ModelSettings,
     /// The seat's own model, and any cheaper ones that do part of its work.
@@ -35,15 +40,29 @@ pub struct PromptCache {
     pub(super) persona: OnceLock<Result<String, ModelError>>,
 }
 
-impl<S> ModelSeat<S> {
-    pub(super) fn proposal_request(
-        &self,
+impl<S: Subject> ModelSeat<S> {
+    pub(super) fn proposal_request<'a>(
+        &'a self,
         request: &Request,
+        view: &'a View<S::Proposal>,
         narrowed: bool,
-    ) -> ProposalRequest<'_> {
-        let persona = &self.persona;
-        let settings = &self.settings;
-        ProposalRequest { persona, settings, attempt: request.attempt, narrowed }
+    ) -> ProposalRequest<'a> {
+        let this_turn = view.events().rev().take_while(|event| event.turn == request.turn);
+        let layouts = this_turn.filter_map(|event| {
+            let Body::Noted { note: Note::LaidOut { wanted, attempt, .. }, .. } = &event.body
+            else {
+                return None;
+            };
+            (*attempt == request.attempt).then_some(wanted.as_slice())
+        });
+        let Self { persona, settings, .. } = self;
+        ProposalRequest {
+            persona,
+            settings,
+            attempt: request.attempt,
+            narrowed,
+            layouts: layouts.collect(),
+        }
     }
 
     /// The sampling settings for one call. Only the seat's own model is sent the temperature and

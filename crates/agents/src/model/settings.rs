@@ -22,6 +22,24 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// Whether a seat weighs a plan in private before it acts.
+    #[derive(Default)]
+    pub enum Deliberation: "a kind of deliberation" {
+        /// It first notes what the plan has and lacks for it. No other seat hears that.
+        #[default]
+        Private = "private",
+        /// It acts at once, as in the paper.
+        None = "none",
+    }
+}
+
+impl Deliberation {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 /// How one participant's model is run. The fields are named as in a scenario file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,6 +73,9 @@ pub struct ModelSettings {
     pub compact_recent_ratio: f64,
     /// How many turns the `fixed_turns` mode keeps.
     pub fixed_turns_count: u32,
+    /// Whether the seat weighs a plan in private before it acts.
+    #[serde(skip_serializing_if = "Deliberation::is_default")]
+    pub deliberation: Deliberation,
 }
 
 impl Default for ModelSettings {
@@ -73,6 +94,7 @@ impl Default for ModelSettings {
             auto_compact_target: 0.5,
             compact_recent_ratio: 0.7,
             fixed_turns_count: 10,
+            deliberation: Deliberation::default(),
         }
     }
 }
@@ -82,9 +104,14 @@ impl ModelSettings {
     pub fn choices() -> serde_json::Value {
         serde_json::json!({
             "context_mode": ContextMode::ALL,
+            "deliberation": Deliberation::ALL,
             "prompt_layout": PromptLayout::ALL,
             "reasoning_effort": ReasoningEffort::ALL,
         })
+    }
+
+    pub(crate) fn deliberates(&self) -> bool {
+        self.deliberation == Deliberation::Private
     }
 
     pub(crate) fn is_shared(&self) -> bool {

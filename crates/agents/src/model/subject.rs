@@ -1,7 +1,8 @@
 //! What differs, for a model, between a tour and a decision.
 
-use serde_json::{Map, Value};
-use tourmeet_core::{Fault, Persona, Proposal, Term, View};
+use serde_json::Value;
+use tourmeet_core::chat::Completion;
+use tourmeet_core::{Fault, Outcome, Persona, Proposal, Term, View};
 
 use super::settings::ModelSettings;
 
@@ -14,11 +15,8 @@ pub trait Subject: Send + Sync + 'static {
     /// What the meeting's participants propose.
     type Proposal: Proposal;
 
-    /// The key that marks a reply as a proposal.
-    const REPLY_KEY: &str;
-
     /// The name of the template that asks for a proposal.
-    const TEMPLATE: &str;
+    fn template(&self) -> &'static str;
 
     /// The hard constraints that every proposal must respect, each as a phrase.
     fn constraints(&self) -> Vec<String>;
@@ -38,8 +36,19 @@ pub trait Subject: Send + Sync + 'static {
     /// The JSON Schema that a reply with a proposal must fit.
     fn schema(&self, proposal_request: &ProposalRequest) -> Value;
 
-    /// Reads a proposal from a model's reply. The engine checks the hard constraints afterwards.
-    fn read(&self, reply: &Map<String, Value>) -> Result<Self::Proposal, Fault>;
+    /// Reads a proposal, or a step towards one, from a model's reply. The engine checks the hard
+    /// constraints afterwards.
+    fn read(
+        &self,
+        reply: &Completion,
+        proposal_request: &ProposalRequest,
+    ) -> Result<Outcome<Self::Proposal>, Fault>;
+
+    /// The name of each stop or option of a proposal.
+    fn parts(&self, proposal: &Self::Proposal) -> Vec<String>;
+
+    /// The places or options that a proposer's words name, and that their proposal lacks.
+    fn named_but_absent(&self, words: &str, proposal: &Self::Proposal) -> Vec<String>;
 
     /// How many places the catalogue has beyond those that prompts list. A decision has none.
     fn unlisted_places(&self) -> usize {
@@ -69,4 +78,6 @@ pub struct ProposalRequest<'a> {
     pub(super) settings: &'a ModelSettings,
     pub(super) attempt: u32,
     pub(super) narrowed: bool,
+    /// The lists of places that the planner has laid out in this attempt, with the latest first.
+    pub(super) layouts: Vec<&'a [String]>,
 }

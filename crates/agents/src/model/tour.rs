@@ -1,20 +1,27 @@
 //! Itineraries, as a model reads and writes them.
 
 mod form;
+mod planned;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
-use tourmeet_core::{Cause, Fault, names};
+use tourmeet_core::chat::Completion;
+use tourmeet_core::{Cause, Fault, Outcome, Reply, names};
 use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Place, Stop, StopDraft};
 use tourmeet_subject::Offer;
+use tourmeet_utility::CatalogueIndex;
 
-use super::extract::{Object, field, text_of};
+use super::extract::{Object, field, object_with, text_of};
 use super::subject::{OTHER_KIND, ProposalRequest, Subject};
 use form::Form;
 
 /// The most places that a prompt lists. A model must use `search` to find the rest.
 const MOST_LISTED: usize = 40;
+const STOPS_KEY: &str = "stops";
+/// Each word of a speech is compared with every name in the catalogue, so only its start is searched.
+const LONGEST_WORDS_SEARCHED: usize = 1_000;
 
 /// The [`Subject`] of a meeting that plans a tour.
 pub struct Tour {
@@ -22,6 +29,8 @@ pub struct Tour {
     arrivals: Arrivals,
     wishes: Vec<String>,
     shortlist: OnceLock<Vec<usize>>,
+    /// This is built only if the planner lays out a day.
+    index: OnceLock<CatalogueIndex>,
 }
 
 impl Tour {
@@ -29,7 +38,7 @@ impl Tour {
     /// `wishes` has some words for what each participant wants, by which the places of a large
     /// catalogue are chosen for the prompts.
     pub fn new(constraints: Arc<Constraints>, arrivals: Arrivals, wishes: Vec<String>) -> Self {
-        Self { constraints, arrivals, wishes, shortlist: OnceLock::new() }
+        Self { constraints, arrivals, wishes, shortlist: OnceLock::new(), index: OnceLock::new() }
     }
 
     /// The places that prompts list. They are the same for everyone.
@@ -81,8 +90,9 @@ fn describe_stop(index: usize, stop: &Stop, constraints: &Constraints) -> String
 impl Subject for Tour {
     type Proposal = Offer;
 
-    const REPLY_KEY: &str = "stops";
-    const TEMPLATE: &str = "propose.j2";
+    fn template(&self) -> &'static str {
+        if self.arrivals == Arrivals::Planned { "name_places.j2" } else { "propose.j2" }
+    }
 
     fn constraints(&self) -> Vec<String> {
         self.constraints.describe()
@@ -112,14 +122,58 @@ impl Subject for Tour {
     }
 
     fn guidance(&self, proposal_request: &ProposalRequest) -> Value {
-        Form::new(self, proposal_request).guidance()
+        let mut guidance = Form::new(self, proposal_request).guidance();
+        guidance["layout"] = self.latest_layout(proposal_request);
+        guidance
     }
 
     fn schema(&self, proposal_request: &ProposalRequest) -> Value {
-        Form::new(self, proposal_request).schema()
+        if self.arrivals == Arrivals::Planned {
+            self.places_schema(proposal_request)
+        } else {
+            Form::new(self, proposal_request).schema()
+        }
     }
 
-    fn read(&self, reply: &Object) -> Result<Offer, Fault> {
+    fn read(
+        &self,
+        reply: &Completion,
+        proposal_request: &ProposalRequest,
+    ) -> Result<Outcome<Offer>, Fault> {
+        if self.arrivals == Arrivals::Planned {
+            return self.read_places(reply, proposal_request);
+        }
+        Ok(Outcome::Reply(Reply::Propose(self.read_stops(&object_with(reply, STOPS_KEY)?)?)))
+    }
+
+    fn parts(&self, offer: &Offer) -> Vec<String> {
+        let stops = offer.as_tour().into_iter().flat_map(|plan| &plan.stops);
+        let mut parts: Vec<String> =
+            stops.map(|stop| names::one_line(&self.constraints.stop_title(stop))).collect();
+        let mut seen = BTreeSet::new();
+        parts.retain(|part| seen.insert(part.clone()));
+        parts
+    }
+
+    fn named_but_absent(&self, words: &str, offer: &Offer) -> Vec<String> {
+        let Some((catalogue, plan)) = self.constraints.places.as_ref().zip(offer.as_tour()) else {
+            return Vec::new();
+        };
+        let visited: Vec<usize> =
+            plan.stops.iter().flat_map(|stop| catalogue.positions_involved(stop)).collect();
+        let named = BTreeSet::from_iter(
+            catalogue.all_mentioned(&names::shorten(words, LONGEST_WORDS_SEARCHED)),
+        );
+        named
+            .into_iter()
+            .filter(|place| !visited.contains(place))
+            .map(|place| catalogue.places()[place].name.clone())
+            .collect()
+    }
+}
+
+impl Tour {
+    fn read_stops(&self, reply: &Object) -> Result<Offer, Fault> {
         let malformed = |why: String| Fault::new(Cause::Malformed, why);
         let draft = |stop: &Value| {
             let stop = stop.as_object()?;
@@ -128,7 +182,7 @@ impl Subject for Tour {
                 _ => text_of(stop, key),
             }))
         };
-        let stops = field(reply, Self::REPLY_KEY).and_then(Value::as_array);
+        let stops = field(reply, STOPS_KEY).and_then(Value::as_array);
         let drafts: Option<Vec<StopDraft>> =
             stops.and_then(|stops| stops.iter().map(draft).collect());
         let drafts =

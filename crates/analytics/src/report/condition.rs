@@ -36,6 +36,12 @@ pub struct Condition {
     pub consensus: Rate,
     /// The share of rated participants whose satisfaction is 4 or less.
     pub victim_rate: Rate,
+    /// The share of meetings whose final plan is the first that was proposed.
+    pub first_plan: Rate,
+    /// The share of those who voted for the final plan, and rated it, who gave it 4 or less.
+    pub regret: Rate,
+    /// The share of the four-word runs in a meeting's model speeches that another seat said first.
+    pub echo: Mean,
     /// The share of the stops of final plans that were checked against a catalogue.
     pub verified_stops: Rate,
     /// The share of proposals that broke a constraint on the first try.
@@ -131,6 +137,7 @@ pub(super) struct Rows<'a> {
     pub counts: &'a Frame,
     pub meetings: &'a Frame,
     pub people: &'a Frame,
+    pub speeches: &'a Frame,
     pub proposals: &'a Frame,
     pub ratings: &'a Frame,
     pub human_ratings: &'a Frame,
@@ -174,6 +181,9 @@ impl Condition {
             completion: meetings.sample("completed")?.rate(),
             consensus: meetings.sample("consensus")?.rate(),
             victim_rate: people.sample("victim")?.rate(),
+            first_plan: meetings.sample("first_plan")?.rate(),
+            regret: people.sample("regret")?.rate(),
+            echo: within(0.0..=1.0, super::echo::echo(rows.speeches)?.mean()),
             verified_stops: share(meetings, "verified_stops", "stops")?,
             constraint_errors: share(meetings, "first_try_errors", "tried_proposals")?,
             constraint_errors_after_retries: share(meetings, "last_try_errors", "tried_proposals")?,

@@ -27,14 +27,34 @@ pub(super) const MEETINGS: &str = "
            failed_actions, tried_proposals, first_try_errors, last_try_errors, input_tokens, cached_tokens,
            output_tokens, reasoning_tokens, cost, agreed, rounds, welfare, least_utility, gini, welfare_ratio,
            pareto_optimal,
+           coalesce((SELECT number = 1 FROM proposals WHERE meeting_id = done.meeting_id
+                       AND proposal_id = final_proposal_id), 0) AS first_plan,
            (SELECT count(*) FROM stops WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS stops,
            (SELECT count(place) FROM stops WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS verified_stops
     FROM done CROSS JOIN meeting_metrics USING (meeting_id) LEFT JOIN measures USING (meeting_id)";
 
-pub(super) const PEOPLE: &str = "
-    SELECT condition, scenario, meeting, score AS satisfaction, score <= 4 AS victim,
-           has_plan AND score ISNULL AS unrated, conceded, checked_acts, against_profile
-    FROM done CROSS JOIN rated USING (meeting_id)";
+/// A person regrets a plan if they voted for it and later rated it 4 or less.
+pub(super) fn people() -> String {
+    format!(
+        "SELECT condition, scenario, meeting, score AS satisfaction, score <= 4 AS victim,
+                has_plan AND score ISNULL AS unrated, conceded, checked_acts, against_profile,
+                (SELECT rated.score <= 4 FROM meetings m CROSS JOIN votes v
+                 WHERE m.meeting_id = done.meeting_id AND v.meeting_id = m.meeting_id
+                   AND v.proposal_id = m.final_proposal_id AND voter = name
+                   AND (vote = 'accept' OR v.score >= {})) AS regret
+         FROM done CROSS JOIN rated USING (meeting_id)",
+        tourmeet_core::Ballot::APPROVING
+    )
+}
+
+/// What was said aloud in the first thousand meetings of each condition that have a model's words.
+pub(super) const SPEECHES: &str = "
+    SELECT condition, scenario, meeting, speaker, message, agent = 'llm' OR agent = 'hybrid' AS is_by_a_model
+    FROM (SELECT *, row_number() OVER (PARTITION BY condition ORDER BY entry) AS nth FROM done
+          WHERE EXISTS (SELECT 1 FROM model_calls WHERE meeting_id = done.meeting_id AND purpose = 'action')) AS few
+    CROSS JOIN action_log USING (meeting_id)
+    CROSS JOIN participants p ON p.meeting_id = few.meeting_id AND p.name = speaker
+    WHERE nth <= 1000 AND message != '' AND action NOT IN ('search', 'reflect') ORDER BY entry, event_seq";
 
 /// The mediator has no seat, so its proposals are left out.
 pub(super) const PROPOSALS: &str = "

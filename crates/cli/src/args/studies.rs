@@ -143,3 +143,26 @@ pub(crate) enum ExportFormat {
     #[value(alias = "ical", alias = "icalendar")]
     Ics,
 }
+
+#[derive(Args)]
+#[command(mut_arg("max_cost", |arg| arg.help("Stop once the audition has cost this many US dollars, stored calls included")))]
+#[command(mut_arg("max_tokens", |arg| arg.help("Stop once it has used this many tokens, in and out, as in 500k")))]
+pub(crate) struct AuditionFlags {
+    /// The model to try, such as ollama/qwen3:8b
+    #[arg(long)]
+    pub model: String,
+    /// Change a key in every situation, as in settings.deliberation=none; may be given many times
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Another seed gives other situations
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(i64).range(0..))]
+    pub seed: i64,
+    /// How many situations each part has
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    pub situations: u32,
+    /// Try only this part, such as valid_plan; may be given many times
+    #[arg(long, value_name = "NAME")]
+    pub part: Vec<tourmeet_runner::Part>,
+    #[command(flatten)]
+    pub caps: CapFlags,
+}

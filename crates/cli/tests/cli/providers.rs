@@ -21,6 +21,9 @@ async fn a_scenarios_settings_reach_the_server_and_the_configs_price_is_charged(
         json!({"num_predict": 8192, "num_ctx": 32768, "seed": 1_741_575_999, "temperature": 0.6});
     assert_eq!((&ballot["options"], &ballot["think"]), (&options, &json!("low")));
     let only_what_is_legal = json!({
+        "goal_check": {"type": "string", "maxLength": 200},
+        "preference_check": {"type": "string", "maxLength": 200},
+        "works_for_me": {"type": "string", "enum": ["yes", "no"]},
         "action": {"type": "string", "enum": ["ask", "reflect", "accept", "reject"]},
         "target": {"type": "string", "enum": ["Ana Reis"]},
         "message": {"type": "string", "maxLength": 600},
@@ -41,6 +44,9 @@ async fn a_hosted_provider_gets_one_schema_for_each_task() {
             server.bodies().await.iter().map(|body| schema_of(body).to_string()).collect();
         assert_eq!(schemas.len(), 2);
         let every_action = json!({
+            "goal_check": {"type": "string"},
+            "preference_check": {"type": "string"},
+            "works_for_me": {"type": "string", "enum": ["yes", "no"]},
             "action": {"type": "string", "enum": ["search", "ask", "reflect", "propose", "satisfied", "pass", "accept", "reject", "score"]},
             "target": {"type": "string", "enum": ["Ana Reis", "Ben"]},
             "query": {"type": "string"},

@@ -88,6 +88,9 @@ pub struct ModelCall {
     /// What the provider showed of the model's thinking.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reasoning: String,
+    /// What the seat noted in private before it acted, as a line for each note.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deliberation: Vec<String>,
     /// The model that the server says answered. It is often a dated snapshot of `model`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub served_model: Option<String>,
@@ -170,6 +173,7 @@ impl ModelCall {
             prompt: StoredPrompt::whole(&of.sent, of.extras.clone()),
             reply,
             reasoning,
+            deliberation: Vec::new(),
             served_model: of.served_model.clone(),
             fingerprint: of.fingerprint.clone(),
             stand_ins: completion.map(|reply| reply.stand_ins.clone()).unwrap_or_default(),

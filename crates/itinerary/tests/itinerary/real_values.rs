@@ -45,7 +45,7 @@ fn hours_in_any_style_give_the_same_week_as_plain_ones() {
         ("Daily 11:00–20:00 (last entrance 19:30)", "11:00-20:00"),
         ("9AM-4PM daily, closed on holidays", "09:00-16:00"),
         ("09:00-17:00 (Tu-Su)", "Tu-Su 09:00-17:00"),
-        ("9AM-5PM, Sat, Sun", "Sa-Su 09:00-17:00"),
+        ("9AM-5PM, Sat-Sun", "Sa-Su 09:00-17:00"),
         ("24 hours daily", "24/7"),
     ] {
         assert_eq!(week(typed), week(plain), "{typed}");

@@ -78,6 +78,11 @@ impl Adapter for Anthropic {
         body
     }
 
+    fn streamed_words(&self, chunk: &Value) -> [String; 2] {
+        let delta = &chunk["delta"];
+        [text(&delta["text"]) + &text(&delta["partial_json"]), text(&delta["thinking"])]
+    }
+
     fn setting_paths(&self) -> &'static SettingPaths {
         &SettingPaths {
             max_tokens: &["max_tokens"],

@@ -52,6 +52,13 @@ fn thinking(model: &str, effort: Option<ReasoningEffort>, max_tokens: u32) -> Op
     Some(config)
 }
 
+/// A candidate's thoughts, or else its answer.
+fn words_of(candidate: &Value, is_thought: bool) -> String {
+    let parts = items(&candidate["content"]["parts"]);
+    let parts = parts.filter(|part| (part["thought"] == true) == is_thought);
+    parts.map(|part| text(&part["text"]) + &json_text(&part["functionCall"]["args"])).collect()
+}
+
 impl Adapter for Gemini {
     fn chat_path(&self, model: &str) -> String {
         format!("/v1beta/models/{}:generateContent", model.trim_start_matches("models/"))
@@ -94,6 +101,17 @@ impl Adapter for Gemini {
         body
     }
 
+    fn stream_path(&self, model: &str) -> String {
+        self.chat_path(model).replace(":generateContent", ":streamGenerateContent?alt=sse")
+    }
+
+    /// The path alone asks for it.
+    fn ask_for_stream(&self, _: &mut Value) {}
+
+    fn streamed_words(&self, chunk: &Value) -> [String; 2] {
+        [false, true].map(|is_thought| words_of(&chunk["candidates"][0], is_thought))
+    }
+
     fn setting_paths(&self) -> &'static SettingPaths {
         &SettingPaths {
             max_tokens: &["generationConfig.maxOutputTokens"],
@@ -132,14 +150,7 @@ impl Adapter for Gemini {
             Some("MALFORMED_RESPONSE" | "MALFORMED_FUNCTION_CALL") => Finish::OffSchema,
             Some(_) => Finish::Declined,
         };
-        let joined = |thought: bool| {
-            let parts = items(&candidate["content"]["parts"]);
-            let parts = parts.filter(|part| (part["thought"] == true) == thought);
-            parts
-                .map(|part| text(&part["text"]) + &json_text(&part["functionCall"]["args"]))
-                .collect()
-        };
-        Some(Completion::new(joined(false), joined(true), finish))
+        Some(Completion::new(words_of(candidate, false), words_of(candidate, true), finish))
     }
 
     fn total_tokens(&self, reply: &Value) -> u64 {

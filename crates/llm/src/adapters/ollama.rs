@@ -49,6 +49,10 @@ impl Adapter for Ollama {
         body
     }
 
+    fn streamed_words(&self, chunk: &Value) -> [String; 2] {
+        ["content", "thinking"].map(|key| text(&chunk["message"][key]))
+    }
+
     fn setting_paths(&self) -> &'static SettingPaths {
         &SettingPaths {
             max_tokens: &["options.num_predict"],

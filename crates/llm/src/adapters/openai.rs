@@ -115,6 +115,20 @@ impl Adapter for OpenAi {
         body
     }
 
+    fn ask_for_stream(&self, body: &mut Value) {
+        body["stream"] = true.into();
+        // A stream has no counts of tokens unless they are asked for.
+        body["stream_options"] = json!({"include_usage": true});
+    }
+
+    fn streamed_words(&self, chunk: &Value) -> [String; 2] {
+        let delta = &chunk["choices"][0]["delta"];
+        let mut words =
+            Completion::new(tool_arguments(delta), reasoning_of(delta), Finish::Complete);
+        read_content(&delta["content"], &mut words);
+        [words.text, words.reasoning]
+    }
+
     fn setting_paths(&self) -> &'static SettingPaths {
         &SettingPaths {
             max_tokens: &["max_completion_tokens", "max_tokens"],

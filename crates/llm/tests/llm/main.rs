@@ -5,6 +5,7 @@ mod dialects;
 mod errors;
 mod extras;
 mod limits;
+mod listening;
 mod outages;
 mod replies;
 mod requests;

@@ -12,6 +12,7 @@ use tourmeet_core::{Findings, Outcome, Proposal, Request, Response, Search, Seat
 use tourmeet_engine::Need;
 use tracing::{Instrument, Span};
 
+use super::SpeechRelay;
 use crate::guests::{Draft, Responder};
 use crate::logging::{self, TurnSpans};
 
@@ -34,10 +35,15 @@ pub(super) struct Calls<P> {
     /// wait for them.
     turns: BTreeSet<u32>,
     spans: TurnSpans,
+    speech: Option<SpeechRelay>,
 }
 
 impl<P: Proposal> Calls<P> {
-    pub(super) fn new(seats: Vec<Box<dyn Seat<P>>>, searches: Vec<Arc<dyn Search>>) -> Self {
+    pub(super) fn new(
+        seats: Vec<Box<dyn Seat<P>>>,
+        searches: Vec<Arc<dyn Search>>,
+        speech: Option<SpeechRelay>,
+    ) -> Self {
         Self {
             seats: seats.into(),
             searches,
@@ -45,6 +51,7 @@ impl<P: Proposal> Calls<P> {
             ready: VecDeque::new(),
             turns: BTreeSet::new(),
             spans: TurnSpans::default(),
+            speech,
         }
     }
 
@@ -65,7 +72,7 @@ impl<P: Proposal> Calls<P> {
         self.spans.keep_only(needs);
     }
 
-    pub(super) fn ask(&mut self, request: Request, view: View<P>) {
+    pub(super) fn ask(&mut self, request: Request, mut view: View<P>) {
         self.turns.insert(request.turn);
         // The judge of a transcript has no seat number of its own, and sits last.
         let index = request.seat.index().min(self.seats.len() - 1);
@@ -76,10 +83,12 @@ impl<P: Proposal> Calls<P> {
             self.ready.push_back(Returned::Response { request, response, span: Span::none() });
             return;
         }
+        view.listener = self.speech.as_ref().and_then(|relay| relay.listener(request.seat, &view));
         let seats = self.seats.clone();
         let span = self.spans.call(&request, &view);
         self.tasks.spawn(async move {
             let response = respond_within(&span, &*seats[index], &request, &view).await;
+            view.listener.inspect(|listener| (listener.0)(""));
             Returned::Response { request, response, span }
         });
     }

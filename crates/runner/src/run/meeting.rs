@@ -12,7 +12,7 @@ use tourmeet_utility::Utilities;
 use super::context::RunContext;
 use super::journal::MeasuringJournal;
 use crate::cpu_permit::CpuPermit;
-use crate::driver::{Progress, drive};
+use crate::driver::{Progress, SpeechRelay, drive};
 use crate::guests::GuestInbox;
 use crate::plan::{Planned, Setup};
 use crate::{Cue, Door, Observer, Offer, Participant, Record, seating};
@@ -92,6 +92,9 @@ impl Planned {
                 return Ok(Ending::Failed(ModelError::new(ErrorKind::Unavailable, why)));
             }
         };
+        let agents = scenario.participants.iter().map(Participant::agent).collect();
+        seated.speech =
+            Some(SpeechRelay { observer: observer.clone(), meeting_id: self.id.clone(), agents });
         seated.catch_up(&record.events);
         seated.meeting.ask_for_ratings(self.raters(&record).into_iter());
         let is_brief = !observer.wants_transcripts();

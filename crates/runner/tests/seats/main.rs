@@ -2,7 +2,9 @@
 //! seats, and the bargaining of rule-based ones. These tests belong to `tourmeet-agents`, but they
 //! are here because they start from scenario files.
 
+mod auditions;
 mod decisions;
+mod deliberating;
 mod hybrids;
 #[path = "../shared/options.rs"]
 mod options;

@@ -58,6 +58,7 @@ impl<'a> SeatOptions<'a> {
             Some(Some(text.replace("\r\n", "\n")))
         });
         table.set("prompt_layout", &mut model.prompt_layout, Field::parse);
+        table.set("deliberation", &mut model.deliberation, Field::parse);
         read_context(table, model);
         self
     }

@@ -8,6 +8,7 @@ use tourmeet_document::{Field, KeyReader};
 use tourmeet_engine::{
     Arbitration, Protocol, RuleChoice, Rules, voting_rule_options, voting_rule_takes,
 };
+use tourmeet_itinerary::Arrivals;
 
 use super::Context;
 use crate::templates::{OwnTemplates, read_own};
@@ -50,6 +51,14 @@ pub(super) fn read(top: &KeyReader, table: &KeyReader, scenario: &mut Scenario, 
         }
     }
     table.set("arrivals", &mut scenario.arrivals, Field::parse);
+    let lacks_catalogue = scenario.decision.is_none()
+        && top.get("places").is_none()
+        && scenario.constraints.places.is_none();
+    if let Some(field) =
+        table.get("arrivals").filter(|_| scenario.arrivals == Arrivals::Planned && lacks_catalogue)
+    {
+        field.fault("`planned` needs a catalogue; name one in `places`, or use `computed`");
+    }
     table.set("search_provider", &mut scenario.search_provider, |field| {
         field.read(tourmeet_search::backend_name).map(|name| Some(name.to_owned()))
     });

@@ -33,6 +33,9 @@ pub(crate) struct State {
 struct Thinking {
     seat: u32,
     task: &'static str,
+    /// What the seat has said aloud so far, while its reply is being written. It may yet be refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speech: Option<String>,
 }
 
 #[derive(PartialEq, Serialize, ToSchema)]
@@ -62,9 +65,16 @@ fn numbers(seats: &[SeatId]) -> Vec<u32> {
 
 impl State {
     pub(crate) fn of(live: &LiveState, viewer: Option<SeatId>) -> Self {
-        let LiveState { record, activity, thinking, cues, summary, notice } = live;
-        let thinking =
-            thinking.iter().map(|(seat, task)| Thinking { seat: seat.0, task: task.name() });
+        let LiveState { record, activity, thinking, speeches, cues, summary, notice } = live;
+        let speech_of = |seat: &SeatId| {
+            let speech = speeches.get(seat).filter(|speech| !speech.text.is_empty())?;
+            (!speech.is_secret || viewer.is_none()).then(|| speech.text.clone())
+        };
+        let thinking = thinking.iter().map(|(seat, task)| Thinking {
+            seat: seat.0,
+            task: task.name(),
+            speech: speech_of(seat),
+        });
         let cues = cues.iter().map(|cue| {
             let is_told = viewer.is_none_or(|own| own == cue.seat);
             let (asker, question) = cue.question.clone().filter(|_| is_told).unzip();

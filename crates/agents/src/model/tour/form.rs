@@ -1,67 +1,30 @@
 //! The form that a model fills in to propose a tour.
 
 use serde_json::{Value, json};
-use tourmeet_core::{Minutes, Time};
-use tourmeet_itinerary::{Arrivals, Constraints, OTHER_PLACE, Opening, Place};
+use tourmeet_core::Time;
+use tourmeet_itinerary::{Arrivals, Constraints, OTHER_PLACE, Place};
 
-use super::Tour;
+use super::{STOPS_KEY, Tour};
 use crate::model::schema::{object, one_of, text};
-use crate::model::subject::{ProposalRequest, Subject};
+use crate::model::subject::ProposalRequest;
 
-/// From this attempt on, a model is asked for a simple plan.
-const FIRST_SIMPLE_ATTEMPT: u32 = 3;
 /// Providers limit the number of choices in a schema.
 const MOST_PLACES_TO_CHOOSE_FROM: usize = 200;
-const LONGEST_SIMPLE_STAY: u32 = 120;
-const LONGEST_SIMPLE_JOURNEY: u32 = 45;
-
-/// The time and money that each stop may use in a simple plan. A plan that keeps to it cannot
-/// exceed the day or the budget. A model that has twice failed to give a valid plan is asked for
-/// such a plan.
-struct StopAllowance {
-    stops: u32,
-    stay: u32,
-    journey: u32,
-    /// The cost and the fare, in whole units of the budget's currency.
-    money: Option<(u64, u64)>,
-}
+/// The minutes that a stop and the journey to it usually take together.
+const USUAL_MINUTES_A_STOP: u32 = 120;
 
 pub(super) struct Form<'a> {
     tour: &'a Tour,
     proposal_request: &'a ProposalRequest<'a>,
-    allowance: Option<StopAllowance>,
 }
 
 impl<'a> Form<'a> {
     pub(super) fn new(tour: &'a Tour, proposal_request: &'a ProposalRequest<'a>) -> Self {
-        // Stated arrivals measure a model's own planning, so they get no help.
-        let simple =
-            proposal_request.attempt >= FIRST_SIMPLE_ATTEMPT && tour.arrivals == Arrivals::Computed;
-        let allowance = simple.then(|| {
-            let stops = if proposal_request.attempt == FIRST_SIMPLE_ATTEMPT { 3 } else { 2 };
-            let stops = proposal_request.settings.max_stops.min(stops);
-            let minutes = day_length(&tour.constraints).0 / stops;
-            let journey = LONGEST_SIMPLE_JOURNEY.min(minutes / 3);
-            let money = tour.constraints.budget.map(|budget| {
-                let each = budget.approximate() as u64 / u64::from(stops);
-                (each - each / 5, each / 5)
-            });
-            StopAllowance {
-                stops,
-                stay: LONGEST_SIMPLE_STAY.min(minutes - journey).max(1),
-                journey,
-                money,
-            }
-        });
-        Self { tour, proposal_request, allowance }
+        Self { tour, proposal_request }
     }
 
     /// What the `propose` template needs to know.
     pub(super) fn guidance(&self) -> Value {
-        let simple = |allowance: &StopAllowance| {
-            let (cost, fare) = allowance.money.unzip();
-            json!({"stay": allowance.stay, "journey": allowance.journey, "cost": cost, "fare": fare})
-        };
         json!({
             "stated_arrivals": self.tour.arrivals == Arrivals::Stated,
             "currencies": self.currencies(),
@@ -70,7 +33,10 @@ impl<'a> Form<'a> {
             "catalogue_only": self.tour.constraints.catalogue_only,
             "other_place": OTHER_PLACE,
             "most_stops": self.most_stops(),
-            "simple": self.allowance.as_ref().map(simple),
+            "usual_stops": (day_length(&self.tour.constraints) / USUAL_MINUTES_A_STOP).clamp(1, self.most_stops()),
+            "is_shortened": self.shortened_to().is_some(),
+            // Users' own copies of the first release's template still ask for this.
+            "simple": null,
         })
     }
 
@@ -79,17 +45,24 @@ impl<'a> Form<'a> {
         if self.proposal_request.narrowed {
             stops["minItems"] = 1.into();
             stops["maxItems"] = self.most_stops().into();
-            if let Some(allowance) = &self.allowance {
-                stops["items"] = self.simple_stop(allowance);
-            }
         }
-        object(vec![(Tour::REPLY_KEY, stops)])
+        object(vec![(STOPS_KEY, stops)])
+    }
+
+    /// After two refused plans, a model is asked for fewer stops. No price or time is ever bounded
+    /// to help it, since the bound would become its answer. Stated arrivals measure a model's own
+    /// planning, so they get no help at all.
+    fn shortened_to(&self) -> Option<u32> {
+        let stops = match self.proposal_request.attempt {
+            ..=2 => None,
+            3 => Some(3),
+            4.. => Some(2),
+        };
+        stops.filter(|_| self.tour.arrivals == Arrivals::Computed)
     }
 
     fn most_stops(&self) -> u32 {
-        self.allowance
-            .as_ref()
-            .map_or(self.proposal_request.settings.max_stops, |allowance| allowance.stops)
+        self.shortened_to().unwrap_or(u32::MAX).min(self.proposal_request.settings.max_stops)
     }
 
     fn currencies(&self) -> Vec<&'static str> {
@@ -118,15 +91,12 @@ impl<'a> Form<'a> {
             if narrowed { json!({"type": "string", "pattern": pattern}) } else { text(0, false) }
         };
         let clock = "([01][0-9]|2[0-3]):[0-5][0-9]";
-        let time = match self.tour.arrivals {
-            Arrivals::Stated => format!("^{clock}$"),
-            Arrivals::Computed => format!("^({clock})?$"),
-            _ => unreachable!(),
-        };
+        let is_stated = self.tour.arrivals == Arrivals::Stated;
+        let time = if is_stated { format!("^{clock}$") } else { format!("^({clock})?$") };
         let codes = self.currencies().join("|");
         let money = shaped(format!("^(0|[1-9][0-9]{{0,7}})([.][0-9]{{2}})? ({codes})$"));
         let minutes = if narrowed {
-            whole(0, day_length(&self.tour.constraints).0)
+            json!({"type": "integer", "minimum": 0, "maximum": Time::DAY.0})
         } else {
             json!({"type": "integer"})
         };
@@ -148,65 +118,26 @@ impl<'a> Form<'a> {
     fn place_fields(&self) -> Vec<(&'static str, Value)> {
         let constraints = &self.tour.constraints;
         let name = ("name", text(60, self.proposal_request.narrowed));
-        let Some(catalogue) = &constraints.places else { return vec![name] };
-        let listed = catalogue.places().iter().map(|place| place.name.as_str());
+        if constraints.places.is_none() {
+            return vec![name];
+        }
         let other = (!constraints.catalogue_only).then_some(OTHER_PLACE);
-        let place = if catalogue.places().len() <= MOST_PLACES_TO_CHOOSE_FROM {
-            ("place", one_of(listed.chain(other)))
-        } else {
-            ("place", json!({"type": "string"}))
-        };
+        let place = ("place", place_schema(constraints, other));
         if constraints.catalogue_only { vec![place] } else { vec![place, name] }
     }
+}
 
-    fn simple_stop(&self, allowance: &StopAllowance) -> Value {
-        let mut stop = self.any_stop();
-        let fields = &mut stop["properties"];
-        fields["travel_time_from_previous"] = whole(allowance.journey / 2, allowance.journey);
-        fields["stay_duration"] = whole(allowance.stay.div_ceil(4), allowance.stay);
-        fields[self.tour.time_key()] = one_of([""]);
-        if let Some((cost, fare)) = allowance.money {
-            fields["cost"] = whole(0, cost);
-            fields["transport_cost"] = whole(0, fare);
-        }
-        let known = self.places().filter_map(|place| self.known_stop(place, &stop, allowance));
-        let known: Vec<Value> = known.collect();
-        if known.is_empty() { stop } else { json!({"anyOf": known}) }
-    }
-
-    /// The schema of a stop at one place, with the catalogue's facts filled in. It is none if the
-    /// place is closed or costs more than the allowance.
-    fn known_stop(&self, place: &Place, stop: &Value, allowance: &StopAllowance) -> Option<Value> {
-        let constraints = &self.tour.constraints;
-        let mut stop = stop.clone();
-        let fields = &mut stop["properties"];
-        for (key, _) in self.place_fields() {
-            fields[key] = one_of([&*place.name]);
-        }
-        fields["transport_mode"] = one_of(["transit"]);
-        if let Some(price) = place.price {
-            let cost = constraints.convert(price, constraints.home_currency())?.approximate();
-            allowance.money.is_none_or(|(most, _)| cost <= most as f64).then_some(())?;
-            fields["cost"] = one_of([price.to_string()]);
-        }
-        if let Some(openings) = place.openings(constraints.travel_date) {
-            let start = constraints.day_start();
-            let fits = |Opening { opens, closes, .. }: &Opening| {
-                let end = start.max(*opens) + Minutes(allowance.stay);
-                end <= *closes && end <= start + day_length(constraints)
-            };
-            let opens = openings.into_iter().find(fits)?.opens;
-            fields[self.tour.time_key()] = one_of([start.max(opens).to_string()]);
-        }
-        Some(stop)
+/// The name of a place in the catalogue, or else the word `other`.
+pub(super) fn place_schema(constraints: &Constraints, other: Option<&str>) -> Value {
+    let places = constraints.places.as_ref().map_or(&[][..], |catalogue| catalogue.places());
+    if places.len() <= MOST_PLACES_TO_CHOOSE_FROM {
+        one_of(places.iter().map(|place| place.name.as_str()).chain(other))
+    } else {
+        json!({"type": "string"})
     }
 }
 
-fn whole<T: Into<Value>>(least: T, most: T) -> Value {
-    json!({"type": "integer", "minimum": least.into(), "maximum": most.into()})
-}
-
-fn day_length(constraints: &Constraints) -> Minutes {
-    let length = constraints.window_end().map(|end| end.since(constraints.day_start()));
-    length.filter(|length| length.0 > 0).unwrap_or(Time::DAY)
+/// The length of the day in minutes. One with no end is taken to be of a usual length.
+fn day_length(constraints: &Constraints) -> u32 {
+    constraints.window_end().map_or(9 * 60, |end| end.since(constraints.day_start()).0)
 }

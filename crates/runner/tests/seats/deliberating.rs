@@ -1,0 +1,128 @@
+//! Private notes, planned arrivals, and speeches that are heard while they are written.
+
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+use tourmeet_runner::{Body, Observer, PartialSpeech, RunOptions, Store};
+use tourmeet_testing::mock::{PAIR, Server, Step, act, agreeable, say};
+use tourmeet_testing::wire::{instruction_of, schema_of};
+use wiremock::ResponseTemplate;
+
+use crate::support::{DINNER, Fixture, played_by};
+
+/// An agreeable reply that begins with a private note.
+fn with_a_note(body: &Value) -> String {
+    let Step::Say(reply) = agreeable(body) else { panic!("not a reply") };
+    reply.replacen('{', r#"{"goal_check": "my secret", "#, 1)
+}
+
+#[tokio::test]
+async fn notes_are_logged_for_their_own_seat_and_reach_no_prompt() {
+    let server = Server::answering(|body| say(with_a_note(body))).await;
+    let record = Fixture::with_server(&server).hold(PAIR, &played_by("vllm/m", "")).await;
+    let action = record.calls().find(|call| call.record.purpose == "action").unwrap();
+    assert_eq!(action.record.deliberation, ["goal check: my secret"]);
+    let others = record.events.iter().filter_map(|event| event.clone().as_known_to(&[]));
+    assert!(!json!(others.collect::<Vec<_>>()).to_string().contains("secret"));
+    assert!(server.bodies().await.iter().all(|body| !body.to_string().contains("secret")));
+    assert!(record.replay().unwrap().difference.is_none());
+}
+
+#[tokio::test]
+async fn a_voter_is_shown_what_its_profile_says_and_what_the_proposer_left_out() {
+    let pitch = say(json!({"action": "propose", "message": "A day with the Cacilhas Ferry!"}));
+    let stops = say(json!({"stops": [{"name": "Alfama", "stay_duration": 90, "cost": 0}]}));
+    let server = Server::scripted([pitch, stops]).await;
+    Fixture::with_server(&server).hold_demo(&played_by("vllm/m", "settings.max_turns=2")).await;
+    let ballot = &server.bodies().await[2];
+    insta::assert_snapshot!(format!("{}\n\n{}", instruction_of(ballot), schema_of(ballot)));
+}
+
+#[tokio::test]
+async fn with_no_deliberation_the_action_comes_first() {
+    let server = Server::scripted([]).await;
+    Fixture::with_server(&server)
+        .hold(PAIR, &played_by("vllm/m", "settings.deliberation=none"))
+        .await;
+    for body in server.bodies().await {
+        assert!(
+            !body.to_string().contains("goal_check") && !body.to_string().contains("just told"),
+            "{body}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_model_sees_the_day_that_the_planner_made_and_may_name_other_places() {
+    let server = Server::scripted([
+        act("propose"),
+        say(json!({"places": ["Atlantis"]})),
+        say(json!({"places": ["Alfama", "Clube de Fado", "Atlantis", "Alfama"]})),
+        say(json!({"decision": "change", "places": ["Lisbon Zoo", "Time Out Market"]})),
+        say(json!({"decision": "propose", "places": []})),
+    ])
+    .await;
+    let options = played_by("vllm/m", "settings.arrivals=planned settings.max_turns=1");
+    let record = Fixture::with_server(&server).hold_demo(&options).await;
+    let shown = instruction_of(&server.bodies().await[3]);
+    assert!(
+        shown.contains("could not fit in: Clube de Fado.")
+            && shown.contains("not known places: Atlantis."),
+        "{shown}"
+    );
+    let stops = &record.proposals().next().unwrap().proposal.as_tour().unwrap().stops;
+    assert_eq!(
+        stops.iter().map(|stop| &*stop.name).collect::<Vec<_>>(),
+        ["Lisbon Zoo", "Time Out Market"]
+    );
+    assert_eq!(
+        record.events.iter().filter(|event| matches!(event.body, Body::Noted { .. })).count(),
+        2
+    );
+    assert!(record.replay().unwrap().difference.is_none());
+}
+
+#[derive(Default)]
+struct Listener(Mutex<Vec<(String, bool)>>);
+
+impl Observer for Listener {
+    fn wants_speech(&self) -> bool {
+        true
+    }
+
+    fn speaking(&self, speech: &PartialSpeech) {
+        self.0.lock().expect("no panic").push((speech.text.clone(), speech.is_secret));
+    }
+}
+
+async fn heard_in_a_decision(assignments: &str) -> Vec<(String, bool)> {
+    let server = Server::answering(|body| {
+        let is_proposal = schema_of(body)["properties"]["choices"].is_object();
+        let choices = json!({"choices": {"food": "pizza", "film": "horror"}});
+        let reply = if is_proposal { choices.to_string() } else { with_a_note(body) };
+        let chunk = json!({"choices": [{"delta": {"content": reply}}]});
+        Step::Raw(
+            ResponseTemplate::new(200)
+                .set_body_string(format!("data: {chunk}\n\ndata: [DONE]\n\n")),
+        )
+    })
+    .await;
+    let fixture = Fixture::with_server(&server);
+    let study =
+        fixture.load("dinner.toml", DINNER, &played_by("vllm/m", assignments)).expect("valid");
+    let store = Store::open(&fixture.path("results.db")).await.expect("a database");
+    let listener = Arc::new(Listener::default());
+    let plan = study.plan(None, None);
+    plan.run(&store, fixture.config.clone(), &RunOptions::default(), listener.clone())
+        .await
+        .expect("a run");
+    listener.0.lock().expect("no panic").clone()
+}
+
+#[tokio::test]
+async fn a_listener_hears_only_messages_and_is_told_which_are_secret_ballots() {
+    let heard = heard_in_a_decision("").await;
+    let expected = [("Very", false), ("", false), ("", false), ("Very", true), ("", true)];
+    assert_eq!(heard, expected.map(|(text, is_secret)| (text.to_owned(), is_secret)));
+    assert_eq!(heard_in_a_decision("settings.agent=hybrid settings.max_rounds=1").await, []);
+}
