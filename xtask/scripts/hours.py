@@ -51,7 +51,8 @@ def values(path: Path) -> tuple[set[str], float, float]:
         )
         for one in elements
     ]
-    return {text for text, _ in found}, *found[0][1]
+    latitude, longitude = found[0][1]
+    return {text for text, _ in found}, latitude, longitude
 
 
 def evaluate(command: list[str], lines: str, folder: str | None = None) -> list[Days | None]:

@@ -20,7 +20,8 @@ function price({ cost, price_unknown, price_is_minimum }) {
 }
 
 /** @type {(plan: Plan) => string | null} */
-const total = ({ total_is_minimum, total_cost }) => (total_is_minimum ? `at least ${total_cost}` : total_cost);
+const total = ({ total_is_minimum, total_cost }) =>
+  total_is_minimum ? `at least ${total_cost}` : total_cost;
 
 /** @type {(stop: Stop) => HTMLElement} */
 function leg({ transport_mode, travel_time_from_previous, transport_cost, wait }) {
@@ -96,7 +97,12 @@ export function fullPlan(plan) {
 function toConfirm({ to_confirm }) {
   if (!to_confirm.length) return null;
   const items = to_confirm.map((line) => html("li", {}, line));
-  return html("details", { open: true }, html("summary", {}, "Confirm before travelling"), html("ul", { class: "hint" }, ...items));
+  return html(
+    "details",
+    { open: true },
+    html("summary", {}, "Confirm before travelling"),
+    html("ul", { class: "hint" }, ...items),
+  );
 }
 
 /** @type {(plan: Plan) => string} */

@@ -54,7 +54,14 @@ function showSeats({ thinking, cues }) {
     .filter(({ speech }) => !speech)
     .map(({ seat, task }) => `${table.name(seat)} is ${DOING[task] ?? "thinking"}…`);
   const speeches = thinking.map(
-    ({ seat, speech }) => speech && html("span", { class: "partial words", "aria-hidden": "true" }, html("b", {}, `${table.name(seat)}: `), speech),
+    ({ seat, speech }) =>
+      speech &&
+      html(
+        "span",
+        { class: "partial words", "aria-hidden": "true" },
+        html("b", {}, `${table.name(seat)}: `),
+        speech,
+      ),
   );
   const awaited = cues
     .filter((cue) => cue.seat !== table.seat)

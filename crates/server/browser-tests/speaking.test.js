@@ -9,7 +9,8 @@ import { FRIENDS, visit } from "./site.js";
 async function slowModel(t) {
   const model = { streamed: [] };
   const server = createServer(async (request, response) => {
-    const send = (content) => response.write(`data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\n`);
+    const send = (content) =>
+      response.write(`data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\n`);
     model.streamed.push((await json(request)).stream);
     send('{"goal_check": "a secret", "message": "I would <b>like</b> the ');
     model.finish = () => {
