@@ -5,7 +5,7 @@ use tourmeet_core::Dice;
 use tourmeet_decision::Outcome;
 use tourmeet_subject::Offer;
 
-use crate::material::{Material, one_of, shuffled};
+use crate::material::{Material, one_of};
 
 /// An issue's name and its options.
 type Issue = (&'static str, [&'static str; 3]);
@@ -42,7 +42,7 @@ const LIMITS: [&str; 3] = [
 
 pub(crate) fn draw(dice: &mut Dice) -> Material {
     let (title, issues) = one_of(&DECISIONS, dice);
-    let order = shuffled((0..issues.len()).collect(), dice);
+    let order = dice.shuffled((0..issues.len()).collect());
     let [of_goal, of_limit, of_other] = [order[0], order[1], order[2]];
     let good = issues.map(|(_, options)| dice.below(options.len()));
     let mut changed = |issue: usize| {

@@ -27,10 +27,3 @@ pub(crate) struct Material {
 pub(crate) fn one_of<T: Copy>(items: &[T], dice: &mut Dice) -> T {
     items[dice.below(items.len())]
 }
-
-pub(crate) fn shuffled<T>(mut items: Vec<T>, dice: &mut Dice) -> Vec<T> {
-    for last in (1..items.len()).rev() {
-        items.swap(last, dice.below(last + 1));
-    }
-    items
-}

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tourmeet_core::{Action, Dice, Metric, Proposal, Reply, SeatId, Seed, named_enum, names};
 use tourmeet_subject::{Matter, Offer};
 
-use crate::material::{Material, one_of, shuffled};
+use crate::material::{Material, one_of};
 use crate::{decisions, tours};
 
 named_enum! {
@@ -138,7 +138,7 @@ impl Situation {
 
 /// Only the model's own persona reaches its prompts, so the others are only names.
 fn participants(count: usize, seat: usize, material: &Material, dice: &mut Dice) -> Value {
-    let chosen = shuffled(NAMES.to_vec(), dice);
+    let chosen = dice.shuffled(NAMES.to_vec());
     let mut people: Vec<Value> = chosen[..count].iter().map(|name| json!({"name": name})).collect();
     people[seat] = json!({
         "name": chosen[seat],
@@ -152,7 +152,7 @@ fn participants(count: usize, seat: usize, material: &Material, dice: &mut Dice)
 
 fn scenes(part: Part, has_dealbreaker: bool, material: &Material, dice: &mut Dice) -> Vec<Scene> {
     let pitch = one_of(&PITCHES, dice);
-    let praise = shuffled(PRAISE.to_vec(), dice);
+    let praise = dice.shuffled(PRAISE.to_vec());
     let act = |action, words: &str| Reply::Act(action, words.into());
     let vote_on = |offer: &Offer, accepts: &[&str]| {
         let proposing = [act(Action::Propose, pitch), Reply::Propose(offer.clone())];

@@ -8,7 +8,7 @@ use tourmeet_itinerary::{Catalogue, Constraints, Place};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{CatalogueIndex, lay_out};
 
-use crate::material::{Material, one_of, shuffled};
+use crate::material::{Material, one_of};
 
 const DATE: Date = Date::constant(2027, 4, 17);
 /// Each city's catalogue, its name and a generous budget.
@@ -66,7 +66,7 @@ fn try_to_draw(dice: &mut Dice) -> Option<Material> {
         is_plainly(place)
             || place.tags.iter().any(|tag| dealbreaker.similar_tags.contains(&tag.as_str()))
     };
-    let order = shuffled((0..index.facts.len()).collect(), dice);
+    let order = dice.shuffled((0..index.facts.len()).collect());
     let such = |is: &dyn Fn(&Place) -> bool| -> Vec<usize> {
         order.iter().copied().filter(|at| is(index.place(*at))).collect()
     };

@@ -242,9 +242,11 @@ impl Observer for Live {
         };
         let all: String = state.speeches.values().map(String::as_str).collect();
         let is_typing = state.is_typing;
-        // Setting the prefix would draw the spinner over what a person is typing.
+        // Setting the prefix would draw the spinner over what a person is typing, so it is then
+        // done only to take down the last speech.
         self.draw(move |spinner| {
-            if !is_typing || all.is_empty() && !spinner.prefix().is_empty() {
+            let takes_down_last_speech = all.is_empty() && !spinner.prefix().is_empty();
+            if !is_typing || takes_down_last_speech {
                 spinner.set_prefix(all)
             }
         });

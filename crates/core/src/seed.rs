@@ -60,4 +60,10 @@ impl Dice {
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
     }
+
+    /// `items` in a random order.
+    pub fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
+        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
+        items
+    }
 }

@@ -96,6 +96,11 @@ impl<P> View<P> {
         self.history.iter().chain(&self.own_ballot).filter(|e| e.body.visible_to(self.viewer))
     }
 
+    /// What this seat has seen of `turn`, which is the one under way, from the latest event back.
+    pub fn events_of_turn(&self, turn: u32) -> impl Iterator<Item = &Event<P>> {
+        self.events().rev().take_while(move |event| event.turn == turn)
+    }
+
     /// Like [`Self::events`], with each event's place in the whole transcript if that is settled.
     pub fn placed_events(&self) -> impl Iterator<Item = (Option<usize>, &Event<P>)> {
         let places = (0..self.history.len()).map(Some).chain(std::iter::repeat(None));

@@ -19,13 +19,11 @@ use phrases::{
 /// If a server asks for a longer wait than this, its quota is used up, and we stop.
 const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
 const MOST_CHARACTERS_QUOTED: usize = 300;
-/// A reply is not read beyond this size, so that a faulty server cannot use up our memory.
-pub(crate) const LARGEST_REPLY_MB: usize = 4;
 
 /// Why a request brought no completion.
 pub(crate) enum Failure {
     Transport(reqwest::Error),
-    TooLarge,
+    TooLarge { most_megabytes: usize },
     ErrorReply(ErrorReply),
 }
 
@@ -55,7 +53,7 @@ impl Failure {
     pub(crate) fn may_be_billed(&self) -> bool {
         match self {
             Self::Transport(error) => !error.is_connect(),
-            Self::TooLarge => true,
+            Self::TooLarge { .. } => true,
             Self::ErrorReply(reply) => reply.code < 300,
         }
     }
@@ -78,8 +76,8 @@ impl Failure {
         let mut hint = None;
         let (kind, is_transient, message) = match self {
             Self::Transport(error) => diagnose_transport_error(&error, &server, endpoint),
-            Self::TooLarge => {
-                (ErrorKind::Other, true, format!("{server} sent over {LARGEST_REPLY_MB} MB"))
+            Self::TooLarge { most_megabytes } => {
+                (ErrorKind::Other, true, format!("{server} sent over {most_megabytes} MB"))
             }
             Self::ErrorReply(reply) => {
                 hint = reply.hints.wait;

@@ -10,11 +10,13 @@ use tourmeet_core::chat::{ModelError, TextListener};
 
 use crate::body;
 use crate::endpoint::Endpoint;
-use crate::failure::{ErrorReply, Failure, LARGEST_REPLY_MB};
+use crate::failure::{ErrorReply, Failure};
 use crate::retry_hints::RetryHints;
 use crate::stream::StreamedWords;
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(20);
+/// A reply is not read beyond this size, so that a faulty server cannot use up our memory.
+const LARGEST_REPLY_MB: usize = 4;
 /// A stream wraps each token in a JSON object, so it may be so many times the largest reply.
 const STREAM_OVERHEAD: usize = 8;
 
@@ -53,8 +55,8 @@ impl HttpReply {
         let adapter = endpoint.provider.adapter;
         let mut response = request.headers(endpoint.headers.clone()).send().await?;
         endpoint.has_answered.store(true, Ordering::Relaxed);
-        let most_bytes =
-            (LARGEST_REPLY_MB << 20) * if listener.is_some() { STREAM_OVERHEAD } else { 1 };
+        let most_megabytes =
+            LARGEST_REPLY_MB * if listener.is_some() { STREAM_OVERHEAD } else { 1 };
         let mut bytes = Vec::new();
         let mut words = StreamedWords::default();
         let interruption = loop {
@@ -63,8 +65,8 @@ impl HttpReply {
                 Ok(None) => break None,
                 Err(error) => break Some(Failure::from(error)),
             }
-            if bytes.len() > most_bytes {
-                return Err(Failure::TooLarge);
+            if bytes.len() > most_megabytes << 20 {
+                return Err(Failure::TooLarge { most_megabytes });
             }
             if let Some(listener) = listener
                 && words.catch_up(&bytes, adapter)

@@ -9,7 +9,7 @@ use reqwest::{Body, Client};
 use serde_json::Value;
 use tourmeet_core::chat::{
     ChatModel, ChatRequest, Completion, ErrorKind, Exchange, Finish, ModelError, StandIn,
-    TextListener, Usage, estimated_tokens,
+    TextListener, Usage,
 };
 use tourmeet_core::{BoxFuture, names};
 
@@ -21,6 +21,7 @@ use crate::meter::{Meter, Spent};
 use crate::prices::Price;
 use crate::schema;
 use crate::settings::JsonMode;
+use crate::stream::estimated_output;
 
 const LONGEST_LABEL: usize = 200;
 
@@ -208,11 +209,8 @@ fn estimate(
     lost_tokens: u64,
 ) -> Option<Estimate> {
     let output = match result {
-        Ok(Completion { text, reasoning, .. }) => {
-            let written = [text, reasoning].into_iter().filter(|words| !words.is_empty());
-            written.map(|words| u64::from(estimated_tokens(words))).sum()
-        }
-        Err(Failure::TooLarge) => at_most.output,
+        Ok(Completion { text, reasoning, .. }) => estimated_output(text, reasoning),
+        Err(Failure::TooLarge { .. }) => at_most.output,
         Err(failure) if lost_tokens > 0 || failure.may_be_billed() => lost_tokens,
         Err(_) => return None,
     };

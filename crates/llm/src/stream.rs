@@ -36,7 +36,12 @@ impl StreamedWords {
     }
 
     pub(crate) fn estimated_tokens(&self) -> u64 {
-        let written = [&self.answer, &self.reasoning].into_iter().filter(|words| !words.is_empty());
-        written.map(|words| u64::from(estimated_tokens(words))).sum()
+        estimated_output(&self.answer, &self.reasoning)
     }
+}
+
+/// The tokens that a model wrote, for when its server has not counted them.
+pub(crate) fn estimated_output(answer: &str, reasoning: &str) -> u64 {
+    let written = [answer, reasoning].into_iter().filter(|words| !words.is_empty());
+    written.map(|words| u64::from(estimated_tokens(words))).sum()
 }

@@ -110,7 +110,7 @@ impl Order {
     }
 
     fn names(&self, dice: &mut Dice) -> Vec<&'static str> {
-        shuffled(NAMES.split(' ').collect(), dice).into_iter().take(self.people as usize).collect()
+        dice.shuffled(NAMES.split(' ').collect()).into_iter().take(self.people as usize).collect()
     }
 }
 
@@ -128,11 +128,6 @@ fn mean_correlation(interests: &[Vec<f64>]) -> f64 {
         .map(|(a, b)| rows[a].iter().zip(&rows[b]).map(|(x, y)| x * y).sum::<f64>())
         .sum();
     (total / pairs.count() as f64 * 1e9).round() / 1e9
-}
-
-fn shuffled<T>(mut items: Vec<T>, dice: &mut Dice) -> Vec<T> {
-    (1..items.len()).rev().for_each(|at| items.swap(at, dice.below(at + 1)));
-    items
 }
 
 /// A random number in this range, rounded to two decimals.

@@ -42,12 +42,10 @@ impl Choice {
         }
         issues.sort_by(|a, b| b.0.total_cmp(&a.0));
         let issues: Vec<String> = issues.into_iter().map(|(_, line)| line).collect();
-        let vetoed = names::list(
-            decision
-                .terms()
-                .filter(|term| decision_utility.rules_out(*term))
-                .map(|term| decision.label(term)),
-        );
+        let vetoed =
+            names::list(decision.terms().filter(|term| decision_utility.rules_out(*term)).map(
+                |term| format!("{} as the {}", decision.option(term).name, decision.issue_of(term)),
+            ));
         let sentences = [
             (!issues.is_empty()).then(|| {
                 format!(

@@ -15,6 +15,8 @@ use super::seat::ModelSeat;
 use super::subject::Subject;
 
 const LONGEST_CHECK: u32 = 200;
+/// No more people than this are quoted to a proposer, so that a large group does not fill the prompt.
+const MOST_REQUESTS: usize = 3;
 /// The keys of the notes, in the order in which they are written. `weigh.j2` explains them.
 const CHECKS: [&str; 2] = ["goal_check", "preference_check"];
 const VERDICT: &str = "works_for_me";
@@ -40,20 +42,30 @@ impl<S: Subject> ModelSeat<S> {
     }
 
     /// What the templates put next to the persona's own goal. It is null if the seat does not
-    /// deliberate.
+    /// deliberate, or if it is chairing, which asks for no opinion of its own.
     pub(super) fn matters_to_weigh(&self, request: &Request, view: &View<S::Proposal>) -> Value {
-        if !self.settings.deliberates() {
+        let is_chairing = matches!(request.task, Task::Invite { .. } | Task::Arbitrate { .. });
+        if is_chairing || !self.settings.deliberates() {
             return Value::Null;
         }
         let subject = &self.briefing.subject;
         let plan = plan_at_issue(view);
-        let facts = self.facts.as_ref().zip(plan).map(|(facts, plan)| facts(plan));
+        // While there is no plan, the latest proposal is one that failed.
+        let failed = view.proposals().next_back().filter(|_| plan.is_none());
+        let failed = failed.map(|tabled| &tabled.proposal);
+        let draft = subject.draft(&self.proposal_request(request, view, false));
+        let weighed = draft.as_ref().filter(|_| request.task == Task::Propose).or(plan).or(failed);
+        let facts = self.facts.as_ref().zip(weighed).map(|(facts, plan)| facts(plan));
+        let parts = |plan| subject.parts(plan).iter().map(|part| quote(part)).collect::<Vec<_>>();
         let unmet = view.on_vote.as_ref().map(|tabled| {
             subject.named_but_absent(announcement(view, tabled.proposer), &tabled.proposal)
         });
-        let is_proposing = request.task == Task::Propose;
+        // After a refusal the words may describe the very plan that was refused.
+        let is_proposing = request.task == Task::Propose && request.fault.is_none();
         json!({
-            "parts": plan.map(|plan| subject.parts(plan).iter().map(|part| quote(part)).collect::<Vec<_>>()),
+            "parts": plan.map(parts),
+            "parts_of_failed": failed.map(parts),
+            "requests": failed.map(|_| latest_requests(view)),
             "facts": facts.unwrap_or_default(),
             "named_but_absent": names::list(unmet.unwrap_or_default()),
             "promise": is_proposing.then(|| quote(announcement(view, request.seat))),
@@ -61,7 +73,9 @@ impl<S: Subject> ModelSeat<S> {
     }
 
     /// The actions to offer, and whom the seat may ask. A small model would otherwise put the same
-    /// question until its steps ran out. The engine still takes any legal action.
+    /// question until its steps ran out. In a vote it asks for a change, is told "yes, let us do
+    /// that", and accepts the unchanged plan, so a voter is offered only its ballot.
+    /// The engine still takes any legal action.
     pub(super) fn choices(
         &self,
         legal: &[ActionKind],
@@ -70,14 +84,19 @@ impl<S: Subject> ModelSeat<S> {
     ) -> (Vec<ActionKind>, Vec<SeatId>) {
         let mut actions = legal.to_vec();
         let mut targets: Vec<SeatId> = view.others().collect();
-        let this_turn = view.events().rev().take_while(|event| event.turn == request.turn);
-        for event in this_turn.filter(|_| self.settings.deliberates()) {
+        if !self.settings.deliberates() {
+            return (actions, targets);
+        }
+        actions.retain(|kind| view.on_vote.is_none() || kind.ends_turn());
+        let mut may_reflect = true;
+        for event in view.events_of_turn(request.turn) {
             let Body::Acted { action, .. } = &event.body else { continue };
             if let Action::Ask { target } = action {
                 targets.retain(|seat| seat != target);
             }
-            actions.retain(|kind| *action != Action::Reflect || *kind != ActionKind::Reflect);
+            may_reflect &= *action != Action::Reflect;
         }
+        actions.retain(|kind| *kind != ActionKind::Reflect || may_reflect);
         actions.retain(|kind| *kind != ActionKind::Ask || !targets.is_empty());
         (actions, targets)
     }
@@ -92,6 +111,22 @@ fn announcement<P>(view: &View<P>, proposer: SeatId) -> &str {
         (*seat == proposer).then_some(speech.message.as_str())
     });
     said.unwrap_or_default()
+}
+
+/// The words with which each of the others last rejected or proposed a plan, with the latest last.
+fn latest_requests<P>(view: &View<P>) -> Vec<Value> {
+    let mut speakers = vec![view.viewer()];
+    let requests = view.events().rev().filter_map(|event| {
+        let Body::Acted { seat, action, speech, .. } = &event.body else { return None };
+        let is_request = matches!(action, Action::Reject | Action::Propose);
+        (is_request && !speakers.contains(seat)).then(|| {
+            speakers.push(*seat);
+            json!({"name": view.name(*seat), "words": quote(&speech.message)})
+        })
+    });
+    let mut requests: Vec<Value> = requests.take(MOST_REQUESTS).collect();
+    requests.reverse();
+    requests
 }
 
 /// The notes in a reply, as lines for the log. A reply that has none is still valid.

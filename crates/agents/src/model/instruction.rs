@@ -83,7 +83,7 @@ impl<S: Subject> ModelSeat<S> {
 }
 
 fn steps_taken<P>(request: &Request, view: &View<P>) -> Vec<&'static str> {
-    let this_turn = view.events().rev().take_while(|event| event.turn == request.turn);
+    let this_turn = view.events_of_turn(request.turn);
     let actions = this_turn.filter_map(|event| {
         let Body::Acted { action, .. } = &event.body else { return None };
         Some(action.kind().name())

@@ -56,20 +56,49 @@ fn of_decision(person: &DecisionUtility, outcome: &Outcome) -> Vec<String> {
     let best = |term: &Term| person.best_option(term.issue);
     let is_best =
         |term: &Term| best(term).is_none_or(|best| person.share(best) <= person.share(*term));
-    let instead = |term: Term| {
-        Some(format!("{} to {}", decision.option(best(&term)?).name, decision.option(term).name))
-    };
     let veto = person.veto_in(outcome).map(|term| decision.label(term));
+    let change = best_change(person, outcome).map(|(old, new)| {
+        let (old, new) = (&decision.option(old).name, &decision.option(new).name);
+        format!("The one change that would help you most is {new} instead of {old}.")
+    });
+    // Nobody gets every first choice, so without the score a small model rejects every plan.
+    let utility = person.utility(outcome);
+    let score = (veto.is_none() && person.is_enough(utility)).then(|| {
+        let score = utility * 100.0;
+        format!(
+            "It scores {score:.0} out of 100 for you, which is better than not agreeing at all."
+        )
+    });
     let sentences = [
         sentence(
             "It has your first choice of",
             outcome.terms().filter(is_best).map(|term| decision.issue_of(term).to_owned()),
         ),
-        sentence(
-            "You would prefer",
-            outcome.terms().filter(|term| !is_best(term)).filter_map(instead),
-        ),
         veto_sentence(!person.profile.vetoes.is_empty(), veto),
+        change,
+        score,
     ];
     sentences.into_iter().flatten().collect()
+}
+
+/// The option to drop and the one to take in its place, such that the outcome is valid and the
+/// person gains most. Dropping a vetoed option comes before any other gain.
+fn best_change(person: &DecisionUtility, outcome: &Outcome) -> Option<(Term, Term)> {
+    let changes = person
+        .space
+        .decision
+        .terms()
+        .filter(|new| !person.rules_out(*new))
+        .map(|new| (Term { option: outcome.choices[usize::from(new.issue)], ..new }, new));
+    let gain = |(old, new): &(Term, Term)| {
+        let worth_of_old = if person.rules_out(*old) { -1.0 } else { person.share(*old) };
+        person.share(*new) - worth_of_old
+    };
+    let is_valid = |(_, new): &(Term, Term)| {
+        let mut changed = outcome.clone();
+        changed.set(*new);
+        person.space.permits(&changed)
+    };
+    let helpful = changes.filter(|change| gain(change) > 0.0).filter(is_valid);
+    helpful.max_by(|a, b| gain(a).total_cmp(&gain(b)))
 }

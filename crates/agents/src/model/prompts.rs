@@ -14,6 +14,7 @@ macro_rules! templates {
 
 const BUNDLED: &[(&str, &str)] = templates![
     "act.j2",
+    "amend.j2",
     "answer.j2",
     "arbitrate.j2",
     "closing.j2",

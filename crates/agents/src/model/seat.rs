@@ -47,7 +47,7 @@ impl<S: Subject> ModelSeat<S> {
         view: &'a View<S::Proposal>,
         narrowed: bool,
     ) -> ProposalRequest<'a> {
-        let this_turn = view.events().rev().take_while(|event| event.turn == request.turn);
+        let this_turn = view.events_of_turn(request.turn);
         let layouts = this_turn.filter_map(|event| {
             let Body::Noted { note: Note::LaidOut { wanted, attempt, .. }, .. } = &event.body
             else {

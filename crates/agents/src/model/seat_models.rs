@@ -29,7 +29,7 @@ impl SeatModels {
     ) -> Option<&dyn ChatModel> {
         let Task::Act { legal } = &request.task else { return None };
         let deferred = Note::Deferred { step: request.step };
-        let mut this_turn = view.events().rev().take_while(|event| event.turn == request.turn);
+        let mut this_turn = view.events_of_turn(request.turn);
         let has_been_tried = request.attempt > 1
             || this_turn.any(|e| matches!(&e.body, Body::Noted { note, .. } if *note == deferred));
         let may_step = legal.iter().any(|action| !action.ends_turn());

@@ -44,6 +44,11 @@ pub trait Subject: Send + Sync + 'static {
         proposal_request: &ProposalRequest,
     ) -> Result<Outcome<Self::Proposal>, Fault>;
 
+    /// The plan that the planner has laid out for a proposer, who has yet to confirm it.
+    fn draft(&self, _: &ProposalRequest) -> Option<Self::Proposal> {
+        None
+    }
+
     /// The name of each stop or option of a proposal.
     fn parts(&self, proposal: &Self::Proposal) -> Vec<String>;
 

@@ -127,6 +127,10 @@ impl Subject for Tour {
         guidance
     }
 
+    fn draft(&self, proposal_request: &ProposalRequest) -> Option<Offer> {
+        proposal_request.layouts.first().map(|wanted| Offer::Tour(self.day_for(wanted).0))
+    }
+
     fn schema(&self, proposal_request: &ProposalRequest) -> Value {
         if self.arrivals == Arrivals::Planned {
             self.places_schema(proposal_request)

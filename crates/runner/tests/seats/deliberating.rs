@@ -39,6 +39,30 @@ async fn a_voter_is_shown_what_its_profile_says_and_what_the_proposer_left_out()
 }
 
 #[tokio::test]
+async fn after_a_failed_proposal_a_speaker_is_shown_the_objection_and_a_valid_change() {
+    let server = Server::scripted([
+        act("propose"),
+        say(json!({"choices": {"food": "curry", "film": "comedy"}})),
+        say(json!({"action": "reject", "message": "Anything but curry."})),
+        act("pass"),
+    ])
+    .await;
+    let options = played_by("vllm/m", "settings.max_turns=4 settings.volunteer_mode=true");
+    Fixture::with_server(&server).hold(DINNER, &options).await;
+    insta::assert_snapshot!(instruction_of(&server.bodies().await[4]));
+}
+
+#[tokio::test]
+async fn a_proposer_is_not_held_to_its_words_once_its_plan_is_refused() {
+    let choose = |food| say(json!({"choices": {"food": food, "film": "comedy"}}));
+    let server = Server::scripted([act("propose"), choose("soup"), choose("pizza")]).await;
+    Fixture::with_server(&server).hold(DINNER, &played_by("vllm/m", "settings.max_turns=1")).await;
+    let bodies = server.bodies().await;
+    assert!(instruction_of(&bodies[1]).contains("You have just told the group"));
+    assert!(!instruction_of(&bodies[2]).contains("You have just told the group"));
+}
+
+#[tokio::test]
 async fn with_no_deliberation_the_action_comes_first() {
     let server = Server::scripted([]).await;
     Fixture::with_server(&server)
@@ -67,7 +91,8 @@ async fn a_model_sees_the_day_that_the_planner_made_and_may_name_other_places() 
     let shown = instruction_of(&server.bodies().await[3]);
     assert!(
         shown.contains("could not fit in: Clube de Fado.")
-            && shown.contains("not known places: Atlantis."),
+            && shown.contains("not known places: Atlantis.")
+            && shown.contains("it lacks National Tile Museum."),
         "{shown}"
     );
     let stops = &record.proposals().next().unwrap().proposal.as_tour().unwrap().stops;

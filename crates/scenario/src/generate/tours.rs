@@ -7,7 +7,7 @@ use tourmeet_core::{Currency, Dice, Money, Time, names};
 use tourmeet_itinerary::{Catalogue, Constraints, Opening};
 use tourmeet_utility::{CatalogueIndex, Profile, TourUtility};
 
-use super::{Conflict, Draft, Order, between, shuffled, temperament};
+use super::{Conflict, Draft, Order, between, temperament};
 
 /// A Saturday, when most places are open.
 const DATE: &str = "2027-04-17";
@@ -70,7 +70,7 @@ impl City {
     /// Aligned people share all four of their likes and their goal, mixed ones two likes, and
     /// conflicting ones none; those also dislike what the next person likes best.
     fn draft(&self, order: &Order, dice: &mut Dice) -> Draft {
-        let tags = shuffled(self.tags.iter().collect(), dice);
+        let tags = dice.shuffled(self.tags.iter().collect());
         let (shared, others) = tags.split_at(match order.conflict {
             Conflict::Aligned => 4,
             Conflict::Mixed => 2,
@@ -78,7 +78,7 @@ impl City {
         });
         let liked: Vec<Vec<&String>> = (0..order.people)
             .map(|_| {
-                shuffled(others.to_vec(), dice)
+                dice.shuffled(others.to_vec())
                     .into_iter()
                     .take(4 - shared.len())
                     .chain(shared.to_vec())

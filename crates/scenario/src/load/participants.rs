@@ -183,7 +183,7 @@ fn check_seats(
     }
 }
 
-/// A missing exchange rate has its own fault, and leaves no place that can be afforded.
+/// A missing exchange rate has its own fault or notice, which says better why no plan can be made.
 fn lacks_a_rate(constraints: &Constraints) -> bool {
     let currencies = constraints.places.iter().flat_map(|catalogue| catalogue.currencies());
     let mut rated = currencies.filter(|currency| *currency != constraints.home_currency());

@@ -19,7 +19,7 @@ const MOST_LAYOUTS: usize = 3;
 
 impl Tour {
     /// The day for some names, and those of them that are not in it.
-    fn day_for(&self, wanted: &[String]) -> (Itinerary, Vec<String>) {
+    pub(super) fn day_for(&self, wanted: &[String]) -> (Itinerary, Vec<String>) {
         let index = self.index.get_or_init(|| CatalogueIndex::new(self.constraints.clone()));
         let position = |name: &String| index.catalogue.position(name);
         let mut positions = Vec::new();
@@ -45,7 +45,6 @@ impl Tour {
             "plan": self.describe(&Offer::Tour(day)),
             "unfitted": names::list(unfitted),
             "unknown": names::list(unknown),
-            "may_change": proposal_request.layouts.len() < MOST_LAYOUTS,
         })
     }
 
@@ -56,11 +55,8 @@ impl Tour {
             places["minItems"] = usize::from(layouts.is_empty()).into();
             places["maxItems"] = settings.max_stops.into();
         }
-        match layouts.len() {
-            0 => object(vec![("places", places)]),
-            MOST_LAYOUTS.. if narrowed => object(vec![("decision", one_of(["propose"]))]),
-            _ => object(vec![("decision", one_of(["propose", "change"])), ("places", places)]),
-        }
+        let decision = (!layouts.is_empty()).then(|| ("decision", one_of(["propose", "change"])));
+        object(decision.into_iter().chain([("places", places)]).collect())
     }
 
     pub(super) fn read_places(
@@ -76,7 +72,8 @@ impl Tour {
                 return Ok(Outcome::Reply(Reply::Propose(Offer::Tour(self.day_for(wanted).0))));
             }
             (Some(_), "change") if layouts.len() >= MOST_LAYOUTS => {
-                return Err(malformed("You cannot change the day again."));
+                let why = "You changed the day too often. Name the places once more.";
+                return Err(malformed(why));
             }
             (Some(_), "change") | (None, _) => {}
             (Some(_), _) => {
