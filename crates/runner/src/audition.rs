@@ -112,6 +112,18 @@ impl<'a> Audition<'a> {
     /// The situation's scenario with the user's changes. The script depends on the protocol, so that
     /// is always the default one, and the model's seat must end its turn at once.
     fn scenario(&self, situation: &Situation) -> Result<Scenario, Problems> {
+        let refuse = |flag, why| Err(Problem::of(flag, why).into());
+        let changes_situation = |change: &String| {
+            let key = change.split(['.', '=']).next().unwrap_or_default();
+            key.trim() != "settings" && change != "places="
+        };
+        if self.options.set.iter().any(changes_situation) {
+            return refuse(
+                "--set",
+                "each situation has its own people, limits and catalogue; set only `settings.` \
+                 keys, or `places=` to leave the catalogue out",
+            );
+        }
         let text = situation.keys.to_string();
         let mut options = self.options.clone();
         // A decision has no stops, and refuses the keys that are about them.
@@ -122,21 +134,10 @@ impl<'a> Audition<'a> {
         }
         let file = ScenarioFile::parse("audition.json", &text, &options, self.config)?;
         let mut scenario = Scenario::clone(&file.scenarios[0]);
-        let refuse = |flag, why| Err(Problem::of(flag, why).into());
         if scenario.participants.iter().any(|person| person.agent != AgentKind::Llm) {
             return refuse(
                 "--model",
                 "an audition is of a model alone; name one like ollama/qwen3:8b",
-            );
-        }
-        if options
-            .set
-            .iter()
-            .any(|change| change.strip_prefix("places=").is_some_and(|to| !to.is_empty()))
-        {
-            return refuse(
-                "--set places",
-                "the situations have their own catalogues; `--set places=` leaves them out",
             );
         }
         scenario.protocol = Protocol::default();

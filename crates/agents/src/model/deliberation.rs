@@ -13,6 +13,7 @@ use super::history::quote;
 use super::schema::{one_of, text};
 use super::seat::ModelSeat;
 use super::subject::Subject;
+use crate::approval::approval;
 
 const LONGEST_CHECK: u32 = 200;
 /// No more people than this are quoted to a proposer, so that a large group does not fill the prompt.
@@ -28,7 +29,8 @@ fn plan_at_issue<P>(view: &View<P>) -> Option<&P> {
 
 impl<S: Subject> ModelSeat<S> {
     /// The properties that go before `action` in a reply's schema. A schema that is not narrowed
-    /// must not change during a meeting, and so has them even while there is no plan.
+    /// must not change during a meeting, and so has them even while there is no plan. They may
+    /// then be empty.
     pub(super) fn note_schemas(
         &self,
         view: &View<S::Proposal>,
@@ -38,7 +40,8 @@ impl<S: Subject> ModelSeat<S> {
             return Vec::new();
         }
         let checks = CHECKS.map(|key| (key, text(LONGEST_CHECK, narrowed)));
-        checks.into_iter().chain([(VERDICT, one_of(["yes", "no"]))]).collect()
+        let verdicts = ["yes", "no"].into_iter().chain((!narrowed).then_some(""));
+        checks.into_iter().chain([(VERDICT, one_of(verdicts))]).collect()
     }
 
     /// What the templates put next to the persona's own goal. It is null if the seat does not
@@ -54,7 +57,7 @@ impl<S: Subject> ModelSeat<S> {
         let failed = view.proposals().next_back().filter(|_| plan.is_none());
         let failed = failed.map(|tabled| &tabled.proposal);
         let draft = subject.draft(&self.proposal_request(request, view, false));
-        let weighed = draft.as_ref().filter(|_| request.task == Task::Propose).or(plan).or(failed);
+        let weighed = draft.as_ref().or(plan).or(failed);
         let facts = self.facts.as_ref().zip(weighed).map(|(facts, plan)| facts(plan));
         let parts = |plan| subject.parts(plan).iter().map(|part| quote(part)).collect::<Vec<_>>();
         let unmet = view.on_vote.as_ref().map(|tabled| {
@@ -66,10 +69,27 @@ impl<S: Subject> ModelSeat<S> {
             "parts": plan.map(parts),
             "parts_of_failed": failed.map(parts),
             "requests": failed.map(|_| latest_requests(view)),
+            "dropped_wishes": draft.as_ref().map(|draft| self.dropped_wishes(draft, view)),
             "facts": facts.unwrap_or_default(),
             "named_but_absent": names::list(unmet.unwrap_or_default()),
             "promise": is_proposing.then(|| quote(announcement(view, request.seat))),
         })
+    }
+
+    /// What each of the others both announced and put in their latest proposal, and `draft` lacks.
+    /// Their words alone would not show whether they are for a place or against it.
+    fn dropped_wishes(&self, draft: &S::Proposal, view: &View<S::Proposal>) -> Vec<Value> {
+        let subject = &self.briefing.subject;
+        let of_seat = |seat| {
+            let theirs = view.proposals().rfind(|tabled| tabled.proposer == seat)?;
+            let words = announcement(view, seat);
+            let only_spoken_of = subject.named_but_absent(words, &theirs.proposal);
+            let mut dropped = subject.named_but_absent(words, draft);
+            dropped.retain(|place| !only_spoken_of.contains(place));
+            (!dropped.is_empty())
+                .then(|| json!({"name": view.name(seat), "places": names::list(dropped)}))
+        };
+        view.others().filter_map(of_seat).collect()
     }
 
     /// The actions to offer, and whom the seat may ask. A small model would otherwise put the same
@@ -113,12 +133,13 @@ fn announcement<P>(view: &View<P>, proposer: SeatId) -> &str {
     said.unwrap_or_default()
 }
 
-/// The words with which each of the others last rejected or proposed a plan, with the latest last.
+/// The words with which each of the others last proposed or voted against a plan, with the latest last.
 fn latest_requests<P>(view: &View<P>) -> Vec<Value> {
     let mut speakers = vec![view.viewer()];
     let requests = view.events().rev().filter_map(|event| {
         let Body::Acted { seat, action, speech, .. } = &event.body else { return None };
-        let is_request = matches!(action, Action::Reject | Action::Propose);
+        let is_request = *action == Action::Propose
+            || action.ballot().is_some_and(|ballot| approval(ballot) < 0.0);
         (is_request && !speakers.contains(seat)).then(|| {
             speakers.push(*seat);
             json!({"name": view.name(*seat), "words": quote(&speech.message)})
@@ -129,9 +150,11 @@ fn latest_requests<P>(view: &View<P>) -> Vec<Value> {
     requests
 }
 
-/// The notes in a reply, as lines for the log. A reply that has none is still valid.
-pub(super) fn notes_in(completion: &Completion) -> Vec<String> {
-    let Ok(reply) = object_with(completion, "action") else { return Vec::new() };
+/// The notes in a reply, as lines for the log. A reply that has none is still valid, and none
+/// are asked for while there is no plan.
+pub(super) fn notes_in<P>(completion: &Completion, view: &View<P>) -> Vec<String> {
+    let reply = plan_at_issue(view).and_then(|_| object_with(completion, "action").ok());
+    let Some(reply) = reply else { return Vec::new() };
     let line = |key: &str| {
         let note = Some(text_of(&reply, key)).filter(|note| !note.is_empty())?;
         Some(format!("{}: {note}", key.replace('_', " ")))

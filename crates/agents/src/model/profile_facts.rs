@@ -36,17 +36,19 @@ fn of_tour(person: &TourUtility, plan: &Itinerary) -> Vec<String> {
     let name = |place: &usize| person.index.place(*place).name.clone();
     let (seen, missed): (Vec<usize>, Vec<usize>) =
         person.must_see().iter().partition(|place| visited.contains(place));
-    let disliked = plan.stops.iter().filter(|stop| {
-        catalogue.position_of(stop).is_some_and(|place| person.interest(place) < 0.0)
-    });
+    let liked = visited
+        .iter()
+        .filter(|place| person.interest(**place) > 0.0 && !person.must_see().contains(place));
+    let disliked = visited.iter().filter(|place| person.interest(**place) < 0.0);
     let veto = person
         .veto_in(plan)
         .map(|(stop, veto)| format!("{} ({veto})", names::one_line(&stop.name)));
     let sentences = [
         sentence("Of the places that you came to see, it has", seen.iter().map(name)),
         sentence("Of the places that you came to see, it lacks", missed.iter().map(name)),
+        sentence("You would enjoy", liked.map(name)),
         veto_sentence(!person.profile.vetoes.is_empty(), veto),
-        sentence("You would not enjoy", disliked.map(|stop| names::one_line(&stop.name))),
+        sentence("You would not enjoy", disliked.map(name)),
     ];
     sentences.into_iter().flatten().collect()
 }

@@ -49,7 +49,7 @@ impl<S: Subject> ModelSeat<S> {
             Err(_) if step_model.is_some() => Err(deferred()),
             Ok(outcome) => {
                 if self.settings.deliberates() && matches!(request.task, Task::Act { .. }) {
-                    notes = deliberation::notes_in(completion);
+                    notes = deliberation::notes_in(completion, view);
                 }
                 Ok(outcome)
             }

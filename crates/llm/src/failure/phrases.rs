@@ -99,6 +99,10 @@ pub(super) const BAD_KEY: &[&str] = &["api_key_invalid", "api key not valid", "a
 /// Words in a refusal, and the fix for the setting that they blame. The first match is used.
 pub(super) const REFUSED_SETTINGS: &[(&[&str], &str)] = &[
     (
+        &["streaming", "stream_options", "'stream'", "\"stream\"", "`stream`"],
+        "if it cannot stream, set `stream = false` under [endpoints.{endpoint}] in your config",
+    ),
+    (
         &[
             "response_format",
             "json_schema",

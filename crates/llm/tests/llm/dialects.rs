@@ -129,6 +129,14 @@ async fn ollama_is_forbidden_to_drop_the_start_of_a_prompt() {
 }
 
 #[tokio::test]
+async fn a_server_that_cannot_stream_gets_the_setting_that_stops_it() {
+    let refusal = json!({"message": "response_format json_schema cannot be used with streaming"});
+    let server = Server::answering(move |_| error_reply(400, refusal.clone())).await;
+    let error = Setup::of(&server).connect("vllm/m").chat(request()).await.result.unwrap_err();
+    assert!(error.message.contains("set `stream = false` under [endpoints.vllm]"), "{error}");
+}
+
+#[tokio::test]
 async fn a_server_that_takes_no_schema_is_told_in_words_once_the_user_says_so() {
     for model in MODELS {
         let server = Server::answering(|body| {

@@ -70,3 +70,18 @@ async fn a_stubborn_model_passes_the_others_with_planned_arrivals_or_no_catalogu
         );
     }
 }
+
+#[tokio::test]
+async fn a_change_that_would_alter_the_right_answers_is_refused() {
+    let server = Server::scripted([]).await;
+    let fixture = Fixture::with_server(&server);
+    let store = Store::open(&fixture.path("results.db")).await.unwrap();
+    for change in ["constraints.budget=5000", "places=tokyo"] {
+        let audition =
+            Audition::new(played_by("vllm/m", change), 0, &fixture.config, Arc::default());
+        let answer =
+            audition.try_situation(Part::AcceptsGood, 0, &store, &mut Totals::default()).await;
+        assert!(format!("{answer:?}").contains("set only `settings.` keys"), "{answer:?}");
+    }
+    assert!(server.requests().await.is_empty());
+}

@@ -20,8 +20,9 @@ fn with_a_note(body: &Value) -> String {
 async fn notes_are_logged_for_their_own_seat_and_reach_no_prompt() {
     let server = Server::answering(|body| say(with_a_note(body))).await;
     let record = Fixture::with_server(&server).hold(PAIR, &played_by("vllm/m", "")).await;
-    let action = record.calls().find(|call| call.record.purpose == "action").unwrap();
-    assert_eq!(action.record.deliberation, ["goal check: my secret"]);
+    let mut actions = record.calls().filter(|call| call.record.purpose == "action");
+    assert!(actions.next().unwrap().record.deliberation.is_empty(), "there is no plan yet");
+    assert_eq!(actions.next().unwrap().record.deliberation, ["goal check: my secret"]);
     let others = record.events.iter().filter_map(|event| event.clone().as_known_to(&[]));
     assert!(!json!(others.collect::<Vec<_>>()).to_string().contains("secret"));
     assert!(server.bodies().await.iter().all(|body| !body.to_string().contains("secret")));
@@ -82,8 +83,8 @@ async fn a_model_sees_the_day_that_the_planner_made_and_may_name_other_places() 
         act("propose"),
         say(json!({"places": ["Atlantis"]})),
         say(json!({"places": ["Alfama", "Clube de Fado", "Atlantis", "Alfama"]})),
-        say(json!({"decision": "change", "places": ["Lisbon Zoo", "Time Out Market"]})),
-        say(json!({"decision": "propose", "places": []})),
+        say(json!({"decision": "propose", "add": ["Lisbon Zoo", "Time Out Market"], "drop": ["alfama"]})),
+        say(json!({"decision": "propose", "add": [], "drop": []})),
     ])
     .await;
     let options = played_by("vllm/m", "settings.arrivals=planned settings.max_turns=1");

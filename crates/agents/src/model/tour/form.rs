@@ -34,6 +34,7 @@ impl<'a> Form<'a> {
             "other_place": OTHER_PLACE,
             "most_stops": self.most_stops(),
             "usual_stops": (day_length(&self.tour.constraints) / USUAL_MINUTES_A_STOP).clamp(1, self.most_stops()),
+            "has_outline": self.has_outline(),
             "is_shortened": self.shortened_to().is_some(),
             // Users' own copies of the first release's template still ask for this.
             "simple": null,
@@ -41,12 +42,23 @@ impl<'a> Form<'a> {
     }
 
     pub(super) fn schema(&self) -> Value {
-        let mut stops = Value::from_iter([("type", "array".into()), ("items", self.any_stop())]);
-        if self.proposal_request.narrowed {
-            stops["minItems"] = 1.into();
-            stops["maxItems"] = self.most_stops().into();
-        }
-        object(vec![(STOPS_KEY, stops)])
+        let narrowed = self.proposal_request.narrowed;
+        let list_of = |item: Value| {
+            let mut list = Value::from_iter([("type", "array".into()), ("items", item)]);
+            if narrowed {
+                list["minItems"] = 1.into();
+                list["maxItems"] = self.most_stops().into();
+            }
+            list
+        };
+        let names = self.has_outline().then(|| ("place_names", list_of(text(60, narrowed))));
+        object(names.into_iter().chain([(STOPS_KEY, list_of(self.any_stop()))]).collect())
+    }
+
+    /// Whether the reply begins with the names of its stops. Without them, a small model copies the
+    /// current plan and forgets the place that it meant to add.
+    fn has_outline(&self) -> bool {
+        self.proposal_request.settings.deliberates() && self.tour.arrivals != Arrivals::Stated
     }
 
     /// After two refused plans, a model is asked for fewer stops. No price or time is ever bounded

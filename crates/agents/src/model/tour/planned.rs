@@ -1,5 +1,5 @@
 //! Proposing with `arrivals = "planned"`. The model names places, the planner lays out a day from
-//! them, and the model then proposes that day or names others.
+//! them, and the model then proposes that day or changes it.
 
 use serde_json::{Value, json};
 use tourmeet_core::chat::Completion;
@@ -10,7 +10,7 @@ use tourmeet_utility::{CatalogueIndex, lay_out};
 
 use super::Tour;
 use super::form::place_schema;
-use crate::model::extract::{field, object_with, text_of};
+use crate::model::extract::{Object, field, object_with, text_of};
 use crate::model::schema::{object, one_of};
 use crate::model::subject::{ProposalRequest, Subject};
 
@@ -50,13 +50,41 @@ impl Tour {
 
     pub(super) fn places_schema(&self, proposal_request: &ProposalRequest) -> Value {
         let ProposalRequest { narrowed, ref layouts, settings, .. } = *proposal_request;
-        let mut places = json!({"type": "array", "items": place_schema(&self.constraints, None)});
-        if narrowed {
-            places["minItems"] = usize::from(layouts.is_empty()).into();
-            places["maxItems"] = settings.max_stops.into();
-        }
-        let decision = (!layouts.is_empty()).then(|| ("decision", one_of(["propose", "change"])));
-        object(decision.into_iter().chain([("places", places)]).collect())
+        let places = |least: usize| {
+            let mut list = json!({"type": "array", "items": place_schema(&self.constraints, None)});
+            if narrowed {
+                list["minItems"] = least.into();
+                list["maxItems"] = settings.max_stops.into();
+            }
+            list
+        };
+        object(if layouts.is_empty() {
+            vec![("places", places(1))]
+        } else {
+            // A small model that must write the whole list again forgets most of it.
+            vec![
+                ("decision", one_of(["propose", "change"])),
+                ("add", places(0)),
+                ("drop", places(0)),
+            ]
+        })
+    }
+
+    /// The places of a day after a reply's changes, or none if those would change nothing. The place
+    /// that was wanted most stays first, and the new ones come next.
+    fn changed(&self, fitted: Vec<String>, reply: &Object) -> Result<Option<Vec<String>>, Fault> {
+        let position = |name: &String| self.constraints.places.as_ref()?.position(name);
+        let is_among = |name: &String, others: &[String]| {
+            others.iter().any(|other| position(other) == position(name))
+        };
+        let (mut added, dropped) = (names_under("add", reply)?, names_under("drop", reply)?);
+        added.retain(|name| !is_among(name, &fitted));
+        let (gone, mut places): (Vec<String>, Vec<String>) =
+            fitted.into_iter().partition(|name| is_among(name, &dropped));
+        let is_changed = !(added.is_empty() && gone.is_empty());
+        let after_first = places.len().min(1);
+        places.splice(after_first..after_first, added);
+        Ok(is_changed.then_some(places))
     }
 
     pub(super) fn read_places(
@@ -67,28 +95,27 @@ impl Tour {
         let malformed = |why: &str| Fault::new(Cause::Malformed, why);
         let ProposalRequest { ref layouts, attempt, settings, .. } = *proposal_request;
         let reply = object_with(reply, if layouts.is_empty() { "places" } else { "decision" })?;
-        match (layouts.first(), &*names::squash(&text_of(&reply, "decision"))) {
-            (Some(wanted), "propose") => {
-                return Ok(Outcome::Reply(Reply::Propose(Offer::Tour(self.day_for(wanted).0))));
+        let named = if let Some(wanted) = layouts.first() {
+            let (day, left_out) = self.day_for(wanted);
+            let fitted = wanted.iter().filter(|name| !left_out.contains(name)).cloned().collect();
+            // The lists count even beside "propose", so that no day is proposed with a place that
+            // its proposer has just dropped.
+            match (self.changed(fitted, &reply)?, &*names::squash(&text_of(&reply, "decision"))) {
+                (None, "propose") => return Ok(Outcome::Reply(Reply::Propose(Offer::Tour(day)))),
+                (None, _) => {
+                    let why = "Write \"propose\", or else name a place to add or to drop.";
+                    return Err(malformed(why));
+                }
+                (Some(_), _) if layouts.len() >= MOST_LAYOUTS => {
+                    return Err(malformed("You changed the day too often."));
+                }
+                (Some(places), _) => places,
             }
-            (Some(_), "change") if layouts.len() >= MOST_LAYOUTS => {
-                let why = "You changed the day too often. Name the places once more.";
-                return Err(malformed(why));
-            }
-            (Some(_), "change") | (None, _) => {}
-            (Some(_), _) => {
-                return Err(malformed("\"decision\" must be \"propose\" or \"change\"."));
-            }
-        }
-        let listed =
-            field(&reply, "places").and_then(Value::as_array).filter(|listed| !listed.is_empty());
-        let named: Option<Vec<&str>> =
-            listed.and_then(|listed| listed.iter().map(Value::as_str).collect());
+        } else {
+            names_under("places", &reply)?
+        };
         let mut wanted: Vec<String> = Vec::new();
-        for name in named
-            .ok_or_else(|| malformed("\"places\" must be a list of the names of known places."))?
-        {
-            let name = names::inert(&names::shorten(name, 200));
+        for name in named {
             if !wanted.contains(&name) && wanted.len() < settings.max_stops as usize {
                 wanted.push(name);
             }
@@ -101,4 +128,14 @@ impl Tour {
         }
         Ok(Note::LaidOut { wanted, left_out, attempt }.into())
     }
+}
+
+/// The names in one of a reply's lists. A list that is left out is empty.
+fn names_under(key: &str, reply: &Object) -> Result<Vec<String>, Fault> {
+    let Some(listed) = field(reply, key) else { return Ok(Vec::new()) };
+    let name = |name: &Value| Some(names::inert(&names::shorten(name.as_str()?, 200)));
+    listed.as_array().and_then(|listed| listed.iter().map(name).collect()).ok_or_else(|| {
+        let why = format!("\"{key}\" must be a list of the names of known places.");
+        Fault::new(Cause::Malformed, why)
+    })
 }
