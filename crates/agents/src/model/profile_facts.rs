@@ -65,7 +65,7 @@ fn of_decision(person: &DecisionUtility, outcome: &Outcome) -> Vec<String> {
     });
     // Nobody gets every first choice, so without the score a small model rejects every plan.
     let utility = person.utility(outcome);
-    let score = (veto.is_none() && person.is_enough(utility)).then(|| {
+    let score = (veto.is_none() && utility > person.profile.reservation).then(|| {
         let score = utility * 100.0;
         format!(
             "It scores {score:.0} out of 100 for you, which is better than not agreeing at all."

@@ -24,8 +24,7 @@ async fn a_scenarios_settings_reach_the_server_and_the_configs_price_is_charged(
         "goal_check": {"type": "string", "maxLength": 200},
         "preference_check": {"type": "string", "maxLength": 200},
         "works_for_me": {"type": "string", "enum": ["yes", "no"]},
-        "action": {"type": "string", "enum": ["ask", "reflect", "accept", "reject"]},
-        "target": {"type": "string", "enum": ["Ana Reis"]},
+        "action": {"type": "string", "enum": ["accept", "reject"]},
         "message": {"type": "string", "maxLength": 600},
     });
     assert_eq!(schema_of(&ballot)["properties"].to_string(), only_what_is_legal.to_string());
@@ -43,17 +42,20 @@ async fn a_hosted_provider_gets_one_schema_for_each_task() {
         let schemas: BTreeSet<_> =
             server.bodies().await.iter().map(|body| schema_of(body).to_string()).collect();
         assert_eq!(schemas.len(), 2);
+        let ballot = server.bodies().await.remove(2);
+        // Some providers take no empty choice, so it has a stand-in there.
+        let verdicts = &schema_of(&ballot)["properties"]["works_for_me"]["enum"];
+        let no_verdict = if verdicts[2] == "" { "" } else { "none" };
         let every_action = json!({
             "goal_check": {"type": "string"},
             "preference_check": {"type": "string"},
-            "works_for_me": {"type": "string", "enum": ["yes", "no"]},
+            "works_for_me": {"type": "string", "enum": ["yes", "no", no_verdict]},
             "action": {"type": "string", "enum": ["search", "ask", "reflect", "propose", "satisfied", "pass", "accept", "reject", "score"]},
             "target": {"type": "string", "enum": ["Ana Reis", "Ben"]},
             "query": {"type": "string"},
             "score": {"type": "integer", "enum": Vec::from_iter(1..=10)},
             "message": {"type": "string"},
         });
-        let ballot = server.bodies().await.remove(2);
         assert_eq!(schema_of(&ballot)["properties"].to_string(), every_action.to_string());
     }
 }
