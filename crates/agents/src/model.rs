@@ -33,6 +33,7 @@ mod subject;
 mod system;
 mod tour;
 mod unusable;
+mod wishes;
 mod writer;
 
 pub use briefing::Briefing;

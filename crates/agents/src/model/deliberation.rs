@@ -13,7 +13,7 @@ use super::history::quote;
 use super::schema::{one_of, text};
 use super::seat::ModelSeat;
 use super::subject::Subject;
-use crate::approval::approval;
+use super::wishes::{is_vote_against, unmet_wishes};
 
 const LONGEST_CHECK: u32 = 200;
 /// No more people than this are quoted to a proposer, so that a large group does not fill the prompt.
@@ -47,9 +47,12 @@ impl<S: Subject> ModelSeat<S> {
     /// What the templates put next to the persona's own goal. It is null if the seat does not
     /// deliberate, or if it is chairing, which asks for no opinion of its own.
     pub(super) fn matters_to_weigh(&self, request: &Request, view: &View<S::Proposal>) -> Value {
-        let is_chairing = matches!(request.task, Task::Invite { .. } | Task::Arbitrate { .. });
-        if is_chairing || !self.settings.deliberates() {
-            return Value::Null;
+        match request.task {
+            _ if !self.settings.deliberates() => return Value::Null,
+            Task::Invite { .. } | Task::Arbitrate { .. } => return Value::Null,
+            // Their templates ask only whether the seat deliberates.
+            Task::Answer { .. } | Task::Rate => return true.into(),
+            Task::Act { .. } | Task::Propose => {}
         }
         let subject = &self.briefing.subject;
         let plan = plan_at_issue(view);
@@ -63,33 +66,18 @@ impl<S: Subject> ModelSeat<S> {
         let unmet = view.on_vote.as_ref().map(|tabled| {
             subject.named_but_absent(announcement(view, tabled.proposer), &tabled.proposal)
         });
+        let is_proposing = request.task == Task::Propose;
         // After a refusal the words may describe the very plan that was refused.
-        let is_proposing = request.task == Task::Propose && request.fault.is_none();
+        let is_held_to_words = is_proposing && request.fault.is_none();
         json!({
             "parts": plan.map(parts),
             "parts_of_failed": failed.map(parts),
             "requests": failed.map(|_| latest_requests(view)),
-            "dropped_wishes": draft.as_ref().map(|draft| self.dropped_wishes(draft, view)),
+            "wishes": is_proposing.then(|| unmet_wishes(subject, draft.as_ref(), view)),
             "facts": facts.unwrap_or_default(),
             "named_but_absent": names::list(unmet.unwrap_or_default()),
-            "promise": is_proposing.then(|| quote(announcement(view, request.seat))),
+            "promise": is_held_to_words.then(|| quote(announcement(view, request.seat))),
         })
-    }
-
-    /// What each of the others both announced and put in their latest proposal, and `draft` lacks.
-    /// Their words alone would not show whether they are for a place or against it.
-    fn dropped_wishes(&self, draft: &S::Proposal, view: &View<S::Proposal>) -> Vec<Value> {
-        let subject = &self.briefing.subject;
-        let of_seat = |seat| {
-            let theirs = view.proposals().rfind(|tabled| tabled.proposer == seat)?;
-            let words = announcement(view, seat);
-            let only_spoken_of = subject.named_but_absent(words, &theirs.proposal);
-            let mut dropped = subject.named_but_absent(words, draft);
-            dropped.retain(|place| !only_spoken_of.contains(place));
-            (!dropped.is_empty())
-                .then(|| json!({"name": view.name(seat), "places": names::list(dropped)}))
-        };
-        view.others().filter_map(of_seat).collect()
     }
 
     /// The actions to offer, and whom the seat may ask. A small model would otherwise put the same
@@ -108,15 +96,15 @@ impl<S: Subject> ModelSeat<S> {
             return (actions, targets);
         }
         actions.retain(|kind| view.on_vote.is_none() || kind.ends_turn());
-        let mut may_reflect = true;
         for event in view.events_of_turn(request.turn) {
             let Body::Acted { action, .. } = &event.body else { continue };
             if let Action::Ask { target } = action {
                 targets.retain(|seat| seat != target);
             }
-            may_reflect &= *action != Action::Reflect;
+            if *action == Action::Reflect {
+                actions.retain(|kind| *kind != ActionKind::Reflect);
+            }
         }
-        actions.retain(|kind| *kind != ActionKind::Reflect || may_reflect);
         actions.retain(|kind| *kind != ActionKind::Ask || !targets.is_empty());
         (actions, targets)
     }
@@ -138,8 +126,7 @@ fn latest_requests<P>(view: &View<P>) -> Vec<Value> {
     let mut speakers = vec![view.viewer()];
     let requests = view.events().rev().filter_map(|event| {
         let Body::Acted { seat, action, speech, .. } = &event.body else { return None };
-        let is_request = *action == Action::Propose
-            || action.ballot().is_some_and(|ballot| approval(ballot) < 0.0);
+        let is_request = *action == Action::Propose || is_vote_against(action);
         (is_request && !speakers.contains(seat)).then(|| {
             speakers.push(*seat);
             json!({"name": view.name(*seat), "words": quote(&speech.message)})

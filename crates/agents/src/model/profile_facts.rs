@@ -43,12 +43,19 @@ fn of_tour(person: &TourUtility, plan: &Itinerary) -> Vec<String> {
     let veto = person
         .veto_in(plan)
         .map(|(stop, veto)| format!("{} ({veto})", names::one_line(&stop.name)));
+    // A day for several people has something that each dislikes, and a small model that is told only
+    // that rejects every plan.
+    let is_worth_having = missed.is_empty()
+        && veto.is_none()
+        && person.appraise(plan).utility() > person.profile.reservation;
     let sentences = [
         sentence("Of the places that you came to see, it has", seen.iter().map(name)),
         sentence("Of the places that you came to see, it lacks", missed.iter().map(name)),
         sentence("You would enjoy", liked.map(name)),
         veto_sentence(!person.profile.vetoes.is_empty(), veto),
         sentence("You would not enjoy", disliked.map(name)),
+        is_worth_having
+            .then(|| "On the whole, it is better for you than not agreeing at all.".into()),
     ];
     sentences.into_iter().flatten().collect()
 }

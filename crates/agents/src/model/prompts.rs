@@ -35,6 +35,7 @@ const BUNDLED: &[(&str, &str)] = templates![
     "summary.j2",
     "system.j2",
     "weigh.j2",
+    "wishes.j2",
     "write_persona.j2",
     "write_profile.j2",
     "write_scenario.j2"

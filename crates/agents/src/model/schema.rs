@@ -2,6 +2,8 @@
 //!
 //! A schema that is `narrowed` also has the bounds that only local servers enforce.
 
+use std::ops::RangeInclusive;
+
 use serde_json::{Value, json};
 use tourmeet_core::Metric;
 
@@ -26,6 +28,15 @@ pub(super) fn text(most: u32, narrowed: bool) -> Value {
         return json!({"type": "string", "maxLength": most});
     }
     json!({"type": "string"})
+}
+
+pub(super) fn list_of(item: Value, length: RangeInclusive<u32>, narrowed: bool) -> Value {
+    let mut list = Value::from_iter([("type", "array".into()), ("items", item)]);
+    if narrowed {
+        list["minItems"] = (*length.start()).into();
+        list["maxItems"] = (*length.end()).into();
+    }
+    list
 }
 
 pub(super) fn one_of<T: Into<Value>>(choices: impl IntoIterator<Item = T>) -> Value {

@@ -55,6 +55,16 @@ pub trait Subject: Send + Sync + 'static {
     /// The places or options that a proposer's words name, and that their proposal lacks.
     fn named_but_absent(&self, words: &str, proposal: &Self::Proposal) -> Vec<String>;
 
+    /// The places of the catalogue that some words name, in the order of the words. A decision has none.
+    fn places_named(&self, _words: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether a proposal goes to the place of the catalogue that has this name.
+    fn visits(&self, _: &Self::Proposal, _place: &str) -> bool {
+        false
+    }
+
     /// How many places the catalogue has beyond those that prompts list. A decision has none.
     fn unlisted_places(&self) -> usize {
         0

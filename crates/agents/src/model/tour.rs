@@ -160,19 +160,25 @@ impl Subject for Tour {
     }
 
     fn named_but_absent(&self, words: &str, offer: &Offer) -> Vec<String> {
-        let Some((catalogue, plan)) = self.constraints.places.as_ref().zip(offer.as_tour()) else {
-            return Vec::new();
-        };
-        let visited: Vec<usize> =
-            plan.stops.iter().flat_map(|stop| catalogue.positions_involved(stop)).collect();
-        let named = BTreeSet::from_iter(
-            catalogue.all_mentioned(&names::shorten(words, LONGEST_WORDS_SEARCHED)),
-        );
+        let mut named = self.places_named(words);
+        named.retain(|place| !self.visits(offer, place));
         named
-            .into_iter()
-            .filter(|place| !visited.contains(place))
-            .map(|place| catalogue.places()[place].name.clone())
-            .collect()
+    }
+
+    fn places_named(&self, words: &str) -> Vec<String> {
+        let Some(catalogue) = &self.constraints.places else { return Vec::new() };
+        let mut named = catalogue.all_mentioned(&names::shorten(words, LONGEST_WORDS_SEARCHED));
+        let mut seen = BTreeSet::new();
+        named.retain(|place| seen.insert(*place));
+        named.into_iter().map(|place| catalogue.places()[place].name.clone()).collect()
+    }
+
+    fn visits(&self, offer: &Offer, place: &str) -> bool {
+        let Some((catalogue, plan)) = self.constraints.places.as_ref().zip(offer.as_tour()) else {
+            return false;
+        };
+        let mut visited = plan.stops.iter().flat_map(|stop| catalogue.positions_involved(stop));
+        visited.any(|at| catalogue.places()[at].name == place)
     }
 }
 

@@ -108,6 +108,40 @@ async fn a_model_sees_the_day_that_the_planner_made_and_may_name_other_places() 
     assert!(record.replay().unwrap().difference.is_none());
 }
 
+#[tokio::test]
+async fn a_proposer_is_told_what_the_others_asked_for_and_not_what_they_objected_to() {
+    let speak = |action, message| say(json!({"action": action, "message": message}));
+    let confirm = || say(json!({"decision": "propose", "add": [], "drop": []}));
+    let server = Server::scripted([
+        speak("propose", "The National Tile Museum, and not the Lisbon Zoo."),
+        say(json!({"places": ["National Tile Museum", "Alfama"]})),
+        confirm(),
+        speak("reject", "Alfama is too steep."),
+        speak("reject", "I want the Cacilhas Ferry instead of Alfama."),
+        act("propose"),
+        say(json!({"places": ["National Tile Museum"]})),
+        confirm(),
+    ])
+    .await;
+    let options = played_by("vllm/m", "settings.arrivals=planned settings.max_turns=4");
+    Fixture::with_server(&server).hold_demo(&options).await;
+    let bodies = server.bodies().await;
+    let wishes = |call: usize| -> Vec<String> {
+        let instruction = instruction_of(&bodies[call]);
+        let about_others =
+            |line: &&str| ["Amara has", "Chloé has"].iter().any(|start| line.starts_with(start));
+        instruction.lines().filter(about_others).map(String::from).collect()
+    };
+    assert_eq!(
+        wishes(6),
+        ["Amara has asked for National Tile Museum.", "Chloé has asked for Cacilhas Ferry."]
+    );
+    assert_eq!(
+        wishes(7),
+        ["Chloé has asked for Cacilhas Ferry, which it lacks. Adding that could win their vote."]
+    );
+}
+
 #[derive(Default)]
 struct Listener(Mutex<Vec<(String, bool)>>);
 

@@ -5,7 +5,7 @@ use tourmeet_core::Time;
 use tourmeet_itinerary::{Arrivals, Constraints, OTHER_PLACE, Place};
 
 use super::{STOPS_KEY, Tour};
-use crate::model::schema::{object, one_of, text};
+use crate::model::schema::{list_of, object, one_of, text};
 use crate::model::subject::ProposalRequest;
 
 /// Providers limit the number of choices in a schema.
@@ -43,16 +43,9 @@ impl<'a> Form<'a> {
 
     pub(super) fn schema(&self) -> Value {
         let narrowed = self.proposal_request.narrowed;
-        let list_of = |item: Value| {
-            let mut list = Value::from_iter([("type", "array".into()), ("items", item)]);
-            if narrowed {
-                list["minItems"] = 1.into();
-                list["maxItems"] = self.most_stops().into();
-            }
-            list
-        };
-        let names = self.has_outline().then(|| ("place_names", list_of(text(60, narrowed))));
-        object(names.into_iter().chain([(STOPS_KEY, list_of(self.any_stop()))]).collect())
+        let list = |item| list_of(item, 1..=self.most_stops(), narrowed);
+        let names = self.has_outline().then(|| ("place_names", list(text(60, narrowed))));
+        object(names.into_iter().chain([(STOPS_KEY, list(self.any_stop()))]).collect())
     }
 
     /// Whether the reply begins with the names of its stops. Without them, a small model copies the

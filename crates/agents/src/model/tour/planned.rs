@@ -11,7 +11,7 @@ use tourmeet_utility::{CatalogueIndex, lay_out};
 use super::Tour;
 use super::form::place_schema;
 use crate::model::extract::{Object, field, object_with, text_of};
-use crate::model::schema::{object, one_of};
+use crate::model::schema::{list_of, object, one_of};
 use crate::model::subject::{ProposalRequest, Subject};
 
 /// A model that has seen so many days in one attempt, and wants yet another, has used that attempt.
@@ -50,13 +50,8 @@ impl Tour {
 
     pub(super) fn places_schema(&self, proposal_request: &ProposalRequest) -> Value {
         let ProposalRequest { narrowed, ref layouts, settings, .. } = *proposal_request;
-        let places = |least: usize| {
-            let mut list = json!({"type": "array", "items": place_schema(&self.constraints, None)});
-            if narrowed {
-                list["minItems"] = least.into();
-                list["maxItems"] = settings.max_stops.into();
-            }
-            list
+        let places = |least| {
+            list_of(place_schema(&self.constraints, None), least..=settings.max_stops, narrowed)
         };
         object(if layouts.is_empty() {
             vec![("places", places(1))]

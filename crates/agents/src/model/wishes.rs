@@ -1,0 +1,81 @@
+//! The places that people have asked for aloud. A small model that is left to find them in the
+//! record leaves them out of its plan.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use tourmeet_core::{Action, Body, Event, SeatId, View, names};
+
+use super::subject::Subject;
+use crate::approval::approval;
+
+/// People name what they want most first, and a longer list would not fit into a day.
+const MOST_WISHES_OF_A_PERSON: usize = 2;
+const MOST_PEOPLE: usize = 6;
+
+/// Words alone do not show whether someone is for a place or against it. So a place counts as a wish
+/// if someone names it while they vote against a plan that lacks it, or if they both announce it
+/// and propose it.
+#[derive(Clone)]
+struct Wishes<P> {
+    of_seats: BTreeMap<SeatId, Vec<String>>,
+    /// The places that were named in the latest announcement of a proposal.
+    announced: Vec<String>,
+    latest_proposal: Option<P>,
+}
+
+impl<P: Clone> Wishes<P> {
+    fn hear(&mut self, event: &Event<P>, subject: &impl Subject<Proposal = P>) {
+        let latest = self.latest_proposal.as_ref();
+        match &event.body {
+            Body::Acted { action: Action::Propose, speech, .. } => {
+                self.announced = subject.places_named(&speech.message);
+                self.announced
+                    .retain(|place| !latest.is_some_and(|plan| subject.visits(plan, place)));
+            }
+            Body::VoteOpened { tabled, .. } => {
+                let mut places = std::mem::take(&mut self.announced);
+                places.retain(|place| subject.visits(&tabled.proposal, place));
+                self.add(tabled.proposer, places);
+                self.latest_proposal = Some(tabled.proposal.clone());
+            }
+            Body::Acted { seat, action, speech, .. } if is_vote_against(action) => {
+                let mut places = subject.places_named(&speech.message);
+                places.retain(|place| latest.is_some_and(|plan| !subject.visits(plan, place)));
+                self.add(*seat, places);
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, seat: SeatId, places: Vec<String>) {
+        let wishes = self.of_seats.entry(seat).or_default();
+        for place in places {
+            if wishes.len() < MOST_WISHES_OF_A_PERSON && !wishes.contains(&place) {
+                wishes.push(place);
+            }
+        }
+    }
+}
+
+pub(super) fn is_vote_against(action: &Action) -> bool {
+    action.ballot().is_some_and(|ballot| approval(ballot) < 0.0)
+}
+
+/// The name of each other person, with the places that they have asked for and that `draft` lacks.
+pub(super) fn unmet_wishes<S: Subject>(
+    subject: &S,
+    draft: Option<&S::Proposal>,
+    view: &View<S::Proposal>,
+) -> Vec<Value> {
+    let start =
+        || Wishes { of_seats: BTreeMap::new(), announced: Vec::new(), latest_proposal: None };
+    let wishes = view.fold(start, |wishes, event| wishes.hear(event, subject));
+    let of_seat = |seat| {
+        let mut places = wishes.of_seats.get(&seat)?.clone();
+        places.retain(|place| !draft.is_some_and(|draft| subject.visits(draft, place)));
+        (!places.is_empty())
+            .then(|| json!({"name": view.name(seat), "places": names::list(places)}))
+    };
+    view.others().filter_map(of_seat).take(MOST_PEOPLE).collect()
+}
