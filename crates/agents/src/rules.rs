@@ -49,7 +49,7 @@ impl RuleSeat {
         Self { utility, bargainer }
     }
 
-    /// Whether any place is open, affordable and not vetoed, so that there is a day to plan.
+    /// Whether the planner can make any valid plan that this person does not veto.
     pub fn can_plan(utility: &Utility) -> bool {
         match utility {
             Utility::Tour(tour_utility) => tour::has_options(tour_utility),

@@ -12,7 +12,7 @@ use crate::frame::Frame;
 use crate::{Result, selection};
 
 /// Each table that can be exported.
-pub const EXPORT_TABLES: [&str; 21] = [
+pub const EXPORT_TABLES: [&str; 22] = [
     "meetings",
     "meeting_metrics",
     "conditions",
@@ -34,6 +34,7 @@ pub const EXPORT_TABLES: [&str; 21] = [
     "deadlocks",
     "model_calls",
     "versions",
+    "stop_people",
 ];
 
 /// One table, in memory.

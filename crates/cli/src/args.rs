@@ -184,12 +184,16 @@ pub(crate) enum Demo {
     Tour,
     /// A family chooses its holiday
     Decision,
+    /// Four people plan three days in Rome
+    Trip,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Starter {
     /// A day's tour
     Tour,
+    /// A trip of several days, with a hotel, meals, a booking and personal limits
+    Trip,
     /// A household decision: a family trip, with profiles written as traits
     Decision,
     /// A decision on a car, with profiles written as tables

@@ -1,5 +1,6 @@
 //! A person's seat at the terminal.
 
+mod trip;
 mod typed;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

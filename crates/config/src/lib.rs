@@ -58,6 +58,12 @@ impl Config {
         Ok(Self::new(file, path, BTreeMap::new()))
     }
 
+    /// The configuration of a user who has no file.
+    #[doc(hidden)]
+    pub fn without_file() -> Self {
+        Self::new(ConfigFile::default(), None, BTreeMap::new())
+    }
+
     fn new(file: ConfigFile, path: Option<PathBuf>, keys: BTreeMap<String, String>) -> Self {
         let ConfigFile { endpoints, prices, listed } = file.clone();
         let typed = keys.clone();

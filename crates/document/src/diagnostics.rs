@@ -54,6 +54,11 @@ impl Diagnostics {
         self.faults.borrow().len() + self.unknown_keys.borrow().len()
     }
 
+    /// Whether any fault has been found so far.
+    pub fn has_faults(&self) -> bool {
+        self.count() > 0
+    }
+
     /// Whether so many faults have been found that there is no point in reading on.
     pub fn is_full(&self) -> bool {
         self.count() > MOST_COUNTED

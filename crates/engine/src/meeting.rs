@@ -233,6 +233,12 @@ impl<P: Proposal> Meeting<P> {
         turns.chain(between_turns.map(Need::Reply)).collect()
     }
 
+    /// The current plan or, if there is none, the latest proposal.
+    pub fn latest_plan(&self) -> Option<&P> {
+        let current = self.current.as_ref().map(|current| &*current.tabled);
+        current.or_else(|| tourmeet_core::proposals_in(&self.history).next_back()).map(|tabled| &tabled.proposal)
+    }
+
     /// What the seat that `request` is put to may see.
     pub fn view(&self, request: &Request) -> View<P> {
         self.view_of(request.seat, request.turn)

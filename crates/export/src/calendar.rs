@@ -2,33 +2,26 @@
 
 use icalendar::{Calendar, Component, Event, EventLike};
 use tourmeet_core::names::inert;
-use tourmeet_core::{Date, Time, final_plan_in};
-use tourmeet_subject::Matter;
+use tourmeet_core::{Date, Time};
 
+use crate::final_plan::FinalPlan;
 use crate::transcript::Transcript;
 
 /// Writes a tour's final plan as a calendar, with one entry for each stop. Its times have no zone,
 /// so they are shown unchanged wherever the reader is. An error completes a sentence that starts
 /// with the meeting's name.
 pub fn calendar(meeting: &Transcript) -> Result<String, &'static str> {
-    let Matter::Tour(constraints) = meeting.scenario.matter() else {
-        return Err("is a decision, and has no timetable");
-    };
-    let plan = final_plan_in(&meeting.events)
-        .and_then(|tabled| tabled.proposal.as_tour())
-        .ok_or("adopted no plan")?;
-    let date = constraints
-        .travel_date
-        .ok_or("has no date; a calendar needs `constraints.travel_date` in the scenario")?;
+    let tour = FinalPlan::of(meeting)?;
+    let FinalPlan { plan, constraints } = tour;
     // Entries are shared one at a time, so each has the credit that the catalogue's licence asks for.
-    let note = constraints
-        .places
-        .as_ref()
-        .map(|catalogue| &catalogue.note)
-        .filter(|note| !note.is_empty());
-    let credit = note.map(|note| format!("\nCatalogue: {}", inert(note))).unwrap_or_default();
+    let credit = tour.credit().map(|note| format!("\nCatalogue: {note}")).unwrap_or_default();
     let mut calendar = Calendar::new();
     for (position, stop) in (1..).zip(&plan.stops) {
+        let date = constraints
+            .date_of(stop.trip_day())
+            .ok_or("has no date; a calendar needs `constraints.travel_date` in the scenario")?;
+        let remarks = constraints.remarks_on(stop).join("; ");
+        let remarks = if remarks.is_empty() { remarks } else { format!("\nNote: {}", inert(&remarks)) };
         let place = constraints.verified_place(stop);
         let caution = if place.is_some() { "" } else { "\nUnverified: check hours and price." };
         let cost = constraints.describe_cost(stop);
@@ -36,7 +29,7 @@ pub fn calendar(meeting: &Transcript) -> Result<String, &'static str> {
             constraints.to_confirm_at(stop).map(|what| format!("\nConfirm {}.", inert(&what)));
         let to_confirm = to_confirm.unwrap_or_default();
         let about =
-            format!("{}\nCost: {cost}{caution}{to_confirm}{credit}", inert(&stop.description));
+            format!("{}{remarks}\nCost: {cost}{caution}{to_confirm}{credit}", inert(&stop.description));
         let mut event = Event::new();
         event
             .uid(&format!("{}-{position}@tourmeet", meeting.meeting_id))

@@ -41,7 +41,9 @@ fn cost_and_unknowns(plan: &Itinerary, constraints: &Constraints) -> String {
         constraints.to_confirm(plan).into_iter().map(|line| format!("\n- {}", escape(&line)));
     let lines: String = lines.collect();
     let heading = if lines.is_empty() { "" } else { "\n\nConfirm before travelling:\n" };
-    format!("Total: {} per person.{heading}{lines}", constraints.describe_total(plan))
+    let same_for_all = || format!("{} per person", constraints.describe_total(plan));
+    let total = constraints.describe_bills(plan).map_or_else(same_for_all, |bills| escape(&bills));
+    format!("Total: {total}.{heading}{lines}")
 }
 
 /// The block for one event, or `None` if the transcript leaves that event out.
@@ -100,7 +102,8 @@ fn event_block(body: &Body<Offer>, scenario: &Scenario, matter: &Matter) -> Opti
 fn plan_list(offer: &Offer, matter: &Matter) -> String {
     let items: Vec<String> = match offer.by_kind(matter) {
         Some(ByKind::Tour(itinerary, constraints)) => {
-            itinerary.stops.iter().map(|stop| stop_item(stop, constraints)).collect()
+            let base = itinerary.base.iter().map(|base| format!("Base: {base}"));
+            base.chain(itinerary.stops.iter().map(|stop| stop_item(stop, constraints))).collect()
         }
         Some(ByKind::Decision(outcome, decision)) => {
             outcome.terms().map(|term| decision.label(term)).collect()
@@ -112,8 +115,9 @@ fn plan_list(offer: &Offer, matter: &Matter) -> String {
 }
 
 fn stop_item(stop: &Stop, constraints: &Constraints) -> String {
-    let title = constraints.stop_title(stop);
+    let title = constraints.stop_title_with_people(stop);
+    let day = stop.day.map(|day| format!("Day {day}, ")).unwrap_or_default();
     let cost = constraints.describe_cost(stop);
     let mark = if constraints.verified_place(stop).is_some() { "" } else { " (unverified)" };
-    format!("{} {title}, {cost}{mark}", stop.start_time.clock())
+    format!("{day}{} {title}, {cost}{mark}", stop.start_time.clock())
 }

@@ -23,6 +23,7 @@ const MOST_ALIASES_AND_TAGS: usize = 200_000;
 const BUNDLED: &[(&str, &str)] = &[
     ("lisbon", include_str!("../catalogues/lisbon.csv")),
     ("new_york", include_str!("../catalogues/new_york.csv")),
+    ("rome", include_str!("../catalogues/rome.csv")),
     ("tokyo", include_str!("../catalogues/tokyo.csv")),
 ];
 

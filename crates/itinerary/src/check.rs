@@ -1,15 +1,21 @@
 //! The constraint checker. A new constraint is a function and a line in [`CHECKS`].
 
+mod days;
+mod people;
 mod places;
 mod stop_places;
+mod trip;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use tourmeet_core::{Money, Time, Violation};
 
 use crate::constraints::Constraints;
 use crate::itinerary::Itinerary;
+use crate::place::Place;
 use crate::stop::Stop;
+use Scope::{PersonalDay, WholePlan};
 use places::{closed, repeated_stop, too_far, unknown_place, wrong_price};
 use stop_places::StopPlaces;
 
@@ -18,51 +24,99 @@ use stop_places::StopPlaces;
 type Faults = Vec<(Option<usize>, String)>;
 type Check = fn(&CheckedPlan) -> Faults;
 
-const CHECKS: &[(&str, Check)] = &[
-    ("empty", empty),
-    ("starts_early", starts_early),
-    ("ends_late", ends_late),
-    ("overlap", overlap),
-    ("no_stay", no_stay),
-    ("over_budget", over_budget),
-    ("unknown_currency", unknown_currency),
-    ("unknown_place", unknown_place),
-    ("repeated_stop", repeated_stop),
-    ("closed", closed),
-    ("too_far", too_far),
-    ("wrong_price", wrong_price),
+/// Which stops a check is given.
+enum Scope {
+    WholePlan,
+    /// Those that one person attends on one day. The check runs on every such list.
+    PersonalDay,
+}
+
+const CHECKS: &[(&str, Scope, Check)] = &[
+    ("empty", WholePlan, empty),
+    ("empty_day", WholePlan, trip::empty_day),
+    ("starts_early", PersonalDay, starts_early),
+    ("ends_late", PersonalDay, ends_late),
+    ("ends_late", WholePlan, trip::after_last_day),
+    ("overlap", PersonalDay, overlap),
+    ("no_stay", PersonalDay, no_stay),
+    ("over_budget", WholePlan, over_budget),
+    ("unknown_currency", WholePlan, unknown_currency),
+    ("unknown_place", WholePlan, unknown_place),
+    ("repeated_stop", WholePlan, repeated_stop),
+    ("closed", WholePlan, closed),
+    ("too_far", PersonalDay, too_far),
+    ("wrong_price", WholePlan, wrong_price),
+    ("away_from_base", WholePlan, trip::wrong_base),
+    ("away_from_base", WholePlan, trip::too_far_from_base),
+    ("away_from_base", WholePlan, trip::back_late),
+    ("missed_meal", WholePlan, trip::missed_meal),
+    ("missed_booking", WholePlan, trip::missed_booking),
+    ("absent", WholePlan, people::absent),
+    ("left_out", WholePlan, people::left_out_of_stop),
+    ("left_out", WholePlan, people::left_out_of_day),
+    ("over_personal_budget", WholePlan, people::over_personal_budget),
+    ("unmet_need", WholePlan, people::unmet_need),
+    ("too_many_stops", WholePlan, people::too_many_stops),
 ];
 
 /// The plan that is being checked, with all that a check may need.
 struct CheckedPlan<'a> {
     itinerary: &'a Itinerary,
-    stops: &'a [Stop],
-    /// For each stop, the places of the catalogue that it involves.
-    places_by_stop: Vec<StopPlaces<'a>>,
+    /// The stops in the check's scope.
+    stops: Cow<'a, [Stop]>,
+    /// For each of those, its index in the itinerary.
+    indexes: Vec<usize>,
+    /// For each of those, the places of the catalogue that it involves.
+    places_by_stop: Vec<&'a StopPlaces<'a>>,
     constraints: &'a Constraints,
 }
 
 pub(crate) fn violations(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Violation> {
-    let places_by_stop =
+    let places: Vec<StopPlaces> =
         itinerary.stops.iter().map(|stop| StopPlaces::of(stop, constraints)).collect();
-    let plan = CheckedPlan { itinerary, stops: &itinerary.stops, places_by_stop, constraints };
-    let run = |(code, check): &(&str, Check)| {
-        let code = code.to_string();
-        check(&plan).into_iter().map(move |(index, message)| {
+    let whole = [CheckedPlan {
+        itinerary,
+        stops: Cow::Borrowed(&itinerary.stops),
+        indexes: (0..places.len()).collect(),
+        places_by_stop: places.iter().collect(),
+        constraints,
+    }];
+    let days = whole[0].personal_days();
+    let mut violations: Vec<Violation> = Vec::new();
+    for (code, scope, check) in CHECKS {
+        let parts = match scope {
+            WholePlan => &whole[..],
+            PersonalDay => &days,
+        };
+        for (index, message) in parts.iter().flat_map(check) {
             let stop = index.map(|index| index as u32 + 1);
-            Violation { code: code.clone(), stop, message }
-        })
-    };
-    CHECKS.iter().flat_map(run).collect()
+            // People who are together at a stop have the same fault there.
+            if !violations.iter().any(|known| known.message == message) {
+                violations.push(Violation { code: code.to_string(), stop, message });
+            }
+        }
+    }
+    violations
+}
+
+/// The places of the catalogue that a stop goes into.
+pub(crate) fn visited_places<'a>(stop: &'a Stop, constraints: &'a Constraints) -> Vec<&'a Place> {
+    StopPlaces::of(stop, constraints).visited
 }
 
 impl CheckedPlan<'_> {
     fn each_stop(&self, mut check: impl FnMut(usize, &Stop) -> Option<String>) -> Faults {
         let fault_at = |(index, stop): (usize, &Stop)| {
             let fault = check(index, stop)?;
-            Some((Some(index), format!("Stop {} ({}) {fault}", index + 1, stop.name)))
+            let message = format!("Stop {} ({}) {fault}", self.number(index), stop.name);
+            Some((Some(self.indexes[index]), message))
         };
         self.stops.iter().enumerate().filter_map(fault_at).collect()
+    }
+
+    /// A stop's number in the whole plan, counted from 1.
+    fn number(&self, index: usize) -> usize {
+        self.indexes[index] + 1
     }
 
     fn is_last(&self, index: usize) -> bool {
@@ -86,7 +140,7 @@ fn starts_early(plan: &CheckedPlan) -> Faults {
 
 fn ends_late(plan: &CheckedPlan) -> Faults {
     plan.each_stop(|index, stop| {
-        let one_day_later = plan.itinerary.starts_at()? + Time::DAY;
+        let one_day_later = plan.stops[0].start_time + Time::DAY;
         let limit = plan.constraints.window_end().unwrap_or(one_day_later);
         let end = stop.end_time();
         let over = end.since(limit);
@@ -123,24 +177,37 @@ fn no_stay(plan: &CheckedPlan) -> Faults {
     })
 }
 
+/// The advice for a total that is over a budget in the same currency, or none if it is not.
+fn overspent(total: Money, budget: Money) -> Option<String> {
+    let smallest_coin = rust_decimal::Decimal::new(1, budget.currency.decimals());
+    let over = Money::new((total.amount - budget.amount).max(smallest_coin), budget.currency);
+    (total.amount > budget.amount).then(|| format!("Save {over}: drop a stop or choose a cheaper one."))
+}
+
 fn over_budget(plan: &CheckedPlan) -> Faults {
-    let total = plan.itinerary.total_cost(plan.constraints);
-    let exceeded = plan.constraints.budget.filter(|budget| total.amount > budget.amount);
-    let message = |budget: Money| {
-        let smallest_coin = rust_decimal::Decimal::new(1, budget.currency.decimals());
-        let over = (total.amount - budget.amount).max(smallest_coin);
-        let over = Money::new(over, budget.currency);
-        let fault = format!("Stops and fares cost {total}, over the budget of {budget}.");
-        (None, format!("{fault} Save {over}: drop a stop or choose a cheaper one."))
+    let fault = |budget: Money| {
+        let total = plan.itinerary.total_cost(plan.constraints);
+        let fix = overspent(total, budget)?;
+        let has_nights = plan.constraints.base.is_some() && plan.constraints.days.is_some();
+        let items = if has_nights { "Stops, fares and lodging" } else { "Stops and fares" };
+        Some((None, format!("{items} cost {total}, over the budget of {budget}. {fix}")))
     };
-    exceeded.map(message).into_iter().collect()
+    plan.constraints.budget.and_then(fault).into_iter().collect()
 }
 
 fn unknown_currency(plan: &CheckedPlan) -> Faults {
     let currency = plan.itinerary.currency(plan.constraints);
-    plan.each_stop(|_, stop| {
+    let base = plan.constraints.base_of(plan.itinerary);
+    let nightly = plan.constraints.party().iter().filter_map(|who| who.price(base?));
+    let mut of_base = nightly.chain(base.and_then(|base| base.fare));
+    let of_base = of_base.find(|paid| plan.constraints.convert(*paid, currency).is_none()).map(|paid| {
+        (None, format!("The base has a price in {}, with no exchange rate.", paid.currency))
+    });
+    let of_stops = plan.each_stop(|_, stop| {
+        let attending = plan.constraints.travellers.iter().filter(|who| who.attends(stop));
         let unknown: BTreeSet<&str> = [stop.cost, stop.transport_cost]
             .into_iter()
+            .chain(attending.map(|traveller| plan.constraints.cost_at(stop, traveller)))
             .filter(|paid| plan.constraints.convert(*paid, currency).is_none())
             .map(|paid| paid.currency.code())
             .collect();
@@ -148,5 +215,6 @@ fn unknown_currency(plan: &CheckedPlan) -> Faults {
             let unknown = tourmeet_core::names::list(unknown);
             format!("has a cost in {unknown}, with no exchange rate. Give it in {currency}.")
         })
-    })
+    });
+    of_stops.into_iter().chain(of_base).collect()
 }

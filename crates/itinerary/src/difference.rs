@@ -14,6 +14,12 @@ use crate::stop::Stop;
 pub struct Difference {
     added: Vec<String>,
     dropped: Vec<String>,
+    /// The new base, if it changed.
+    base: Option<String>,
+    /// Stops in both plans that are now on another day, each with that day.
+    moved: Vec<(String, u32)>,
+    /// Stops in both plans that other people now attend, each with their names.
+    regrouped: Vec<(String, String)>,
     reordered: bool,
     /// Stops in both plans whose stay changed: the name, the old stay and the new.
     stays: Vec<(String, Minutes, Minutes)>,
@@ -32,24 +38,38 @@ impl Difference {
             let stops = plan.stops.iter().zip(keys).filter(|(_, key)| !others.contains(key));
             stops.map(|(stop, _)| stop.name.clone()).collect()
         };
-        // The n-th visit to a place pairs with its n-th visit in the old plan.
-        let kept: Vec<(usize, &Stop)> = (new_keys.iter().enumerate())
-            .filter_map(|(index, key)| {
-                let visit = new_keys[..index].iter().filter(|earlier| *earlier == key).count();
-                let mut before = (0..old_keys.len()).filter(|at| old_keys[*at] == *key);
-                Some((before.nth(visit)?, &new.stops[index]))
-            })
-            .collect();
+        // A visit pairs with one to the same place in the old plan: on the same day if there is one,
+        // and otherwise the first that is left.
+        let mut partners: Vec<Option<usize>> = vec![None; new.stops.len()];
+        for is_same_day in [true, false] {
+            for (index, stop) in new.stops.iter().enumerate() {
+                let is_partner = |at: &usize| {
+                    old_keys[*at] == new_keys[index]
+                        && (old.stops[*at].day == stop.day) == is_same_day
+                        && !partners.contains(&Some(*at))
+                };
+                partners[index] = partners[index].or_else(|| (0..old_keys.len()).find(is_partner));
+            }
+        }
+        let kept: Vec<(usize, &Stop)> =
+            partners.iter().zip(&new.stops).filter_map(|(at, stop)| Some(((*at)?, stop))).collect();
+        let (unmoved, moved): (Vec<&(usize, &Stop)>, Vec<_>) =
+            kept.iter().partition(|(at, stop)| old.stops[*at].day == stop.day);
+        let regrouped = unmoved.iter().filter(|(at, stop)| old.stops[*at].who != stop.who);
+        let attending = |stop| constraints.only_for(stop).map_or("everyone".into(), names::list);
         let stays = (kept.iter())
             .map(|(at, stop)| (stop.name.clone(), old.stops[*at].stay_duration, stop.stay_duration))
             .filter(|(_, before, after)| before != after);
         Self {
             added: only_in(new, &new_keys, &old_keys),
             dropped: only_in(old, &old_keys, &new_keys),
-            reordered: !kept.is_sorted_by_key(|(at, _)| at),
+            base: new.base.clone().filter(|_| new.base != old.base),
+            moved: moved.iter().map(|&&(_, stop)| (stop.name.clone(), stop.trip_day())).collect(),
+            regrouped: regrouped.map(|&&(_, stop)| (stop.name.clone(), attending(stop))).collect(),
+            reordered: !unmoved.is_sorted_by_key(|(at, _)| at),
             stays: stays.collect(),
             cost: (old.total_cost(constraints), new.total_cost(constraints)),
-            ends: old.ends_at().zip(new.ends_at()),
+            ends: old.ends_at().zip(new.ends_at()).filter(|_| constraints.days.is_none()),
             travel: (old.travel_time(), new.travel_time()),
         }
     }
@@ -73,11 +93,12 @@ impl Difference {
             .map(|(name, old, new)| format!("stays {new} at {name} instead of {old}"));
         let added = listed("adds", &self.added);
         let dropped = listed("drops", &self.dropped);
-        [added, dropped, self.cost(), ends, travel, order]
-            .into_iter()
-            .flatten()
-            .chain(stays)
-            .collect()
+        let base = self.base.as_ref().map(|base| format!("sleeps at {base}"));
+        let moved = self.moved.iter().map(|(name, day)| format!("{name} to day {day}"));
+        let moved = listed("moves", &moved.collect::<Vec<_>>());
+        let regrouped = self.regrouped.iter().map(|(name, who)| format!("takes {who} to {name}"));
+        let phrases = [added, dropped, base, moved, self.cost(), ends, travel, order];
+        phrases.into_iter().flatten().chain(regrouped).chain(stays).collect()
     }
 
     fn cost(&self) -> Option<String> {

@@ -1,5 +1,8 @@
 //! Turns stops, as a person or a model typed them, into an itinerary with arrival times.
 
+mod arrival;
+mod attendance;
+mod filling;
 mod typed_times;
 
 use tourmeet_core::{Currency, Minutes, Money, Time, Unreadable, named_enum, names};
@@ -8,17 +11,18 @@ use crate::constraints::Constraints;
 use crate::itinerary::Itinerary;
 use crate::place::Place;
 use crate::stop::Stop;
+use crate::trip::Base;
+use arrival::arrival;
+pub use attendance::parse_day;
 
-/// The most stops in one itinerary.
-pub const MOST_STOPS: usize = 200;
+/// The most stops in one itinerary, unless its days allow more.
+const MOST_STOPS: usize = 200;
+const MOST_STOPS_A_DAY: usize = 20;
 /// The most characters in a stop's name. It is limited because every word of a name is compared
 /// with every name in the catalogue.
 const LONGEST_NAME: usize = 300;
 /// What a stop gives as its `place` to say that it is not in the catalogue.
 pub const OTHER_PLACE: &str = "other";
-/// Unless the window crosses midnight, an arrival moves to the next day only if that puts it within
-/// this time of when the group could be there.
-const LONGEST_WAIT: Minutes = Minutes(6 * 60);
 
 named_enum! {
     /// Who works out the time of each arrival.
@@ -43,6 +47,10 @@ pub struct StopDraft {
     pub name: String,
     /// The name of a place in the catalogue, or [`OTHER_PLACE`].
     pub place: String,
+    /// The day of the trip. If it is left out, the stop is on the same day as the one before it.
+    pub day: String,
+    /// The names of those who go. An item may have several, as in "Ana and Ben".
+    pub who: Vec<String>,
     /// What the group does there.
     pub description: String,
     /// The arrival, such as "9am". [`Arrivals`] says how it is used.
@@ -62,7 +70,7 @@ pub struct StopDraft {
 }
 
 impl StopDraft {
-    /// Takes each value from `field`, by its key.
+    /// Takes each value from `field`, by its key. The caller adds any `day` and `who`.
     pub fn from_fields(mut field: impl FnMut(&'static str) -> String) -> Self {
         Self {
             name: field("name"),
@@ -74,7 +82,7 @@ impl StopDraft {
             transport_mode: field("transport_mode"),
             transport_cost: field("transport_cost"),
             travel_time_from_previous: field("travel_time_from_previous"),
-            named_arrival: None,
+            ..Self::default()
         }
     }
 
@@ -93,38 +101,27 @@ impl StopDraft {
             .contains(&names::squash(&self.place).as_str());
         (!says_none || constraints.place(&self.place).is_some()).then(|| self.place.trim())
     }
+}
 
-    /// Gives known places their usual stay, price and journey, wherever those are left out. With
-    /// computed arrivals, the group also waits for them to open.
-    pub fn fill_in(drafts: &mut [Self], constraints: &Constraints, arrivals: Arrivals) {
-        let fill = |typed: &mut String, usual: Option<String>| {
-            if typed.trim().is_empty() {
-                *typed = usual.unwrap_or_default();
-            }
-        };
-        let mut previous = None;
-        for draft in drafts {
-            draft.take_times_from_name(constraints);
-            let position = draft.catalogue_position(constraints);
-            let from = previous.replace(position);
-            let Some(place) = draft.catalogue_place(constraints) else { continue };
-            fill(&mut draft.stay_duration, Some(place.usual_stay().0.to_string()));
-            // An unknown price adds nothing to the total, and is shown as unknown.
-            fill(&mut draft.cost, Some(place.price.map_or("0".into(), Money::exactly)));
-            let openings = place.openings(constraints.travel_date).into_iter().flatten();
-            let opens =
-                openings.map(|opening| opening.opens).min().filter(|opens| opens.day() == 0);
-            let opens = opens
-                .filter(|opens| arrivals != Arrivals::Stated && *opens > constraints.day_start());
-            fill(&mut draft.start_time, opens.map(|opens| opens.to_string()));
-            let Some(leg) = from.map(|from| constraints.leg(from, position)) else { continue };
-            fill(&mut draft.travel_time_from_previous, Some(leg.time.0.to_string()));
-            if draft.transport_mode.trim().is_empty() {
-                draft.transport_mode = leg.mode.name().into();
-                let fare = place.fare.filter(|_| leg.has_fare());
-                fill(&mut draft.transport_cost, fare.map(Money::exactly));
-            }
-        }
+/// A plan as typed.
+#[derive(Debug, Clone, Default)]
+pub struct PlanDraft {
+    /// Its stops.
+    pub stops: Vec<StopDraft>,
+    /// The name of its base, or nothing.
+    pub base: String,
+    /// Whether the catalogue supplies the stays, prices and journeys that are left out.
+    pub fills_in: bool,
+    /// A plan, and the days of it that these stops replace. Its other days stay, and so does its base
+    /// unless this names another.
+    pub amends: Option<(Itinerary, Vec<u32>)>,
+}
+
+impl Constraints {
+    /// The most stops in a plan.
+    #[doc(hidden)]
+    pub fn most_stops(&self) -> usize {
+        MOST_STOPS.max(MOST_STOPS_A_DAY * self.day_count() as usize)
     }
 }
 
@@ -140,30 +137,86 @@ pub struct DraftProblem {
 }
 
 impl Itinerary {
-    /// Reads every value and works out the arrivals. It does not check the constraints.
+    /// Like [`PlanDraft::read`], for stops that name no base and leave nothing to be filled in.
+    #[doc(hidden)]
     pub fn from_drafts(
         drafts: &[StopDraft],
         constraints: &Constraints,
         arrivals: Arrivals,
     ) -> Result<Self, Vec<DraftProblem>> {
-        if drafts.len() > MOST_STOPS {
-            let message = format!("is one stop too many; a plan has at most {MOST_STOPS}");
-            return Err(vec![DraftProblem { stop: MOST_STOPS, key: "name", message }]);
+        PlanDraft { stops: drafts.into(), ..PlanDraft::default() }.read(constraints, arrivals)
+    }
+}
+
+impl PlanDraft {
+    /// Reads every value and works out the arrivals. It does not check the constraints.
+    pub fn read(
+        &self,
+        constraints: &Constraints,
+        arrivals: Arrivals,
+    ) -> Result<Itinerary, Vec<DraftProblem>> {
+        let most = constraints.most_stops();
+        if self.stops.len() > most {
+            let message = format!("is one stop too many; a plan has at most {most}");
+            return Err(vec![DraftProblem { stop: most, key: "name", message }]);
         }
-        let default_currency = home_currency(drafts, constraints);
-        let mut stops: Vec<Stop> = Vec::new();
+        let default_currency = home_currency(&self.stops, constraints);
+        let mut plan = Itinerary { stops: Vec::new(), base: self.base_name(constraints) };
         let mut reader = DraftReader { stop: 0, problems: Vec::new() };
-        for (index, draft) in drafts.iter().enumerate() {
+        let replaced = self.amends.as_ref().map(|(_, days)| days);
+        let mut day = replaced.and_then(|days| days.first().copied()).unwrap_or(1);
+        for (index, draft) in self.stops.iter().enumerate() {
             reader.stop = index;
+            day = reader.record_fault("day", draft.read_day(day)).unwrap_or(day);
+            if replaced.is_some_and(|days| !days.contains(&day)) {
+                let why = format!("is {day}, which is not in `replace_days`; add it there, or drop the stop");
+                reader.record_fault::<()>("day", Err(Unreadable(why)));
+            }
+            let who = reader.record_fault("who", draft.read_who(constraints)).unwrap_or_default();
+            let before = plan.last_stop_of(&who, day);
             let mut draft = draft.clone();
             draft.take_times_from_name(constraints);
+            if self.fills_in {
+                draft.fill_in_visit(day, constraints, arrivals);
+            }
+            match before.map(|before| constraints.position_of(before)) {
+                Some(from) if self.fills_in => draft.fill_in_journey(from, constraints),
+                Some(_) => {}
+                None => draft.fill_in_journey_from_base(&plan, constraints),
+            }
             let mut stop = reader.stop(&draft, default_currency, constraints);
+            stop.day = Some(day).filter(|day| *day > 1 || constraints.days.is_some());
+            stop.who = who;
             let typed = reader.start_time(&draft.start_time, arrivals);
-            stop.start_time = arrival(typed, &stop, stops.last(), constraints, arrivals);
+            stop.start_time = arrival(typed, &stop, &plan, constraints, arrivals);
             reader.record_fault("name", draft.check_named_arrival(stop.start_time));
-            stops.push(stop);
+            stop.settle_who(constraints);
+            plan.stops.push(stop);
         }
-        if reader.problems.is_empty() { Ok(Self { stops }) } else { Err(reader.problems) }
+        if let Some((amended, days)) = &self.amends {
+            let kept = amended.stops.iter().filter(|stop| !days.contains(&stop.trip_day()));
+            plan.stops.extend(kept.cloned());
+            plan.stops.sort_by_key(Stop::trip_day);
+        }
+        if reader.problems.is_empty() { Ok(plan) } else { Err(reader.problems) }
+    }
+
+    /// The base that the plan names, or else the scenario's, or else a lodging among its stops.
+    fn base_name(&self, constraints: &Constraints) -> Option<String> {
+        let typed = self.base.trim();
+        match constraints.base.as_ref()? {
+            _ if !typed.is_empty() => {
+                let typed = names::shorten(typed, LONGEST_NAME);
+                Some(constraints.place(&typed).map_or(typed.into(), |place| place.name.clone()))
+            }
+            Base::At(name) => Some(name.clone()),
+            Base::Any => {
+                let short = self.stops.iter().filter(|stop| stop.name.len() + stop.place.len() <= 4 * LONGEST_NAME);
+                let mut places = short.filter_map(|stop| stop.catalogue_place(constraints));
+                let among_stops = || Some(places.find(|place| place.has_tag(Place::LODGING))?.name.clone());
+                self.amends.as_ref().and_then(|(amended, _)| amended.base.clone()).or_else(among_stops)
+            }
+        }
     }
 }
 
@@ -211,6 +264,8 @@ impl DraftReader {
         Stop {
             name: name.unwrap_or_default().to_owned(),
             place: place.map(String::from),
+            day: None,
+            who: Vec::new(),
             description: draft.description.trim().to_owned(),
             start_time: Time(0),
             stay_duration: stay.unwrap_or_default(),
@@ -249,31 +304,4 @@ fn short_name(typed: &str) -> Result<&str, Unreadable> {
     let why = format!("is over {LONGEST_NAME} characters; put the rest in `description`");
     let name = typed.trim();
     if name.chars().count() > LONGEST_NAME { Err(Unreadable::new(name, why)) } else { Ok(name) }
-}
-
-fn arrival(
-    typed: Option<Time>,
-    stop: &Stop,
-    previous: Option<&Stop>,
-    constraints: &Constraints,
-    arrivals: Arrivals,
-) -> Time {
-    let ready = previous.map(|previous| previous.end_time() + stop.travel_time_from_previous);
-    let typed = typed.map(|clock| with_day(clock, ready, constraints));
-    match (typed, arrivals) {
-        (Some(stated), Arrivals::Stated) => stated,
-        _ => ready.unwrap_or(constraints.day_start()).max(typed.unwrap_or(Time(0))),
-    }
-}
-
-/// Decides which day a time of day falls on. It picks the day that puts the time nearest to when
-/// the group could be there or, for a first stop, to the middle of the window. See also
-/// [`LONGEST_WAIT`].
-fn with_day(clock: Time, ready: Option<Time>, constraints: &Constraints) -> Time {
-    let overnight_end = constraints.window_end().filter(|end| end.0 > Time::DAY.0);
-    let middle = overnight_end.map(|end| (constraints.day_start().0 + end.0) / 2);
-    let Some(near) = ready.map(|ready| ready.0).or(middle) else { return clock };
-    let day = Time::DAY.0;
-    let moved = clock + Minutes((near.saturating_sub(clock.0) + day / 2 - 1) / day * day);
-    if overnight_end.is_some() || moved.0.abs_diff(near) < LONGEST_WAIT.0 { moved } else { clock }
 }

@@ -1,6 +1,6 @@
-//! Describes a day's tour, and checks it against its constraints: the time window, the budget, and
-//! a catalogue's opening hours, distances and prices. It does no I/O, and knows nothing of
-//! meetings.
+//! Describes a tour of one day or several, and checks it against its constraints: the time window,
+//! the budget, a catalogue's opening hours, distances and prices, and a trip's base, meals, bookings
+//! and personal limits. It does no I/O, and knows nothing of meetings.
 //!
 //! Read [`Itinerary`] first, then [`Constraints`] and its [`Catalogue`]. [`StopDraft`] is a stop as
 //! a person or a model typed it, and `check.rs` lists the checks.
@@ -8,11 +8,15 @@
 //! Test it with `cargo test -p tourmeet-itinerary`.
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
+mod base;
 mod catalogue;
 mod catalogue_file;
 mod catalogue_search;
 mod check;
+mod clash;
 mod constraints;
+mod costs;
+mod daylight;
 mod difference;
 mod draft;
 mod hours;
@@ -24,18 +28,25 @@ mod proposal;
 mod shortlist;
 mod stop;
 mod stop_lookup;
+mod timetable;
 mod travel;
 mod travel_times;
+mod traveller;
+mod trip;
 mod unknowns;
 mod weekdays;
 
+pub use base::JourneyBack;
+pub use costs::Bill;
+pub use traveller::{Limits, Moment, Traveller, is_diet};
+pub use trip::{Base, Booking, MOST_DAYS, Meal};
 pub use catalogue::Catalogue;
 pub use catalogue_file::{
     CatalogueProblem, Column, CsvTable, Header, Headings, Row, UnreadCell, make_names_distinct,
 };
 pub use constraints::Constraints;
 pub use difference::Difference;
-pub use draft::{Arrivals, DraftProblem, MOST_STOPS, OTHER_PLACE, StopDraft};
+pub use draft::{Arrivals, DraftProblem, OTHER_PLACE, PlanDraft, StopDraft, parse_day};
 pub use hours::{Hours, Opening};
 pub use itinerary::Itinerary;
 pub use place::Place;

@@ -1,7 +1,9 @@
 //! One place in a catalogue.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
-use tourmeet_core::{Date, Minutes, Money};
+use tourmeet_core::{Date, Minutes, Money, names};
 
 use crate::hours::{Hours, Opening};
 use crate::travel::Point;
@@ -27,11 +29,14 @@ pub struct Place {
     pub location: Option<Point>,
     /// When it is open.
     pub hours: Option<Hours>,
-    /// The price for one person.
+    /// The price for one person. At a lodging, it is for one night.
     pub price: Option<Money>,
     /// Whether `price` is only the least that a visit costs, as in "from 20 EUR".
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub price_is_minimum: bool,
+    /// The prices for classes of people, such as `child`, from the columns named `CLASS_price`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub class_prices: BTreeMap<String, Money>,
     /// How long a visit usually takes. See [`Self::usual_stay`].
     pub stay: Option<Minutes>,
     /// The usual fare to get there by public transport.
@@ -92,6 +97,16 @@ impl Place {
     pub(crate) fn describe_hours(&self, date: Option<Date>) -> String {
         let describe = |hours: &Hours| hours.describe_at(date, self.location);
         self.hours.as_ref().map_or_else(|| "hours unknown".into(), describe)
+    }
+
+    /// Whether it has a tag, whatever the spaces and punctuation in either.
+    #[doc(hidden)]
+    pub fn has_tag(&self, tag: &str) -> bool {
+        let is_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_same = |own: &String| {
+            own == tag || (!(is_word(own) && is_word(tag)) && names::squash(own) == names::squash(tag))
+        };
+        self.tags.iter().any(is_same)
     }
 
     /// Whether it has the tag [`Self::MEAL`].

@@ -22,10 +22,11 @@ impl Proposal for Itinerary {
                 .map(|paid| constraints.convert(paid, self.currency(constraints)));
             let leg = (names::squash(&stop.transport_mode), stop.travel_time_from_previous);
             let visit = (constraints.stop_key(stop), stop.start_time, stop.stay_duration);
-            (visit, paid, (index > 0).then_some(leg))
+            let has_journey = index > 0 || self.base.is_some();
+            (visit, stop.trip_day(), stop.who.clone(), paid, has_journey.then_some(leg))
         };
         let theirs = other.stops.iter().enumerate().map(essentials);
-        self.stops.iter().enumerate().map(essentials).eq(theirs)
+        self.base == other.base && self.stops.iter().enumerate().map(essentials).eq(theirs)
     }
 
     /// The share of their places that two plans have in common, in any order.

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use tourmeet_core::Time;
-
 use crate::constraints::Constraints;
 use crate::place::Place;
 use crate::travel::Point;
 
 /// One in this many places on a shortlist is somewhere to eat.
 const PLACES_TO_A_MEAL: usize = 5;
+const MOST_BASES: usize = 4;
 /// A place's appeal is multiplied by this for each place of its kind that is listed already.
 const SAME_KIND_FACTOR: f64 = 0.85;
 
@@ -17,6 +16,7 @@ impl Constraints {
     /// The positions of at most `most` places, in the catalogue's order. Each text of `wishes` takes
     /// its turn to add the place that suits it best, so that everyone finds something. A place that
     /// is shut throughout the tour is left out, and places to eat are chosen near the others.
+    /// The booked places and a few bases come on top of `most`.
     #[doc(hidden)]
     pub fn shortlist(&self, wishes: &[String], most: usize) -> Vec<usize> {
         let Some(catalogue) = &self.places else { return Vec::new() };
@@ -28,9 +28,13 @@ impl Constraints {
             wishes.iter().map(|text| appeal(catalogue.match_scores(text), places)).collect();
         let usable = (0..places.len())
             .filter(|at| places[*at].is_for_visiting() && self.opens_during_tour(&places[*at]));
+        let suits_everyone =
+            |at: &usize| self.party().iter().all(|who| who.unmet_need(Some(&places[*at])).is_none());
+        let usable = usable.filter(|at| suits_everyone(at) || (self.subgroups && !places[*at].is_meal()));
         let (meals, sights): (Vec<usize>, Vec<usize>) =
             usable.partition(|at| places[*at].is_meal());
-        let meal_count = meals.len().min(most / PLACES_TO_A_MEAL);
+        let for_meals = (most / PLACES_TO_A_MEAL).max(self.meals.len() * self.day_count() as usize);
+        let meal_count = meals.len().min(for_meals).min(most / 2);
         let mut listed = take_turns(sights, &appeals, places, most - meal_count, |_| 1.0);
         let located: Vec<Point> = listed.iter().filter_map(|at| places[*at].location).collect();
         let nearness = |place: &Place| {
@@ -38,15 +42,19 @@ impl Constraints {
             1.0 / (1.0 + distances.reduce(f64::min).unwrap_or(1.0))
         };
         listed.extend(take_turns(meals, &appeals, places, most - listed.len(), nearness));
+        listed.extend(take_turns(self.possible_bases(), &appeals, places, MOST_BASES, nearness));
+        listed.extend(self.bookings.iter().filter_map(|booking| catalogue.position(&booking.place)));
         listed.sort_unstable();
+        listed.dedup();
         listed
     }
 
     fn opens_during_tour(&self, place: &Place) -> bool {
-        let start = self.day_start();
-        let end = self.window_end().unwrap_or(start + Time::DAY);
-        let openings = place.openings(self.travel_date);
-        openings.is_none_or(|all| all.iter().any(|one| one.opens < end && start < one.closes))
+        let (start, end) = self.longest_window();
+        (1..=self.day_count()).any(|day| {
+            let openings = place.openings(self.date_of(day));
+            openings.is_none_or(|all| all.iter().any(|one| one.opens < end && start < one.closes))
+        })
     }
 }
 

@@ -52,6 +52,13 @@ impl Constraints {
         names::squash(self.place_of(stop).map_or(&stop.name, |place| &place.name))
     }
 
+    /// Like [`Self::stop_title`], followed by the names of those who go if the group has split.
+    #[doc(hidden)]
+    pub fn stop_title_with_people(&self, stop: &Stop) -> String {
+        let people = self.only_for(stop).filter(|_| self.is_split_at(stop)).map(|people| format!(" (only {})", names::list(people)));
+        self.stop_title(stop) + &people.unwrap_or_default()
+    }
+
     /// A stop's name, followed by its place if the name does not say which that is.
     #[doc(hidden)]
     pub fn stop_title(&self, stop: &Stop) -> String {

@@ -32,7 +32,7 @@ impl Constraints {
     /// Whether a stop is at a place whose hours the catalogue lacks, or is not sure of.
     #[doc(hidden)]
     pub fn are_hours_unknown(&self, stop: &Stop) -> bool {
-        self.place_of(stop).is_some_and(|place| !place.has_certain_hours(self.travel_date))
+        self.place_of(stop).is_some_and(|place| !place.has_certain_hours(self.date_of(stop.trip_day())))
     }
 
     /// A stop's cost for people to read: an amount, "free" or "price unknown".
@@ -52,9 +52,23 @@ impl Constraints {
     /// Whether a plan will cost more than its total, or may.
     #[doc(hidden)]
     pub fn is_total_minimum(&self, plan: &Itinerary) -> bool {
-        plan.stops.iter().any(|stop| {
+        let is_unsure = |stop| {
             self.is_price_unknown(stop) || self.is_price_minimum(stop) || self.is_fare_unknown(stop)
-        })
+        };
+        plan.stops.iter().any(is_unsure) || self.to_confirm_at_base(plan).is_some()
+    }
+
+    /// What a traveller should confirm about the base, or none if the catalogue knows all of it.
+    fn to_confirm_at_base(&self, plan: &Itinerary) -> Option<String> {
+        let base = self.base_of(plan)?;
+        let mut journeys = (1..=self.day_count()).flat_map(|day| self.journeys_back(plan, day));
+        let unknowns = [
+            (self.days.is_some() && (base.price.is_none() || base.price_is_minimum))
+                .then_some("the price of a night"),
+            journeys.any(|back| back.leg.has_fare() && back.fare.is_none()).then_some("the fare there"),
+        ];
+        let unknowns = names::list(unknowns.into_iter().flatten());
+        (!unknowns.is_empty()).then(|| format!("{}: {unknowns}", base.name))
     }
 
     /// A plan's total for people to read, with "at least" before it if a price is unknown.
@@ -67,6 +81,15 @@ impl Constraints {
             return "at least 0".into();
         }
         format!("{prefix}{total}")
+    }
+
+    /// Each person's total, as in "Ana 310 EUR and Ben 240 EUR", or none if all pay the same.
+    #[doc(hidden)]
+    pub fn describe_bills(&self, plan: &Itinerary) -> Option<String> {
+        let totals: Vec<_> = self.travellers.iter().map(|who| (&who.name, plan.bill(who, self).total())).collect();
+        let prefix = if self.is_total_minimum(plan) { "at least " } else { "" };
+        let differ = totals.windows(2).any(|pair| pair[0].1 != pair[1].1);
+        differ.then(|| names::list(totals.iter().map(|(name, total)| format!("{name} {prefix}{total}"))))
     }
 
     /// What a traveller should confirm about a stop at a place in the catalogue, as in "the hours
@@ -88,10 +111,15 @@ impl Constraints {
         Some(names::list(unknowns.map(|(_, what)| what))).filter(|list| !list.is_empty())
     }
 
-    /// A line for each stop that has something [to confirm](Self::to_confirm_at).
+    /// A line for the base and for each stop, if it has something [to confirm](Self::to_confirm_at).
     #[doc(hidden)]
     pub fn to_confirm(&self, plan: &Itinerary) -> Vec<String> {
         let line = |stop| Some(format!("{}: {}", self.stop_title(stop), self.to_confirm_at(stop)?));
-        plan.stops.iter().filter_map(line).collect()
+        let mut lines = Vec::from_iter(self.to_confirm_at_base(plan));
+        for line in plan.stops.iter().filter_map(line) {
+            // A place to eat may come on several days.
+            lines.extend((!lines.contains(&line)).then_some(line));
+        }
+        lines
     }
 }

@@ -34,6 +34,12 @@ impl Weekdays {
         Self(self.0 | other.0)
     }
 
+    /// The days that come so many days before these.
+    pub fn earlier_by(self, days: u32) -> Self {
+        let twice = u16::from(self.0) << 7 | u16::from(self.0);
+        Self((twice >> (days % 7)) as u8 & Self::ALL.0)
+    }
+
     /// One bit for each day, from Monday.
     pub fn bits(self) -> u32 {
         self.0.into()

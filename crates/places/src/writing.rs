@@ -1,6 +1,7 @@
 //! Writes a catalogue as CSV.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use tourmeet_core::{Currency, Money, names};
 use tourmeet_itinerary::Place;
@@ -34,9 +35,14 @@ pub(crate) fn catalogue_csv(credits: &[String], entries: &[Entry]) -> String {
         let parts: Vec<Cow<str>> = credit.split_inclusive([',', ';']).map(guarded).collect();
         format!("# {}\n", parts.concat())
     };
-    let header = HEADER.map(String::from).to_vec();
+    let classes: BTreeSet<&String> = entries.iter().flat_map(|entry| entry.place.class_prices.keys()).collect();
+    let header = HEADER.map(String::from).into_iter().chain(classes.iter().map(|class| format!("{class}_price")));
+    let row = |entry: &Entry| {
+        let price = |class: &&String| entry.place.class_prices.get(*class).copied().map(amount).unwrap_or_default();
+        cells(entry).into_iter().chain(classes.iter().map(price)).collect()
+    };
     lines.map(line).collect::<String>()
-        + &csv_text([header].into_iter().chain(entries.iter().map(cells)))
+        + &csv_text([header.collect()].into_iter().chain(entries.iter().map(row)))
 }
 
 pub(crate) fn csv_text(rows: impl Iterator<Item = Vec<String>>) -> String {

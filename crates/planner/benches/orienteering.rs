@@ -60,7 +60,7 @@ fn problem(nodes: &[Node], tours: usize, precision: u32) -> Problem<Matrix> {
         sites: nodes.iter().enumerate().skip(1).map(site).collect(),
         places: nodes.len(),
         routes: vec![
-            RouteLimits { base: 0, start: nodes[0].opens, end: nodes[0].closes, days: 1 };
+            RouteLimits::round_trip(0, nodes[0].opens, nodes[0].closes);
             tours
         ],
         budget: 0,

@@ -56,7 +56,8 @@ fn extend<J: Journeys>(
         // A schedule that is late or over budget only by its return to the base can still be
         // extended, since the way back by another place may be quicker or cheaper.
         if route.reschedule(problem) && route.last_departure() <= problem.routes[0].end {
-            if route.is_back_in_time() && schedule.cost() <= problem.budget {
+            let is_complete = route.is_back_in_time() && route.first_missing_role().is_none();
+            if is_complete && schedule.cost() <= problem.budget {
                 take(schedule);
             }
             extend(schedule, problem, sites, take);

@@ -12,6 +12,7 @@
 mod exhaustive;
 mod insertions;
 mod problem;
+mod roles;
 mod route;
 mod ruin;
 mod schedule;

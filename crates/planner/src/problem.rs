@@ -1,12 +1,14 @@
 //! What there is to visit, and the limits on visiting it. Times and costs are whole numbers in any
 //! unit that the caller likes, so that no result depends on rounding.
 
+use std::sync::Arc;
+
 /// The places, routes and budget that every schedule must keep to.
 #[derive(Debug, Clone)]
 pub struct Problem<J> {
     /// Every way of visiting a place.
-    pub sites: Vec<Site>,
-    /// The number of places, including any that is only a route's base.
+    pub sites: Arc<[Site]>,
+    /// The number of places, including any at which a route only begins or ends.
     pub places: usize,
     /// One entry for each route.
     pub routes: Vec<RouteLimits>,
@@ -32,22 +34,44 @@ pub struct Site {
     pub cost: u64,
     /// A bit for each day on which the window holds. A route and its sites must all share a day.
     pub days: u32,
-    /// A bit for each role that it fills, such as lunch. A route fills each role at most once.
-    pub roles: u8,
+    /// A bit for each role that it fills, such as lunch. A route fills each role at most once. A
+    /// site that has a role may be visited again on another route.
+    pub roles: u32,
 }
 
 /// When and where one route begins and ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct RouteLimits {
-    /// The place that it leaves from and returns to. For a route that may begin and end anywhere,
-    /// use a place from which every journey takes no time.
-    pub base: usize,
-    /// When it leaves the base.
+    /// The place that it leaves from. For a route that may begin anywhere, use a place from which
+    /// every journey takes no time.
+    pub origin: usize,
+    /// The place at which it ends.
+    pub destination: usize,
+    /// When it leaves the origin.
     pub start: u32,
-    /// When it must be back.
+    /// When it must reach the destination.
     pub end: u32,
     /// A bit for each day that it may fall on.
     pub days: u32,
+    /// A bit for each role that one of its sites must fill.
+    pub required_roles: u32,
+    /// The most visits that it may have.
+    pub most_visits: usize,
+}
+
+impl RouteLimits {
+    /// A route that returns to its base, and has no limit but its hours.
+    pub fn round_trip(base: usize, start: u32, end: u32) -> Self {
+        Self {
+            origin: base,
+            destination: base,
+            start,
+            end,
+            days: u32::MAX,
+            required_roles: 0,
+            most_visits: usize::MAX,
+        }
+    }
 }
 
 /// The time and the fare of the journey between any two places. They need not be the same in both
@@ -59,6 +83,18 @@ pub trait Journeys {
     /// What the journey costs.
     fn fare(&self, _from: usize, _to: usize) -> u64 {
         0
+    }
+}
+
+impl<J: Journeys> Journeys for &J {
+    #[inline]
+    fn time(&self, from: usize, to: usize) -> u32 {
+        J::time(self, from, to)
+    }
+
+    #[inline]
+    fn fare(&self, from: usize, to: usize) -> u64 {
+        J::fare(self, from, to)
     }
 }
 

@@ -22,12 +22,13 @@ pub struct Visit {
 /// The visits of one route, in order.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Route {
-    /// The first and the last entry are the base, so every gap has a visit on each side.
+    /// The first and the last entry are the origin and the destination, so every gap has a visit on
+    /// each side.
     stops: Vec<Visit>,
     limits: RouteLimits,
     /// The days that it can still fall on, and the roles that it has filled.
     days: u32,
-    roles: u8,
+    roles: u32,
     pub(crate) cost: u64,
     pub(crate) travel: u32,
 }
@@ -56,22 +57,35 @@ impl Clone for Route {
 
 impl Route {
     pub(crate) fn empty(limits: RouteLimits) -> Self {
-        let RouteLimits { base, start, end, days } = limits;
-        let base =
-            Visit { site: usize::MAX, place: base, travel: 0, start, end: start, latest: end };
-        Self { stops: vec![base; 2], limits, days, roles: 0, cost: 0, travel: 0 }
+        let RouteLimits { origin, destination, start, end, days, .. } = limits;
+        let at = |place| Visit { site: usize::MAX, place, travel: 0, start, end: start, latest: end };
+        let stops = vec![at(origin), at(destination)];
+        Self { stops, limits, days, roles: 0, cost: 0, travel: 0 }
     }
 
-    /// The visits, without the base.
+    /// The visits, without the origin and the destination.
     #[inline]
     pub fn visits(&self) -> &[Visit] {
         &self.stops[1..self.stops.len() - 1]
     }
 
-    /// Whether the route has a day and a role left for a site, whatever the times.
+    /// Whether the route has a day, a role and a visit left for a site, whatever the times.
     #[inline]
     pub(crate) fn admits(&self, site: &Site) -> bool {
-        self.days & site.days != 0 && self.roles & site.roles == 0
+        let is_free = || self.roles & site.roles == 0 && !self.has(site.place);
+        self.days & site.days != 0
+            && self.visits().len() < self.limits.most_visits
+            && (site.roles == 0 || is_free())
+    }
+
+    fn has(&self, place: usize) -> bool {
+        self.visits().iter().any(|visit| visit.place == place)
+    }
+
+    /// The lowest bit of the roles that it requires and has not filled.
+    pub(crate) fn first_missing_role(&self) -> Option<u32> {
+        let missing = self.limits.required_roles & !self.roles;
+        (missing != 0).then(|| 1 << missing.trailing_zeros())
     }
 
     /// The gap in which a site adds the least travel and waiting, among those where it keeps every
@@ -132,7 +146,7 @@ impl Route {
     }
 
     /// Works out the times and the cost, and returns whether every visit starts within its window.
-    /// The return to the base is not checked here; see [`Self::is_back_in_time`].
+    /// The last journey is not checked here; see [`Self::is_back_in_time`].
     pub(crate) fn reschedule<J: Journeys>(&mut self, problem: &Problem<J>) -> bool {
         let last = self.stops.len() - 1;
         let mut keeps_windows = true;
@@ -144,7 +158,7 @@ impl Route {
             let before = self.stops[position - 1];
             let stop = &mut self.stops[position];
             stop.travel = 0;
-            // A route with no visits never leaves its base.
+            // A route with no visits makes no journey.
             if last > 1 {
                 stop.travel = problem.journeys.time(before.place, stop.place);
                 self.cost += problem.journeys.fare(before.place, stop.place);

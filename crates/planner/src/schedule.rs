@@ -1,10 +1,11 @@
 //! The visits of every route.
 
-use crate::problem::{Journeys, Problem};
+use crate::problem::{Journeys, Problem, Site};
 use crate::route::{Route, Visit};
 
 /// A route for each of a problem's [`RouteLimits`](crate::RouteLimits). Every schedule that this
-/// crate hands out keeps to the time windows and the budget, and visits no place twice.
+/// crate hands out keeps to the time windows and the budget, and visits no place twice unless
+/// its sites have roles.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Schedule {
     pub(crate) routes: Vec<Route>,
@@ -29,7 +30,7 @@ impl Schedule {
     /// Adds a site at the end of a route, if it fits there, and returns whether it did.
     pub fn append<J: Journeys>(&mut self, route: usize, site: usize, problem: &Problem<J>) -> bool {
         let wanted = &problem.sites[site];
-        if !self.routes[route].admits(wanted) || self.has(wanted.place) {
+        if !self.routes[route].admits(wanted) || self.has_used_up(wanted) {
             return false;
         }
         let position = self.routes[route].visits().len();
@@ -40,6 +41,24 @@ impl Schedule {
             self.reschedule(route, problem);
         }
         fits
+    }
+
+    /// Adds a site wherever it fits best in a route, and returns whether it fits anywhere.
+    pub fn insert<J: Journeys>(&mut self, route: usize, site: usize, problem: &Problem<J>) -> bool {
+        let wanted = &problem.sites[site];
+        let gap = self.routes[route].best_gap(wanted, problem.budget - self.cost(), &problem.journeys);
+        let Some(gap) = gap.filter(|_| !self.has_used_up(wanted)) else { return false };
+        self.routes[route].insert(gap.position, site, wanted.place);
+        self.reschedule(route, problem)
+    }
+
+    fn has_used_up(&self, site: &Site) -> bool {
+        site.roles == 0 && self.has(site.place)
+    }
+
+    /// Whether every route has all the roles that it requires.
+    pub fn has_required_roles(&self) -> bool {
+        self.routes.iter().all(|route| route.first_missing_role().is_none())
     }
 
     /// The routes, in the problem's order.

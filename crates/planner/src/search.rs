@@ -8,6 +8,7 @@ use tourmeet_core::{Dice, Seed};
 
 use crate::insertions::Insertions;
 use crate::problem::{Journeys, Problem};
+use crate::roles::sites_with;
 use crate::ruin::Ruin;
 use crate::schedule::Schedule;
 
@@ -19,6 +20,8 @@ const FINAL_TOLERANCE: f64 = 0.05;
 const NOISE: f32 = 0.6;
 /// The chance that a visit which was just taken out is put back only if nothing else fits.
 const CHANCE_OF_WAITING: f64 = 0.1;
+/// The chance that other sites are tried for a required role whose visit was taken out.
+const CHANCE_OF_A_NEW_SITE: f64 = 0.5;
 
 /// How the search moves from one schedule to the next.
 #[derive(Debug, Clone, Copy)]
@@ -71,13 +74,17 @@ pub struct Search<'a, J> {
 
 impl<J: Journeys> Search<'_, J> {
     /// Returns the schedule with the highest rating that the search meets, which may be `start`. Of
-    /// two with the same rating, it prefers the one with less travel.
+    /// two with the same rating, it prefers the one with less travel. `start` must have the roles
+    /// that its routes require, and every schedule that is rated then has them too.
     pub fn run(&self, start: Schedule, mut rate: impl FnMut(&Schedule) -> f64) -> Schedule {
         let Tactics { tolerance, travel_weight, longest_run, .. } = self.tactics;
         let with_travel = |rating: f64, schedule: &Schedule| {
             rating - travel_weight * f64::from(schedule.travel())
         };
+        let required = self.problem.routes.iter().fold(0, |all, route| all | route.required_roles);
+        let roles = (0..u32::BITS - required.leading_zeros()).map(|bit| 1 << bit & required);
         let mut round = Round {
+            sites_by_role: roles.map(|role| sites_with(role, self.sites, self.problem)).collect(),
             search: self,
             dice: self.seed.dice(),
             ruin: Ruin::default(),
@@ -92,7 +99,8 @@ impl<J: Journeys> Search<'_, J> {
         while round.insertions.steps < self.steps && !self.sites.is_empty() {
             round.insertions.steps += STEPS_A_ROUND;
             next.clone_from(&current);
-            if !round.ruin.apply(&mut next, self.problem, longest_run, &mut round.dice) {
+            let is_feasible = round.ruin.apply(&mut next, self.problem, longest_run, &mut round.dice);
+            if !(is_feasible && round.refill_roles(&mut next)) {
                 continue;
             }
             round.recreate(&mut next, &current);
@@ -124,9 +132,46 @@ struct Round<'a, J> {
     insertions: Insertions<'a, J>,
     /// For each place, whether the schedule had it before the ruin.
     was_visited: Vec<bool>,
+    /// For each bit of a required role, the sites that fill it.
+    sites_by_role: Vec<Vec<usize>>,
 }
 
 impl<J: Journeys> Round<'_, J> {
+    /// Fills the required roles that the ruin has emptied, each with its old site or with the best of
+    /// a few others, and returns whether it could.
+    fn refill_roles(&mut self, ruined: &mut Schedule) -> bool {
+        let Search { problem, scores, tactics, .. } = *self.search;
+        let Self { dice, ruin, insertions, sites_by_role, .. } = self;
+        for &route in &ruin.routes {
+            while let Some(role) = ruined.routes[route].first_missing_role() {
+                insertions.clear();
+                let sites = &sites_by_role[role.trailing_zeros() as usize];
+                let changes = !sites.is_empty() && dice.fraction() < CHANCE_OF_A_NEW_SITE;
+                let draws = if changes { 1 + dice.below(tactics.sample.unwrap_or(sites.len())) } else { 0 };
+                for _ in 0..draws {
+                    let site = draw(sites, dice);
+                    let weight = scores[problem.sites[site].place] as f32;
+                    insertions.consider(site, route, ruined, || weight);
+                }
+                for old in ruin.removed.iter().filter(|old| problem.sites[old.site].roles & role != 0) {
+                    insertions.consider(old.site, route, ruined, || 1e-3 * dice.fraction() as f32);
+                }
+                if !insertions.make_best(ruined) {
+                    return false;
+                }
+                let visits = ruined.routes[route].visits();
+                let filled = visits.iter().find(|new| problem.sites[new.site].roles & role != 0);
+                // The visit that was replaced no longer leaves room for another.
+                let replaced = (ruin.removed.iter().position(|old| filled.is_some_and(|new| new.site == old.site)))
+                    .or_else(|| ruin.removed.iter().position(|old| problem.sites[old.site].roles & role != 0));
+                if let Some(at) = replaced {
+                    ruin.removed.remove(at);
+                }
+            }
+        }
+        true
+    }
+
     /// Adds visits to `ruined`, which was `whole` before the ruin.
     fn recreate(&mut self, ruined: &mut Schedule, whole: &Schedule) {
         let Search { problem, sites, scores, tactics, .. } = *self.search;

@@ -42,9 +42,9 @@ fn problems(routes: usize) -> impl Strategy<Value = Problem<Drawn>> {
     let row = prop::collection::vec((0..30_u32, 0..4_u64), PLACES);
     (prop::collection::vec(site, 1..8), prop::collection::vec(row, PLACES), 40..150_u32, 5..40_u64)
         .prop_map(move |(sites, journeys, end, budget)| Problem {
-            sites,
+            sites: sites.into(),
             places: PLACES,
-            routes: vec![RouteLimits { base: BASE, start: 5, end, days: 7 }; routes],
+            routes: vec![RouteLimits { days: 7, ..RouteLimits::round_trip(BASE, 5, end) }; routes],
             budget,
             journeys: Drawn(journeys),
         })
@@ -145,9 +145,9 @@ fn the_search_gives_up_a_high_score_for_two_lower_ones_that_fit_together() {
     let site =
         |place, stay| Site { place, earliest: 0, latest: 99, stay, cost: 0, days: 1, roles: 0 };
     let problem = Problem {
-        sites: vec![site(4, 30), site(2, 25), site(5, 25)],
+        sites: [site(4, 30), site(2, 25), site(5, 25)].into(),
         places: PLACES,
-        routes: vec![RouteLimits { base: BASE, start: 0, end: 53, days: 1 }],
+        routes: vec![RouteLimits::round_trip(BASE, 0, 53)],
         budget: 0,
         journeys: Drawn(vec![vec![(1, 0); PLACES]; PLACES]),
     };

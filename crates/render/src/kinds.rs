@@ -3,6 +3,8 @@
 //! A function that takes a proposal returns none if that is not of the meeting's kind, which only a
 //! damaged log can cause.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 use tourmeet_runner::names::{count, inert, list, shorten};
 use tourmeet_runner::{ByKind, Decision, Matter, Offer, Outcome, Stop};
@@ -34,18 +36,26 @@ pub(crate) fn in_brief(offer: &Offer, matter: &Matter) -> Option<String> {
 pub(crate) fn outline(offer: &Offer, matter: &Matter) -> Option<Outline> {
     Some(match offer.by_kind(matter)? {
         ByKind::Tour(itinerary, constraints) => {
-            let line = |stop: &Stop| {
+            let title = |stop: &Stop| {
                 // Without a catalogue, the mark would be on every stop.
                 let is_marked =
                     constraints.places.is_some() && constraints.verified_place(stop).is_none();
                 let mark = if is_marked { " (unverified)" } else { "" };
-                let title = constraints.stop_title(stop);
-                format!("{}-{} {title}{mark}", stop.start_time, stop.end_time())
+                constraints.stop_title_with_people(stop) + mark
             };
-            Outline {
-                size: Some(count(itinerary.stops.len(), "stop")),
-                lines: itinerary.stops.iter().map(line).collect(),
+            // A trip is proposed many times over, so each of its days gets only one line here.
+            let day = |day: u32| {
+                let titles = itinerary.stops_on(day).map(|(_, stop)| title(stop));
+                format!("Day {day}: {}", titles.collect::<Vec<_>>().join(" → "))
+            };
+            let line = |stop: &Stop| format!("{}-{} {}", stop.start_time, stop.end_time(), title(stop));
+            let picked = itinerary.base.iter().filter(|_| constraints.possible_bases().len() > 1);
+            let mut lines: Vec<String> = picked.map(|base| format!("Base: {base}")).collect();
+            match constraints.days {
+                Some(days) => lines.extend((1..=days).map(day)),
+                None => lines.extend(itinerary.stops.iter().map(line)),
             }
+            Outline { size: Some(count(itinerary.stops.len(), "stop")), lines }
         }
         ByKind::Decision(outcome, decision) => {
             Outline { size: None, lines: vec![outcome.describe(decision)] }
@@ -68,7 +78,8 @@ pub(crate) fn dropped(opening: &Offer, result: &Offer, matter: &Matter) -> Optio
             let kept = &result.as_tour()?.stops;
             let kept: Vec<String> = kept.iter().map(|stop| constraints.stop_key(stop)).collect();
             let is_dropped = |stop: &&Stop| !kept.contains(&constraints.stop_key(stop));
-            list(opening.stops.iter().filter(is_dropped).map(|stop| &stop.name))
+            let mut seen = BTreeSet::new();
+            list(opening.stops.iter().filter(is_dropped).map(|stop| &stop.name).filter(|name| seen.insert(*name)))
         }
         ByKind::Decision(opening, decision) => {
             let result = result.as_outcome()?;

@@ -17,7 +17,7 @@ pub fn tour_solution(scenario: &Scenario, best: &BestTours) -> String {
         }
         None if best.max_welfare.is_none() => infeasible(&[], false),
         None => {
-            "There are too many days to try, so these are the best found, and may not be optimal."
+            "There are too many plans to try, so these are the best found, and may not be optimal."
                 .into()
         }
     };
@@ -57,7 +57,9 @@ pub fn tour_solution_json(scenario: &Scenario, best: &BestTours) -> Value {
             let names = scenario.participants.iter().map(|person| person.name());
             let utilities: Value = names.zip(utilities.iter().copied()).collect();
             let stops: Value = plan.stops.iter().map(stop_json).collect();
-            json!({"outcome": {"stops": stops}, "value": value, "utilities": utilities, "to_confirm": constraints.to_confirm(plan)})
+            let mut outcome = json!({"stops": stops});
+            plan.base.iter().for_each(|base| outcome["base"] = json!(base));
+            json!({"outcome": outcome, "value": value, "utilities": utilities, "to_confirm": constraints.to_confirm(plan)})
         })
     };
     json!({
@@ -74,7 +76,7 @@ pub fn tour_solution_json(scenario: &Scenario, best: &BestTours) -> Value {
 }
 
 fn stop_json(stop: &Stop) -> Value {
-    json!({
+    let mut keys = json!({
         "name": stop.name,
         "place": stop.place,
         "start_time": stop.start_time.clock().to_string(),
@@ -83,5 +85,10 @@ fn stop_json(stop: &Stop) -> Value {
         "transport_mode": stop.transport_mode,
         "transport_cost": stop.transport_cost.exactly(),
         "travel_time_from_previous": stop.travel_time_from_previous.0,
-    })
+    });
+    stop.day.iter().for_each(|day| keys["day"] = json!(day));
+    if !stop.who.is_empty() {
+        keys["who"] = json!(stop.who);
+    }
+    keys
 }

@@ -79,7 +79,10 @@ impl<'a> Author<'a> {
         let finish = |mut scenario: Value| {
             scenario["conflict"] = json!(conflict);
             scenario["written_by"] = json!(credit);
-            scenario["constraints"] = json!({"time_window_start": "09:00", "time_window_end": "18:00", "budget": "100 USD"});
+            scenario["constraints"] = json!({"time_window_start": "09:00", "time_window_end": "18:00", "budget": format!("{} USD", 100 * order.days)});
+            if order.days > 1 {
+                scenario["constraints"]["days"] = order.days.into();
+            }
             scenario["participants"][0]["role"] = json!("facilitator");
             if earlier.iter().any(|other| goals(other) == goals(&scenario)) {
                 return Err("Those people are written already. Invent others.".into());
@@ -87,7 +90,7 @@ impl<'a> Author<'a> {
             load(&scenario, Path::new(""), config).map(|_| scenario)
         };
         self.write(
-            &Brief::Scenario { people, conflict, city, instruction, taken: &taken },
+            &Brief::Scenario { people, days: order.days, conflict, city, instruction, taken: &taken },
             earlier.len(),
             finish,
         )

@@ -24,6 +24,8 @@ pub enum Example {
     SpeakingOrderStudy,
     /// The paper's fourth study, of groups of 3, 5 and 10 people.
     GroupSizeStudy,
+    /// Four people plan three days in Rome, with comments that explain the keys of a trip.
+    Trip,
 }
 
 impl Example {
@@ -32,6 +34,7 @@ impl Example {
         match self {
             Self::Lisbon => include_str!("../scenarios/demo.toml"),
             Self::Tokyo => include_str!("../scenarios/starter.toml"),
+            Self::Trip => include_str!("../scenarios/trip.toml"),
             Self::FamilyTrip => include_str!("../scenarios/family_trip.toml"),
             Self::Car => include_str!("../scenarios/car.toml"),
             Self::Flat => include_str!("../scenarios/flat.toml"),

@@ -3,15 +3,18 @@
 mod decisions;
 mod file;
 mod tours;
+mod trips;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use tourmeet_config::Config;
 use tourmeet_core::{Dice, Seed, Unreadable, names};
-use tourmeet_itinerary::Catalogue;
+use tourmeet_itinerary::{Catalogue, MOST_DAYS};
 
-use crate::{Conflict, Kind};
+use crate::{Conflict, Kind, LoadOptions, ScenarioFile};
 
 pub use file::{update_generated, write_generated, write_new_generated};
 
@@ -42,11 +45,16 @@ pub struct Order {
     /// Where the tours are. A drawn tour needs a bundled city; if none is given, each is used in
     /// turn.
     pub city: Option<String>,
+    /// How many days each tour has.
+    pub days: u32,
+    /// A catalogue to draw tours from in place of a bundled city, and the way to that file from the
+    /// folder of the scenarios.
+    pub places: Option<(PathBuf, String)>,
 }
 
 impl Default for Order {
     fn default() -> Self {
-        Self { kind: Kind::Tour, conflict: Conflict::Mixed, people: 3, city: None }
+        Self { kind: Kind::Tour, conflict: Conflict::Mixed, people: 3, city: None, days: 1, places: None }
     }
 }
 
@@ -62,6 +70,9 @@ type DrawFn<'a> = dyn Fn(usize, &mut Dice) -> Draft + 'a;
 impl Order {
     /// The sizes of group that can be asked for.
     pub const PEOPLE: RangeInclusive<u32> = 2..=20;
+
+    /// The lengths of tour that can be asked for.
+    pub const DAYS: RangeInclusive<u32> = 1..=MOST_DAYS;
 
     pub(crate) fn bundled_city(typed: &str) -> Result<String, Unreadable> {
         let cities = Catalogue::bundled_names();
@@ -87,6 +98,7 @@ impl Order {
             });
             let found = drafts.find(|draft| {
                 self.conflict.correlation_range().contains(&mean_correlation(&draft.interests))
+                    && (self.days == 1 || self.can_be_planned(&draft.scenario))
                     && seen.insert(format!("{:?}", draft.interests))
             });
             let Draft { mut scenario, interests } = found.ok_or(format!(
@@ -107,6 +119,16 @@ impl Order {
             Ok(scenario)
         };
         (0..count).map(one).collect()
+    }
+
+    /// Whether a drawn trip's constraints can all hold, which loading it shows.
+    fn can_be_planned(&self, scenario: &Value) -> bool {
+        let mut scenario = scenario.clone();
+        if let Some((path, _)) = &self.places {
+            scenario["places"] = json!(path);
+        }
+        let options = LoadOptions { offline: true, ..Default::default() };
+        ScenarioFile::parse("drawn.json", &scenario.to_string(), &options, &Config::without_file()).is_ok()
     }
 
     fn names(&self, dice: &mut Dice) -> Vec<&'static str> {

@@ -10,11 +10,13 @@ mod decision_profile;
 pub(crate) mod experiment;
 pub(crate) mod itinerary;
 pub(crate) mod outcome;
+mod limits;
 mod participants;
 pub(crate) mod place_files;
 mod profile;
 mod seat_options;
 mod settings;
+mod trip;
 mod unchecked;
 
 use std::sync::Arc;
@@ -79,16 +81,20 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
     let global_goals = top.prose(&["global_goals"]);
     let issues = top.get("issues");
     let space = issues.as_ref().map(|issues| decision::read_once(issues, &top, context));
-    let (decision, constraints) = match &space {
-        Some(space) => (Some(space.decision.clone()), Arc::default()),
-        None => (None, Arc::new(constraints::read(&top, context))),
-    };
+    let mut constraints =
+        if space.is_some() { Default::default() } else { constraints::read(&top, context) };
+    let group = participants::Group::read(&top);
+    if space.is_none() {
+        limits::read(&top, &group, &mut constraints);
+    }
+    let constraints = Arc::new(constraints);
+    let decision = space.as_ref().map(|space| space.decision.clone());
     let names = match space.as_deref().zip(issues.as_ref()) {
         Some((space, issues)) => Names::Options(space, issues.node),
         None => Names::Places(&constraints),
     };
     let settings = top.table("settings", "under `settings`");
-    let participants = participants::read(&top, &settings, names, context);
+    let participants = participants::read(group, &top, &settings, names, context);
     let mut scenario = Scenario {
         title: title.unwrap_or_else(|| "Untitled meeting".into()),
         global_goals,

@@ -9,20 +9,29 @@ use tourmeet_subject::{Matter, Offer};
 
 use crate::{Scenario, load};
 
-/// The most characters in a plan's JSON. It is limited because every later prompt repeats the plan.
+/// The most characters in a plan's JSON, for each day. It is limited because every later prompt
+/// repeats the plan.
 const LONGEST_PLAN: usize = 16_000;
 
 impl Scenario {
     /// Reads `{"stops": […]}`, where the catalogue fills in what is left out and arrivals are
     /// worked out, or `{"choices": {issue: option}}`. The constraints are not checked here.
     pub fn read_plan(&self, plan: &Value) -> Result<Offer, Problems> {
-        self.plan_from(plan, Arrivals::Computed)
+        self.plan_from(plan, Arrivals::Computed, None)
     }
 
-    /// Like [`Self::read_plan`], with a choice of how arrivals are found.
+    /// Like [`Self::read_plan`], for a plan that may replace days of `to_amend`.
     #[doc(hidden)]
-    pub fn plan_from(&self, plan: &Value, arrivals: Arrivals) -> Result<Offer, Problems> {
-        let text = text_within("plan", &plan.to_string(), 0..=LONGEST_PLAN)?;
+    pub fn read_amendment(&self, plan: &Value, to_amend: Option<&Offer>) -> Result<Offer, Problems> {
+        self.plan_from(plan, Arrivals::Computed, to_amend)
+    }
+
+    /// Like [`Self::read_plan`], with a choice of how arrivals are found, and with the plan whose days
+    /// `replace_days` replaces.
+    #[doc(hidden)]
+    pub fn plan_from(&self, plan: &Value, arrivals: Arrivals, to_amend: Option<&Offer>) -> Result<Offer, Problems> {
+        let longest = LONGEST_PLAN * self.constraints.day_count() as usize;
+        let text = text_within("plan", &plan.to_string(), 0..=longest)?;
         let root = document::parse("plan.json", &text)?;
         let diagnostics = Diagnostics::new("plan");
         let offer = match &self.matter() {
@@ -30,7 +39,8 @@ impl Scenario {
                 Offer::Decision(load::outcome::read(&diagnostics.root(&root), decision))
             }
             Matter::Tour(constraints) => {
-                let reading = load::itinerary::Reading { arrivals, fills_in: true };
+                let plan_to_amend = to_amend.and_then(Offer::as_tour);
+                let reading = load::itinerary::Reading { arrivals, fills_in: true, plan_to_amend };
                 Offer::Tour(load::itinerary::read(&diagnostics.root(&root), constraints, reading))
             }
         };
@@ -42,7 +52,7 @@ impl Scenario {
         let file = path.display().to_string();
         let root = document::parse(&file, &document::read_text(path)?)?;
         let diagnostics = Diagnostics::new(&file);
-        let reading = load::itinerary::Reading { arrivals: Arrivals::Stated, fills_in: false };
+        let reading = load::itinerary::Reading { arrivals: Arrivals::Stated, fills_in: false, plan_to_amend: None };
         let itinerary = load::itinerary::read(&diagnostics.root(&root), &self.constraints, reading);
         diagnostics.finish().map(|_| itinerary)
     }

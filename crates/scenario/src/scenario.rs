@@ -155,7 +155,7 @@ impl Scenario {
     pub fn utilities(&self) -> Utilities {
         Utilities::new(
             &self.matter(),
-            self.participants.iter().map(|person| person.profile.as_ref()),
+            self.participants.iter().map(|person| (person.name(), person.profile.as_ref())),
         )
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tourmeet_core::{Currency, Date, Minutes, Money, Time, names};
 use tourmeet_document::{Problem, Problems};
 use tourmeet_itinerary::{Constraints, Place};
-use tourmeet_utility::{CatalogueIndex, DayPlanner, Profile, TourUtility};
+use tourmeet_utility::{CatalogueIndex, TourPlanner, Profile, TourUtility};
 
 use crate::load::place_files::read_catalogue;
 
@@ -19,7 +19,7 @@ const SHORTEST_GOAL: Minutes = Minutes(20);
 const NO_INTERESTS: [&str; 7] =
     [Place::MEAL, Place::NOTABLE, "restaurant", "fast food", "wheelchair", "crowded", "hilly"];
 /// The tags of places to eat or drink, of which a city has far more than it has sights.
-const REFRESHMENTS: [&str; 6] = [Place::MEAL, "cafe", "bar", "pub", "ice cream", "nightlife"];
+pub(crate) const REFRESHMENTS: [&str; 6] = [Place::MEAL, "cafe", "bar", "pub", "ice cream", "nightlife"];
 
 /// The text of a scenario for three people who spend `date` at the places of the catalogue at
 /// `path`. `named_as` is the way to that file from the scenario's own folder.
@@ -37,7 +37,7 @@ pub fn starter_for_places(path: &Path, named_as: &str, date: Date) -> Result<Str
     };
     let nobody =
         TourUtility::new(Profile::default(), CatalogueIndex::new(Arc::new(constraints)).into());
-    let mut positions: Vec<usize> = DayPlanner::for_people(&[&nobody]).places().collect();
+    let mut positions: Vec<usize> = TourPlanner::for_people(&[&nobody]).places().collect();
     positions.sort_unstable();
     positions.dedup();
     let places: Vec<&Place> = positions.into_iter().map(|at| nobody.index.place(at)).collect();
@@ -48,9 +48,7 @@ pub fn starter_for_places(path: &Path, named_as: &str, date: Date) -> Result<Str
         );
         return Err(Problem::of(path.display(), why).into());
     }
-    let city = path.file_stem().unwrap_or_default().to_string_lossy().replace(['_', '-'], " ");
-    let city: String =
-        city.chars().take(1).flat_map(char::to_uppercase).chain(city.chars().skip(1)).collect();
+    let city = city_of(path);
     Ok(format!(
         "# A day for three friends. Their likes are tags of the catalogue: change them to your own.\n\
          title = {}\nglobal_goals = \"Agree on one day of sightseeing, with lunch.\"\nplaces = {}\n\
@@ -64,8 +62,14 @@ pub fn starter_for_places(path: &Path, named_as: &str, date: Date) -> Result<Str
     ))
 }
 
+/// The city that a catalogue's file is named for.
+pub(crate) fn city_of(path: &Path) -> String {
+    let city = path.file_stem().unwrap_or_default().to_string_lossy().replace(['_', '-'], " ");
+    city.chars().take(1).flat_map(char::to_uppercase).chain(city.chars().skip(1)).collect()
+}
+
 /// Five times the middle price in the commonest currency, rounded up to two digits.
-fn budget(constraints: &Constraints) -> Option<Money> {
+pub(crate) fn budget(constraints: &Constraints) -> Option<Money> {
     let places =
         constraints.places.as_ref()?.places().iter().filter(|place| place.is_for_visiting());
     let mut by_currency: BTreeMap<Currency, Vec<Money>> = BTreeMap::new();

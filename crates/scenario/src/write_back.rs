@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 use tourmeet_core::{AgentKind, Money};
 use tourmeet_decision::Decision;
 use tourmeet_engine::{Protocol, RuleChoice};
+use tourmeet_itinerary::{Base, Constraints, Limits, Moment};
 use tourmeet_subject::Matter;
 use tourmeet_utility::Profile;
 
@@ -32,6 +33,10 @@ impl Scenario {
             let mut keys = json!(person.persona);
             keys["profile"] =
                 json!(person.profile.as_ref().map(|profile| self.profile_keys(profile)));
+            let limits = &self.constraints.traveller(person.name()).limits;
+            if *limits != Limits::NONE {
+                keys["limits"] = limits_keys(limits);
+            }
             // If no seat has a model, `agent` is left out, so that `--model` can take the seats
             // over.
             keys["agent"] = json!(
@@ -60,7 +65,10 @@ impl Scenario {
         });
         let matter = self.matter();
         let unchecked = match &matter {
-            Matter::Tour(constraints) => &constraints.unchecked,
+            Matter::Tour(constraints) => {
+                add_trip_keys(constraints, &mut file["constraints"]);
+                &constraints.unchecked
+            }
             Matter::Decision(decision) => {
                 (file["issues"], file["constraints"]) = decision_keys(decision);
                 &decision.unchecked
@@ -83,6 +91,35 @@ impl Scenario {
         let keys = json!(profile).as_object().cloned().unwrap_or_default();
         keys.into_iter().filter(|(key, _)| !others.contains(&key.as_str())).collect()
     }
+}
+
+fn add_trip_keys(constraints: &Constraints, keys: &mut Value) {
+    let base = constraints.base.as_ref().map(|base| match base {
+        Base::Any => "any",
+        Base::At(name) => name,
+    });
+    let meals = constraints.meals.iter().map(|meal| (&*meal.name, format!("{}-{}", meal.earliest, meal.latest)));
+    let bookings = (constraints.bookings.iter())
+        .map(|booking| json!({"place": booking.place, "day": booking.day, "at": booking.at.to_string()}));
+    if constraints.is_trip() {
+        keys["days"] = json!(constraints.days);
+        keys["base"] = json!(base);
+        keys["meals"] = json!((!constraints.meals.is_empty()).then(|| meals.collect::<Value>()));
+        keys["bookings"] = bookings.collect();
+        keys["subgroups"] = json!(constraints.subgroups.then_some(true));
+    }
+}
+
+fn limits_keys(limits: &Limits) -> Value {
+    let moment = |Moment { day, time }| format!("day {day} {time}");
+    json!({
+        "budget": limits.budget.map(Money::exactly),
+        "arrives": limits.arrives.map(moment),
+        "leaves": limits.leaves.map(moment),
+        "price_class": limits.price_class,
+        "needs": (!limits.needs.is_empty()).then_some(&limits.needs),
+        "most_stops": limits.most_stops,
+    })
 }
 
 pub(crate) fn protocol_keys(protocol: &Protocol) -> Value {

@@ -25,9 +25,12 @@ function toDraft(plan, { meeting }) {
       choices: Object.fromEntries(plan?.choices.map(({ issue, option }) => [issue, option]) ?? firsts),
     };
   }
+  const isTrip = (plan?.days.length ?? 1) > 1;
   const stop = (/** @type {Keys} */ one) => {
     const kept = [
       "stay_duration",
+      ...(isTrip ? ["day"] : []),
+      ...(one.who.length ? ["who"] : []),
       ...(one.wait ? ["start_time"] : []),
       ...(one.in_catalogue ? [] : ["description", "cost", ...JOURNEY]),
     ];
@@ -35,7 +38,7 @@ function toDraft(plan, { meeting }) {
     const name = one.place && !one.name.includes(one.place) ? one.place : one.name;
     return { ...Object.fromEntries(kept.map((key) => [key, one[key]])), name };
   };
-  return { stops: plan?.stops.map(stop) ?? [{}] };
+  return { stops: plan?.stops.map(stop) ?? [{}], ...(plan?.base && { base: plan.base }) };
 }
 
 /** @type {(draft: Keys, table: Table) => HTMLElement} */

@@ -50,11 +50,31 @@ function visit(stop, at) {
         { class: "hint" },
         `until\u00a0${stop.end_time} ·\u00a0${stop.place ? "verified" : "unverified"}`,
         stop.hours_unknown && " ·\u00a0hours\u00a0unknown",
+        ...stop.remarks.map((remark) => ` ·\u00a0${remark}`),
       ),
     ),
     html("span", { class: "hint" }, price(stop)),
   );
-  return at ? [leg(stop), item] : [item];
+  return stop.has_journey ? [leg(stop), item] : [item];
+}
+
+/** @type {(plan: Plan, day: Day) => Stop[]} */
+const stopsOn = (plan, { day }) => plan.stops.filter((stop) => stop.day === day);
+
+/**
+ * One day's timeline. On a trip of several days, it also has its heading and its own map.
+ * @type {(plan: Plan, day: Day) => import("./dom.js").Child[]}
+ */
+function timeline(plan, day) {
+  const isOneOfSeveral = plan.days.length > 1;
+  const stops = stopsOn(plan, day);
+  return [
+    isOneOfSeveral && html("h3", {}, day.title),
+    day.beginning.length > 0 && hint(day.beginning.join(" ")),
+    html("ol", { class: "timeline" }, ...stops.flatMap(visit)),
+    day.end.length > 0 && hint(day.end.join(" ")),
+    isOneOfSeveral && sketchMap(stops),
+  ];
 }
 
 /** @type {(plan: Plan) => import("./dom.js").Child} */
@@ -77,6 +97,7 @@ function budget(plan) {
         ),
       ),
       budget_share !== null && html("progress", { value: budget_share, "aria-label": "Share of the budget" }),
+      plan.personal_costs && hint(`${plan.personal_costs}.`),
     )
   );
 }
@@ -88,9 +109,9 @@ export function fullPlan(plan) {
     html("dd", {}, option),
   ]);
   const parts = choices.length
-    ? html("dl", { class: "choices" }, ...choices)
-    : html("ol", { class: "timeline" }, ...plan.stops.flatMap(visit));
-  return [parts, budget(plan), toConfirm(plan), sketchMap(plan.stops)];
+    ? [html("dl", { class: "choices" }, ...choices)]
+    : plan.days.flatMap((day) => timeline(plan, day));
+  return [...parts, budget(plan), toConfirm(plan), plan.days.length === 1 && sketchMap(plan.stops)];
 }
 
 /** @type {(plan: Plan) => HTMLElement | null} */
@@ -111,8 +132,14 @@ export const difference = (plan) =>
 
 /** @type {(number: number, plan: Plan) => HTMLElement} */
 export function briefPlan(number, plan) {
+  /** @type {(stop: Stop) => string} */
+  const withPeople = (stop) => (stop.who.length ? `${title(stop)} (only ${stop.who.join(", ")})` : title(stop));
+  const tour =
+    plan.days.length > 1
+      ? plan.days.map((day) => [`Day\u00a0${day.day}`, stopsOn(plan, day).map(withPeople).join(" → ")])
+      : plan.stops.map((stop) => [stop.start_time, withPeople(stop)]);
   const lines = [
-    ...plan.stops.map((stop) => [stop.start_time, title(stop)]),
+    ...tour,
     ...plan.choices.map(({ issue, option }) => [issue, option]),
   ];
   return html(

@@ -137,7 +137,7 @@ for (const pane of panes) {
 }
 for (const button of room.querySelectorAll("[data-format]")) {
   const path = `${table.path("export")}&format=${button.getAttribute("data-format")}`;
-  button.toggleAttribute("hidden", path.endsWith("ics") && table.meeting.issues.length > 0);
+  button.toggleAttribute("hidden", /(ics|plan)$/.test(path) && table.meeting.issues.length > 0);
   button.addEventListener("click", () => attempt(notice, () => download(path)));
 }
 document.onvisibilitychange = connect;

@@ -38,8 +38,19 @@ interface Meeting {
   issues: { name: string; options: string[] }[];
 }
 
+interface Day {
+  day: number;
+  title: string;
+  beginning: string[];
+  end: string[];
+}
+
 interface Stop {
   name: string;
+  day: number;
+  who: string[];
+  remarks: string[];
+  has_journey: boolean;
   description: string;
   start_time: string;
   end_time: string;
@@ -60,6 +71,9 @@ interface Stop {
 
 interface Plan {
   stops: Stop[];
+  base: string | null;
+  days: Day[];
+  personal_costs: string | null;
   choices: { issue: string; option: string }[];
   total_cost: string | null;
   total_is_minimum: boolean;

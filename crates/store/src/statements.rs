@@ -110,12 +110,14 @@ statements! {
     Violation(meeting_id, event_seq, position, code, stop, message) = Insert("INSERT INTO violations"),
     Proposal(
         meeting_id, proposal_id, number, turn, proposer, total_cost, currency, event_seq,
-        proposer_seat
+        proposer_seat, base
     ) = Insert("INSERT INTO proposals"),
     Stop(
         meeting_id, proposal_id, position, name, description, start_time, day, stay_duration, cost,
-        transport_mode, transport_cost, travel_time_from_previous, currency, place, price_unknown
+        transport_mode, transport_cost, travel_time_from_previous, currency, place, price_unknown,
+        trip_day
     ) = Insert("INSERT INTO stops"),
+    StopPerson(meeting_id, proposal_id, position, name, cost) = Insert("INSERT INTO stop_people"),
     Choice(meeting_id, proposal_id, position, issue, option) = Insert("INSERT INTO choices"),
     Vote(meeting_id, proposal_id, voter, vote, score, source, voter_seat) = Insert("INSERT INTO votes"),
     Evaluation(

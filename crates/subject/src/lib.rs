@@ -72,7 +72,7 @@ impl Offer {
 
     /// The itinerary, which is empty if this is a decision.
     pub fn tour(&self) -> &Itinerary {
-        static NONE: Itinerary = Itinerary { stops: Vec::new() };
+        static NONE: Itinerary = Itinerary { stops: Vec::new(), base: None };
         if let Self::Tour(plan) = self { plan } else { &NONE }
     }
 

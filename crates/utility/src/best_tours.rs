@@ -1,15 +1,15 @@
-//! The best days for a whole group, against which a meeting's result is measured.
+//! The best plans for a whole group, against which a meeting's result is measured.
 
 use smallvec::SmallVec;
 use tourmeet_core::Seed;
 use tourmeet_itinerary::Itinerary;
-use tourmeet_planner::Schedule;
 
-use crate::{DayPlanner, TourUtility, Visit, gini, reaches};
+use crate::visit::total_travel;
+use crate::{TourPlanner, TourUtility, Visit, gini, reaches};
 
-/// The best days depend on nothing but the scenario, so every search has the same seed.
+/// The best plans depend on nothing but the scenario, so every search has the same seed.
 const SEED: Seed = Seed(0);
-/// The effort of each search. Every day that any of them meets counts for all three objectives.
+/// The effort of each search. Every plan that any of them meets counts for all three objectives.
 const SEARCHES: [(Objective, u64); 4] = [
     (Objective::Welfare, 40_000),
     (Objective::Welfare, 30_000),
@@ -61,10 +61,10 @@ impl Objective {
     }
 }
 
-/// The best feasible day by one objective.
+/// The best feasible plan by one objective.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BestTour {
-    /// The day.
+    /// The plan.
     pub plan: Itinerary,
     /// The objective's value for it.
     pub value: f64,
@@ -79,32 +79,32 @@ impl BestTour {
     }
 }
 
-/// The optima of a tour, among the days that the planner can make. Those visit places of the
+/// The optima of a tour, among the plans that the planner can make. Those visit places of the
 /// catalogue for their usual stays, and have meals at meal times.
 ///
-/// A day is feasible if nobody vetoes it, and nobody is below their reservation. Each optimum is
-/// none if no feasible day was found.
+/// A plan is feasible if nobody vetoes it, and nobody is below their reservation. Each optimum is
+/// none if no feasible plan was found.
 #[derive(Debug, Clone)]
 pub struct BestTours {
-    /// Whether every day was tried and one was feasible. Otherwise the optima are the best found.
+    /// Whether every plan was tried and one was feasible. Otherwise the optima are the best found.
     pub exact: bool,
-    /// The number of feasible days, if every day was tried.
+    /// The number of feasible plans, if every plan was tried.
     pub feasible: Option<u64>,
-    /// The day with the greatest sum of utilities.
+    /// The plan with the greatest sum of utilities.
     pub max_welfare: Option<BestTour>,
-    /// The day with the greatest product of everyone's gains over their reservations.
+    /// The plan with the greatest product of everyone's gains over their reservations.
     pub nash: Option<BestTour>,
-    /// The day that is best for the person who is worst off.
+    /// The plan that is best for the person who is worst off.
     pub egalitarian: Option<BestTour>,
-    /// If every day was tried, those that no other beats for everyone. Otherwise, the optima.
-    frontier: Vec<Schedule>,
+    /// If every plan was tried, those that no other beats for everyone. Otherwise, the optima.
+    frontier: Vec<Vec<Visit>>,
 }
 
 /// The people of a group in an order of their own, so that no result depends on who sits where.
 struct Group<'a> {
     people: Vec<&'a TourUtility>,
     reservations: Vec<f64>,
-    planner: DayPlanner<'a>,
+    planner: TourPlanner<'a>,
 }
 
 impl<'a> Group<'a> {
@@ -112,7 +112,11 @@ impl<'a> Group<'a> {
         let mut people = seated.to_vec();
         people.sort_by_key(|person| &person.sort_key);
         let reservations = people.iter().map(|person| person.profile.reservation).collect();
-        Self { planner: DayPlanner::for_people(&people), people, reservations }
+        let everyone = people.clone();
+        let taste = move |position, place| {
+            everyone.iter().find(|person| person.position() == position)?.taste(place)
+        };
+        Self { planner: TourPlanner::for_people(&people).with_tastes(taste), people, reservations }
     }
 
     fn utilities(&self, visits: &[Visit]) -> Utilities {
@@ -124,20 +128,20 @@ fn reach_all(utilities: &[f64], floors: &[f64]) -> bool {
     utilities.iter().zip(floors).all(|(utility, floor)| reaches(*utility, *floor))
 }
 
-/// The best day so far by one objective.
+/// The best plan so far by one objective.
 struct Leader {
-    day: Schedule,
+    visits: Vec<Visit>,
     value: f64,
     welfare: f64,
 }
 
-/// The best day so far by each objective.
+/// The best plan so far by each objective.
 #[derive(Default)]
 struct Leaders([Option<Leader>; 3]);
 
 impl Leaders {
-    /// Ties go to the greater welfare, and then to the day with less travel.
-    fn consider(&mut self, day: &Schedule, utilities: &[f64], reservations: &[f64]) {
+    /// Ties go to the greater welfare, and then to the plan with less travel.
+    fn consider(&mut self, visits: &[Visit], utilities: &[f64], reservations: &[f64]) {
         let welfare = Objective::Welfare.value(utilities, reservations);
         for (leader, objective) in self.0.iter_mut().zip(Objective::ALL) {
             let value = objective.value(utilities, reservations);
@@ -148,11 +152,11 @@ impl Leaders {
                 } else if differs(welfare, leader.welfare) {
                     welfare > leader.welfare
                 } else {
-                    day.travel() < leader.day.travel()
+                    total_travel(visits) < total_travel(&leader.visits)
                 }
             };
             if leader.as_ref().is_none_or(beats) {
-                *leader = Some(Leader { day: day.clone(), value, welfare });
+                *leader = Some(Leader { visits: visits.into(), value, welfare });
             }
         }
     }
@@ -162,37 +166,33 @@ impl Leaders {
 pub fn best_tours(seated: &[&TourUtility]) -> BestTours {
     let group = Group::new(seated);
     let mut leaders = Leaders::default();
-    let mut frontier: Vec<(Utilities, Schedule)> = Vec::new();
+    let mut frontier: Vec<(Utilities, Vec<Visit>)> = Vec::new();
     let mut feasible = 0;
-    let lists_days = group.planner.can_list_days();
-    if lists_days {
-        group.planner.for_each_day(|day, visits| {
-            let utilities = group.utilities(visits);
-            if !reach_all(&utilities, &group.reservations) {
-                return;
-            }
-            feasible += 1;
-            leaders.consider(day, &utilities, &group.reservations);
-            if !frontier.iter().any(|(others, _)| reach_all(others, &utilities)) {
-                frontier.retain(|(others, _)| !reach_all(&utilities, others));
-                frontier.push((utilities, day.clone()));
-            }
-        });
-    } else {
+    let lists_plans = group.planner.for_each_plan(|visits| {
+        let utilities = group.utilities(visits);
+        if !reach_all(&utilities, &group.reservations) {
+            return;
+        }
+        feasible += 1;
+        leaders.consider(visits, &utilities, &group.reservations);
+        if !frontier.iter().any(|(others, _)| reach_all(others, &utilities)) {
+            frontier.retain(|(others, _)| !reach_all(&utilities, others));
+            frontier.push((utilities, visits.into()));
+        }
+    });
+    let mut frontier: Vec<Vec<Visit>> = frontier.into_iter().map(|(_, visits)| visits).collect();
+    if !lists_plans {
         search(&group, &mut leaders);
-    }
-    let mut frontier: Vec<Schedule> = frontier.into_iter().map(|(_, day)| day).collect();
-    if !lists_days {
-        frontier.extend(leaders.0.iter().flatten().map(|leader| leader.day.clone()));
+        frontier.extend(leaders.0.iter().flatten().map(|leader| leader.visits.clone()));
     }
     let [max_welfare, nash, egalitarian] = leaders.0.map(|leader| {
-        let Leader { day, value, .. } = leader?;
-        let plan = seated[0].index.itinerary(&day);
+        let Leader { visits, value, .. } = leader?;
+        let plan = seated[0].index.itinerary(&visits);
         let utilities = seated.iter().map(|person| person.appraise(&plan).utility()).collect();
         Some(BestTour { plan, value, utilities })
     });
-    // If no day was feasible, a person or a model may still find one with other stays.
-    let exact = lists_days && max_welfare.is_some();
+    // If no plan was feasible, a person or a model may still find one with other stays.
+    let exact = lists_plans && max_welfare.is_some();
     BestTours {
         exact,
         feasible: exact.then_some(feasible),
@@ -207,12 +207,11 @@ fn search(group: &Group, leaders: &mut Leaders) {
     for (number, (objective, steps)) in (0_u8..).zip(SEARCHES) {
         // The searches for welfare start afresh, so that one may escape where the other was caught.
         let leader = leaders.0[objective as usize].as_ref().filter(|_| number > 1);
-        let start =
-            leader.map_or_else(|| group.planner.day_through([]), |leader| leader.day.clone());
-        group.planner.search(start, steps, SEED.derive("best tour", number), |day, visits| {
+        let start = leader.map(|leader| leader.visits.clone()).unwrap_or_default();
+        group.planner.search(&start, steps, SEED.derive("best tour", number), |visits| {
             let utilities = group.utilities(visits);
             if reach_all(&utilities, &group.reservations) {
-                leaders.consider(day, &utilities, &group.reservations);
+                leaders.consider(visits, &utilities, &group.reservations);
             }
             objective.guide(&utilities, &group.reservations)
         });
@@ -220,7 +219,7 @@ fn search(group: &Group, leaders: &mut Leaders) {
 }
 
 impl BestTours {
-    /// The feasible day with the most welfare among those that are worse than `plan` for nobody.
+    /// The feasible plan with the most welfare among those that are worse than `plan` for nobody.
     /// Unless the optima are exact, there may be one that is not found.
     pub fn no_worse_than(&self, plan: &Itinerary, seated: &[&TourUtility]) -> Option<Itinerary> {
         let group = Group::new(seated);
@@ -229,19 +228,14 @@ impl BestTours {
             |person: &&TourUtility| person.appraise(plan).utility().max(person.profile.reservation);
         let floors: Vec<f64> = group.people.iter().map(floor).collect();
         let nearby = (!self.exact).then(|| {
-            let places = plan.stops.iter().filter_map(|stop| index.catalogue.position_of(stop));
-            let guide = |_: &Schedule, visits: &[Visit]| {
-                Objective::Welfare.guide(&group.utilities(visits), &floors)
-            };
-            group.planner.search(group.planner.day_through(places), IMPROVEMENT_STEPS, SEED, guide)
+            let guide = |visits: &[Visit]| Objective::Welfare.guide(&group.utilities(visits), &floors);
+            group.planner.search(&index.visits(plan), IMPROVEMENT_STEPS, SEED, guide)
         });
-        let mut visits = Vec::new();
-        let rated = self.frontier.iter().chain(&nearby).filter_map(|day| {
-            group.planner.list_visits(day, &mut visits);
-            let utilities = group.utilities(&visits);
+        let rated = self.frontier.iter().chain(&nearby).filter_map(|visits| {
+            let utilities = group.utilities(visits);
             (!visits.is_empty() && reach_all(&utilities, &floors))
-                .then(|| (utilities.iter().sum::<f64>(), day))
+                .then(|| (utilities.iter().sum::<f64>(), visits))
         });
-        rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, day)| index.itinerary(day))
+        rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, visits)| index.itinerary(visits))
     }
 }

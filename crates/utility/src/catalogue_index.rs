@@ -1,23 +1,30 @@
-//! The facts of one day in one city, in the form that utilities and planning need.
+//! The facts of one tour in one city, in the form that utilities and planning need.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use tourmeet_core::{Currency, Minutes, Money, Time, names};
-use tourmeet_itinerary::{Catalogue, Constraints, Itinerary, Opening, Place, Stop, Weekdays};
-use tourmeet_planner::Problem;
+use tourmeet_itinerary::{Catalogue, Constraints, Opening, Place, Weekdays};
+use tourmeet_planner::{Journeys, Site};
 
-use crate::routing::{self, CatalogueJourneys};
+use crate::journeys::CatalogueJourneys;
+use crate::sites::{Needs, sites};
+use crate::visit::{Visit, by_day};
 
 const USUAL_DAY: Minutes = Minutes(9 * 60);
 /// The usual length, in minutes, of a visit together with the journey to it.
 const USUAL_STOP: u32 = 105;
 /// A visit whose price is unknown is expected to cost this much of one stop's share of the budget.
 const UNKNOWN_PRICE_SHARE: f64 = 0.5;
+/// A night whose price is unknown is expected to cost this much of one day's share of the budget.
+const UNKNOWN_NIGHT_SHARE: f64 = 0.5;
 /// A longer wait between two stops feels like lost time.
 const EASY_WAIT: Minutes = Minutes(30);
+/// The weekdays on which a trip with no date may be taken to begin, counted from Monday. Tuesday is
+/// the first, since most museums shut on Mondays.
+const FIRST_WEEKDAYS: [u32; 7] = [1, 2, 3, 4, 5, 6, 0];
 
-/// A catalogue prepared for one tour: each place's hours and prices on that day, and the journeys
+/// A catalogue prepared for one tour: each place's hours and prices on its days, and the journeys
 /// between places. Everyone in a meeting shares one. Places are known by their position in the
 /// catalogue.
 #[derive(Debug)]
@@ -28,16 +35,20 @@ pub struct CatalogueIndex {
     pub catalogue: Arc<Catalogue>,
     /// One entry for each place, in the catalogue's order.
     pub facts: Vec<PlaceFacts>,
-    /// When the day starts.
+    /// When each day starts.
     pub start: Time,
-    /// When the day must end. If the tour does not say, the day has the usual length.
+    /// When each day must end. If the tour does not say, a day has the usual length, or lasts as long
+    /// as its meals and bookings need.
     pub end: Time,
-    /// The cost at which a day scores zero for cheapness. It is the budget, if there is one.
+    /// The cost at which a plan scores zero for cheapness. It is the budget, if there is one.
     pub cost_ceiling: f64,
-    problem: OnceLock<Problem<CatalogueJourneys>>,
+    pub(crate) currency: Currency,
+    journeys: OnceLock<CatalogueJourneys>,
+    /// The sites for the whole group, and those for a subgroup.
+    sites: [OnceLock<Arc<[Site]>>; 2],
 }
 
-/// The facts about one place on the day of the tour.
+/// The facts about one place.
 #[derive(Debug)]
 pub struct PlaceFacts {
     /// Identifies the kind of place, as the position of the first place that has the same first
@@ -49,10 +60,8 @@ pub struct PlaceFacts {
     pub stay: Minutes,
     /// Whether a day out might include it, which is not so of a hotel or a station.
     pub is_for_visiting: bool,
-    /// The periods in which it may be open. A place whose hours are unknown may be open at any time.
-    pub openings: Vec<Opening>,
-    /// Whether it is sure to be open in those periods.
-    pub has_certain_hours: bool,
+    /// Its hours on each day of the tour.
+    pub hours: Vec<DayHours>,
     /// The price in the home currency, which is zero if it is unknown. It is none if there is no
     /// exchange rate for it.
     pub price: Option<f64>,
@@ -62,54 +71,49 @@ pub struct PlaceFacts {
     pub fare: Option<f64>,
 }
 
-/// The parts of a stop that affect its utility.
-#[derive(Debug, Clone, Copy)]
-pub struct Visit {
-    /// The place's position in the catalogue, or none if it is not listed.
-    pub place: Option<usize>,
-    /// When the group arrives.
-    pub start: Time,
-    /// How long the group stays.
-    pub stay: Minutes,
-    /// How long the journey from the previous stop takes.
-    pub travel: Minutes,
-    /// The expected cost in the home currency, including the fare.
-    pub cost: f64,
+/// A place's hours on one day of a tour.
+#[derive(Debug)]
+pub struct DayHours {
+    /// The periods in which it may be open. A place whose hours are unknown may be open at any time.
+    pub openings: Vec<Opening>,
+    /// Whether it is sure to be open in those periods.
+    pub are_certain: bool,
 }
 
 impl CatalogueIndex {
-    /// Prepares the catalogue of `constraints` for the tour's day.
+    /// Prepares the catalogue of `constraints` for the tour's days.
     pub fn new(constraints: Arc<Constraints>) -> Self {
         let catalogue = constraints.places.clone().unwrap_or_default();
-        let places = catalogue.places();
-        let home = constraints.home_currency();
+        let currency = constraints.home_currency();
+        let first_weekday = assumed_first_weekday(&constraints);
         let mut first_of_kind = BTreeMap::new();
         let facts_of = |(position, place): (usize, &Place)| {
             let kind =
                 place.tags.first().map(|tag| *first_of_kind.entry(tag.clone()).or_insert(position));
-            let any_time =
-                || vec![Opening { days: Weekdays::ALL, opens: Time(0), closes: Time::at(48, 0) }];
             let in_home = |money: Option<Money>| {
-                money.map_or(Some(0.0), |money| in_currency(money, &constraints, home))
+                money.map_or(Some(0.0), |money| Some(constraints.convert(money, currency)?.approximate()))
+            };
+            let hours = |day| DayHours {
+                openings: openings_on(day, first_weekday, place, &constraints),
+                are_certain: place.has_certain_hours(constraints.date_of(day)),
             };
             PlaceFacts {
                 kind: kind.unwrap_or(position),
                 is_meal: place.is_meal(),
                 stay: place.usual_stay(),
                 is_for_visiting: place.is_for_visiting(),
-                openings: place.openings(constraints.travel_date).unwrap_or_else(any_time),
-                has_certain_hours: place.has_certain_hours(constraints.travel_date),
+                hours: (1..=constraints.day_count()).map(hours).collect(),
                 price: in_home(place.price),
                 expected_price: in_home(place.price).unwrap_or_default(),
                 fare: in_home(place.fare),
             }
         };
-        let facts: Vec<PlaceFacts> = places.iter().enumerate().map(facts_of).collect();
+        let facts = catalogue.places().iter().enumerate().map(facts_of).collect();
         let start = constraints.day_start();
-        let end = constraints.window_end().unwrap_or(start + USUAL_DAY);
-        let known = facts.iter().zip(places).filter(|(_, place)| place.price.is_some());
-        let known: Vec<f64> = known.map(|(facts, _)| facts.expected_price).collect();
-        let mean_price = known.iter().sum::<f64>() / known.len().max(1) as f64;
+        let meals = constraints.meals.iter().map(|meal| meal.latest);
+        let appointments = meals.chain(constraints.bookings.iter().map(|booking| booking.at));
+        let needed = appointments.map(|time| time + Minutes(USUAL_STOP)).max();
+        let end = constraints.window_end().unwrap_or((start + USUAL_DAY).max(needed.unwrap_or(start)));
         let mut index = Self {
             constraints,
             catalogue,
@@ -117,18 +121,36 @@ impl CatalogueIndex {
             start,
             end,
             cost_ceiling: 0.0,
-            problem: OnceLock::new(),
+            currency,
+            journeys: OnceLock::new(),
+            sites: Default::default(),
         };
-        let stops = index.usual_stops() as f64;
-        let generous_budget = 2.0 * mean_price * stops;
-        index.cost_ceiling =
-            index.constraints.budget.map_or(generous_budget, Money::approximate).max(0.01);
-        for (facts, place) in index.facts.iter_mut().zip(index.catalogue.places()) {
-            if place.price.is_none() {
-                facts.expected_price = UNKNOWN_PRICE_SHARE * index.cost_ceiling / stops;
-            }
-        }
+        index.expect_prices();
         index
+    }
+
+    /// Sets the ceiling on costs, and what the places with no price are expected to cost.
+    fn expect_prices(&mut self) {
+        let bases = self.constraints.possible_bases();
+        let places = self.catalogue.places();
+        let mean_price = |of_bases: bool| {
+            let is_counted = |at: &usize| bases.contains(at) == of_bases && places[*at].price.is_some();
+            let known: Vec<f64> =
+                (0..places.len()).filter(is_counted).map(|at| self.facts[at].expected_price).collect();
+            known.iter().sum::<f64>() / known.len().max(1) as f64
+        };
+        let days = f64::from(self.constraints.day_count());
+        let stops = self.usual_stops() as f64 * days;
+        let generous_budget = 2.0 * mean_price(false) * stops + 2.0 * mean_price(true) * (days - 1.0);
+        let ceiling = self.constraints.budget.map_or(generous_budget, Money::approximate).max(0.01);
+        for at in (0..places.len()).filter(|at| places[*at].price.is_none()) {
+            self.facts[at].expected_price = if bases.contains(&at) {
+                UNKNOWN_NIGHT_SHARE * ceiling / days
+            } else {
+                UNKNOWN_PRICE_SHARE * ceiling / stops
+            };
+        }
+        self.cost_ceiling = ceiling;
     }
 
     /// The place at this position in the catalogue.
@@ -136,39 +158,72 @@ impl CatalogueIndex {
         &self.catalogue.places()[position]
     }
 
-    /// The day in the terms of the route search. It is made when it is first needed.
-    pub(crate) fn problem(&self) -> &Problem<CatalogueJourneys> {
-        self.problem.get_or_init(|| routing::problem(self))
+    /// The journeys in the terms of the route search. They are made when they are first needed.
+    pub(crate) fn journeys(&self) -> &CatalogueJourneys {
+        self.journeys.get_or_init(|| CatalogueJourneys::new(self))
     }
 
-    /// What a seat takes off a day's rating for travel, a late start and long waits. No utility
-    /// counts waiting, but of two days that are otherwise as good, a seat proposes the tidier.
-    pub fn wasted_time(&self, visits: &[Visit]) -> f64 {
-        let mut lost = visits.first().map_or(0, |first| first.start.since(self.start).0);
-        let mut idle = 0;
-        for pair in visits.windows(2) {
-            let arrival = pair[0].start + pair[0].stay + pair[1].travel;
-            lost += pair[1].travel.0;
-            idle += pair[1].start.since(arrival + EASY_WAIT).0;
+    /// The time and the fare of the journey from a place, which may be outside the catalogue.
+    #[inline]
+    pub(crate) fn journey(&self, from: Option<usize>, to: usize) -> (Minutes, f64) {
+        match from {
+            Some(from) => (Minutes(self.journeys().time(from, to)), self.fare(from, to)),
+            None => (self.constraints.leg(None, Some(to)).time, self.facts[to].fare.unwrap_or_default()),
         }
-        (0.02 * f64::from(lost) + 0.5 * f64::from(idle)) / self.day_length()
     }
 
-    /// The length of the day in minutes. It is at least 1, so it is safe to divide by.
+    /// The fare between two places of the catalogue, in the home currency.
+    #[inline]
+    pub(crate) fn fare(&self, from: usize, to: usize) -> f64 {
+        self.facts[to].fare.filter(|_| self.journeys().fare(from, to) > 0).unwrap_or_default()
+    }
+
+    /// Every way of visiting a place, in the order of the catalogue.
+    pub(crate) fn sites(&self, needs: Needs) -> &Arc<[Site]> {
+        self.sites[needs as usize].get_or_init(|| sites(self, needs).into())
+    }
+
+    /// What a seat takes off a plan's rating for travel, late starts and long waits. No utility
+    /// counts waiting, but of two plans that are otherwise as good, a seat proposes the tidier.
+    pub fn wasted_time(&self, visits: &[Visit]) -> f64 {
+        let mut lost = 0;
+        let mut idle = 0;
+        for day in by_day(visits) {
+            lost += day[0].start.since(self.start).0;
+            for pair in day.windows(2).filter(|pair| pair[0].who & pair[1].who != 0) {
+                lost += pair[1].travel.0;
+                let arrival = pair[0].end() + pair[1].travel + EASY_WAIT;
+                idle += if pair[1].is_stop() { pair[1].start.since(arrival).0 } else { 0 };
+            }
+        }
+        // A trip's long days leave free time anyway, and a far place should not be used to fill it.
+        let (travel_weight, idle_weight) = if self.constraints.is_trip() { (0.08, 0.02) } else { (0.02, 0.5) };
+        let length = self.day_length() * f64::from(self.constraints.day_count());
+        (travel_weight * f64::from(lost) + idle_weight * f64::from(idle)) / length
+    }
+
+    /// The length of a day in minutes. It is at least 1, so it is safe to divide by.
     pub fn day_length(&self) -> f64 {
         f64::from(self.end.since(self.start).0.max(1))
     }
 
-    /// How many stops fill the day.
+    /// How many stops fill a day.
     pub(crate) fn usual_stops(&self) -> usize {
-        (self.end.since(self.start).0 / USUAL_STOP).max(1) as usize
+        Self::stops_filling(self.end.since(self.start))
     }
 
-    /// How tiring a day is, from 0 to 1. Both travel and a crowded schedule add to it.
-    pub fn fatigue(&self, visits: &[Visit]) -> f64 {
-        let travel: u32 = visits.iter().map(|visit| visit.travel.0).sum();
+    pub(crate) fn stops_filling(time: Minutes) -> usize {
+        (time.0 / USUAL_STOP).max(1) as usize
+    }
+
+    /// How tiring one day is, from 0 to 1. Both travel and a crowded schedule add to it.
+    #[inline]
+    pub fn fatigue<'a>(&self, day: impl Iterator<Item = &'a Visit>) -> f64 {
+        let (travel, stops) = day.fold((0, 0), |(travel, stops), visit| {
+            (travel + visit.travel.0, stops + u32::from(visit.is_stop()))
+        });
         let travel = (f64::from(travel) / (self.day_length() / 3.0)).min(1.0);
-        let packed = (visits.len() as f64 / self.usual_stops() as f64 - 0.8).clamp(0.0, 0.5) * 2.0;
+        let packed = (f64::from(stops) / self.usual_stops() as f64 - 0.8).clamp(0.0, 0.5) * 2.0;
         0.6 * travel + 0.4 * packed
     }
 
@@ -186,29 +241,34 @@ impl CatalogueIndex {
         let place = || catalogue.find(typed).map(|place| &place.name);
         tag("").or_else(place).or_else(|| tag("s")).or_else(|| tag("es")).map(String::as_str)
     }
-
-    /// The stops of a plan, reduced to what affects their utility.
-    pub fn visits(&self, plan: &Itinerary) -> Vec<Visit> {
-        let home = self.constraints.home_currency();
-        let cost = |money| in_currency(money, &self.constraints, home).unwrap_or_default();
-        let visit = |(position, stop): (usize, &Stop)| {
-            let place = self.catalogue.position_of(stop);
-            let unpriced =
-                place.filter(|place| stop.cost.is_zero() && self.place(*place).price.is_none());
-            let price =
-                unpriced.map_or_else(|| cost(stop.cost), |place| self.facts[place].expected_price);
-            Visit {
-                place,
-                start: stop.start_time,
-                stay: stop.stay_duration,
-                travel: if position == 0 { Minutes(0) } else { stop.travel_time_from_previous },
-                cost: price + cost(stop.transport_cost),
-            }
-        };
-        plan.stops.iter().enumerate().map(visit).collect()
-    }
 }
 
-fn in_currency(money: Money, constraints: &Constraints, home: Currency) -> Option<f64> {
-    constraints.convert(money, home).map(Money::approximate)
+/// A place's openings on a day of the tour, if that begins on `first_weekday`.
+fn openings_on(
+    day: u32,
+    first_weekday: Option<u32>,
+    place: &Place,
+    constraints: &Constraints,
+) -> Vec<Opening> {
+    let any_time = || vec![Opening { days: Weekdays::ALL, opens: Time(0), closes: Time::at(48, 0) }];
+    let mut openings = place.openings(constraints.date_of(day)).unwrap_or_else(any_time);
+    if let Some(first) = first_weekday {
+        openings.retain(|opening| opening.days.earlier_by(day - 1).bits() >> first & 1 == 1);
+    }
+    openings
+}
+
+/// The weekday on which a trip of several days is planned to begin, if it has no date. It is one
+/// that finds the booked places open.
+fn assumed_first_weekday(constraints: &Constraints) -> Option<u32> {
+    constraints.days.filter(|_| constraints.travel_date.is_none())?;
+    let suits = |first: &u32| {
+        constraints.bookings.iter().all(|booking| {
+            constraints.place(&booking.place).is_none_or(|place| {
+                let openings = openings_on(booking.day, Some(*first), place, constraints);
+                openings.iter().any(|one| one.opens <= booking.at && booking.at < one.closes)
+            })
+        })
+    };
+    Some(FIRST_WEEKDAYS.into_iter().find(suits).unwrap_or(FIRST_WEEKDAYS[0]))
 }

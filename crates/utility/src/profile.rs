@@ -40,6 +40,9 @@ pub struct Profile {
     pub comfort: f64,
     /// The weight against visits that run up to closing time or have unknown hours, from 0 to 1.
     pub risk_aversion: f64,
+    /// How much this person minds being apart from the others on a trip with subgroups, from 0 to 1.
+    #[serde(skip_serializing_if = "is_usual_togetherness")]
+    pub togetherness: f64,
     /// A bonus or penalty, from -1 to 1, for a tag or a place.
     pub likes: BTreeMap<String, f64>,
     /// Places without which a tour loses much of its utility.
@@ -60,6 +63,12 @@ pub struct Profile {
     pub strategy: Strategy,
 }
 
+const USUAL_TOGETHERNESS: f64 = 0.3;
+
+fn is_usual_togetherness(togetherness: &f64) -> bool {
+    *togetherness == USUAL_TOGETHERNESS
+}
+
 impl Default for Profile {
     fn default() -> Self {
         Self {
@@ -68,6 +77,7 @@ impl Default for Profile {
             economy: 0.3,
             comfort: 0.3,
             risk_aversion: 0.1,
+            togetherness: USUAL_TOGETHERNESS,
             likes: BTreeMap::new(),
             must_see: Vec::new(),
             vetoes: Vec::new(),

@@ -103,22 +103,25 @@ pub fn reaches(utility: f64, floor: f64) -> bool {
 pub struct Utilities(pub Vec<Option<Utility>>);
 
 impl Utilities {
-    /// Applies each seat's profile to what the meeting is about.
-    pub fn new<'a>(matter: &Matter, profiles: impl Iterator<Item = Option<&'a Profile>>) -> Self {
-        let profiles = profiles.map(|profile| profile.cloned());
+    /// Applies each seat's profile to what the meeting is about. Each is given with its owner's name.
+    pub fn new<'a>(
+        matter: &Matter,
+        people: impl Iterator<Item = (&'a str, Option<&'a Profile>)>,
+    ) -> Self {
+        let profiles = people.map(|(name, profile)| (name, profile.cloned()));
         Self(match matter {
             Matter::Tour(constraints) => {
                 let index = Arc::new(CatalogueIndex::new(constraints.clone()));
                 profiles
-                    .map(|profile| {
-                        Some(Utility::Tour(TourUtility::new(profile?, index.clone()).into()))
+                    .map(|(name, profile)| {
+                        Some(Utility::Tour(TourUtility::of_participant(name, profile?, index.clone()).into()))
                     })
                     .collect()
             }
             Matter::Decision(decision) => {
                 let space = Arc::new(Space::new(decision.clone()));
                 profiles
-                    .map(|profile| {
+                    .map(|(_, profile)| {
                         Some(Utility::Decision(
                             DecisionUtility::new(profile?, space.clone()).into(),
                         ))

@@ -71,6 +71,8 @@ fn all_plans(
         plan.stops.push(Stop {
             name: place.name.clone(),
             place: None,
+            day: None,
+            who: Vec::new(),
             description: String::new(),
             start_time: (free_at + travel).max(opens),
             stay_duration: place.usual_stay(),

@@ -3,13 +3,17 @@
 mod proposed_stops;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use tourmeet_core::{Body, Event, View, Wish, names};
+use tourmeet_core::{Body, Event, Seed, View, Wish, names};
 use tourmeet_itinerary::{Constraints, Itinerary, Place, Stop};
 use tourmeet_subject::Offer;
+use tourmeet_utility::{CatalogueIndex, TourPlanner, Visit};
 
 use crate::ledger::Ledger;
 use proposed_stops::ProposedStops;
+
+const TRIP_STEPS: u64 = 3_000;
 
 /// What has been said and proposed so far.
 #[derive(Clone, Default)]
@@ -77,7 +81,7 @@ pub(super) fn sticking_point(constraints: &Constraints, view: &View<Offer>) -> S
 /// A new plan made from the stops of the plans that people back. It gives each of those plans as
 /// fair a share as it can, and favours the stops that were asked for. Whatever anyone has ruled out
 /// aloud is left out.
-pub(super) fn compromise(constraints: &Constraints, view: &View<Offer>) -> Option<Itinerary> {
+pub(super) fn compromise(constraints: &Arc<Constraints>, view: &View<Offer>) -> Option<Itinerary> {
     let ledger = Ledger::of(view);
     let history = view.fold(History::default, |history, event| history.add(event, constraints));
     let is_among = |stop: &Stop, names: &BTreeSet<String>| {
@@ -126,7 +130,37 @@ pub(super) fn compromise(constraints: &Constraints, view: &View<Offer>) -> Optio
             || words.contains("lunch")
             || words.contains("dinner")
     };
+    if constraints.is_trip() {
+        return trip_through(&stops, &scores, fairness, is_new, constraints);
+    }
     ProposedStops::new(&stops, is_meal, constraints).best_plan(&scores, fairness, is_new)
+}
+
+/// The trip that `rate` puts highest, if `is_allowed` accepts it. Both are given the positions in
+/// `stops` of the places that it visits. The planner makes it from the catalogue, so a stop at any other
+/// place is left out.
+fn trip_through(
+    stops: &[&Stop],
+    scores: &[f64],
+    rate: impl Fn(&[usize]) -> f64,
+    is_allowed: impl Fn(&[usize]) -> bool,
+    constraints: &Arc<Constraints>,
+) -> Option<Itinerary> {
+    let index = CatalogueIndex::new(constraints.clone());
+    let places: Vec<Option<usize>> = stops.iter().map(|stop| index.catalogue.position_of(stop)).collect();
+    let stop_at = |place: usize| places.iter().position(|one| *one == Some(place));
+    let chosen = |visits: &[Visit]| -> Vec<usize> {
+        visits.iter().filter(|visit| visit.is_stop()).filter_map(|visit| stop_at(visit.place?)).collect()
+    };
+    let listed: Vec<usize> = places.iter().flatten().copied().collect();
+    let planner = TourPlanner::among(&index, &listed, |place| stop_at(place).map_or(0.0, |stop| scores[stop]));
+    let visits = planner.search(&[], TRIP_STEPS, Seed(0), |visits| {
+        let stops = chosen(visits);
+        // The planner may use any place to eat, but someone may have ruled out one that nobody backs.
+        let unproposed = visits.iter().filter(|visit| visit.is_stop()).count() - stops.len();
+        rate(&stops) - index.wasted_time(visits) - unproposed as f64
+    });
+    (!visits.is_empty() && is_allowed(&chosen(&visits))).then(|| index.itinerary(&visits))
 }
 
 fn is_named(stop: &Stop, name: &str, constraints: &Constraints) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tourmeet_core::chat::Completion;
-use tourmeet_core::{Cause, Fault, Reply, Term, View, names};
+use tourmeet_core::{Cause, Fault, Proposal, Reply, Term, View, names};
 use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
 use tourmeet_subject::Offer;
 use tourmeet_utility::DecisionUtility;
@@ -15,6 +15,7 @@ use super::subject::{OTHER_KIND, ProposalRequest, Subject};
 use crate::ledger::Ledger;
 
 const REPLY_KEY: &str = "choices";
+const MOST_MENDS: usize = 6;
 
 /// The [`Subject`] of a meeting that makes a decision.
 pub struct Choice(pub Arc<Decision>);
@@ -158,6 +159,19 @@ impl Subject for Choice {
             .filter(|term| offer.as_outcome().is_some_and(|outcome| !outcome.has(*term)));
         let named = absent.filter(|term| words.contains(&spaced(&self.0.option(*term).name)));
         named.map(|term| self.0.label(term)).collect()
+    }
+
+    fn mends(&self, offer: &Offer) -> Vec<String> {
+        let decision = &self.0;
+        let invalid = offer.as_outcome().filter(|outcome| !outcome.violations(decision).is_empty());
+        let mend = |new: Term| {
+            let mut changed = invalid?.clone();
+            let old = Term { option: *changed.choices.get(usize::from(new.issue))?, ..new };
+            changed.set(new);
+            let [old, new] = [old, new].map(|term| &decision.option(term).name);
+            changed.violations(decision).is_empty().then(|| format!("{new} instead of {old}"))
+        };
+        decision.terms().filter_map(mend).take(MOST_MENDS).collect()
     }
 
     fn issues(&self) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! Tells a model which of its profile's wishes a plan meets. The model still decides for itself.
 
+use std::collections::BTreeSet;
+
 use tourmeet_core::{Term, names};
 use tourmeet_decision::Outcome;
 use tourmeet_itinerary::Itinerary;
@@ -31,8 +33,10 @@ fn veto_sentence(person_has_vetoes: bool, found: Option<String>) -> Option<Strin
 
 fn of_tour(person: &TourUtility, plan: &Itinerary) -> Vec<String> {
     let catalogue = &person.index.catalogue;
-    let visited: Vec<usize> =
-        plan.stops.iter().filter_map(|stop| catalogue.position_of(stop)).collect();
+    let mut visited: Vec<usize> =
+        person.own_stops(plan).filter_map(|stop| catalogue.position_of(stop)).collect();
+    let mut seen = BTreeSet::new();
+    visited.retain(|place| seen.insert(*place));
     let name = |place: &usize| person.index.place(*place).name.clone();
     let (seen, missed): (Vec<usize>, Vec<usize>) =
         person.must_see().iter().partition(|place| visited.contains(place));
@@ -42,7 +46,7 @@ fn of_tour(person: &TourUtility, plan: &Itinerary) -> Vec<String> {
     let disliked = visited.iter().filter(|place| person.interest(**place) < 0.0);
     let veto = person
         .veto_in(plan)
-        .map(|(stop, veto)| format!("{} ({veto})", names::one_line(&stop.name)));
+        .map(|(stop, veto)| format!("{} ({veto})", names::one_line(stop)));
     // A day for several people has something that each dislikes, and a small model that is told only
     // that rejects every plan.
     let is_worth_having = missed.is_empty()

@@ -7,6 +7,7 @@ use tourmeet_core::{
     Rating, RatingSource, Reply, Request, SeatId, Speech, Task, View, find_member, names,
 };
 
+use super::deliberation::check_ballot;
 use super::extract::{Object, field, object_with, text_of, without_reasoning};
 use super::seat::ModelSeat;
 use super::settings::ModelSettings;
@@ -25,6 +26,7 @@ pub(super) fn read<S: Subject>(
         Task::Act { legal } => {
             let reply = object_with(completion, "action")?;
             let action = action(&reply, legal, view)?;
+            check_ballot(&reply, &action, request)?;
             let mut speech = Speech::from(message(&reply)?);
             speech.commitment = action.ballot().and_then(|_| commitment(&reply, subject));
             Reply::Act(action, speech)

@@ -46,7 +46,7 @@ impl<S: Subject> ModelSeat<S> {
         request: &Request,
         view: &'a View<S::Proposal>,
         narrowed: bool,
-    ) -> ProposalRequest<'a> {
+    ) -> ProposalRequest<'a, S::Proposal> {
         let this_turn = view.events_of_turn(request.turn);
         let layouts = this_turn.filter_map(|event| {
             let Body::Noted { note: Note::LaidOut { wanted, attempt, .. }, .. } = &event.body
@@ -55,6 +55,7 @@ impl<S: Subject> ModelSeat<S> {
             };
             (*attempt == request.attempt).then_some(wanted.as_slice())
         });
+        let current = view.current.as_deref().map(|current| (current, true));
         let Self { persona, settings, .. } = self;
         ProposalRequest {
             persona,
@@ -62,6 +63,7 @@ impl<S: Subject> ModelSeat<S> {
             attempt: request.attempt,
             narrowed,
             layouts: layouts.collect(),
+            plan_to_amend: current.or_else(|| Some((view.proposals().next_back()?, false))),
         }
     }
 

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 use tourmeet_core::chat::Completion;
-use tourmeet_core::{Fault, Outcome, Persona, Proposal, Term, View};
+use tourmeet_core::{Fault, Outcome, Persona, Proposal, Tabled, Term, View};
+use tourmeet_subject::Offer;
 
 use super::settings::ModelSettings;
 
@@ -31,21 +32,21 @@ pub trait Subject: Send + Sync + 'static {
     fn background_facts(&self) -> Value;
 
     /// What the `propose` template needs to know.
-    fn guidance(&self, proposal_request: &ProposalRequest) -> Value;
+    fn guidance(&self, proposal_request: &ProposalRequest<Self::Proposal>) -> Value;
 
     /// The JSON Schema that a reply with a proposal must fit.
-    fn schema(&self, proposal_request: &ProposalRequest) -> Value;
+    fn schema(&self, proposal_request: &ProposalRequest<Self::Proposal>) -> Value;
 
     /// Reads a proposal, or a step towards one, from a model's reply. The engine checks the hard
     /// constraints afterwards.
     fn read(
         &self,
         reply: &Completion,
-        proposal_request: &ProposalRequest,
+        proposal_request: &ProposalRequest<Self::Proposal>,
     ) -> Result<Outcome<Self::Proposal>, Fault>;
 
     /// The plan that the planner has laid out for a proposer, who has yet to confirm it.
-    fn draft(&self, _: &ProposalRequest) -> Option<Self::Proposal> {
+    fn draft(&self, _: &ProposalRequest<Self::Proposal>) -> Option<Self::Proposal> {
         None
     }
 
@@ -54,6 +55,11 @@ pub trait Subject: Send + Sync + 'static {
 
     /// The places or options that a proposer's words name, and that their proposal lacks.
     fn named_but_absent(&self, words: &str, proposal: &Self::Proposal) -> Vec<String>;
+
+    /// The single changes that would each make an invalid decision valid. A tour has none.
+    fn mends(&self, _: &Self::Proposal) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The places of the catalogue that some words name, in the order of the words. A decision has none.
     fn places_named(&self, _words: &str) -> Vec<String> {
@@ -88,11 +94,13 @@ pub trait Subject: Send + Sync + 'static {
 
 /// The persona who is asked for a proposal, with the settings and the attempt that shape the
 /// request.
-pub struct ProposalRequest<'a> {
+pub struct ProposalRequest<'a, P = Offer> {
     pub(super) persona: &'a Persona,
     pub(super) settings: &'a ModelSettings,
     pub(super) attempt: u32,
     pub(super) narrowed: bool,
     /// The lists of places that the planner has laid out in this attempt, with the latest first.
     pub(super) layouts: Vec<&'a [String]>,
+    /// The current plan or else the latest proposal, and whether it is the former.
+    pub(super) plan_to_amend: Option<(&'a Tabled<P>, bool)>,
 }

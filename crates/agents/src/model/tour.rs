@@ -1,25 +1,31 @@
 //! Itineraries, as a model reads and writes them.
 
+mod description;
 mod form;
 mod planned;
+mod reading;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 use tourmeet_core::chat::Completion;
-use tourmeet_core::{Cause, Fault, Outcome, Reply, names};
-use tourmeet_itinerary::{Arrivals, Constraints, Difference, Itinerary, Place, Stop, StopDraft};
+use tourmeet_core::{Fault, Outcome, Reply, names};
+use tourmeet_itinerary::{Arrivals, Constraints, Difference, Place};
 use tourmeet_subject::Offer;
 use tourmeet_utility::CatalogueIndex;
 
-use super::extract::{Object, field, object_with, text_of};
+use super::extract::object_with;
 use super::subject::{OTHER_KIND, ProposalRequest, Subject};
 use form::Form;
 
-/// The most places that a prompt lists. A model must use `search` to find the rest.
+/// The most places that a prompt lists for one day. A model must use `search` to find the rest.
 const MOST_LISTED: usize = 40;
+/// A longer trip has so many more for each further day, for up to a week.
+const LISTED_FOR_A_FURTHER_DAY: usize = 10;
 const STOPS_KEY: &str = "stops";
+const BASE_KEY: &str = "base";
+const REPLACED_KEY: &str = "replace_days";
 /// Each word of a speech is compared with every name in the catalogue, so only its start is searched.
 const LONGEST_WORDS_SEARCHED: usize = 1_000;
 
@@ -43,8 +49,9 @@ impl Tour {
 
     /// The places that prompts list. They are the same for everyone.
     fn listed_places(&self) -> impl Iterator<Item = &Place> {
-        let positions =
-            self.shortlist.get_or_init(|| self.constraints.shortlist(&self.wishes, MOST_LISTED));
+        let further_days = self.constraints.day_count().min(7) as usize - 1;
+        let most = MOST_LISTED + LISTED_FOR_A_FURTHER_DAY * further_days;
+        let positions = self.shortlist.get_or_init(|| self.constraints.shortlist(&self.wishes, most));
         positions.iter().filter_map(|at| self.constraints.places.as_ref()?.places().get(*at))
     }
 
@@ -55,36 +62,9 @@ impl Tour {
     }
 
     fn list<'a>(&self, places: impl Iterator<Item = &'a Place>) -> Value {
-        let date = self.constraints.travel_date;
-        let listed = |place: &Place| json!({"name": place.name, "facts": place.facts(date)});
+        let listed = |place: &Place| json!({"name": place.name, "facts": self.constraints.facts_of(place)});
         places.map(listed).collect()
     }
-}
-
-fn describe_stop(index: usize, stop: &Stop, constraints: &Constraints) -> String {
-    let name = names::one_line(&constraints.stop_title(stop));
-    let from = stop.start_time;
-    let to = stop.end_time();
-    let cost = if constraints.is_price_unknown(stop) {
-        constraints.describe_cost(stop)
-    } else {
-        stop.cost.to_string()
-    };
-    let mut line = format!("{}. {from}-{to} {name}, {cost}", index + 1);
-    let journey = [
-        (index > 0).then(|| stop.travel_time_from_previous.to_string()),
-        (index > 0 && !stop.transport_mode.is_empty())
-            .then(|| names::one_line(&stop.transport_mode)),
-        (!stop.transport_cost.is_zero()).then(|| format!("fare {}", stop.transport_cost)),
-    ];
-    let journey: Vec<String> = journey.into_iter().flatten().collect();
-    if !journey.is_empty() {
-        line += &format!(" (getting there: {})", journey.join(", "));
-    }
-    if !stop.description.is_empty() {
-        line += &format!(": {}", super::history::quote(&stop.description));
-    }
-    line + "\n"
 }
 
 impl Subject for Tour {
@@ -99,10 +79,7 @@ impl Subject for Tour {
     }
 
     fn describe(&self, offer: &Offer) -> String {
-        let Some(plan) = offer.as_tour() else { return OTHER_KIND.into() };
-        let line = |(index, stop)| describe_stop(index, stop, &self.constraints);
-        let stops: String = plan.stops.iter().enumerate().map(line).collect();
-        format!("{stops}Total: {}", self.constraints.describe_total(plan))
+        offer.as_tour().map_or(OTHER_KIND.into(), |plan| description::describe(plan, &self.constraints))
     }
 
     fn difference(&self, current: &Offer, proposed: &Offer) -> String {
@@ -147,13 +124,15 @@ impl Subject for Tour {
         if self.arrivals == Arrivals::Planned {
             return self.read_places(reply, proposal_request);
         }
-        Ok(Outcome::Reply(Reply::Propose(self.read_stops(&object_with(reply, STOPS_KEY)?)?)))
+        let plan = self.read_stops(&object_with(reply, STOPS_KEY)?, proposal_request)?;
+        Ok(Outcome::Reply(Reply::Propose(Offer::Tour(plan))))
     }
 
     fn parts(&self, offer: &Offer) -> Vec<String> {
         let stops = offer.as_tour().into_iter().flat_map(|plan| &plan.stops);
-        let mut parts: Vec<String> =
-            stops.map(|stop| names::one_line(&self.constraints.stop_title(stop))).collect();
+        let part = |stop| names::one_line(&self.constraints.stop_title_with_people(stop));
+        let mut parts: Vec<String> = stops.map(part).collect();
+        parts.extend(offer.as_tour().and_then(|plan| plan.base.clone()));
         let mut seen = BTreeSet::new();
         parts.retain(|part| seen.insert(part.clone()));
         parts
@@ -178,34 +157,6 @@ impl Subject for Tour {
             return false;
         };
         let mut visited = plan.stops.iter().flat_map(|stop| catalogue.positions_involved(stop));
-        visited.any(|at| catalogue.places()[at].name == place)
-    }
-}
-
-impl Tour {
-    fn read_stops(&self, reply: &Object) -> Result<Offer, Fault> {
-        let malformed = |why: String| Fault::new(Cause::Malformed, why);
-        let draft = |stop: &Value| {
-            let stop = stop.as_object()?;
-            Some(StopDraft::from_fields(|key| match key {
-                "start_time" if field(stop, key).is_none() => text_of(stop, self.time_key()),
-                _ => text_of(stop, key),
-            }))
-        };
-        let stops = field(reply, STOPS_KEY).and_then(Value::as_array);
-        let drafts: Option<Vec<StopDraft>> =
-            stops.and_then(|stops| stops.iter().map(draft).collect());
-        let drafts =
-            drafts.ok_or_else(|| malformed("\"stops\" must be a list of objects.".into()))?;
-        Itinerary::from_drafts(&drafts, &self.constraints, self.arrivals).map(Offer::Tour).map_err(
-            |problems| {
-                let sentences = problems.iter().take(8).map(|problem| {
-                    let key =
-                        if problem.key == "start_time" { self.time_key() } else { problem.key };
-                    format!("Stop {}, {key}: {}.", problem.stop + 1, problem.message)
-                });
-                malformed(sentences.collect::<Vec<_>>().join(" "))
-            },
-        )
+        plan.base.as_deref() == Some(place) || visited.any(|at| catalogue.places()[at].name == place)
     }
 }

@@ -27,24 +27,20 @@ struct Wishes<P> {
 impl<P: Clone> Wishes<P> {
     fn hear(&mut self, event: &Event<P>, subject: &impl Subject<Proposal = P>) {
         let latest = self.latest_proposal.as_ref();
-        match &event.body {
-            Body::Acted { action: Action::Propose, speech, .. } => {
-                self.announced = subject.places_named(&speech.message);
-                self.announced
-                    .retain(|place| !latest.is_some_and(|plan| subject.visits(plan, place)));
-            }
-            Body::VoteOpened { tabled, .. } => {
-                let mut places = std::mem::take(&mut self.announced);
-                places.retain(|place| subject.visits(&tabled.proposal, place));
-                self.add(tabled.proposer, places);
-                self.latest_proposal = Some(tabled.proposal.clone());
-            }
-            Body::Acted { seat, action, speech, .. } if is_vote_against(action) => {
-                let mut places = subject.places_named(&speech.message);
-                places.retain(|place| latest.is_some_and(|plan| !subject.visits(plan, place)));
-                self.add(*seat, places);
-            }
-            _ => {}
+        if let Body::Acted { action: Action::Propose, speech, .. } = &event.body {
+            self.announced = subject.places_named(&speech.message);
+            self.announced.retain(|place| !latest.is_some_and(|plan| subject.visits(plan, place)));
+        } else if let Body::VoteOpened { tabled, .. } = &event.body {
+            let mut places = std::mem::take(&mut self.announced);
+            places.retain(|place| subject.visits(&tabled.proposal, place));
+            self.add(tabled.proposer, places);
+            self.latest_proposal = Some(tabled.proposal.clone());
+        } else if let Body::Acted { seat, action, speech, .. } = &event.body
+            && is_vote_against(action)
+        {
+            let mut places = subject.places_named(&speech.message);
+            places.retain(|place| latest.is_some_and(|plan| !subject.visits(plan, place)));
+            self.add(*seat, places);
         }
     }
 

@@ -23,6 +23,8 @@ pub enum Brief<'a> {
     Scenario {
         /// The number of participants.
         people: usize,
+        /// The number of days in the tour.
+        days: u32,
         /// The name of the level of conflict between their wishes.
         conflict: &'a str,
         /// The city, if the user has chosen one.
@@ -80,9 +82,10 @@ impl Writer {
             )
         };
         let (template, mut values, schema) = match brief {
-            Brief::Scenario { people, conflict, city, instruction, taken } => {
+            Brief::Scenario { people, days, conflict, city, instruction, taken } => {
                 let values = json!({
                     "people": people,
+                    "days": days,
                     "conflict": conflict,
                     "city": city,
                     "instruction": instruction,

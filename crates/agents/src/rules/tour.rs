@@ -1,6 +1,8 @@
 //! Bargaining over a tour.
 
 mod beliefs;
+mod estimates;
+mod others;
 mod reasons;
 mod turn;
 mod words;
@@ -10,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tourmeet_core::{ExplanationStyle, SeatId, Seed, Speech};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{DayPlanner, TourUtility, reaches};
+use tourmeet_utility::{TourPlanner, TourUtility, reaches};
 
 use super::bargainer::{Bargainer, RequestContext};
 use super::memory::SeatMemory;
@@ -30,7 +32,7 @@ pub(super) struct TourBargainer {
 type OfferKey = (u32, f64, usize);
 
 pub(super) fn has_options(tour_utility: &TourUtility) -> bool {
-    DayPlanner::for_people(&[tour_utility]).places().len() > 0
+    TourPlanner::for_people(&[tour_utility]).has_a_plan()
 }
 
 impl TourBargainer {

@@ -23,9 +23,15 @@ pub(crate) struct GenerateFlags {
     /// tour or decision; a model writes only tours
     #[arg(long, default_value = "tour")]
     pub kind: Kind,
-    /// Where the tours are; without a model, lisbon, new_york or tokyo
+    /// Where the tours are; without a model, lisbon, new_york, rome or tokyo
     #[arg(long)]
     pub city: Option<String>,
+    /// Draw the tours from this catalogue, in place of a bundled city
+    #[arg(long, value_name = "CSV", conflicts_with_all = ["city", "model"])]
+    pub places: Option<PathBuf>,
+    /// How many days each tour has; drawn trips also get meals, a base, a booking and limits
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = value_parser!(u32).range(i64::from(*Order::DAYS.start())..=i64::from(*Order::DAYS.end())))]
+    pub days: u32,
     #[arg(long, default_value_t = 0, value_name = "N")]
     pub seed: u64,
     /// The model that writes; with none, scenarios are drawn from the seed
@@ -142,6 +148,13 @@ pub(crate) enum ExportFormat {
     /// One tour's final plan, as iCalendar
     #[value(alias = "ical", alias = "icalendar")]
     Ics,
+    /// One tour's final plan, as a page for a phone or for print
+    #[value(alias = "html", alias = "htm")]
+    Plan,
+    /// One tour's final plan, as GeoJSON for a map app
+    Geojson,
+    /// One tour's final plan, as GPX for a map app
+    Gpx,
 }
 
 #[derive(Args)]

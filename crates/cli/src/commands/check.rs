@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tourmeet_runner::names::{count, list};
-use tourmeet_runner::{Config, Matter, Proposal, Scenario, Study};
+use tourmeet_runner::{Config, Matter, Participant, Proposal, Scenario, Study};
 
 use crate::args::{Changes, Common};
 use crate::terminal::{self, inert};
@@ -83,10 +83,15 @@ fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<
     }
     if common.json {
         let place = |stop| constraints.verified_place(stop).map(|place| &place.name);
+        let cost_of = |person: &Participant| {
+            let bill = plan.bill(constraints.traveller(person.name()), constraints);
+            (person.name().to_owned(), bill.total().approximate())
+        };
         let result = json!({
             "violations": violations,
             "places": plan.stops.iter().map(place).collect::<Vec<_>>(),
             "total_cost": total.approximate(),
+            "costs": scenario.participants.iter().map(cost_of).collect::<Value>(),
             "total_is_minimum": constraints.is_total_minimum(&plan),
             "to_confirm": constraints.to_confirm(&plan),
             "currency": total.currency,

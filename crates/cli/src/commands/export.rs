@@ -1,11 +1,11 @@
-//! `export`: writes stored meetings as tables, lines of JSON, transcripts or a calendar.
+//! `export`: writes stored meetings as tables, lines of JSON or transcripts, or one meeting's plan.
 
 #[cfg(feature = "reports")]
 mod tables;
 
 use std::path::Path;
 
-use tourmeet_runner::{Record, Store};
+use tourmeet_runner::{Problems, Record, Store};
 
 use crate::args::{Common, ExportFlags, ExportFormat};
 use crate::output::{Output, format_of};
@@ -25,6 +25,13 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
     let path = flags.output.as_deref();
     let refuse = |why: String| Failure::Input(vec![why]);
     let format = flags.format.or(format_of(path)).unwrap_or(ExportFormat::Csv);
+    let write_plan = async |what: &str, text_of: fn(&Record) -> Result<String, Problems>| {
+        let [id] = &ids[..] else {
+            return Err(refuse(format!("{what} is of one meeting; give its id, from `tourmeet list`")));
+        };
+        let text = text_of(&Record::load(store, id).await?)?;
+        Output::to(path, &[&common.db])?.write(text.trim_end_matches('\n'))
+    };
     let lines = match (format, &ids[..]) {
         (_, []) => {
             return Err(refuse(format!("{}: has no meetings to export", common.db.display())));
@@ -33,15 +40,10 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
             return write_tables(store, &ids, format, path.unwrap_or(Path::new("export")), common)
                 .await;
         }
-        (ExportFormat::Ics, [id]) => {
-            let calendar = Record::load(store, id).await?.calendar()?;
-            return Output::to(path, &[&common.db])?.write(calendar.trim_end_matches('\n'));
-        }
-        (ExportFormat::Ics, _) => {
-            return Err(refuse(
-                "a calendar is of one meeting; give its id, from `tourmeet list`".into(),
-            ));
-        }
+        (ExportFormat::Ics, _) => return write_plan("a calendar", Record::calendar).await,
+        (ExportFormat::Plan, _) => return write_plan("a plan", Record::plan_page).await,
+        (ExportFormat::Geojson, _) => return write_plan("a map", Record::geojson).await,
+        (ExportFormat::Gpx, _) => return write_plan("a map", Record::gpx).await,
         (ExportFormat::Jsonl, _) => Record::event_lines,
         (ExportFormat::Finetune, _) => Record::training_lines,
         (ExportFormat::Markdown, _) => Record::markdown,

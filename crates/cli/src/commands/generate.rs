@@ -113,6 +113,11 @@ async fn scenarios(
     order.conflict = flags.conflict;
     order.people = flags.people;
     order.city = flags.city.clone();
+    order.days = flags.days;
+    order.places = flags.places.as_ref().map(|file| (file.clone(), super::init::as_named_in(path, file)));
+    if flags.kind != Kind::Tour && (flags.days > 1 || flags.places.is_some()) {
+        return Err(Failure::Input(vec!["--days and --places go only with tours; leave out --kind".into()]));
+    }
     let wanted = flags.count as usize;
     let (total, added) = match author {
         None => draw(&order, flags, path)?,
@@ -163,5 +168,7 @@ fn counts_towards(order: &Order, wants_drawn: bool, scenario: &Value) -> bool {
         && is_drawn == wants_drawn
         && scenario["issues"].is_null() == (order.kind == Kind::Tour)
         && (!is_drawn || order.kind != Kind::Tour || order.city.as_ref().is_none_or(is_in))
+        && order.places.as_ref().is_none_or(|(_, named_as)| is_in(named_as))
+        && scenario["constraints"]["days"].as_u64().unwrap_or(1) == u64::from(order.days)
         && scenario["participants"].as_array().map(Vec::len) == Some(order.people as usize)
 }

@@ -12,6 +12,7 @@ use crate::{Failure, terminal};
 fn example(kind: Starter) -> Option<(&'static str, Example)> {
     Some(match kind {
         Starter::Tour => ("tour", Example::Tokyo),
+        Starter::Trip => ("trip", Example::Trip),
         Starter::Decision => ("decision", Example::FamilyTrip),
         Starter::Car => ("car", Example::Car),
         Starter::Flat => ("flat", Example::Flat),
@@ -78,12 +79,15 @@ pub(crate) fn init(
 fn tour_of(places: &Path, scenario: &Path) -> Result<String, Failure> {
     let today = jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date();
     let date = today.nth_weekday(1, jiff::civil::Weekday::Saturday).unwrap_or(today);
-    // A scenario names its files from its own folder.
+    Ok(starter_for_places(places, &as_named_in(scenario, places), date)?)
+}
+
+/// The way to a file from the folder of a scenario, which is how the scenario must name it.
+pub(super) fn as_named_in(scenario: &Path, file: &Path) -> String {
     let folder =
         scenario.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."));
-    let relative =
-        || pathdiff::diff_paths(places.canonicalize().ok()?, folder.canonicalize().ok()?);
-    Ok(starter_for_places(places, &relative().unwrap_or(places.into()).to_string_lossy(), date)?)
+    let relative = || pathdiff::diff_paths(file.canonicalize().ok()?, folder.canonicalize().ok()?);
+    relative().unwrap_or(file.into()).to_string_lossy().into()
 }
 
 fn create(path: &Path, text: &str) -> io::Result<()> {

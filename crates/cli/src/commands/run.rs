@@ -24,6 +24,7 @@ pub(crate) async fn demo(
 ) -> Result<(), Failure> {
     let example = match kind {
         Demo::Tour => Example::Lisbon,
+        Demo::Trip => Example::Trip,
         Demo::Decision => Example::FamilyTrip,
     };
     let study = Study::example(example, &flags.options(), &config)?;

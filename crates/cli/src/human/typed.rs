@@ -9,6 +9,7 @@ use tourmeet_runner::{
     ActionKind, Argument, Cue, Matter, Move, Problems, Scenario, TaskKind, Verb,
 };
 
+use super::trip::{trip_form, trip_plan};
 use crate::terminal::inert;
 
 pub(super) fn prompt(cue: &Cue, scenario: &Scenario) -> String {
@@ -62,6 +63,7 @@ fn form(action: &str, cue: &Cue, scenario: &Scenario) -> String {
         Operand::Argument(Argument::Target) => "NAME -- QUESTION".into(),
         Operand::Argument(Argument::Score) => "1-10 [-- WORDS]".into(),
         Operand::Plan => match scenario.matter() {
+            Matter::Tour(constraints) if constraints.is_trip() => trip_form(&constraints),
             Matter::Tour(_) => "PLACE; PLACE; … [-- WORDS], or an itinerary FILE [-- WORDS]".into(),
             Matter::Decision(_) => "OPTION; OPTION; … [-- WORDS]".into(),
         },
@@ -113,6 +115,7 @@ fn plan(typed: &str, scenario: &Scenario) -> Result<Value, Vec<String>> {
     }
     Ok(match scenario.matter() {
         Matter::Decision(_) => json!({"choices": parts.collect::<Value>()}),
+        Matter::Tour(constraints) if constraints.is_trip() => trip_plan(parts),
         Matter::Tour(_) => parts.map(|name| json!({"name": name})).collect(),
     })
 }

@@ -148,6 +148,13 @@ fn currency_of_price(heading: &str) -> Option<Currency> {
     end.parse().ok().filter(|_| column == Column::Price)
 }
 
+/// The class of people in a heading such as "child_price".
+fn price_class(heading: &str) -> Option<String> {
+    let class = names::squash(heading).strip_suffix("price")?.to_owned();
+    // A heading with hardly more than "price" in it is a misspelling of that.
+    (class.len() > 2).then_some(class)
+}
+
 /// What each cell of a file's rows is.
 #[derive(Debug, Default)]
 pub struct Header {
@@ -159,6 +166,8 @@ pub struct Header {
     pub(super) unknown: Vec<usize>,
     /// Whether a heading that the first release ignored adds to what is known of a place.
     pub(super) reads_more_than_original: bool,
+    /// The position and the class of each heading such as `child_price`.
+    price_classes: Vec<(usize, String)>,
     currency: Option<Currency>,
     kind: Option<&'static str>,
 }
@@ -182,16 +191,24 @@ impl Header {
                 (Some((column, _)), _) => ranked.push((0, position, *column)),
                 (None, Some((column, rank))) => ranked.push((1 + rank, position, column)),
                 (None, None) if cell.is_empty() => {}
-                (None, None) => header.unknown.push(position),
+                (None, None) => match price_class(cell).filter(|_| reads_all) {
+                    Some(class) => header.price_classes.push((position, class)),
+                    None => header.unknown.push(position),
+                },
             }
             let tells =
                 |(all, _): &&(&str, &str)| all.split(' ').any(|one| names::squash(one) == squashed);
             let telling = TELLING_HEADINGS
                 .iter()
                 .find(tells)
-                .filter(|_| reads_all && (position == 0 || cell.len() > 10));
+                .filter(|_| reads_all && (position == 0 || !FIRST_HEADINGS.contains(&&*squashed)));
             header.kind = header.kind.or(telling.map(|(_, tags)| *tags));
             header.currency = header.currency.or(currency);
+        }
+        // With no ordinary price, such a heading is more likely the user's own word for that.
+        if !ranked.iter().any(|(_, _, column)| *column == Column::Price) {
+            header.unknown.extend(header.price_classes.drain(..).map(|(position, _)| position));
+            header.unknown.sort_unstable();
         }
         ranked.sort_unstable();
         for (rank, position, column) in ranked {
@@ -222,13 +239,16 @@ impl Header {
     /// Whether the cell at this position is read.
     pub fn reads(&self, position: usize) -> bool {
         self.columns.get(position).is_some_and(Option::is_some)
+            || self.price_classes.iter().any(|(at, _)| *at == position)
     }
 
     /// Sorts a row's cells into their columns.
     pub fn row<'a>(&self, cells: impl IntoIterator<Item = &'a str>) -> Row {
         let mut row = Row::default();
         row.add(Column::Kind, self.kind.unwrap_or_default());
-        for (column, cell) in self.columns.iter().zip(cells) {
+        for (position, (column, cell)) in self.columns.iter().zip(cells).enumerate() {
+            let class = self.price_classes.iter().find(|(at, _)| *at == position);
+            row.class_prices.extend(class.map(|(_, class)| (class.clone(), cell.trim().to_owned())));
             column.iter().for_each(|column| row.add(*column, cell));
         }
         row.add(Column::Currency, self.currency.map_or("", Currency::code));

@@ -25,6 +25,8 @@ const NO_ONE_ANSWER: &[&str] =
 #[derive(Debug, Clone, Default)]
 pub struct Row {
     cells: BTreeMap<Column, String>,
+    /// The cells of columns such as `child_price`, by their class.
+    pub(super) class_prices: BTreeMap<String, String>,
     /// Whether a comma in a number may mark decimals.
     pub has_decimal_commas: bool,
     /// How to read its hours, if not as a catalogue's are.
@@ -115,6 +117,7 @@ impl Row {
             hours,
             price: price.map(|(price, _)| price),
             price_is_minimum: price.is_some_and(|(_, is_minimum)| is_minimum),
+            class_prices: reader.class_prices(currency),
             stay: reader.read(Column::Stay, str::parse).or_else(|| reader.stay_in_hours()),
             fare: reader
                 .read(Column::Fare, |typed| Money::parse_fare(self.amount(typed)?, currency)),
@@ -172,6 +175,25 @@ impl CellReader<'_> {
                 None
             }
         }
+    }
+
+    /// The first release ignored these columns, so a cell that cannot be read is no fault. People in
+    /// that class then pay the ordinary price.
+    fn class_prices(&mut self, currency: Currency) -> BTreeMap<String, Money> {
+        let row = self.row;
+        let mut prices = BTreeMap::new();
+        for (class, typed) in &row.class_prices {
+            if !self.claims_value(Column::Price, typed) {
+                continue;
+            }
+            match row.amount(typed).and_then(|typed| ListedPrice::parse(typed, currency)) {
+                Ok(ListedPrice::Exactly(price)) => drop(prices.insert(class.clone(), price)),
+                Ok(ListedPrice::AtLeast(_) | ListedPrice::Rate) | Err(_) => {
+                    self.leave(Column::Price, typed, None);
+                }
+            }
+        }
+        prices
     }
 
     fn hours(&mut self) -> Option<Hours> {

@@ -7,6 +7,7 @@ use tourmeet_core::{Minutes, Money, names};
 use super::stop_places::StopPlaces;
 use super::{CheckedPlan, Faults};
 use crate::place::Place;
+use crate::stop::Stop;
 use crate::travel::{Point, furthest_km, quickest};
 use crate::weekdays::Weekdays;
 
@@ -15,11 +16,15 @@ const KM_WITHIN_A_DISTRICT: f64 = 2.0;
 /// A stop that names several places does not say how the group gets between them, so this mode of
 /// transport is assumed.
 const MODE_WITHIN_A_STOP: &str = "tram";
+/// A stop outside the catalogue with one of these in its name is taken for a place to eat.
+const MEAL_WORDS: [&str; 3] = ["breakfast", "lunch", "dinner"];
 
 impl CheckedPlan<'_> {
     /// The places that the group goes into. With a stay of zero it only meets or parts outside.
     fn entered(&self, index: usize) -> &[&Place] {
-        if self.stops[index].stay_duration.0 > 0 {
+        let stop = &self.stops[index];
+        // The price of the base is for its nights, and not for a rest there.
+        if stop.stay_duration.0 > 0 && !self.constraints.is_at_base(stop, self.itinerary) {
             &self.places_by_stop[index].visited
         } else {
             &[]
@@ -62,7 +67,7 @@ impl CheckedPlan<'_> {
     /// The coordinates of a stop's places, and how many kilometres from them the stop itself may
     /// be.
     fn locations(&self, index: usize) -> (Vec<Point>, f64) {
-        let StopPlaces { visited, surrounding, .. } = &self.places_by_stop[index];
+        let StopPlaces { visited, surrounding, .. } = self.places_by_stop[index];
         let (places, leeway) =
             if visited.is_empty() { (surrounding, KM_WITHIN_A_DISTRICT) } else { (visited, 0.0) };
         (places.iter().filter_map(|place| place.location).collect(), leeway)
@@ -108,40 +113,68 @@ pub(super) fn unknown_place(plan: &CheckedPlan) -> Faults {
 }
 
 pub(super) fn repeated_stop(plan: &CheckedPlan) -> Faults {
-    let mut first_visits = BTreeMap::new();
+    let mut visits: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     plan.each_stop(|index, stop| {
         let others = plan.places_by_stop[index].visited.iter().skip(1);
         let keys = others.map(|place| names::squash(&place.name));
         let keys = keys.chain([plan.constraints.stop_key(stop)]);
-        let first = keys.map(|key| *first_visits.entry(key).or_insert(index)).min()?;
-        let round_trip = first == 0 && plan.is_last(index);
-        (first != index && !round_trip)
-            .then(|| format!("repeats stop {}. Choose another place, or drop it.", first + 1))
+        let first_visit = |key| {
+            let earlier = visits.entry(key).or_default();
+            let first = earlier.iter().copied().find(|at| plan.is_repeat(*at, index));
+            earlier.push(index);
+            first
+        };
+        let first = keys.filter_map(first_visit).min()?;
+        Some(format!("repeats stop {}. Choose another place, or drop it.", first + 1))
     })
 }
 
+impl CheckedPlan<'_> {
+    /// Whether a stop may not be at the same place as an earlier one.
+    fn is_repeat(&self, earlier: usize, index: usize) -> bool {
+        let CheckedPlan { itinerary, constraints, .. } = *self;
+        let [first, again] = [earlier, index].map(|at| &self.stops[at]);
+        if !constraints.is_trip() {
+            // A day out may end where it began.
+            return earlier != index && !(earlier == 0 && self.is_last(index));
+        }
+        let is_for_eating = |stop: &Stop| match constraints.place_of(stop) {
+            Some(place) => place.is_meal(),
+            None => MEAL_WORDS.iter().any(|word| names::plain(&stop.name).contains(word)),
+        };
+        let is_allowed = first.stay_duration.0.min(again.stay_duration.0) == 0
+            || constraints.is_at_base(again, itinerary)
+            || (first.day != again.day && is_for_eating(again));
+        earlier != index && !is_allowed && constraints.share_a_person(first, again)
+    }
+}
+
 /// Finds stops at places that are closed. A plan with no date must still have some day of the week
-/// on which all its places are open.
+/// on which it can begin and find all its places open.
 pub(super) fn closed(plan: &CheckedPlan) -> Faults {
-    let date = plan.constraints.travel_date;
-    let mut possible_days = Weekdays::of(date);
+    let mut first_days = Weekdays::of(plan.constraints.travel_date);
     plan.each_stop(|index, stop| {
         let from = stop.start_time;
         let to = stop.end_time();
-        plan.needed_open(index).find_map(|place| {
+        let date = plan.constraints.date_of(stop.trip_day());
+        let days_gone = stop.trip_day().saturating_sub(1) % 7;
+        let is_at_base = plan.constraints.is_at_base(stop, plan.itinerary);
+        plan.needed_open(index).filter(|_| !is_at_base).find_map(|place| {
             let days_open = Weekdays::open_throughout(&place.openings(date)?, from, to);
-            if let Some(days) = possible_days.shared_with(days_open) {
-                possible_days = days;
+            if let Some(days) = first_days.shared_with(days_open.earlier_by(days_gone)) {
+                first_days = days;
                 return None;
             }
             let place_phrase = plan.place_phrase(index, place);
+            let possible_days = first_days.earlier_by(7 - days_gone);
             Some(match Weekdays::of(date).shared_with(days_open) {
                 Some(days) => format!(
                     "{place_phrase}is open from {from} to {to} only on {days}, and the stops before it \
                      only on {possible_days}. Drop one of them."
                 ),
                 None => format!(
-                    "{place_phrase}is not open from {from} to {to}: {}. Move it, or drop it.",
+                    "{place_phrase}is not open from {from} to {to}{}: {}. Move it, or drop it.",
+                    plan.constraints.on_day(stop.trip_day()),
                     as_clause(&place.describe_hours(date))
                 ),
             })
@@ -178,7 +211,7 @@ pub(super) fn too_far(plan: &CheckedPlan) -> Faults {
             if passed + given.0 < least.0 {
                 return Some(format!(
                     "is {least} from {} by the scenario's travel times, too far for {given}. Allow at least {}.",
-                    origin(earlier, index),
+                    origin(plan, earlier, index),
                     Minutes(least.0 - passed)
                 ));
             } else if earlier + 1 == index {
@@ -192,7 +225,7 @@ pub(super) fn too_far(plan: &CheckedPlan) -> Faults {
         let least = quickest(&stop.transport_mode, km - covered - leeway - earlier_leeway);
         let given = stop.travel_time_from_previous;
         (given < least).then(|| {
-            let origin = origin(last_known, index);
+            let origin = origin(plan, last_known, index);
             format!(
                 "is {km:.1} km from {origin}, too far for {given}. Allow at least {least}, or \
                  travel by something faster."
@@ -202,11 +235,11 @@ pub(super) fn too_far(plan: &CheckedPlan) -> Faults {
 }
 
 /// Words for the stop at which a journey to the stop at `index` began.
-fn origin(earlier: usize, index: usize) -> String {
-    if earlier + 1 == index {
+fn origin(plan: &CheckedPlan, earlier: usize, index: usize) -> String {
+    if plan.number(earlier) + 1 == plan.number(index) {
         "the stop before".to_owned()
     } else {
-        format!("stop {}", earlier + 1)
+        format!("stop {}", plan.number(earlier))
     }
 }
 
@@ -226,7 +259,14 @@ pub(super) fn wrong_price(plan: &CheckedPlan) -> Faults {
         }
     };
     plan.each_stop(|index, stop| {
-        let mut prices = plan.entered(index).iter().filter_map(|place| place.price);
+        // Those in a price class pay its price whatever the stop says, so the stop must state the
+        // ordinary price only if someone pays that.
+        let due = |place: &&Place| {
+            let attending = plan.constraints.party().iter().filter(|who| who.attends(stop));
+            let own: Option<Vec<Money>> = attending.map(|who| who.class_price(place)).collect();
+            own.and_then(|own| own.into_iter().max_by_key(|price| price.amount)).or(place.price)
+        };
+        let mut prices = plan.entered(index).iter().filter_map(due);
         let first = prices.next()?;
         let listed = prices.try_fold(first, add)?;
         let given = stop.cost;

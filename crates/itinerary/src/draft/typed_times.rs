@@ -20,7 +20,7 @@ struct Times {
 impl StopDraft {
     /// Moves an arrival or a stay from the name to its own field, unless that field is already
     /// filled. Otherwise a timetable could show "Da Enzo at 19:30" at 12:15.
-    pub(super) fn take_times_from_name(&mut self, constraints: &Constraints) {
+    pub fn take_times_from_name(&mut self, constraints: &Constraints) {
         let is_listed = |name: &str| {
             constraints.places.as_ref().is_some_and(|all| all.names().named(name).is_some())
         };

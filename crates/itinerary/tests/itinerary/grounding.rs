@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 use tourmeet_core::{Currency, Proposal, Violation, parse_date};
 use tourmeet_itinerary::{
-    Arrivals, Catalogue, Constraints, DraftProblem, Itinerary, Place, StopDraft,
+    Arrivals, Catalogue, Constraints, DraftProblem, Itinerary, Place, PlanDraft, StopDraft,
 };
 
 /// The Tile Museum, Jerónimos and Belém Tower are shut on that day.
@@ -255,9 +255,8 @@ fn a_plan_with_no_date_must_fit_some_day_of_the_week() {
 
 /// As a person types them: names alone, which the catalogue fills in.
 fn typed(names: &str, constraints: &Constraints) -> Result<Itinerary, Vec<DraftProblem>> {
-    let mut drafts = drafts(&names.split(';').map(|name| json!({"name": name})).collect());
-    StopDraft::fill_in(&mut drafts, constraints, Arrivals::Computed);
-    Itinerary::from_drafts(&drafts, constraints, Arrivals::Computed)
+    let stops = drafts(&names.split(';').map(|name| json!({"name": name})).collect());
+    PlanDraft { stops, fills_in: true, ..PlanDraft::default() }.read(constraints, Arrivals::Computed)
 }
 
 const ROME: &str =

@@ -25,6 +25,8 @@ pub(crate) enum Command<P> {
         answer: Responder<()>,
     },
     Draft(Draft<P>),
+    /// Asks for the current plan or, if there is none, the latest proposal.
+    PlanToAmend { answer: Responder<Option<P>> },
 }
 
 /// Asks a model for one attempt at a proposal on a guest's behalf.

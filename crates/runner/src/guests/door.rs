@@ -40,7 +40,11 @@ impl Door {
     /// Answers the cue whose id is `cue`. A refused move changes nothing, except that an invalid
     /// plan from a `remote` seat uses up one of its attempts.
     pub async fn play(&self, seat: SeatId, cue: &str, the_move: &Move) -> Result<(), Refusal> {
-        let (reply, plan) = the_move.read(&self.scenario, seat)?;
+        let to_amend = match self.scenario.constraints.days.filter(|_| !the_move.plan.is_null()) {
+            Some(_) => self.send(|answer| Command::PlanToAmend { answer }).await?,
+            None => None,
+        };
+        let (reply, plan) = the_move.read(&self.scenario, seat, to_amend.as_ref())?;
         self.send(|answer| Command::Move { seat, cue: cue.into(), reply, plan, answer }).await
     }
 

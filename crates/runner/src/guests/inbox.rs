@@ -111,6 +111,9 @@ impl<P: Proposal> GuestInbox<P> {
                     .and_then(|request| self.play(&request, reply, plan, meeting, events));
                 self.answer_later(answer, result);
             }
+            Command::PlanToAmend { answer } => {
+                self.answer_later(answer, Ok(meeting.latest_plan().cloned()));
+            }
             Command::Draft(draft) => {
                 match self.find(draft.seat, &draft.cue).and_then(may_propose) {
                     Ok(request) => {

@@ -30,7 +30,8 @@ pub struct Move {
     pub score: u32,
     /// For `pick`: the number of a proposal.
     pub proposal: u32,
-    /// For `propose`: the plan, in the form that [`Scenario::read_plan`] reads.
+    /// For `propose`: the plan, in the form that [`Scenario::read_plan`] reads. On a trip, it may
+    /// have `replace_days` and only the stops of those days.
     pub plan: Value,
 }
 
@@ -51,6 +52,7 @@ impl Move {
         &self,
         scenario: &Scenario,
         seat: SeatId,
+        to_amend: Option<&Offer>,
     ) -> Result<(Reply<Offer>, Option<Offer>), Problems> {
         let verb: Verb =
             self.action.parse().map_err(|error| Problem::at("move", "action", error))?;
@@ -73,7 +75,7 @@ impl Move {
             return Ok((reply, None));
         }
         let arrivals = if is_remote { scenario.arrivals } else { Arrivals::Computed };
-        Ok((reply, Some(scenario.plan_from(&self.plan, arrivals)?)))
+        Ok((reply, Some(scenario.plan_from(&self.plan, arrivals, to_amend)?)))
     }
 }
 

@@ -1,5 +1,5 @@
-//! Writes one meeting as a file: its events, its replies for fine-tuning, its transcript or its
-//! calendar.
+//! Writes one meeting as a file: its events, its replies for fine-tuning, its transcript, or its
+//! final plan as a page, a calendar or a map.
 
 use serde_json::{Value, json};
 use tourmeet_export::Transcript;
@@ -20,6 +20,21 @@ impl Record {
     /// A tour's final plan as iCalendar. Times have no zone, so a calendar shows them as they are.
     pub fn calendar(&self) -> Result<String, Problems> {
         tourmeet_export::calendar(&self.for_export()).map_err(|why| self.problem(why))
+    }
+
+    /// A tour's final plan as one HTML page, which needs no network.
+    pub fn plan_page(&self) -> Result<String, Problems> {
+        tourmeet_export::plan_page(&self.for_export()).map_err(|why| self.problem(why))
+    }
+
+    /// A tour's final plan as GeoJSON.
+    pub fn geojson(&self) -> Result<String, Problems> {
+        tourmeet_export::geojson(&self.for_export()).map_err(|why| self.problem(why))
+    }
+
+    /// A tour's final plan as GPX.
+    pub fn gpx(&self) -> Result<String, Problems> {
+        tourmeet_export::gpx(&self.for_export()).map_err(|why| self.problem(why))
     }
 
     fn for_export(&self) -> Transcript<'_> {

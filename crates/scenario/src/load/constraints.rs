@@ -10,6 +10,7 @@ use tourmeet_itinerary::Constraints;
 
 use super::Context;
 use super::place_files::{catalogue, travel_times};
+use super::trip::{self, NEEDS_A_CATALOGUE};
 use super::unchecked::split_constraints;
 
 const LARGEST_RATE: u32 = 10_000_000;
@@ -44,7 +45,7 @@ pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
     }
     constraints.travel_times = match top.get("travel_times") {
         Some(field) if places.is_none() && constraints.places.is_none() => {
-            field.fault("needs a catalogue; name one in `places`, or remove this key");
+            field.fault(NEEDS_A_CATALOGUE);
             None
         }
         Some(field) => travel_times(&field, &constraints, context),
@@ -57,9 +58,10 @@ pub(super) fn read(top: &KeyReader, context: &Context) -> Constraints {
     if let Some(field) = table.get("catalogue_only") {
         constraints.catalogue_only = field.flag().unwrap_or_default();
         if constraints.catalogue_only && places.is_none() && constraints.places.is_none() {
-            field.fault("needs a catalogue; name one in `places`, or remove this key");
+            field.fault(NEEDS_A_CATALOGUE);
         }
     }
+    trip::read(&table, places.is_some() || constraints.places.is_some(), &mut constraints);
     // A budget or a rate that could not be read has its fault already, and must not be reported as
     // missing too.
     let mut is_read = budget.is_some() == constraints.budget.is_some();

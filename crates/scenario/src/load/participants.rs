@@ -18,8 +18,34 @@ use crate::Participant;
 
 const MOST_PARTICIPANTS: usize = 100;
 const LONGEST_NAME: usize = 80;
+const NO_TRIP: &str = "the planner finds no plan that has the usual stays and journeys, and keeps the \
+                       hours, meals, bookings, budgets and limits";
+
+/// The participants' tables, of which only the personas have been read.
+pub(super) struct Group<'a> {
+    fields: Vec<Field<'a>>,
+    pub tables: Vec<KeyReader<'a>>,
+    pub personas: Vec<Persona>,
+}
+
+impl<'a> Group<'a> {
+    pub(super) fn read(top: &KeyReader<'a>) -> Self {
+        let mut fields = top.get("participants").map(|list| list.list()).unwrap_or_default();
+        if let Some(extra) = fields.get(MOST_PARTICIPANTS) {
+            extra.fault(format!("is one too many; a meeting has at most {MOST_PARTICIPANTS} people"));
+            fields.truncate(MOST_PARTICIPANTS);
+        }
+        let mut seen = BTreeMap::new();
+        let tables: Vec<KeyReader> =
+            fields.iter().map(|field| field.table("in a participant")).collect();
+        let personas =
+            tables.iter().enumerate().map(|(index, table)| persona(table, index, &mut seen)).collect();
+        Self { fields, tables, personas }
+    }
+}
 
 pub(super) fn read<'a>(
+    Group { fields, tables, personas }: Group<'a>,
     top: &KeyReader<'a>,
     settings: &KeyReader<'a>,
     known: Names,
@@ -27,16 +53,6 @@ pub(super) fn read<'a>(
 ) -> Vec<Participant> {
     let web_search = settings.get("search_provider").map(|_| true);
     let defaults = SeatOptions { web_search, ..Default::default() }.overlaid_with(settings);
-    let mut fields = top.get("participants").map(|list| list.list()).unwrap_or_default();
-    if let Some(extra) = fields.get(MOST_PARTICIPANTS) {
-        extra.fault(format!("is one too many; a meeting has at most {MOST_PARTICIPANTS} people"));
-        fields.truncate(MOST_PARTICIPANTS);
-    }
-    let mut seen = BTreeMap::new();
-    let tables: Vec<KeyReader> =
-        fields.iter().map(|field| field.table("in a participant")).collect();
-    let personas: Vec<Persona> =
-        tables.iter().enumerate().map(|(index, table)| persona(table, index, &mut seen)).collect();
     let seat_of = |flag, typed: &String| {
         let found = find_member(typed, personas.iter().map(|persona| &*persona.name));
         found.map_err(|error| top.field.diagnostics.add(Problem::of(flag, error))).ok()
@@ -174,12 +190,24 @@ fn check_seats(
         if let Names::Places(constraints) = known
             && !lacks_places
             && !lacks_a_rate(constraints)
+            && !(constraints.is_trip() && field.diagnostics.has_faults())
             && !can_plan(profile, constraints, context)
         {
-            field.fault(format!(
-                "no place is open, within budget and not vetoed by {name}; loosen one of those"
-            ));
+            field.fault(if constraints.is_trip() {
+                let vetoes = if profile.vetoes.is_empty() { String::new() } else { format!(" and {name}'s vetoes") };
+                format!("{NO_TRIP}{vetoes}; loosen one of those")
+            } else {
+                format!("no place is open, within budget and not vetoed by {name}; loosen one of those")
+            });
         }
+    }
+    if let Names::Places(constraints) = known
+        && constraints.is_trip()
+        && constraints.places.is_some()
+        && !top.field.diagnostics.has_faults()
+        && !can_plan(&Profile::default(), constraints, context)
+    {
+        top.field.notice(format!("{NO_TRIP}, so a model is unlikely to find one"));
     }
 }
 
@@ -190,7 +218,7 @@ fn lacks_a_rate(constraints: &Constraints) -> bool {
     rated.any(|currency| !constraints.exchange_rates.contains_key(&currency))
 }
 
-/// Whether some place makes a valid day for this person. Of their profile, only the vetoes matter.
+/// Whether the planner can make a valid plan for this person. Of their profile, only the vetoes matter.
 fn can_plan(profile: &Profile, constraints: &Constraints, context: &Context) -> bool {
     let mut without_catalogue = constraints.clone();
     without_catalogue.places = None;
@@ -199,7 +227,7 @@ fn can_plan(profile: &Profile, constraints: &Constraints, context: &Context) -> 
         (catalogue_address(constraints), format!("{without_catalogue:?}"), profile.vetoes.clone());
     context.cache.can_plan.get_or(key, || {
         let matter = Matter::Tour(Arc::new(constraints.clone()));
-        Utilities::new(&matter, [Some(profile)].into_iter())
+        Utilities::new(&matter, [("", Some(profile))].into_iter())
             .0
             .iter()
             .flatten()

@@ -64,6 +64,7 @@ fn read(field: &Field, known: Names) -> Profile {
     profile.vetoes = listed("vetoes").iter().filter_map(veto).collect();
     match known {
         Names::Places(constraints) => {
+            table.set("togetherness", &mut profile.togetherness, |field| field.number(0.0..=1.0));
             profile.must_see = listed("must_see")
                 .iter()
                 .filter_map(|item| place(item, constraints.places.as_deref()))
@@ -92,7 +93,7 @@ fn tag_or_place(field: &Field, typed: &str, catalogue: Option<&Catalogue>) -> Op
     spelling.map(String::from)
 }
 
-fn place(field: &Field, catalogue: Option<&Catalogue>) -> Option<String> {
+pub(super) fn place(field: &Field, catalogue: Option<&Catalogue>) -> Option<String> {
     let typed = field.text().filter(|_| !field.diagnostics.is_full())?;
     let Some(catalogue) = catalogue else { return Some(typed.to_owned()) };
     let found = catalogue.find(typed);

@@ -19,6 +19,9 @@ pub(super) enum LogFormat {
     Jsonl,
     Finetune,
     Ics,
+    Plan,
+    Geojson,
+    Gpx,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -27,7 +30,7 @@ pub(super) struct LogWanted {
     format: LogFormat,
 }
 
-/// A meeting's transcript, events, fine-tuning data or calendar, as `tourmeet export` writes them
+/// A meeting's transcript, events, fine-tuning data or final plan, as `tourmeet export` writes them
 #[utoipa::path(get, path = "/api/meetings/{id}/export", params(("id" = String, Path), LogWanted, Viewer), responses((status = 200, description = "The file")))]
 pub(super) async fn download_meeting(
     app: Shared,
@@ -38,6 +41,7 @@ pub(super) async fn download_meeting(
     let record = app.record(&id).await?;
     let seat = viewer.seat(&record.scenario)?;
     let lines = |lines: Vec<String>| lines.into_iter().map(|line| line + "\n").collect::<String>();
+    let refuse = |why: tourmeet_runner::Problems| Failure::conflict(why.to_string());
     let (extension, content_type, text) = match wanted.format {
         LogFormat::Markdown => {
             ("md", "text/markdown; charset=utf-8", lines(record.markdown_for(seat)))
@@ -46,10 +50,10 @@ pub(super) async fn download_meeting(
         LogFormat::Finetune => {
             ("finetune.jsonl", "application/jsonl", lines(record.training_lines_for(seat)))
         }
-        LogFormat::Ics => {
-            let refuse = |why: tourmeet_runner::Problems| Failure::conflict(why.to_string());
-            ("ics", "text/calendar; charset=utf-8", record.calendar().map_err(refuse)?)
-        }
+        LogFormat::Ics => ("ics", "text/calendar; charset=utf-8", record.calendar().map_err(refuse)?),
+        LogFormat::Plan => ("html", "text/html; charset=utf-8", record.plan_page().map_err(refuse)?),
+        LogFormat::Geojson => ("geojson", "application/geo+json", record.geojson().map_err(refuse)?),
+        LogFormat::Gpx => ("gpx", "application/gpx+xml", record.gpx().map_err(refuse)?),
     };
     Ok(file(&format!("{}.{extension}", record.row.meeting_id), content_type, text))
 }

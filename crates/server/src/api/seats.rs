@@ -1,11 +1,13 @@
 //! Taking part: as a person or a program in a seat, or as an adviser.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tourmeet_runner::{Offer, Problem, Proposal, SeatId};
+use tourmeet_runner::{Scenario, Tabled, Offer, Problem, Proposal, SeatId};
 use utoipa::ToSchema;
 
 use super::meetings::Viewer;
@@ -120,8 +122,8 @@ pub(super) async fn check_plan(
     viewer: Query<Viewer>,
     Json(draft): Json<Draft>,
 ) -> Result<Json<Checked>> {
-    let scenario = app.read_state(&id, |live| live.record.scenario.clone()).await?;
-    match (scenario.read_plan(&draft.plan), viewer.seat(&scenario)?) {
+    let (scenario, latest) = scenario_and_latest_plan(&app, &id).await?;
+    match (scenario.read_amendment(&draft.plan, latest.as_ref().map(|tabled| &tabled.proposal)), viewer.seat(&scenario)?) {
         (Ok(offer), seat) => check(&app, &id, &offer, seat).await,
         (Err(problems), _) => {
             Ok(Json(Checked { plan: None, problems: problems.0.iter().map(Fault::from).collect() }))
@@ -129,11 +131,16 @@ pub(super) async fn check_plan(
     }
 }
 
-async fn check(app: &App, id: &str, offer: &Offer, seat: Option<SeatId>) -> Result<Json<Checked>> {
+/// A meeting's scenario, with its current plan or else its latest proposal.
+async fn scenario_and_latest_plan(app: &App, id: &str) -> Result<(Arc<Scenario>, Option<Tabled<Offer>>)> {
     let reading = app.read_state(id, |LiveState { record, .. }| {
         (record.scenario.clone(), record.final_plan().or(record.proposals().last()).cloned())
     });
-    let (scenario, base) = reading.await?;
+    reading.await
+}
+
+async fn check(app: &App, id: &str, offer: &Offer, seat: Option<SeatId>) -> Result<Json<Checked>> {
+    let (scenario, base) = scenario_and_latest_plan(app, id).await?;
     let violations = offer.violations(&scenario.matter());
     let problems = violations.iter().map(|broken| Fault::from(&Problem::from(broken))).collect();
     let plan = Plan::of(offer, base.as_ref(), &scenario, scenario.valuer()(offer), seat);

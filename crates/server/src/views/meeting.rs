@@ -99,7 +99,7 @@ impl Meeting {
                 if let Some(catalogue) = &constraints.places {
                     places.extend(catalogue.places().iter().map(|place| Place {
                         name: place.name.clone(),
-                        facts: place.facts(constraints.travel_date),
+                        facts: constraints.facts_of(place),
                     }));
                     places_note.push_str(&catalogue.note);
                 }

@@ -10,6 +10,12 @@ use utoipa::ToSchema;
 pub(crate) struct Plan {
     /// Empty for a decision.
     stops: Vec<Stop>,
+    /// Where each day starts and ends; null if the tour has no base.
+    base: Option<String>,
+    /// Empty for a decision.
+    days: Vec<Day>,
+    /// What each person pays, in words; null if all pay `total_cost`, which is otherwise the highest.
+    personal_costs: Option<String>,
     /// Empty for a tour.
     choices: Vec<Choice>,
     total_cost: Option<String>,
@@ -29,8 +35,27 @@ pub(crate) struct Plan {
 }
 
 #[derive(Serialize, ToSchema)]
+struct Day {
+    /// Counted from 1.
+    day: u32,
+    title: String,
+    /// Sentences on leaving the base, and on who arrives.
+    beginning: Vec<String>,
+    /// Sentences on who leaves, and on getting back to the base.
+    end: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
 struct Stop {
     name: String,
+    /// The day of the trip, counted from 1.
+    day: u32,
+    /// The names of those who go; empty if everyone does.
+    who: Vec<String>,
+    /// What is special about it, such as `dinner`, `booked` or `only Ana`.
+    remarks: Vec<String>,
+    /// Whether the journey to it is part of the plan, which that to a day's first stop may not be.
+    has_journey: bool,
     /// The place in the catalogue that it was checked against; null if the stop is unverified.
     place: Option<String>,
     description: String,
@@ -88,6 +113,9 @@ impl Plan {
         };
         Self {
             stops,
+            base: tour.and_then(|plan| plan.base.clone()),
+            days: tour.map(|plan| days(plan, &scenario.constraints)).unwrap_or_default(),
+            personal_costs: tour.and_then(|plan| scenario.constraints.describe_bills(plan)),
             choices,
             total_cost: total.map(|total| total.to_string()),
             total_is_minimum: tour.is_some_and(|plan| scenario.constraints.is_total_minimum(plan)),
@@ -109,23 +137,34 @@ fn choices(outcome: &Outcome, decision: &Decision) -> Vec<Choice> {
     outcome.terms().map(choice).collect()
 }
 
+fn days(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Day> {
+    let day = |day| Day {
+        day,
+        title: constraints.day_title(day),
+        beginning: constraints.beginning_of_day(itinerary, day),
+        end: constraints.end_of_day(itinerary, day),
+    };
+    (1..=constraints.day_count()).map(day).collect()
+}
+
 fn stops(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Stop> {
-    let mut departure = None;
-    let stop = |stop: &tourmeet_runner::Stop| {
+    let stop = |(index, stop): (usize, &tourmeet_runner::Stop)| {
         let place = constraints.place_of(stop);
         let location = place.and_then(|place| place.location);
-        let ready = departure
-            .replace(stop.end_time())
-            .map(|departure| departure + stop.travel_time_from_previous);
+        let wait = constraints.wait_before(itinerary, index);
         Stop {
             name: stop.name.clone(),
+            day: stop.trip_day(),
+            who: stop.who.clone(),
+            remarks: constraints.remarks_on(stop),
+            has_journey: itinerary.has_journey_to(index),
             place: constraints.verified_place(stop).map(|place| place.name.clone()),
             description: stop.description.clone(),
             start_time: stop.start_time.clock().to_string(),
             end_time: stop.end_time().clock().to_string(),
             stay_duration: stop.stay_duration.0,
             travel_time_from_previous: stop.travel_time_from_previous.0,
-            wait: stop.start_time.since(ready.unwrap_or(constraints.day_start())).0,
+            wait: wait.unwrap_or(stop.start_time.since(constraints.day_start())).0,
             cost: stop.cost.exactly(),
             price_unknown: constraints.is_price_unknown(stop),
             price_is_minimum: constraints.is_price_minimum(stop),
@@ -137,5 +176,5 @@ fn stops(itinerary: &Itinerary, constraints: &Constraints) -> Vec<Stop> {
             longitude: location.map(|point| point.longitude),
         }
     };
-    itinerary.stops.iter().map(stop).collect()
+    itinerary.stops.iter().enumerate().map(stop).collect()
 }

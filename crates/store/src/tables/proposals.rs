@@ -59,7 +59,8 @@ impl Tables<'_> {
                 total_cost: total.map(Money::approximate),
                 currency: total.map(|total| total.currency.code()),
                 event_seq: self.seq,
-                proposer_seat: (tabled.proposer != SeatId::MEDIATOR).then_some(tabled.proposer.0)
+                proposer_seat: (tabled.proposer != SeatId::MEDIATOR).then_some(tabled.proposer.0),
+                base: tabled.proposal.as_tour().and_then(|plan| plan.base.as_ref())
             }
         );
         match tabled.proposal.by_kind(matter) {
@@ -87,7 +88,12 @@ impl Tables<'_> {
     fn stops(&mut self, id: &str, plan: &Itinerary, constraints: &Constraints) {
         let total = plan.total_cost(constraints);
         let converted = |paid| constraints.convert(paid, total.currency).map(Money::approximate);
+        let meeting = self.meeting;
         for (position, stop) in (1..).zip(&plan.stops) {
+            // A proposer may write the base at the ends of a day, where it is no stop.
+            if stop.stay_duration.0 == 0 && constraints.is_at_base(stop, plan) {
+                continue;
+            }
             add!(
                 self,
                 Stop {
@@ -104,9 +110,18 @@ impl Tables<'_> {
                     travel_time_from_previous: stop.travel_time_from_previous.0,
                     currency: total.currency.code(),
                     place: constraints.verified_place(stop).map(|place| &place.name),
-                    price_unknown: constraints.is_price_unknown(stop)
+                    price_unknown: constraints.is_price_unknown(stop),
+                    trip_day: stop.trip_day()
                 }
             );
+            for name in SeatId::all(meeting.participants.len()).map(|seat| meeting.name(seat)) {
+                let traveller = constraints.traveller(name);
+                if traveller.attends(stop) {
+                    let paid = [constraints.cost_at(stop, traveller), stop.transport_cost];
+                    let cost = constraints.sum(paid, total.currency).approximate();
+                    add!(self, StopPerson { proposal_id: id, position: position, name: name, cost: cost });
+                }
+            }
         }
     }
 

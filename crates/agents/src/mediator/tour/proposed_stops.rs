@@ -51,12 +51,7 @@ impl<'a> ProposedStops<'a> {
         let problem = Problem {
             sites: (0..base).flat_map(|stop| self.sites(stop)).collect(),
             places: base + 1,
-            routes: vec![RouteLimits {
-                base,
-                start: start.0,
-                end: end.0,
-                days: Weekdays::ALL.bits(),
-            }],
+            routes: vec![RouteLimits::round_trip(base, start.0, end.0)],
             budget: budget_units(self.constraints),
             journeys: self,
         };
@@ -105,7 +100,7 @@ impl<'a> ProposedStops<'a> {
             let earliest = opening.opens.0.max(stop.start_time.0.saturating_sub(leeway));
             let latest =
                 opening.closes.0.checked_sub(stay)?.min(stop.start_time.0.saturating_add(leeway));
-            let roles = u8::from(is_meal) << meal;
+            let roles = u32::from(is_meal) << meal;
             let site = Site {
                 place: position,
                 earliest,
@@ -150,11 +145,11 @@ impl<'a> ProposedStops<'a> {
                 ..self.stops[visit.place].clone()
             }
         };
-        Itinerary { stops: day.visits().map(stop).collect() }
+        Itinerary { stops: day.visits().map(stop).collect(), base: None }
     }
 }
 
-impl Journeys for &ProposedStops<'_> {
+impl Journeys for ProposedStops<'_> {
     fn time(&self, from: usize, to: usize) -> u32 {
         self.leg(from, to).map_or(0, |leg| leg.time.0)
     }

@@ -1,10 +1,12 @@
 //! The form that a model fills in to propose a tour.
 
+use std::ops::RangeInclusive;
+
 use serde_json::{Value, json};
 use tourmeet_core::Time;
-use tourmeet_itinerary::{Arrivals, Constraints, OTHER_PLACE, Place};
+use tourmeet_itinerary::{Arrivals, Base, Constraints, OTHER_PLACE, Place};
 
-use super::{STOPS_KEY, Tour};
+use super::{BASE_KEY, REPLACED_KEY, STOPS_KEY, Tour};
 use crate::model::schema::{list_of, object, one_of, text};
 use crate::model::subject::ProposalRequest;
 
@@ -25,6 +27,7 @@ impl<'a> Form<'a> {
 
     /// What the `propose` template needs to know.
     pub(super) fn guidance(&self) -> Value {
+        let constraints = &self.tour.constraints;
         json!({
             "stated_arrivals": self.tour.arrivals == Arrivals::Stated,
             "currencies": self.currencies(),
@@ -33,7 +36,15 @@ impl<'a> Form<'a> {
             "catalogue_only": self.tour.constraints.catalogue_only,
             "other_place": OTHER_PLACE,
             "most_stops": self.most_stops(),
-            "usual_stops": (day_length(&self.tour.constraints) / USUAL_MINUTES_A_STOP).clamp(1, self.most_stops()),
+            "usual_stops": self.usual_stops(),
+            "least_places": self.places_to_name().start(),
+            "most_places": self.places_to_name().end(),
+            "days": constraints.day_count(),
+            "bases": self.bases(),
+            "has_base": constraints.base.is_some(),
+            "has_appointments": !(constraints.meals.is_empty() && constraints.bookings.is_empty()),
+            "subgroups": constraints.subgroups,
+            "amended": self.amended().map(|(number, is_current)| json!({"number": number, "is_current": is_current})),
             "has_outline": self.has_outline(),
             "is_shortened": self.shortened_to().is_some(),
             // Users' own copies of the first release's template still ask for this.
@@ -43,9 +54,50 @@ impl<'a> Form<'a> {
 
     pub(super) fn schema(&self) -> Value {
         let narrowed = self.proposal_request.narrowed;
-        let list = |item| list_of(item, 1..=self.most_stops(), narrowed);
-        let names = self.has_outline().then(|| ("place_names", list(text(60, narrowed))));
-        object(names.into_iter().chain([(STOPS_KEY, list(self.any_stop()))]).collect())
+        let constraints = &self.tour.constraints;
+        let days = constraints.day_count();
+        let list = |item| list_of(item, 1..=self.most_stops() * days, narrowed);
+        // A schema that is not narrowed must not change when there comes to be a plan to amend.
+        let may_amend = days > 1 && (self.amended().is_some() || !narrowed);
+        let fields = [
+            may_amend.then(|| (REPLACED_KEY, list_of(self.any_day(), 0..=days, narrowed))),
+            Some(self.bases()).filter(|bases| !bases.is_empty()).map(|bases| (BASE_KEY, one_of(bases))),
+            self.has_outline().then(|| ("place_names", list(text(60, narrowed)))),
+            Some((STOPS_KEY, list(self.any_stop()))),
+        ];
+        object(fields.into_iter().flatten().collect())
+    }
+
+    /// The number of the proposal whose days a reply may replace, and whether it is the current plan.
+    fn amended(&self) -> Option<(u32, bool)> {
+        let (tabled, is_current) = self.proposal_request.plan_to_amend?;
+        self.tour.constraints.days.map(|_| (tabled.number, is_current))
+    }
+
+    fn any_day(&self) -> Value {
+        json!({"type": "integer", "enum": (1..=self.tour.constraints.day_count()).collect::<Value>()})
+    }
+
+    /// The lodgings among which a plan picks its base. There are none unless it must pick one.
+    fn bases(&self) -> Vec<&'a str> {
+        let picks = self.tour.constraints.base == Some(Base::Any);
+        let lodgings = self.tour.listed_places().filter(|place| picks && place.has_tag(Place::LODGING));
+        lodgings.map(|place| &*place.name).collect()
+    }
+
+    fn usual_stops(&self) -> u32 {
+        (day_length(&self.tour.constraints) / USUAL_MINUTES_A_STOP).clamp(1, self.most_stops())
+    }
+
+    /// How many places a model names for the planner. A small model that may name fewer leaves half
+    /// of the day empty.
+    pub(super) fn places_to_name(&self) -> RangeInclusive<u32> {
+        let constraints = &self.tour.constraints;
+        let days = constraints.day_count();
+        let listed = self.tour.listed_places().count() as u32;
+        let unnamed = constraints.meals.len() as u32;
+        let most = self.most_stops() * days;
+        (self.usual_stops().saturating_sub(unnamed) * days + 2).min(most).min(listed).max(1)..=most
     }
 
     /// Whether the reply begins with the names of its stops. Without them, a small model copies the
@@ -63,9 +115,13 @@ impl<'a> Form<'a> {
             3 => Some(3),
             4.. => Some(2),
         };
-        stops.filter(|_| self.tour.arrivals == Arrivals::Computed)
+        // The meals and bookings of a day must still fit, with one stop besides.
+        let constraints = &self.tour.constraints;
+        let least = (constraints.meals.len() + constraints.bookings.len()) as u32 + 1;
+        stops.filter(|_| self.tour.arrivals == Arrivals::Computed).map(|stops| stops.max(least))
     }
 
+    /// The most stops in one day.
     fn most_stops(&self) -> u32 {
         self.shortened_to().unwrap_or(u32::MAX).min(self.proposal_request.settings.max_stops)
     }
@@ -105,7 +161,13 @@ impl<'a> Form<'a> {
         } else {
             json!({"type": "integer"})
         };
-        let mut fields = self.place_fields();
+        let constraints = &self.tour.constraints;
+        let mut fields = Vec::from_iter(constraints.days.map(|_| ("day", self.any_day())));
+        fields.extend(self.place_fields());
+        if constraints.subgroups {
+            let person = one_of(constraints.travellers.iter().map(|traveller| &*traveller.name));
+            fields.push(("who", list_of(person, 0..=constraints.travellers.len() as u32, narrowed)));
+        }
         fields.extend([
             ("description", text(80, narrowed)),
             ("transport_mode", text(20, narrowed)),

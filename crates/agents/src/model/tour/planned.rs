@@ -3,19 +3,20 @@
 
 use serde_json::{Value, json};
 use tourmeet_core::chat::Completion;
-use tourmeet_core::{Cause, Fault, Note, Outcome, Reply, names};
-use tourmeet_itinerary::Itinerary;
+use tourmeet_core::{Cause, Fault, Minutes, Note, Outcome, Reply, names};
+use tourmeet_itinerary::{Itinerary, Place};
 use tourmeet_subject::Offer;
 use tourmeet_utility::{CatalogueIndex, lay_out};
 
 use super::Tour;
-use super::form::place_schema;
+use super::form::{Form, place_schema};
 use crate::model::extract::{Object, field, object_with, text_of};
 use crate::model::schema::{list_of, object, one_of};
 use crate::model::subject::{ProposalRequest, Subject};
 
 /// A model that has seen so many days in one attempt, and wants yet another, has used that attempt.
 const MOST_LAYOUTS: usize = 3;
+const TIME_FOR_ANOTHER_STOP: Minutes = Minutes(90);
 
 impl Tour {
     /// The day for some names, and those of them that are not in it.
@@ -29,6 +30,8 @@ impl Tour {
         let day = lay_out(index, &positions);
         let visited: Vec<_> =
             day.stops.iter().map(|stop| index.catalogue.position_of(stop)).collect();
+        let base = self.constraints.base_position(&day);
+        let visited = [visited, base.map(Some).into_iter().collect()].concat();
         (day, wanted.iter().filter(|name| !visited.contains(&position(name))).cloned().collect())
     }
 
@@ -41,7 +44,13 @@ impl Tour {
         };
         let (unfitted, unknown): (Vec<String>, Vec<String>) =
             left_out.into_iter().partition(is_listed);
+        let constraints = &self.constraints;
+        let is_meal = |stop| constraints.place_of(stop).is_some_and(Place::is_meal);
+        let end = constraints.window_end().filter(|_| constraints.days.is_none());
+        let spare = end.zip(day.ends_at()).map(|(end, last)| end.since(last));
         json!({
+            "spare_time": spare.filter(|spare| *spare >= TIME_FOR_ANOTHER_STOP).map(|spare| spare.to_string()),
+            "lacks_meal": self.listed_places().any(Place::is_meal) && !day.stops.iter().any(is_meal),
             "plan": self.describe(&Offer::Tour(day)),
             "unfitted": names::list(unfitted),
             "unknown": names::list(unknown),
@@ -49,12 +58,11 @@ impl Tour {
     }
 
     pub(super) fn places_schema(&self, proposal_request: &ProposalRequest) -> Value {
-        let ProposalRequest { narrowed, ref layouts, settings, .. } = *proposal_request;
-        let places = |least| {
-            list_of(place_schema(&self.constraints, None), least..=settings.max_stops, narrowed)
-        };
+        let ProposalRequest { narrowed, ref layouts, .. } = *proposal_request;
+        let wanted = Form::new(self, proposal_request).places_to_name();
+        let places = |least| list_of(place_schema(&self.constraints, None), least..=*wanted.end(), narrowed);
         object(if layouts.is_empty() {
-            vec![("places", places(1))]
+            vec![("places", places(*wanted.start()))]
         } else {
             // A small model that must write the whole list again forgets most of it.
             vec![
@@ -88,37 +96,38 @@ impl Tour {
         proposal_request: &ProposalRequest,
     ) -> Result<Outcome<Offer>, Fault> {
         let malformed = |why: &str| Fault::new(Cause::Malformed, why);
-        let ProposalRequest { ref layouts, attempt, settings, .. } = *proposal_request;
+        let ProposalRequest { ref layouts, attempt, .. } = *proposal_request;
         let reply = object_with(reply, if layouts.is_empty() { "places" } else { "decision" })?;
         let named = if let Some(wanted) = layouts.first() {
             let (day, left_out) = self.day_for(wanted);
-            let fitted = wanted.iter().filter(|name| !left_out.contains(name)).cloned().collect();
+            let fitted: Vec<String> = wanted.iter().filter(|name| !left_out.contains(name)).cloned().collect();
             // The lists count even beside "propose", so that no day is proposed with a place that
             // its proposer has just dropped.
-            match (self.changed(fitted, &reply)?, &*names::squash(&text_of(&reply, "decision"))) {
+            match (self.changed(fitted.clone(), &reply)?, &*names::squash(&text_of(&reply, "decision"))) {
                 (None, "propose") => return Ok(Outcome::Reply(Reply::Propose(Offer::Tour(day)))),
-                (None, _) => {
-                    let why = "Write \"propose\", or else name a place to add or to drop.";
-                    return Err(malformed(why));
-                }
-                (Some(_), _) if layouts.len() >= MOST_LAYOUTS => {
+                _ if layouts.len() >= MOST_LAYOUTS => {
                     return Err(malformed("You changed the day too often."));
                 }
-                (Some(places), _) => places,
+                // A change that changes nothing shows the day again, since a refusal would lose it.
+                (places, _) => places.unwrap_or(fitted),
             }
         } else {
             names_under("places", &reply)?
         };
+        let most = *Form::new(self, proposal_request).places_to_name().end() as usize;
         let mut wanted: Vec<String> = Vec::new();
         for name in named {
-            if !wanted.contains(&name) && wanted.len() < settings.max_stops as usize {
+            if !wanted.contains(&name) && wanted.len() < most {
                 wanted.push(name);
             }
         }
         let (day, left_out) = self.day_for(&wanted);
         if day.stops.is_empty() {
-            let why =
-                "None of those is a known place that is open and within the budget. Name others.";
+            let why = if self.constraints.is_trip() {
+                "No valid plan can be made of those. Name more known places, enough for every day."
+            } else {
+                "None of those is a known place that is open and within the budget. Name others."
+            };
             return Err(Fault::new(Cause::Constraint, why));
         }
         Ok(Note::LaidOut { wanted, left_out, attempt }.into())

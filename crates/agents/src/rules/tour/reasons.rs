@@ -1,5 +1,8 @@
 //! Why a plan falls short, worked out from the profile.
 
+use std::collections::BTreeSet;
+
+use tourmeet_core::Money;
 use tourmeet_itinerary::Itinerary;
 
 use super::turn::TourTurn;
@@ -18,6 +21,7 @@ pub(super) enum Objection {
     /// It may be dear, because the catalogue does not say what this place costs.
     PriceUnknown(String),
     TooTiring,
+    TooMuchApart,
     TooNearClosing,
     HoursUnknown(String),
     /// Even the favourite day would not reach the reservation.
@@ -25,11 +29,13 @@ pub(super) enum Objection {
 }
 
 impl TourTurn<'_> {
-    /// The places of a plan that are in the catalogue, from the most wanted to the least.
+    /// The places of the catalogue that this seat visits in a plan, from the most wanted to the least.
     pub(super) fn ranked(&self, plan: &Itinerary) -> Vec<usize> {
         let catalogue = &self.tour_utility.index.catalogue;
         let mut places: Vec<usize> =
-            plan.stops.iter().filter_map(|stop| catalogue.position_of(stop)).collect();
+            self.tour_utility.own_stops(plan).filter_map(|stop| catalogue.position_of(stop)).collect();
+        let mut seen = BTreeSet::new();
+        places.retain(|place| seen.insert(*place));
         let keenness = |place: &usize| self.tour_utility.keenness(*place);
         places.sort_by(|a, b| keenness(b).total_cmp(&keenness(a)));
         places
@@ -39,11 +45,15 @@ impl TourTurn<'_> {
         self.tour_utility.index.place(place).name.clone()
     }
 
+    /// What this seat pays for a plan.
+    pub(super) fn cost_of(&self, plan: &Itinerary) -> Money {
+        plan.bill(self.tour_utility.traveller(), &self.tour_utility.index.constraints).total()
+    }
+
     fn objection_to_cost(&self, plan: &Itinerary) -> Objection {
         let constraints = &self.tour_utility.index.constraints;
-        let is_known_to_cost_more =
-            plan.total_cost(constraints).amount > self.favourite.total_cost(constraints).amount;
-        let unpriced = plan.stops.iter().find(|stop| constraints.is_price_unknown(stop));
+        let is_known_to_cost_more = self.cost_of(plan).amount > self.cost_of(self.favourite).amount;
+        let unpriced = self.tour_utility.own_stops(plan).find(|stop| constraints.is_price_unknown(stop));
         match unpriced.filter(|_| !is_known_to_cost_more) {
             Some(stop) => Objection::PriceUnknown(stop.name.clone()),
             None => Objection::TooExpensive,
@@ -54,7 +64,7 @@ impl TourTurn<'_> {
     /// ways in which it falls furthest short of the favourite.
     pub(super) fn objections(&self, plan: &Itinerary) -> Vec<Objection> {
         if let Some((stop, veto)) = self.tour_utility.veto_in(plan) {
-            return vec![Objection::Veto { stop: stop.name.clone(), veto: veto.to_owned() }];
+            return vec![Objection::Veto { stop: stop.to_owned(), veto: veto.to_owned() }];
         }
         let this = self.tour_utility.appraise(plan);
         let best = self.tour_utility.appraise(self.favourite);
@@ -70,7 +80,7 @@ impl TourTurn<'_> {
         });
         let disliked = places.last().filter(|place| self.tour_utility.interest(**place) < 0.0);
         let constraints = &self.tour_utility.index.constraints;
-        let unknown_hours = plan.stops.iter().find(|stop| constraints.are_hours_unknown(stop));
+        let unknown_hours = self.tour_utility.own_stops(plan).find(|stop| constraints.are_hours_unknown(stop));
         let unknown_hours = unknown_hours.map(|stop| stop.name.clone());
         // The factors on the lost enjoyment only rank the first three objections. Each is a true
         // loss.
@@ -82,6 +92,7 @@ impl TourTurn<'_> {
                 (this.lacks_meal && !best.lacks_meal).then_some(Objection::NoMeal),
             ),
             (best.cheapness - this.cheapness, Some(self.objection_to_cost(plan))),
+            (this.lost_apart, Some(Objection::TooMuchApart)),
             (best.comfort - this.comfort, Some(Objection::TooTiring)),
             (
                 best.safety - this.safety,

@@ -7,15 +7,19 @@ use smallvec::SmallVec;
 use tourmeet_core::{Body, ExplanationStyle, SeatId, Seed, View};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{DayPlanner, Strategy, TourUtility, Visit};
+use tourmeet_utility::{TourPlanner, Strategy, TourUtility, Visit};
 
 use super::TourBargainer;
 use super::beliefs::Belief;
+use super::others::Others;
 use crate::rules::bargainer::RequestContext;
 use crate::rules::memory::SeatMemory;
 
 /// The weight of the seat's own utility in choosing an offer, where the others together weigh 1.
 const OWN_WEIGHT: f64 = 0.3;
+/// What a plan gains by trying the explored place, and loses by having been proposed before.
+const NOVELTY_OF_A_DAY: f64 = 0.15;
+const NOVELTY_OF_A_TRIP: f64 = 0.004;
 /// The penalty for a day that is below the demand. It outweighs any approval by the others.
 const BELOW_DEMAND: f64 = -10.0;
 /// A seat explores only among this many of the places that it likes best.
@@ -78,6 +82,10 @@ impl<'a> TourTurn<'a> {
         }
     }
 
+    pub(super) fn has_offered(&self) -> bool {
+        SeatMemory::of(self.view).has_offered(self.me)
+    }
+
     fn tried(&self) -> Arc<Tried> {
         self.view.fold(Tried::default, |tried, event| {
             if let Body::VoteOpened { tabled, .. } = &event.body
@@ -89,20 +97,19 @@ impl<'a> TourTurn<'a> {
         })
     }
 
-    /// A seat's first offer is its favourite. After that it offers, of the days that meet its
+    /// A seat's first offer is its favourite. After that it offers, of the plans that meet its
     /// demand, the one that the others seem likeliest to accept.
     pub(super) fn offer(&self) -> Itinerary {
-        let beliefs = self.beliefs();
         let index = &self.tour_utility.index;
-        let favourite = &self.tour_utility.favourite().day;
-        let is_ruled_out = |place: usize| beliefs.iter().any(|belief| belief.vetoed[place]);
-        let opening = !SeatMemory::of(self.view).has_offered(self.me);
-        if opening && !favourite.visits().any(|visit| is_ruled_out(visit.place)) {
+        let others = Others::new(self.beliefs(), self.view, index);
+        let favourite = &self.tour_utility.favourite().visits;
+        let opening = !self.has_offered();
+        if opening && !favourite.iter().filter_map(|visit| visit.place).any(|place| others.rule_out(place)) {
             return self.favourite.clone();
         }
         let explored_place = self.explored_place();
         let tried = self.tried();
-        let weights: f64 = beliefs.iter().map(|belief| belief.weight).sum::<f64>().max(1e-9);
+        let is_trip = index.constraints.days.is_some();
         let objective = |visits: &[Visit]| {
             let own = self.tour_utility.appraise_visits(visits).utility();
             if own < self.demand {
@@ -111,25 +118,35 @@ impl<'a> TourTurn<'a> {
             if !self.is_integrative() {
                 return -own;
             }
-            let expected_approval =
-                beliefs.iter().map(|b| b.weight * b.expected_approval(visits, index));
             let places = places(visits);
             let novelty = f64::from(explored_place.is_some() && places.contains(&explored_place))
                 - f64::from(tried.days.contains(&places));
-            expected_approval.sum::<f64>() / weights + OWN_WEIGHT * own + 0.15 * novelty
+            if is_trip {
+                others.mean_utility_with(own, visits) + NOVELTY_OF_A_TRIP * novelty
+            } else {
+                others.mean_approval(visits) + OWN_WEIGHT * own + NOVELTY_OF_A_DAY * novelty
+            }
         };
         let appeal = |place: usize| {
-            let to_others = beliefs.iter().map(|belief| belief.weight * belief.appeal[place]);
-            let bonus =
-                f64::from(explored_place == Some(place)) - 2.0 * f64::from(is_ruled_out(place));
-            self.tour_utility.keenness(place) + to_others.sum::<f64>() / weights + bonus
+            let bonus = f64::from(explored_place == Some(place)) - 2.0 * f64::from(others.rule_out(place));
+            self.tour_utility.keenness(place) + others.mean_appeal(place) + bonus
         };
-        let planner = DayPlanner::new(&[self.tour_utility], appeal);
-        let day = planner.search(favourite.clone(), OFFER_STEPS, self.seed, |_, visits| {
+        let taste = |position: usize, place: usize| {
+            if position == self.tour_utility.position() { self.tour_utility.taste(place) } else { others.taste(position, place) }
+        };
+        let mut planner = TourPlanner::new(&[self.tour_utility], appeal);
+        if self.is_integrative() {
+            planner = planner.with_tastes(taste);
+        }
+        // A trip has too many stops to start afresh each time, so a seat amends the latest proposal.
+        let latest = self.view.proposals().next_back().filter(|_| is_trip);
+        let latest = latest.and_then(|tabled| Some(index.visits(tabled.proposal.as_tour()?)));
+        let visits = planner.search(latest.as_ref().unwrap_or(favourite), OFFER_STEPS, self.seed, |visits| {
             objective(visits) - index.wasted_time(visits)
         });
-        let plan = index.itinerary(&day);
-        if self.utility(&plan) >= self.demand { plan } else { self.favourite.clone() }
+        let plan = index.itinerary(&visits);
+        let will_do = !visits.is_empty() && self.utility(&plan) >= self.demand;
+        if will_do { plan } else { self.favourite.clone() }
     }
 
     /// A place that nobody has proposed, which the seat tries with the chance that its profile's
@@ -142,14 +159,14 @@ impl<'a> TourTurn<'a> {
         if !self.is_integrative() || dice.fraction() >= self.tour_utility.profile.exploration {
             return None;
         }
-        let planner = DayPlanner::for_people(&[self.tour_utility]);
+        let planner = TourPlanner::for_people(&[self.tour_utility]);
         let mut places = planner.places().take(MOST_EXPLORED);
         places.nth(dice.below(places.len())).filter(is_new)
     }
 }
 
 fn places(visits: &[Visit]) -> Places {
-    let mut places: Places = visits.iter().map(|visit| visit.place).collect();
+    let mut places: Places = visits.iter().filter(|visit| visit.is_stop()).map(|visit| visit.place).collect();
     places.sort_unstable();
     places
 }

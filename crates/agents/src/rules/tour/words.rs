@@ -1,6 +1,6 @@
 //! Puts a rule-based seat's reasons on a tour into words.
 
-use tourmeet_core::{ExplanationStyle, SeatId, Speech, Wish, names};
+use tourmeet_core::{ExplanationStyle, Minutes, SeatId, Speech, Wish, names};
 use tourmeet_itinerary::{Difference, Itinerary};
 
 use super::reasons::Objection;
@@ -20,7 +20,7 @@ impl TourTurn<'_> {
         } else {
             self.either(["This suits me", "I like this day"])
         };
-        let mut speech = Speech::from(format!("{verdict}: {}.", self.merit(plan)));
+        let mut speech = self.verdict_on(plan, verdict);
         self.contrast(plan, &mut speech);
         speech
     }
@@ -34,7 +34,33 @@ impl TourTurn<'_> {
         } else {
             self.either(["I am happy with the plan", "Nothing to change from my side"])
         };
-        format!("{verdict}: {}.", self.merit(plan)).into()
+        self.verdict_on(plan, verdict)
+    }
+
+    /// A verdict in favour, with its reason and with any `must_see` place that it gives up.
+    fn verdict_on(&self, plan: &Itinerary, verdict: &str) -> Speech {
+        let verdict = self.for_this_tour(verdict);
+        match self.trade_for_must_see(plan) {
+            Some(trade) => format!("{verdict}. {trade}").into(),
+            None => format!("{verdict}: {}.", self.merit(plan)).into(),
+        }
+    }
+
+    /// Says which `must_see` places a plan lacks for this seat, and what the seat gets for them. It is
+    /// none if the plan lacks none.
+    fn trade_for_must_see(&self, plan: &Itinerary) -> Option<String> {
+        let visited = self.ranked(plan);
+        let lost = self.tour_utility.must_see().iter().filter(|place| !visited.contains(place));
+        let lost = Some(names::list(lost.map(|place| self.name_of(*place)))).filter(|all| !all.is_empty())?;
+        Some(format!("I give up {lost}, which I came to see. In return, {}.", self.merit(plan)))
+    }
+
+    /// Words about a day, which speak of a trip instead if there are several days.
+    fn for_this_tour(&self, words: &str) -> String {
+        match self.tour_utility.index.constraints.days {
+            Some(_) => words.replace(" day", " trip"),
+            None => words.into(),
+        }
     }
 
     pub(super) fn object_to(&self, plan: &Itinerary) -> Speech {
@@ -73,7 +99,11 @@ impl TourTurn<'_> {
                 ("We need a proper meal in there.".into(), Some(Wish::Include("meal".into())))
             }
             Objection::TooExpensive => {
-                let cost = self.tour_utility.index.constraints.describe_total(plan);
+                let constraints = &self.tour_utility.index.constraints;
+                let cost = match constraints.describe_bills(plan) {
+                    Some(_) => format!("{} for me", self.cost_of(plan)),
+                    None => constraints.describe_total(plan),
+                };
                 (format!("At {cost} it is dear; make it cheaper."), Some(Wish::Cheaper))
             }
             Objection::PriceUnknown(place) => (
@@ -84,12 +114,16 @@ impl TourTurn<'_> {
                 (format!("We cannot be sure that {place} is open."), None)
             }
             Objection::TooTiring => {
-                let stops = names::count(plan.stops.len(), "stop");
-                let travel = plan.travel_time();
+                let utility = self.tour_utility;
+                let mut visits = utility.index.visits(plan);
+                visits.retain(|visit| visit.who & utility.person != 0);
+                let stops = names::count(utility.own_stops(plan).count(), "stop");
+                let travel = Minutes(visits.iter().map(|visit| visit.travel.0).sum());
                 (format!("With {stops} and {travel} of travel it is tiring."), Some(Wish::Gentler))
             }
+            Objection::TooMuchApart => ("I would be away from the rest of you for too long.".into(), None),
             Objection::TooNearClosing => ("It cuts closing times too fine for me.".into(), None),
-            Objection::BelowFloor => ("It is not enough to make my day worthwhile.".into(), None),
+            Objection::BelowFloor => (self.for_this_tour("It is not enough to make my day worthwhile."), None),
         }
     }
 
@@ -104,10 +138,10 @@ impl TourTurn<'_> {
             append_sentence(&mut speech, "The current plan is not enough for me.");
         }
         let opening = match (offer == self.favourite, highlights.is_empty()) {
-            (true, true) => "Here is the day that I would choose.".into(),
+            (true, true) => self.for_this_tour("Here is the day that I would choose."),
             (true, false) => format!(
                 "{} {highlights}.",
-                self.either(["My ideal day is built around", "For me the best day has"])
+                self.for_this_tour(self.either(["My ideal day is built around", "For me the best day has"]))
             ),
             (false, true) => "Here is another try.".into(),
             (false, false) => format!(
@@ -119,15 +153,28 @@ impl TourTurn<'_> {
             ),
         };
         append_sentence(&mut speech, &opening);
+        if self.tour_utility.index.constraints.days.is_some() && !self.has_offered() {
+            let must_see = &self.tour_utility.profile.must_see;
+            if !must_see.is_empty() {
+                append_sentence(&mut speech, &format!("I came to see {}.", names::list(must_see)));
+                speech.wishes.extend(must_see.iter().cloned().map(Wish::Include));
+            }
+            self.tell_tastes(&mut speech);
+        }
         if offer != self.favourite {
-            self.concessions(&ranked, &own, &mut speech);
+            self.concessions(offer, &own, &mut speech);
         }
         self.contrast(offer, &mut speech);
         speech
     }
 
     /// Says which places were put in for others, which was given up, and which is new.
-    fn concessions(&self, offered: &[usize], own: &[usize], speech: &mut Speech) {
+    fn concessions(&self, offer: &Itinerary, own: &[usize], speech: &mut Speech) {
+        let attended = self.ranked(offer);
+        let catalogue = &self.tour_utility.index.catalogue;
+        let elsewhere = offer.stops.iter().filter_map(|stop| catalogue.position_of(stop));
+        let elsewhere = elsewhere.filter(|place| !attended.contains(place));
+        let offered: Vec<usize> = attended.iter().copied().chain(elsewhere).collect();
         let favourite = self.ranked(self.favourite);
         let mut added: Vec<usize> = offered
             .iter()
@@ -151,8 +198,13 @@ impl TourTurn<'_> {
         if !for_others.is_empty() {
             append_sentence(speech, &format!("I have put in {}.", names::list(for_others)));
         }
-        if let Some(place) = favourite.iter().find(|place| !offered.contains(place)) {
+        if let Some(trade) = self.trade_for_must_see(offer) {
+            append_sentence(speech, &trade);
+        } else if let Some(place) = favourite.iter().find(|place| !attended.contains(place)) {
             append_sentence(speech, &format!("I give up {}.", self.name_of(*place)));
+        }
+        if offer.stops.iter().any(|stop| self.tour_utility.index.constraints.is_split_at(stop)) {
+            append_sentence(speech, "We split up where our tastes differ.");
         }
         if let Some(place) = self.explored_place().filter(|place| offered.contains(place)) {
             append_sentence(
@@ -173,15 +225,7 @@ impl TourTurn<'_> {
         let top: Vec<String> = top.map(|place| self.name_of(place)).collect();
         let mut speech = Speech::from(format!("What I want most is {}.", names::list(&top)));
         speech.wishes.extend(top.into_iter().map(Wish::Include));
-        let dislikes = profile.likes.iter().filter(|(_, liking)| **liking < -0.2);
-        let dislikes: Vec<&String> = dislikes.map(|(name, _)| name).collect();
-        if !dislikes.is_empty() {
-            append_sentence(
-                &mut speech,
-                &format!("I would rather avoid {}.", self.kinds(&dislikes)),
-            );
-            speech.wishes.extend(dislikes.into_iter().cloned().map(Wish::Drop));
-        }
+        self.tell_tastes(&mut speech);
         if !profile.vetoes.is_empty() {
             append_sentence(&mut speech, &format!("I rule out {}.", self.kinds(&profile.vetoes)));
             speech.wishes.extend(profile.vetoes.iter().cloned().map(Wish::Never));
@@ -196,6 +240,28 @@ impl TourTurn<'_> {
             }
         }
         speech
+    }
+
+    /// Says which kinds of place this seat avoids and, on a trip, which it enjoys.
+    fn tell_tastes(&self, speech: &mut Speech) {
+        let profile = &self.tour_utility.profile;
+        // Three places say too little about what someone wants of a whole trip.
+        let is_trip = self.tour_utility.index.constraints.days.is_some();
+        let likes = profile.likes.iter().filter(|(_, liking)| is_trip && **liking > 0.2);
+        let likes: Vec<&String> = likes.map(|(name, _)| name).collect();
+        if !likes.is_empty() {
+            append_sentence(speech, &format!("I enjoy {}.", self.kinds(&likes)));
+            speech.wishes.extend(likes.into_iter().cloned().map(Wish::Include));
+        }
+        let dislikes = profile.likes.iter().filter(|(_, liking)| **liking < -0.2);
+        let dislikes: Vec<&String> = dislikes.map(|(name, _)| name).collect();
+        if !dislikes.is_empty() {
+            append_sentence(
+                speech,
+                &format!("I would rather avoid {}.", self.kinds(&dislikes)),
+            );
+            speech.wishes.extend(dislikes.into_iter().cloned().map(Wish::Drop));
+        }
     }
 
     /// Lists places by name, and tags in the form "hilly stops".
@@ -222,9 +288,9 @@ impl TourTurn<'_> {
         if !keen.is_empty() {
             format!("it has {keen}")
         } else if constraints.is_total_minimum(plan) {
-            "taken as a whole it is a good day".into()
+            self.for_this_tour("taken as a whole it is a good day")
         } else {
-            format!("taken as a whole it is worth its {}", plan.total_cost(constraints))
+            format!("taken as a whole it is worth its {}", self.cost_of(plan))
         }
     }
 
