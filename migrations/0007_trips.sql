@@ -2,6 +2,9 @@
 -- since that day began.
 ALTER TABLE stops ADD COLUMN trip_day INTEGER NOT NULL DEFAULT 1;
 
+-- Whether someone who is present goes elsewhere meanwhile; null if the group may not split.
+ALTER TABLE stops ADD COLUMN split INTEGER;
+
 -- Where the group sleeps; null if the tour has no base. The base is not a row of `stops`.
 ALTER TABLE proposals ADD COLUMN base TEXT;
 

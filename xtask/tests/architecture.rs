@@ -13,7 +13,7 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("reqwest", &["llm", "places", "search"]),
     ("tokio", &["llm", "search", "store", "runner", "server", "cli", "python"]),
     ("pyo3", &["python"]),
-    ("minijinja", &["agents", "server"]),
+    ("minijinja", &["agents", "export", "server"]),
     ("axum", &["server"]),
     ("polars", &["analytics"]),
     ("clap", &["cli"]),

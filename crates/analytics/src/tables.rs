@@ -74,6 +74,8 @@ const UTILITIES: &[Metric] = &[
     ("Conceded", |c| mean(c.conceded, 2)),
     ("Pareto-optimal", |c| rate(c.pareto_optimal)),
 ];
+const TRIPS: &[Metric] =
+    &[("Stops a day", |c| mean(c.stops_a_day, 1)), ("Split stops", |c| mean(c.split_stops, 2))];
 const RATINGS: &[Metric] = &[
     ("Persona consistency", |c| scored(&c.transcript_ratings, "persona_consistency")),
     ("Plausibility", |c| scored(&c.transcript_ratings, "plausibility")),
@@ -103,6 +105,7 @@ impl Report {
             self.by_condition("Errors", ERRORS, "Verified stops are those of final plans that were checked against a catalogue. Constraint errors are of proposals, on the first try and on the last."),
             self.by_condition("Effort for each meeting", EFFORT, "Tokens are of every call, ratings included."),
             self.by_condition("Utilities", UTILITIES, "By the profiles. For tours, the best is the best found."),
+            self.by_condition("Trips", TRIPS, "Of final plans. Split stops are the share at which part of the group is elsewhere."),
             self.by_condition("Transcript ratings", RATINGS, "Model-labelled, from 1 to 10."),
             self.by_condition("People's transcript ratings", HUMAN_RATINGS, "From the web app's form, from 1 to 10."),
             self.acceptance(),

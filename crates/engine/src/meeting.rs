@@ -36,6 +36,8 @@ pub struct Meeting<P: Proposal> {
     seed: Seed,
     history: Arc<Vec<Event<P>>>,
     /// What the seats and the mediator have worked out from `history`.
+    /// Who gave the last reply that was refused, and its plan, if it had one.
+    refused: Option<(SeatId, Arc<P>)>,
     folds: Folds,
     order: TranscriptOrder<P>,
     progress: Progress,
@@ -127,6 +129,7 @@ impl<P: Proposal> Meeting<P> {
             constraints,
             seed,
             history: Arc::default(),
+            refused: None,
             folds: Folds::default(),
             order: TranscriptOrder::default(),
             turns: 0,
@@ -236,7 +239,9 @@ impl<P: Proposal> Meeting<P> {
     /// The current plan or, if there is none, the latest proposal.
     pub fn latest_plan(&self) -> Option<&P> {
         let current = self.current.as_ref().map(|current| &*current.tabled);
-        current.or_else(|| tourmeet_core::proposals_in(&self.history).next_back()).map(|tabled| &tabled.proposal)
+        current
+            .or_else(|| tourmeet_core::proposals_in(&self.history).next_back())
+            .map(|tabled| &tabled.proposal)
     }
 
     /// What the seat that `request` is put to may see.
@@ -252,6 +257,7 @@ impl<P: Proposal> Meeting<P> {
         view.current = self.current.as_ref().map(|current| current.tabled.clone());
         view.on_vote = self.vote.as_ref().map(|vote| vote.tabled.clone());
         view.unsatisfied = self.seats().filter(|s| !self.progress.satisfied.contains(s)).collect();
+        view.refused = self.refused.clone().filter(|(own, _)| *own == seat).map(|(_, plan)| plan);
         view.round = self.progress.rounds;
         view.max_rounds = self.rules.protocol.max_rounds;
         view

@@ -21,15 +21,18 @@ pub fn calendar(meeting: &Transcript) -> Result<String, &'static str> {
             .date_of(stop.trip_day())
             .ok_or("has no date; a calendar needs `constraints.travel_date` in the scenario")?;
         let remarks = constraints.remarks_on(stop).join("; ");
-        let remarks = if remarks.is_empty() { remarks } else { format!("\nNote: {}", inert(&remarks)) };
+        let remarks =
+            if remarks.is_empty() { remarks } else { format!("\nNote: {}", inert(&remarks)) };
         let place = constraints.verified_place(stop);
         let caution = if place.is_some() { "" } else { "\nUnverified: check hours and price." };
         let cost = constraints.describe_cost(stop);
         let to_confirm =
             constraints.to_confirm_at(stop).map(|what| format!("\nConfirm {}.", inert(&what)));
         let to_confirm = to_confirm.unwrap_or_default();
-        let about =
-            format!("{}{remarks}\nCost: {cost}{caution}{to_confirm}{credit}", inert(&stop.description));
+        let about = format!(
+            "{}{remarks}\nCost: {cost}{caution}{to_confirm}{credit}",
+            inert(&stop.description)
+        );
         let mut event = Event::new();
         event
             .uid(&format!("{}-{position}@tourmeet", meeting.meeting_id))

@@ -20,7 +20,10 @@ impl<'a> FinalPlan<'a> {
             Matter::Decision(_) => return Err("is a decision, and has no timetable"),
         }
         let plan = final_plan_in(&meeting.events).and_then(|tabled| tabled.proposal.as_tour());
-        Ok(Self { plan: plan.ok_or("adopted no plan")?, constraints: &meeting.scenario.constraints })
+        Ok(Self {
+            plan: plan.ok_or("adopted no plan")?,
+            constraints: &meeting.scenario.constraints,
+        })
     }
 
     /// Where the catalogue came from, which its licence may ask to be said.

@@ -9,7 +9,8 @@ use crate::final_plan::FinalPlan;
 use crate::templates::render;
 use crate::transcript::Transcript;
 
-const NO_COORDINATES: &str = "has no stop with coordinates; a map needs a catalogue that gives them";
+const NO_COORDINATES: &str =
+    "has no stop with coordinates; a map needs a catalogue that gives them";
 
 /// A stop or the base.
 #[derive(Serialize)]
@@ -83,7 +84,8 @@ impl FinalPlan<'_> {
     fn routes(&self) -> Vec<Route> {
         let of_day = |day| {
             self.routes_on(day).into_iter().map(move |(people, points)| {
-                let whose = if people.is_empty() { String::new() } else { format!(": {}", list(&people)) };
+                let whose =
+                    if people.is_empty() { String::new() } else { format!(": {}", list(&people)) };
                 let name = inert(&(self.constraints.day_title(day) + &whose));
                 Route { name, day, who: people.into_iter().map(inert).collect(), points }
             })

@@ -28,8 +28,15 @@ pub fn plan_page(meeting: &Transcript) -> Result<String, &'static str> {
         json!({"name": inert(name), "amounts": amounts})
     };
     let unverified = plan.stops.iter().filter(|stop| constraints.verified_place(stop).is_none());
-    let unverified = unverified.map(|stop| format!("{}: not in the catalogue, so check the place, its hours and its price", stop.name));
-    let to_confirm: Vec<String> = constraints.to_confirm(plan).into_iter().chain(unverified).map(|line| inert(&line)).collect();
+    let unverified = unverified.map(|stop| {
+        format!("{}: not in the catalogue, so check the place, its hours and its price", stop.name)
+    });
+    let to_confirm: Vec<String> = constraints
+        .to_confirm(plan)
+        .into_iter()
+        .chain(unverified)
+        .map(|line| inert(&line))
+        .collect();
     let values = json!({
         "title": inert(&meeting.scenario.title),
         "people": inert(&list(people.clone())),
@@ -66,9 +73,12 @@ impl FinalPlan<'_> {
     fn day(&self, day: u32) -> Value {
         let Self { plan, constraints } = *self;
         let numbered = || (1..).zip(plan.stops_on(day));
-        let pins = numbered().filter_map(|(number, (_, stop))| Some((format!("{number}"), self.location(stop)?)));
-        let pins = self.base_location().map(|point| (BASE_PIN.to_owned(), point)).into_iter().chain(pins);
-        let routes: Vec<Vec<Point>> = self.routes_on(day).into_iter().map(|(_, points)| points).collect();
+        let pins = numbered()
+            .filter_map(|(number, (_, stop))| Some((format!("{number}"), self.location(stop)?)));
+        let pins =
+            self.base_location().map(|point| (BASE_PIN.to_owned(), point)).into_iter().chain(pins);
+        let routes: Vec<Vec<Point>> =
+            self.routes_on(day).into_iter().map(|(_, points)| points).collect();
         let sentences = |all: Vec<String>| inert(&all.join(" "));
         let date = constraints.only_date().map(|date| date.strftime("%A %-d %B").to_string());
         json!({
@@ -91,7 +101,8 @@ impl FinalPlan<'_> {
             let cost = if cost.is_zero() { "free".into() } else { cost.to_string() };
             Some(format!("{}: {cost}", who.name))
         });
-        let prices: Vec<String> = [constraints.describe_cost(stop)].into_iter().chain(own_prices).collect();
+        let prices: Vec<String> =
+            [constraints.describe_cost(stop)].into_iter().chain(own_prices).collect();
         json!({
             "number": number,
             "title": inert(&constraints.stop_title(stop)),

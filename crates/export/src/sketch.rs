@@ -31,13 +31,17 @@ struct Pin {
 impl Sketch {
     /// A sketch of labelled places and the routes between them, or none if there is only one place.
     pub(crate) fn of(places: Vec<(String, Point)>, routes: &[Vec<Point>]) -> Option<Self> {
-        let centre = Point::centre(places.iter().map(|(_, point)| *point)).filter(|_| places.len() > 1)?;
+        let centre =
+            Point::centre(places.iter().map(|(_, point)| *point)).filter(|_| places.len() > 1)?;
         let in_km = |point: &Point| {
             let east = (point.longitude - centre.longitude) * centre.latitude.to_radians().cos();
             [east * KM_PER_DEGREE, (centre.latitude - point.latitude) * KM_PER_DEGREE]
         };
-        let reach = |axis: usize| places.iter().map(|(_, point)| in_km(point)[axis].abs()).fold(0.0, f64::max);
-        let zoom = ((WIDTH / 2.0 - MARGIN) / reach(0)).min((HEIGHT / 2.0 - MARGIN) / reach(1)).min(WIDTH);
+        let reach = |axis: usize| {
+            places.iter().map(|(_, point)| in_km(point)[axis].abs()).fold(0.0, f64::max)
+        };
+        let zoom =
+            ((WIDTH / 2.0 - MARGIN) / reach(0)).min((HEIGHT / 2.0 - MARGIN) / reach(1)).min(WIDTH);
         let on_sketch = |(_, point): &(String, Point)| {
             let [x, y] = in_km(point);
             [WIDTH / 2.0 + x * zoom, HEIGHT / 2.0 - 6.0 + y * zoom]
@@ -67,7 +71,9 @@ impl Sketch {
 /// Pushes apart pins that would hide each other.
 fn spread(spots: &mut [[f64; 2]]) {
     for _ in 0..PASSES_TO_SPREAD {
-        for (first, second) in (0..spots.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
+        for (first, second) in
+            (0..spots.len()).flat_map(|second| (0..second).map(move |first| (first, second)))
+        {
             let [dx, dy] = [0, 1].map(|axis| spots[second][axis] - spots[first][axis]);
             let push = (2.0 * PIN_RADIUS - dx.hypot(dy)).max(0.0) / 2.0;
             let (sine, cosine) = dy.atan2(dx).sin_cos();

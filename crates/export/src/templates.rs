@@ -19,6 +19,7 @@ pub(crate) fn render(name: &str, values: &Value) -> String {
     environment.set_loader(|name| {
         Ok(TEMPLATES.iter().find(|(own, _)| *own == name).map(|(_, text)| (*text).to_owned()))
     });
-    let rendered = environment.get_template(name).and_then(|template| template.render(Serde(values)));
+    let rendered =
+        environment.get_template(name).and_then(|template| template.render(Serde(values)));
     rendered.expect("the tests render each bundled template")
 }

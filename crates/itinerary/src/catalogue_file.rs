@@ -1,7 +1,6 @@
 //! Reading a catalogue from CSV.
 
 mod columns;
-mod coordinates;
 mod distinct_names;
 mod reader;
 mod row;

@@ -181,7 +181,8 @@ fn no_stay(plan: &CheckedPlan) -> Faults {
 fn overspent(total: Money, budget: Money) -> Option<String> {
     let smallest_coin = rust_decimal::Decimal::new(1, budget.currency.decimals());
     let over = Money::new((total.amount - budget.amount).max(smallest_coin), budget.currency);
-    (total.amount > budget.amount).then(|| format!("Save {over}: drop a stop or choose a cheaper one."))
+    (total.amount > budget.amount)
+        .then(|| format!("Save {over}: drop a stop or choose a cheaper one."))
 }
 
 fn over_budget(plan: &CheckedPlan) -> Faults {
@@ -200,9 +201,10 @@ fn unknown_currency(plan: &CheckedPlan) -> Faults {
     let base = plan.constraints.base_of(plan.itinerary);
     let nightly = plan.constraints.party().iter().filter_map(|who| who.price(base?));
     let mut of_base = nightly.chain(base.and_then(|base| base.fare));
-    let of_base = of_base.find(|paid| plan.constraints.convert(*paid, currency).is_none()).map(|paid| {
-        (None, format!("The base has a price in {}, with no exchange rate.", paid.currency))
-    });
+    let of_base =
+        of_base.find(|paid| plan.constraints.convert(*paid, currency).is_none()).map(|paid| {
+            (None, format!("The base has a price in {}, with no exchange rate.", paid.currency))
+        });
     let of_stops = plan.each_stop(|_, stop| {
         let attending = plan.constraints.travellers.iter().filter(|who| who.attends(stop));
         let unknown: BTreeSet<&str> = [stop.cost, stop.transport_cost]

@@ -26,8 +26,8 @@ impl Constraints {
         if clashes.is_empty() {
             for traveller in self.party() {
                 clashes.extend(days().find_map(|day| self.clash_of_most_stops(traveller, day)));
-                clashes.extend(self.clash_of_budget(traveller));
             }
+            clashes.extend(self.party().iter().find_map(|who| self.clash_of_budget(who)));
         }
         clashes
     }
@@ -48,27 +48,33 @@ impl Constraints {
             let (from, to) = catalogue.position(from).zip(catalogue.position(to))?;
             let location = |at: usize| catalogue.places()[at].location;
             let by_distance = || Some(quickest("", location(from)?.km_to(location(to)?)));
-            self.travel_times.as_ref().and_then(|times| times.between(from, to)).or_else(by_distance)
+            self.travel_times
+                .as_ref()
+                .and_then(|times| times.between(from, to))
+                .or_else(by_distance)
         };
         least().unwrap_or_default()
     }
 
     fn clash_of_base(&self) -> Option<String> {
-        (self.base == Some(Base::Any) && self.possible_bases().is_empty())
-            .then(|| "`base` is \"any\", but no place in the catalogue has the tag `lodging`".into())
+        (self.base == Some(Base::Any) && self.possible_bases().is_empty()).then(|| {
+            "`base` is \"any\", but no place in the catalogue has the tag `lodging`".into()
+        })
     }
 
     fn clash_of_day(&self, day: u32) -> Option<String> {
         let window = self.longest_window();
         let present = self.party().iter().filter(|who| who.hours_on(day, window).is_some());
         if present.count() == 0 {
-            return Some(format!("nobody is there{}, by their `arrives` and `leaves`", self.on_day(day)));
+            return Some(format!(
+                "nobody is there{}, by their `arrives` and `leaves`",
+                self.on_day(day)
+            ));
         }
         let all_day = self.party().iter().filter(|who| who.is_present(day, window.0, window.1));
         let needing: Vec<&Traveller> = all_day.filter(|who| !who.limits.needs.is_empty()).collect();
-        let unserved = self.unserved(&needing, !self.subgroups, |place| {
-            self.may_be_open(place, day, window)
-        })?;
+        let unserved =
+            self.unserved(&needing, !self.subgroups, |place| self.may_be_open(place, day, window))?;
         Some(format!("no place that is open{} has the tags for {unserved}", self.on_day(day)))
     }
 
@@ -82,14 +88,17 @@ impl Constraints {
     ) -> Option<String> {
         let is_served = |people: &[&Traveller]| {
             self.all_places().any(|place| {
-                people.iter().all(|who| who.unmet_need(Some(place)).is_none()) && is_candidate(place)
+                people.iter().all(|who| who.unmet_need(Some(place)).is_none())
+                    && is_candidate(place)
             })
         };
         let unserved = travellers.chunks(1).find(|one| !is_served(one));
-        let all = || (together && !travellers.is_empty() && !is_served(travellers)).then_some(travellers);
-        let needs = unserved.or_else(all)?.iter().map(|who| {
-            format!("{}'s `needs` ({})", who.name, who.limits.needs.join(", "))
-        });
+        let all =
+            || (together && !travellers.is_empty() && !is_served(travellers)).then_some(travellers);
+        let needs = unserved
+            .or_else(all)?
+            .iter()
+            .map(|who| format!("{}'s `needs` ({})", who.name, who.limits.needs.join(", ")));
         Some(names::list(needs))
     }
 
@@ -123,15 +132,17 @@ impl Constraints {
         }
         eaters.retain(|who| !who.limits.needs.is_empty());
         let together = !self.subgroups || meal.is_dinner();
-        let unserved = self.unserved(&eaters, together, |place| self.may_serve(place, meal, day))?;
+        let unserved =
+            self.unserved(&eaters, together, |place| self.may_serve(place, meal, day))?;
         Some(format!("no place that is open for {name}{when} has the tags for {unserved}"))
     }
 
     /// Those who cannot stay away from a booking.
     fn bound_to(&self, booking: &Booking) -> impl Iterator<Item = &Traveller> {
-        let is_dinner = self.meals_or_usual().iter().any(|meal| {
-            meal.is_dinner() && self.booking_for(meal, booking.day) == Some(booking)
-        });
+        let is_dinner = self
+            .meals_or_usual()
+            .iter()
+            .any(|meal| meal.is_dinner() && self.booking_for(meal, booking.day) == Some(booking));
         let is_for_all = !self.subgroups || is_dinner;
         let (day, from, to) = (booking.day, booking.at, self.longest_window().1);
         self.party().iter().filter(move |who| is_for_all && who.is_present(day, from, to))
@@ -152,28 +163,38 @@ impl Constraints {
             return Some(format!("the day runs from {start} to {end}"));
         }
         if let Some(place) = place.filter(|place| !self.may_be_open(place, *day, (*at, *at))) {
-            return Some(format!("it is not open then ({})", place.describe_hours(self.date_of(*day))));
+            return Some(format!(
+                "it is not open then ({})",
+                place.describe_hours(self.date_of(*day))
+            ));
         }
         if !self.party().iter().any(|who| who.is_present(*day, *at, leaving)) {
             return Some("nobody is there then, by their `arrives` and `leaves`".into());
         }
         let unmet = self.bound_to(booking).find_map(|who| Some((who, who.unmet_need(place)?)));
         if let Some((traveller, need)) = unmet {
-            return Some(format!("it lacks the tag `{need}`, which is in {}'s `needs`", traveller.name));
+            return Some(format!(
+                "it lacks the tag `{need}`, which is in {}'s `needs`",
+                traveller.name
+            ));
         }
         if let Some(Base::At(base)) = &self.base {
             let mut bound = self.bound_to(booking);
             let is_too_early = *at < start + self.least_journey(base, name)
                 && self.bound_to(booking).any(|who| who.is_present(*day, start, end));
-            let is_too_late = leaving + self.least_journey(name, base) > end && bound.next().is_some();
+            let is_too_late =
+                leaving + self.least_journey(name, base) > end && bound.next().is_some();
             if is_too_early || is_too_late {
-                return Some(format!("the day runs from {start} to {end} at {base}, which is too far from it"));
+                return Some(format!(
+                    "the day runs from {start} to {end} at {base}, which is too far from it"
+                ));
             }
         }
         self.bound_to(booking).next()?;
         let earlier = self.bookings.iter().take_while(|other| !std::ptr::eq(*other, booking));
         earlier.into_iter().find_map(|other| {
-            let is_repeat = other.place == *name && (other.day == *day || !place.is_some_and(Place::is_meal));
+            let is_repeat =
+                other.place == *name && (other.day == *day || !place.is_some_and(Place::is_meal));
             let is_too_soon = other.day == *day
                 && *at < other.at + SHORTEST_STAY + self.least_journey(&other.place, name);
             let when = format!("{}{}", other.at, self.on_day(other.day));
@@ -195,7 +216,10 @@ impl Constraints {
             let booked = self.booking_for(meal, day);
             traveller.must_have(meal, day) && !booked.is_some_and(|booking| is_theirs(&booking))
         };
-        (self.bookings.iter().filter(is_theirs).collect(), self.meals.iter().filter(is_unbooked).collect())
+        (
+            self.bookings.iter().filter(is_theirs).collect(),
+            self.meals.iter().filter(is_unbooked).collect(),
+        )
     }
 
     fn clash_of_most_stops(&self, traveller: &Traveller, day: u32) -> Option<String> {
@@ -216,7 +240,8 @@ impl Constraints {
         let own = traveller.limits.budget.and_then(|budget| self.convert(budget, home));
         let budget = own.into_iter().chain(self.budget).min_by_key(|budget| budget.amount)?;
         let price = |place: &Place| self.sum(traveller.price(place), home);
-        let least = |prices: &mut dyn Iterator<Item = Money>| prices.min_by_key(|price| price.amount);
+        let least =
+            |prices: &mut dyn Iterator<Item = Money>| prices.min_by_key(|price| price.amount);
         let places = self.places.as_ref()?.places();
         let night = least(&mut self.possible_bases().into_iter().map(|at| price(&places[at])));
         let mut costs = [("nights", Vec::new()), ("bookings", Vec::new()), ("meals", Vec::new())];
@@ -235,7 +260,8 @@ impl Constraints {
         let costs = costs.map(|(what, amounts)| (what, self.sum(amounts, home)));
         let total = self.sum(costs.map(|(_, cost)| cost), home);
         let parts = costs.iter().filter(|(_, cost)| !cost.is_zero());
-        let whose = if own == Some(budget) { format!("{}'s", traveller.name) } else { "the".into() };
+        let whose =
+            if own == Some(budget) { format!("{}'s", traveller.name) } else { "the".into() };
         (total.amount > budget.amount).then(|| {
             let parts = names::list(parts.map(|(what, cost)| format!("{cost} for the {what}")));
             format!("{whose} `budget` is {budget}, but the cheapest plan costs at least {total}: {parts}")

@@ -122,7 +122,11 @@ impl Constraints {
     pub fn home_currency(&self) -> Currency {
         let listed = || self.places.as_ref()?.currencies().into_iter().next();
         let personal = || Some(self.travellers.iter().find_map(|who| who.limits.budget)?.currency);
-        self.budget.map(|budget| budget.currency).or_else(listed).or_else(personal).unwrap_or(Currency::USD)
+        self.budget
+            .map(|budget| budget.currency)
+            .or_else(listed)
+            .or_else(personal)
+            .unwrap_or(Currency::USD)
     }
 
     /// Converts `money` to `currency`, or returns `None` if there is no exchange rate.
@@ -158,7 +162,8 @@ impl Constraints {
             (None, Some(end)) => Some(format!("ending by {end}")),
             (None, None) => None,
         };
-        let [each_day, in_all] = [" each day", " in all"].map(|words| self.days.map_or("", |_| words));
+        let [each_day, in_all] =
+            [" each day", " in all"].map(|words| self.days.map_or("", |_| words));
         let window = window.map(|window| window + each_day);
         let budget = self.budget.into_iter().flat_map(|budget| {
             let rate = move |(from, rate)| format!("1 {from} = {rate} {}", budget.currency);

@@ -76,13 +76,15 @@ impl Itinerary {
         let days = || 1..=constraints.day_count();
         let back = days().filter_map(|day| constraints.journey_back(self, traveller, day)?.fare);
         let base = constraints.base_of(self);
-        let nights = days().filter(|day| base.is_some() && traveller.stays_after(*day, constraints));
+        let nights =
+            days().filter(|day| base.is_some() && traveller.stays_after(*day, constraints));
         let nights = nights.count() as u32;
         let nightly = constraints.sum(base.and_then(|base| traveller.price(base)), currency);
         Bill {
             stops: constraints
                 .sum(attended().map(|stop| constraints.cost_at(stop, traveller)), currency),
-            fares: constraints.sum(attended().map(|stop| stop.transport_cost).chain(back), currency),
+            fares: constraints
+                .sum(attended().map(|stop| stop.transport_cost).chain(back), currency),
             nights,
             lodging: Money::new(nightly.amount * Decimal::from(nights), currency),
         }

@@ -169,7 +169,9 @@ impl PlanDraft {
             reader.stop = index;
             day = reader.record_fault("day", draft.read_day(day)).unwrap_or(day);
             if replaced.is_some_and(|days| !days.contains(&day)) {
-                let why = format!("is {day}, which is not in `replace_days`; add it there, or drop the stop");
+                let why = format!(
+                    "is {day}, which is not in `replace_days`; add it there, or drop the stop"
+                );
                 reader.record_fault::<()>("day", Err(Unreadable(why)));
             }
             let who = reader.record_fault("who", draft.read_who(constraints)).unwrap_or_default();
@@ -211,10 +213,17 @@ impl PlanDraft {
             }
             Base::At(name) => Some(name.clone()),
             Base::Any => {
-                let short = self.stops.iter().filter(|stop| stop.name.len() + stop.place.len() <= 4 * LONGEST_NAME);
+                let short = self
+                    .stops
+                    .iter()
+                    .filter(|stop| stop.name.len() + stop.place.len() <= 4 * LONGEST_NAME);
                 let mut places = short.filter_map(|stop| stop.catalogue_place(constraints));
-                let among_stops = || Some(places.find(|place| place.has_tag(Place::LODGING))?.name.clone());
-                self.amends.as_ref().and_then(|(amended, _)| amended.base.clone()).or_else(among_stops)
+                let among_stops =
+                    || Some(places.find(|place| place.has_tag(Place::LODGING))?.name.clone());
+                self.amends
+                    .as_ref()
+                    .and_then(|(amended, _)| amended.base.clone())
+                    .or_else(among_stops)
             }
         }
     }

@@ -19,7 +19,6 @@ mod costs;
 mod daylight;
 mod difference;
 mod draft;
-mod hours;
 mod itinerary;
 mod mentions;
 mod place;
@@ -34,23 +33,21 @@ mod travel_times;
 mod traveller;
 mod trip;
 mod unknowns;
-mod weekdays;
 
 pub use base::JourneyBack;
-pub use costs::Bill;
-pub use traveller::{Limits, Moment, Traveller, is_diet};
-pub use trip::{Base, Booking, MOST_DAYS, Meal};
 pub use catalogue::Catalogue;
 pub use catalogue_file::{
     CatalogueProblem, Column, CsvTable, Header, Headings, Row, UnreadCell, make_names_distinct,
 };
 pub use constraints::Constraints;
+pub use costs::Bill;
 pub use difference::Difference;
 pub use draft::{Arrivals, DraftProblem, OTHER_PLACE, PlanDraft, StopDraft, parse_day};
-pub use hours::{Hours, Opening};
 pub use itinerary::Itinerary;
 pub use place::Place;
 pub use stop::Stop;
-pub use travel::{Leg, Mode, Point};
+pub use tourmeet_hours::{Hours, Opening, Point, Weekdays};
+pub use travel::{Leg, Mode};
 pub use travel_times::TravelTimes;
-pub use weekdays::Weekdays;
+pub use traveller::{Limits, Moment, Traveller, is_diet};
+pub use trip::{Base, Booking, MOST_DAYS, Meal};

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Date, Minutes, Money, names};
 
-use crate::hours::{Hours, Opening};
-use crate::travel::Point;
+use crate::Point;
+use crate::{Hours, Opening};
 
 /// The stay at a place for which the catalogue gives none.
 const USUAL_STAY: Minutes = Minutes(60);
@@ -104,7 +104,8 @@ impl Place {
     pub fn has_tag(&self, tag: &str) -> bool {
         let is_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase());
         let is_same = |own: &String| {
-            own == tag || (!(is_word(own) && is_word(tag)) && names::squash(own) == names::squash(tag))
+            own == tag
+                || (!(is_word(own) && is_word(tag)) && names::squash(own) == names::squash(tag))
         };
         self.tags.iter().any(is_same)
     }

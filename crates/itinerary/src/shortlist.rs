@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::Point;
 use crate::constraints::Constraints;
 use crate::place::Place;
-use crate::travel::Point;
 
 /// One in this many places on a shortlist is somewhere to eat.
 const PLACES_TO_A_MEAL: usize = 5;
@@ -28,9 +28,11 @@ impl Constraints {
             wishes.iter().map(|text| appeal(catalogue.match_scores(text), places)).collect();
         let usable = (0..places.len())
             .filter(|at| places[*at].is_for_visiting() && self.opens_during_tour(&places[*at]));
-        let suits_everyone =
-            |at: &usize| self.party().iter().all(|who| who.unmet_need(Some(&places[*at])).is_none());
-        let usable = usable.filter(|at| suits_everyone(at) || (self.subgroups && !places[*at].is_meal()));
+        let suits_everyone = |at: &usize| {
+            self.party().iter().all(|who| who.unmet_need(Some(&places[*at])).is_none())
+        };
+        let usable =
+            usable.filter(|at| suits_everyone(at) || (self.subgroups && !places[*at].is_meal()));
         let (meals, sights): (Vec<usize>, Vec<usize>) =
             usable.partition(|at| places[*at].is_meal());
         let for_meals = (most / PLACES_TO_A_MEAL).max(self.meals.len() * self.day_count() as usize);
@@ -43,7 +45,8 @@ impl Constraints {
         };
         listed.extend(take_turns(meals, &appeals, places, most - listed.len(), nearness));
         listed.extend(take_turns(self.possible_bases(), &appeals, places, MOST_BASES, nearness));
-        listed.extend(self.bookings.iter().filter_map(|booking| catalogue.position(&booking.place)));
+        listed
+            .extend(self.bookings.iter().filter_map(|booking| catalogue.position(&booking.place)));
         listed.sort_unstable();
         listed.dedup();
         listed

@@ -55,7 +55,10 @@ impl Constraints {
     /// Like [`Self::stop_title`], followed by the names of those who go if the group has split.
     #[doc(hidden)]
     pub fn stop_title_with_people(&self, stop: &Stop) -> String {
-        let people = self.only_for(stop).filter(|_| self.is_split_at(stop)).map(|people| format!(" (only {})", names::list(people)));
+        let people = self
+            .only_for(stop)
+            .filter(|_| self.is_split_at(stop))
+            .map(|people| format!(" (only {})", names::list(people)));
         self.stop_title(stop) + &people.unwrap_or_default()
     }
 

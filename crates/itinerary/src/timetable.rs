@@ -19,7 +19,11 @@ impl Constraints {
             self.meal_at(stop).filter(|_| self.is_trip()).map(|meal| meal.name),
             is_booked.then(|| "booked".into()),
             self.only_for(stop).map(|people| {
-                let absent = self.travellers.iter().map(|who| &*who.name).filter(|name| !people.contains(name));
+                let absent = self
+                    .travellers
+                    .iter()
+                    .map(|who| &*who.name)
+                    .filter(|name| !people.contains(name));
                 if self.is_split_at(stop) {
                     format!("only {}", names::list(&people))
                 } else {
@@ -35,8 +39,11 @@ impl Constraints {
     #[doc(hidden)]
     pub fn wait_before(&self, plan: &Itinerary, index: usize) -> Option<Minutes> {
         let stop = &plan.stops[index];
-        let earlier = plan.stops[..index].iter().filter(|one| one.day == stop.day && self.share_a_person(one, stop));
-        let departure = earlier.map(Stop::end_time).max().or(plan.base.as_ref().map(|_| self.day_start()))?;
+        let earlier = plan.stops[..index]
+            .iter()
+            .filter(|one| one.day == stop.day && self.share_a_person(one, stop));
+        let departure =
+            earlier.map(Stop::end_time).max().or(plan.base.as_ref().map(|_| self.day_start()))?;
         Some(stop.start_time.since(departure + stop.travel_time_from_previous))
     }
 
@@ -44,7 +51,9 @@ impl Constraints {
     #[doc(hidden)]
     pub fn free_time_before(&self, plan: &Itinerary, index: usize) -> Option<Minutes> {
         let stop = &plan.stops[index];
-        plan.stops[..index].iter().find(|one| one.day == stop.day && self.share_a_person(one, stop))?;
+        plan.stops[..index]
+            .iter()
+            .find(|one| one.day == stop.day && self.share_a_person(one, stop))?;
         self.wait_before(plan, index).filter(|wait| self.is_trip() && *wait >= LEAST_FREE_TIME)
     }
 
@@ -59,7 +68,11 @@ impl Constraints {
             let arrives = who.limits.arrives.filter(|arrives| arrives.day == day)?;
             Some(format!("{} arrives at {}.", who.name, arrives.time))
         });
-        departure.map(|(base, time)| format!("Leave {base} at {time}.")).into_iter().chain(arrivals).collect()
+        departure
+            .map(|(base, time)| format!("Leave {base} at {time}."))
+            .into_iter()
+            .chain(arrivals)
+            .collect()
     }
 
     /// Sentences on how a day of a trip ends: who leaves, and how the others get back to the base.
@@ -71,7 +84,8 @@ impl Constraints {
         });
         let journeys = self.journeys_back(plan, day);
         let back = journeys.iter().filter_map(|back| {
-            let origin = (journeys.len() > 1).then(|| format!(" from {}", plan.stops[back.from].name));
+            let origin =
+                (journeys.len() > 1).then(|| format!(" from {}", plan.stops[back.from].name));
             let fare = back.fare.filter(|fare| !fare.is_zero()).map(|fare| format!(", {fare}"));
             Some(format!(
                 "Back at {}{} at {} ({} {}{}).",

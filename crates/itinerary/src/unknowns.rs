@@ -32,7 +32,8 @@ impl Constraints {
     /// Whether a stop is at a place whose hours the catalogue lacks, or is not sure of.
     #[doc(hidden)]
     pub fn are_hours_unknown(&self, stop: &Stop) -> bool {
-        self.place_of(stop).is_some_and(|place| !place.has_certain_hours(self.date_of(stop.trip_day())))
+        self.place_of(stop)
+            .is_some_and(|place| !place.has_certain_hours(self.date_of(stop.trip_day())))
     }
 
     /// A stop's cost for people to read: an amount, "free" or "price unknown".
@@ -65,7 +66,9 @@ impl Constraints {
         let unknowns = [
             (self.days.is_some() && (base.price.is_none() || base.price_is_minimum))
                 .then_some("the price of a night"),
-            journeys.any(|back| back.leg.has_fare() && back.fare.is_none()).then_some("the fare there"),
+            journeys
+                .any(|back| back.leg.has_fare() && back.fare.is_none())
+                .then_some("the fare there"),
         ];
         let unknowns = names::list(unknowns.into_iter().flatten());
         (!unknowns.is_empty()).then(|| format!("{}: {unknowns}", base.name))
@@ -86,10 +89,13 @@ impl Constraints {
     /// Each person's total, as in "Ana 310 EUR and Ben 240 EUR", or none if all pay the same.
     #[doc(hidden)]
     pub fn describe_bills(&self, plan: &Itinerary) -> Option<String> {
-        let totals: Vec<_> = self.travellers.iter().map(|who| (&who.name, plan.bill(who, self).total())).collect();
+        let totals: Vec<_> =
+            self.travellers.iter().map(|who| (&who.name, plan.bill(who, self).total())).collect();
         let prefix = if self.is_total_minimum(plan) { "at least " } else { "" };
         let differ = totals.windows(2).any(|pair| pair[0].1 != pair[1].1);
-        differ.then(|| names::list(totals.iter().map(|(name, total)| format!("{name} {prefix}{total}"))))
+        differ.then(|| {
+            names::list(totals.iter().map(|(name, total)| format!("{name} {prefix}{total}")))
+        })
     }
 
     /// What a traveller should confirm about a stop at a place in the catalogue, as in "the hours

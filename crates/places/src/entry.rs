@@ -74,7 +74,12 @@ impl Entry {
         ours.hours = ours.hours.take().or(theirs.hours);
         ours.stay = ours.stay.or(theirs.stay);
         ours.fare = ours.fare.or(theirs.fare);
-        ours.class_prices = theirs.class_prices.clone().into_iter().chain(std::mem::take(&mut ours.class_prices)).collect();
+        ours.class_prices = theirs
+            .class_prices
+            .clone()
+            .into_iter()
+            .chain(std::mem::take(&mut ours.class_prices))
+            .collect();
         ours.aliases.extend([theirs.name].into_iter().chain(theirs.aliases));
         ours.tags.extend(theirs.tags);
         for (own, other) in [

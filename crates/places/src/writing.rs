@@ -35,10 +35,16 @@ pub(crate) fn catalogue_csv(credits: &[String], entries: &[Entry]) -> String {
         let parts: Vec<Cow<str>> = credit.split_inclusive([',', ';']).map(guarded).collect();
         format!("# {}\n", parts.concat())
     };
-    let classes: BTreeSet<&String> = entries.iter().flat_map(|entry| entry.place.class_prices.keys()).collect();
-    let header = HEADER.map(String::from).into_iter().chain(classes.iter().map(|class| format!("{class}_price")));
+    let classes: BTreeSet<&String> =
+        entries.iter().flat_map(|entry| entry.place.class_prices.keys()).collect();
+    let header = HEADER
+        .map(String::from)
+        .into_iter()
+        .chain(classes.iter().map(|class| format!("{class}_price")));
     let row = |entry: &Entry| {
-        let price = |class: &&String| entry.place.class_prices.get(*class).copied().map(amount).unwrap_or_default();
+        let price = |class: &&String| {
+            entry.place.class_prices.get(*class).copied().map(amount).unwrap_or_default()
+        };
         cells(entry).into_iter().chain(classes.iter().map(price)).collect()
     };
     lines.map(line).collect::<String>()

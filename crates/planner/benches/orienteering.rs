@@ -59,10 +59,7 @@ fn problem(nodes: &[Node], tours: usize, precision: u32) -> Problem<Matrix> {
     Problem {
         sites: nodes.iter().enumerate().skip(1).map(site).collect(),
         places: nodes.len(),
-        routes: vec![
-            RouteLimits::round_trip(0, nodes[0].opens, nodes[0].closes);
-            tours
-        ],
+        routes: vec![RouteLimits::round_trip(0, nodes[0].opens, nodes[0].closes); tours],
         budget: 0,
         journeys: Matrix::new(nodes.len(), distance),
     }

@@ -26,7 +26,8 @@ impl Schedule {
         by_cost.sort_by_key(|site| problem.sites[*site].cost);
         (0..self.routes.len()).all(|route| {
             let spare = problem.budget - self.cost() + self.routes[route].cost;
-            let mut filling = Filling { problem, by_cost: &by_cost, spare, tries: MOST_TRIES, best: None };
+            let mut filling =
+                Filling { problem, by_cost: &by_cost, spare, tries: MOST_TRIES, best: None };
             filling.extend(&self.routes[route]);
             filling.best.map(|best| self.routes[route] = best).is_some()
         })
@@ -60,7 +61,8 @@ impl<J: Journeys> Filling<'_, J> {
                 continue;
             }
             self.tries -= 1;
-            if let Some(gap) = route.best_gap(site, self.spare - route.cost, &self.problem.journeys) {
+            if let Some(gap) = route.best_gap(site, self.spare - route.cost, &self.problem.journeys)
+            {
                 let mut longer = route.clone();
                 longer.insert(gap.position, position, site.place);
                 longer.reschedule(self.problem);

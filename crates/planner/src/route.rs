@@ -58,7 +58,8 @@ impl Clone for Route {
 impl Route {
     pub(crate) fn empty(limits: RouteLimits) -> Self {
         let RouteLimits { origin, destination, start, end, days, .. } = limits;
-        let at = |place| Visit { site: usize::MAX, place, travel: 0, start, end: start, latest: end };
+        let at =
+            |place| Visit { site: usize::MAX, place, travel: 0, start, end: start, latest: end };
         let stops = vec![at(origin), at(destination)];
         Self { stops, limits, days, roles: 0, cost: 0, travel: 0 }
     }

@@ -46,7 +46,8 @@ impl Schedule {
     /// Adds a site wherever it fits best in a route, and returns whether it fits anywhere.
     pub fn insert<J: Journeys>(&mut self, route: usize, site: usize, problem: &Problem<J>) -> bool {
         let wanted = &problem.sites[site];
-        let gap = self.routes[route].best_gap(wanted, problem.budget - self.cost(), &problem.journeys);
+        let gap =
+            self.routes[route].best_gap(wanted, problem.budget - self.cost(), &problem.journeys);
         let Some(gap) = gap.filter(|_| !self.has_used_up(wanted)) else { return false };
         self.routes[route].insert(gap.position, site, wanted.place);
         self.reschedule(route, problem)

@@ -99,7 +99,8 @@ impl<J: Journeys> Search<'_, J> {
         while round.insertions.steps < self.steps && !self.sites.is_empty() {
             round.insertions.steps += STEPS_A_ROUND;
             next.clone_from(&current);
-            let is_feasible = round.ruin.apply(&mut next, self.problem, longest_run, &mut round.dice);
+            let is_feasible =
+                round.ruin.apply(&mut next, self.problem, longest_run, &mut round.dice);
             if !(is_feasible && round.refill_roles(&mut next)) {
                 continue;
             }
@@ -147,13 +148,16 @@ impl<J: Journeys> Round<'_, J> {
                 insertions.clear();
                 let sites = &sites_by_role[role.trailing_zeros() as usize];
                 let changes = !sites.is_empty() && dice.fraction() < CHANCE_OF_A_NEW_SITE;
-                let draws = if changes { 1 + dice.below(tactics.sample.unwrap_or(sites.len())) } else { 0 };
+                let draws =
+                    if changes { 1 + dice.below(tactics.sample.unwrap_or(sites.len())) } else { 0 };
                 for _ in 0..draws {
                     let site = draw(sites, dice);
                     let weight = scores[problem.sites[site].place] as f32;
                     insertions.consider(site, route, ruined, || weight);
                 }
-                for old in ruin.removed.iter().filter(|old| problem.sites[old.site].roles & role != 0) {
+                for old in
+                    ruin.removed.iter().filter(|old| problem.sites[old.site].roles & role != 0)
+                {
                     insertions.consider(old.site, route, ruined, || 1e-3 * dice.fraction() as f32);
                 }
                 if !insertions.make_best(ruined) {
@@ -162,8 +166,13 @@ impl<J: Journeys> Round<'_, J> {
                 let visits = ruined.routes[route].visits();
                 let filled = visits.iter().find(|new| problem.sites[new.site].roles & role != 0);
                 // The visit that was replaced no longer leaves room for another.
-                let replaced = (ruin.removed.iter().position(|old| filled.is_some_and(|new| new.site == old.site)))
-                    .or_else(|| ruin.removed.iter().position(|old| problem.sites[old.site].roles & role != 0));
+                let replaced = (ruin
+                    .removed
+                    .iter()
+                    .position(|old| filled.is_some_and(|new| new.site == old.site)))
+                .or_else(|| {
+                    ruin.removed.iter().position(|old| problem.sites[old.site].roles & role != 0)
+                });
                 if let Some(at) = replaced {
                     ruin.removed.remove(at);
                 }

@@ -28,7 +28,7 @@ const PLACES: usize = 6;
 const BASE: usize = 0;
 
 fn problems(routes: usize) -> impl Strategy<Value = Problem<Drawn>> {
-    let site = (1..PLACES, 0..60_u32, 0..80_u32, 1..25_u32, 0..9_u64, 1..8_u32, 0..3_u8).prop_map(
+    let site = (1..PLACES, 0..60_u32, 0..80_u32, 1..25_u32, 0..9_u64, 1..8_u32, 0..3_u32).prop_map(
         |(place, earliest, length, stay, cost, days, roles)| Site {
             place,
             earliest,
@@ -98,8 +98,17 @@ fn assert_feasible(problem: &Problem<Drawn>, schedule: &Schedule) {
         total += cost;
     }
     assert!(total == schedule.cost() && total <= problem.budget);
-    let places: BTreeSet<usize> = schedule.visits().map(|visit| visit.place).collect();
-    assert_eq!(places.len(), schedule.visits().count());
+    // A site with a role may come again on another route.
+    let mut seen = BTreeSet::new();
+    for (number, route) in schedule.routes().iter().enumerate() {
+        let has_role = |site: usize| problem.sites[site].roles != 0;
+        assert!(
+            route
+                .visits()
+                .iter()
+                .all(|visit| seen.insert((visit.place, has_role(visit.site).then_some(number))))
+        );
+    }
 }
 
 const SCORES: [f64; PLACES] = [1.0, 3.0, 5.0, 2.0, 7.0, 4.0];
@@ -137,6 +146,21 @@ proptest! {
         sample in prop::option::of(1..5_usize),
     ) {
         prop_assert_eq!(search(&problem, sample), search(&problem, sample));
+    }
+
+    #[test]
+    fn a_required_role_is_in_every_schedule_that_is_rated(mut problem in problems(2), sample in 1..5_usize) {
+        problem.routes.iter_mut().for_each(|route| route.required_roles = 1);
+        let sites: Vec<usize> = (0..problem.sites.len()).collect();
+        let mut start = Schedule::empty(&problem);
+        if start.fill_roles(&sites, &problem) {
+            let tactics = Tactics { sample: Some(sample), ..Tactics::for_sum_of_scores(&problem, &SCORES) };
+            Search { problem: &problem, sites: &sites, scores: &SCORES, tactics, steps: 2_000, seed: Seed(1) }.run(start, |schedule| {
+                assert_feasible(&problem, schedule);
+                assert!(orders(schedule).iter().all(|order| order.iter().any(|site| problem.sites[*site].roles == 1)));
+                schedule.visits().map(|visit| SCORES[visit.place]).sum()
+            });
+        }
     }
 }
 

@@ -18,6 +18,7 @@ enum Source {
     Keys(String),
     File(PathBuf),
     Tour,
+    Trip,
     Decision,
     Stored(String),
 }
@@ -110,6 +111,7 @@ impl Request {
                 })
             }
             Source::File(path) => Study::load(path, &options, &config),
+            Source::Trip => Study::example(Example::Trip, &options, &config),
             Source::Decision => Study::example(Example::FamilyTrip, &options, &config),
             // A stored meeting is resumed from its record, and never gets here.
             Source::Tour | Source::Stored(_) => Study::example(Example::Lisbon, &options, &config),

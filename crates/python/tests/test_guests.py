@@ -90,3 +90,22 @@ def test_a_guests_own_exception_comes_through():
         asyncio.run(meeting.run_cli())
     guide.words = lambda turn: "Mind the rain."
     assert [row["turn"] for row in meeting.run().results.rows("advice")][:2] == [1, 4]
+
+
+def test_a_seat_replaces_one_day_of_a_trip():
+    stops = [{"name": "Monti"}, {"name": "Mercato Centrale"}, {"name": "Nonna Betta"}]
+    amendment = {"action": "propose", "plan": {"replace_days": [3], "stops": stops}}
+
+    class Amender(Easygoing):
+        def act(self, cue):
+            if "propose" in cue.actions:
+                return amendment
+            return {"action": "reject"} if "reject" in cue.actions else super().act(cue)
+
+    meeting = tourmeet.demo("trip", seats={"Theo": Amender()}, set={"settings.max_turns": 5}).run()
+    days = meeting.results.rows(
+        "SELECT group_concat(name) AS names FROM stops JOIN proposals USING (proposal_id) "
+        "GROUP BY trip_day, number ORDER BY trip_day, number"
+    )
+    assert days[0] == days[1] and days[2] == days[3]
+    assert days[5] == {"names": "Monti,Mercato Centrale,Nonna Betta"}

@@ -48,7 +48,8 @@ pub(crate) fn outline(offer: &Offer, matter: &Matter) -> Option<Outline> {
                 let titles = itinerary.stops_on(day).map(|(_, stop)| title(stop));
                 format!("Day {day}: {}", titles.collect::<Vec<_>>().join(" → "))
             };
-            let line = |stop: &Stop| format!("{}-{} {}", stop.start_time, stop.end_time(), title(stop));
+            let line =
+                |stop: &Stop| format!("{}-{} {}", stop.start_time, stop.end_time(), title(stop));
             let picked = itinerary.base.iter().filter(|_| constraints.possible_bases().len() > 1);
             let mut lines: Vec<String> = picked.map(|base| format!("Base: {base}")).collect();
             match constraints.days {
@@ -79,7 +80,14 @@ pub(crate) fn dropped(opening: &Offer, result: &Offer, matter: &Matter) -> Optio
             let kept: Vec<String> = kept.iter().map(|stop| constraints.stop_key(stop)).collect();
             let is_dropped = |stop: &&Stop| !kept.contains(&constraints.stop_key(stop));
             let mut seen = BTreeSet::new();
-            list(opening.stops.iter().filter(is_dropped).map(|stop| &stop.name).filter(|name| seen.insert(*name)))
+            list(
+                opening
+                    .stops
+                    .iter()
+                    .filter(is_dropped)
+                    .map(|stop| &stop.name)
+                    .filter(|name| seen.insert(*name)),
+            )
         }
         ByKind::Decision(opening, decision) => {
             let result = result.as_outcome()?;

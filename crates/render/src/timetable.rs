@@ -15,7 +15,8 @@ const BAR_LENGTH: usize = 20;
 /// confirmed. A trip has a table for each day.
 pub fn timetable(plan: &Itinerary, constraints: &Constraints) -> String {
     // A plan that is only being checked may have stops on days that the trip lacks.
-    let days: BTreeSet<u32> = (1..=constraints.day_count()).chain(plan.stops.iter().map(Stop::trip_day)).collect();
+    let days: BTreeSet<u32> =
+        (1..=constraints.day_count()).chain(plan.stops.iter().map(Stop::trip_day)).collect();
     let tables: Vec<String> = days.into_iter().map(|day| one_day(plan, day, constraints)).collect();
     let total = totals(plan, constraints);
     let to_confirm =
@@ -58,7 +59,9 @@ fn one_day(plan: &Itinerary, day: u32, constraints: &Constraints) -> String {
 
 /// The cost against the budget, with a line for each person if they differ in either.
 fn totals(plan: &Itinerary, constraints: &Constraints) -> String {
-    let nights = |count| if count > 0 { format!(" with {}", names::count(count, "night")) } else { String::new() };
+    let nights = |count| {
+        if count > 0 { format!(" with {}", names::count(count, "night")) } else { String::new() }
+    };
     let has_own_budgets = constraints.travellers.iter().any(|who| who.limits.budget.is_some());
     if !has_own_budgets && constraints.describe_bills(plan).is_none() {
         let nights = nights(plan.bill(&constraints.party()[0], constraints).nights);
@@ -69,9 +72,14 @@ fn totals(plan: &Itinerary, constraints: &Constraints) -> String {
     let lines = constraints.travellers.iter().map(|traveller| {
         let bill = plan.bill(traveller, constraints);
         let total = bill.total();
-        let own = traveller.limits.budget.and_then(|budget| constraints.convert(budget, total.currency));
+        let own =
+            traveller.limits.budget.and_then(|budget| constraints.convert(budget, total.currency));
         let budget = own.into_iter().chain(constraints.budget).min_by_key(|budget| budget.amount);
-        cost(total, &format!("{}: {prefix}{total}{}", inert(&traveller.name), nights(bill.nights)), budget)
+        cost(
+            total,
+            &format!("{}: {prefix}{total}{}", inert(&traveller.name), nights(bill.nights)),
+            budget,
+        )
     });
     lines.collect::<Vec<_>>().join("\n ")
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 /// The paths are from the `crates` folder. A part includes the parts whose words or results it uses.
 const ENGINE: &[&str] = &["core/src", "engine/src"];
-const CHECKER: &[&str] = &["core/src", "decision/src", "itinerary/src", "subject/src"];
+const CHECKER: &[&str] = &["core/src", "decision/src", "hours/src", "itinerary/src", "subject/src"];
 const PROFILES: &[&str] = &[
     "agents/src/approval.rs",
     "agents/src/ledger.rs",

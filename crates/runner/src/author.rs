@@ -90,7 +90,14 @@ impl<'a> Author<'a> {
             load(&scenario, Path::new(""), config).map(|_| scenario)
         };
         self.write(
-            &Brief::Scenario { people, days: order.days, conflict, city, instruction, taken: &taken },
+            &Brief::Scenario {
+                people,
+                days: order.days,
+                conflict,
+                city,
+                instruction,
+                taken: &taken,
+            },
             earlier.len(),
             finish,
         )

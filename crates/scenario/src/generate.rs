@@ -54,7 +54,14 @@ pub struct Order {
 
 impl Default for Order {
     fn default() -> Self {
-        Self { kind: Kind::Tour, conflict: Conflict::Mixed, people: 3, city: None, days: 1, places: None }
+        Self {
+            kind: Kind::Tour,
+            conflict: Conflict::Mixed,
+            people: 3,
+            city: None,
+            days: 1,
+            places: None,
+        }
     }
 }
 
@@ -128,7 +135,8 @@ impl Order {
             scenario["places"] = json!(path);
         }
         let options = LoadOptions { offline: true, ..Default::default() };
-        ScenarioFile::parse("drawn.json", &scenario.to_string(), &options, &Config::without_file()).is_ok()
+        ScenarioFile::parse("drawn.json", &scenario.to_string(), &options, &Config::without_file())
+            .is_ok()
     }
 
     fn names(&self, dice: &mut Dice) -> Vec<&'static str> {

@@ -9,8 +9,8 @@ mod decision_profile;
 
 pub(crate) mod experiment;
 pub(crate) mod itinerary;
-pub(crate) mod outcome;
 mod limits;
+pub(crate) mod outcome;
 mod participants;
 pub(crate) mod place_files;
 mod profile;

@@ -22,14 +22,23 @@ impl Scenario {
 
     /// Like [`Self::read_plan`], for a plan that may replace days of `to_amend`.
     #[doc(hidden)]
-    pub fn read_amendment(&self, plan: &Value, to_amend: Option<&Offer>) -> Result<Offer, Problems> {
+    pub fn read_amendment(
+        &self,
+        plan: &Value,
+        to_amend: Option<&Offer>,
+    ) -> Result<Offer, Problems> {
         self.plan_from(plan, Arrivals::Computed, to_amend)
     }
 
     /// Like [`Self::read_plan`], with a choice of how arrivals are found, and with the plan whose days
     /// `replace_days` replaces.
     #[doc(hidden)]
-    pub fn plan_from(&self, plan: &Value, arrivals: Arrivals, to_amend: Option<&Offer>) -> Result<Offer, Problems> {
+    pub fn plan_from(
+        &self,
+        plan: &Value,
+        arrivals: Arrivals,
+        to_amend: Option<&Offer>,
+    ) -> Result<Offer, Problems> {
         let longest = LONGEST_PLAN * self.constraints.day_count() as usize;
         let text = text_within("plan", &plan.to_string(), 0..=longest)?;
         let root = document::parse("plan.json", &text)?;
@@ -52,7 +61,11 @@ impl Scenario {
         let file = path.display().to_string();
         let root = document::parse(&file, &document::read_text(path)?)?;
         let diagnostics = Diagnostics::new(&file);
-        let reading = load::itinerary::Reading { arrivals: Arrivals::Stated, fills_in: false, plan_to_amend: None };
+        let reading = load::itinerary::Reading {
+            arrivals: Arrivals::Stated,
+            fills_in: false,
+            plan_to_amend: None,
+        };
         let itinerary = load::itinerary::read(&diagnostics.root(&root), &self.constraints, reading);
         diagnostics.finish().map(|_| itinerary)
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tourmeet_core::{Currency, Date, Minutes, Money, Time, names};
 use tourmeet_document::{Problem, Problems};
 use tourmeet_itinerary::{Constraints, Place};
-use tourmeet_utility::{CatalogueIndex, TourPlanner, Profile, TourUtility};
+use tourmeet_utility::{CatalogueIndex, Profile, TourPlanner, TourUtility};
 
 use crate::load::place_files::read_catalogue;
 
@@ -19,7 +19,8 @@ const SHORTEST_GOAL: Minutes = Minutes(20);
 const NO_INTERESTS: [&str; 7] =
     [Place::MEAL, Place::NOTABLE, "restaurant", "fast food", "wheelchair", "crowded", "hilly"];
 /// The tags of places to eat or drink, of which a city has far more than it has sights.
-pub(crate) const REFRESHMENTS: [&str; 6] = [Place::MEAL, "cafe", "bar", "pub", "ice cream", "nightlife"];
+pub(crate) const REFRESHMENTS: [&str; 6] =
+    [Place::MEAL, "cafe", "bar", "pub", "ice cream", "nightlife"];
 
 /// The text of a scenario for three people who spend `date` at the places of the catalogue at
 /// `path`. `named_as` is the way to that file from the scenario's own folder.

@@ -98,9 +98,13 @@ fn add_trip_keys(constraints: &Constraints, keys: &mut Value) {
         Base::Any => "any",
         Base::At(name) => name,
     });
-    let meals = constraints.meals.iter().map(|meal| (&*meal.name, format!("{}-{}", meal.earliest, meal.latest)));
-    let bookings = (constraints.bookings.iter())
-        .map(|booking| json!({"place": booking.place, "day": booking.day, "at": booking.at.to_string()}));
+    let meals = constraints
+        .meals
+        .iter()
+        .map(|meal| (&*meal.name, format!("{}-{}", meal.earliest, meal.latest)));
+    let bookings = (constraints.bookings.iter()).map(
+        |booking| json!({"place": booking.place, "day": booking.day, "at": booking.at.to_string()}),
+    );
     if constraints.is_trip() {
         keys["days"] = json!(constraints.days);
         keys["base"] = json!(base);

@@ -115,7 +115,7 @@ statements! {
     Stop(
         meeting_id, proposal_id, position, name, description, start_time, day, stay_duration, cost,
         transport_mode, transport_cost, travel_time_from_previous, currency, place, price_unknown,
-        trip_day
+        trip_day, split
     ) = Insert("INSERT INTO stops"),
     StopPerson(meeting_id, proposal_id, position, name, cost) = Insert("INSERT INTO stop_people"),
     Choice(meeting_id, proposal_id, position, issue, option) = Insert("INSERT INTO choices"),

@@ -228,7 +228,8 @@ impl BestTours {
             |person: &&TourUtility| person.appraise(plan).utility().max(person.profile.reservation);
         let floors: Vec<f64> = group.people.iter().map(floor).collect();
         let nearby = (!self.exact).then(|| {
-            let guide = |visits: &[Visit]| Objective::Welfare.guide(&group.utilities(visits), &floors);
+            let guide =
+                |visits: &[Visit]| Objective::Welfare.guide(&group.utilities(visits), &floors);
             group.planner.search(&index.visits(plan), IMPROVEMENT_STEPS, SEED, guide)
         });
         let rated = self.frontier.iter().chain(&nearby).filter_map(|visits| {

@@ -91,7 +91,9 @@ impl CatalogueIndex {
             let kind =
                 place.tags.first().map(|tag| *first_of_kind.entry(tag.clone()).or_insert(position));
             let in_home = |money: Option<Money>| {
-                money.map_or(Some(0.0), |money| Some(constraints.convert(money, currency)?.approximate()))
+                money.map_or(Some(0.0), |money| {
+                    Some(constraints.convert(money, currency)?.approximate())
+                })
             };
             let hours = |day| DayHours {
                 openings: openings_on(day, first_weekday, place, &constraints),
@@ -113,7 +115,8 @@ impl CatalogueIndex {
         let meals = constraints.meals.iter().map(|meal| meal.latest);
         let appointments = meals.chain(constraints.bookings.iter().map(|booking| booking.at));
         let needed = appointments.map(|time| time + Minutes(USUAL_STOP)).max();
-        let end = constraints.window_end().unwrap_or((start + USUAL_DAY).max(needed.unwrap_or(start)));
+        let end =
+            constraints.window_end().unwrap_or((start + USUAL_DAY).max(needed.unwrap_or(start)));
         let mut index = Self {
             constraints,
             catalogue,
@@ -134,14 +137,18 @@ impl CatalogueIndex {
         let bases = self.constraints.possible_bases();
         let places = self.catalogue.places();
         let mean_price = |of_bases: bool| {
-            let is_counted = |at: &usize| bases.contains(at) == of_bases && places[*at].price.is_some();
-            let known: Vec<f64> =
-                (0..places.len()).filter(is_counted).map(|at| self.facts[at].expected_price).collect();
+            let is_counted =
+                |at: &usize| bases.contains(at) == of_bases && places[*at].price.is_some();
+            let known: Vec<f64> = (0..places.len())
+                .filter(is_counted)
+                .map(|at| self.facts[at].expected_price)
+                .collect();
             known.iter().sum::<f64>() / known.len().max(1) as f64
         };
         let days = f64::from(self.constraints.day_count());
         let stops = self.usual_stops() as f64 * days;
-        let generous_budget = 2.0 * mean_price(false) * stops + 2.0 * mean_price(true) * (days - 1.0);
+        let generous_budget =
+            2.0 * mean_price(false) * stops + 2.0 * mean_price(true) * (days - 1.0);
         let ceiling = self.constraints.budget.map_or(generous_budget, Money::approximate).max(0.01);
         for at in (0..places.len()).filter(|at| places[*at].price.is_none()) {
             self.facts[at].expected_price = if bases.contains(&at) {
@@ -168,7 +175,9 @@ impl CatalogueIndex {
     pub(crate) fn journey(&self, from: Option<usize>, to: usize) -> (Minutes, f64) {
         match from {
             Some(from) => (Minutes(self.journeys().time(from, to)), self.fare(from, to)),
-            None => (self.constraints.leg(None, Some(to)).time, self.facts[to].fare.unwrap_or_default()),
+            None => {
+                (self.constraints.leg(None, Some(to)).time, self.facts[to].fare.unwrap_or_default())
+            }
         }
     }
 
@@ -197,7 +206,8 @@ impl CatalogueIndex {
             }
         }
         // A trip's long days leave free time anyway, and a far place should not be used to fill it.
-        let (travel_weight, idle_weight) = if self.constraints.is_trip() { (0.08, 0.02) } else { (0.02, 0.5) };
+        let (travel_weight, idle_weight) =
+            if self.constraints.is_trip() { (0.08, 0.02) } else { (0.02, 0.5) };
         let length = self.day_length() * f64::from(self.constraints.day_count());
         (travel_weight * f64::from(lost) + idle_weight * f64::from(idle)) / length
     }
@@ -250,7 +260,8 @@ fn openings_on(
     place: &Place,
     constraints: &Constraints,
 ) -> Vec<Opening> {
-    let any_time = || vec![Opening { days: Weekdays::ALL, opens: Time(0), closes: Time::at(48, 0) }];
+    let any_time =
+        || vec![Opening { days: Weekdays::ALL, opens: Time(0), closes: Time::at(48, 0) }];
     let mut openings = place.openings(constraints.date_of(day)).unwrap_or_else(any_time);
     if let Some(first) = first_weekday {
         openings.retain(|opening| opening.days.earlier_by(day - 1).bits() >> first & 1 == 1);

@@ -44,8 +44,10 @@ pub(crate) struct CatalogueJourneys {
 
 impl CatalogueJourneys {
     pub(crate) fn new(index: &CatalogueIndex) -> Self {
-        let fares = index.facts.iter().map(|facts| cost_units(facts.fare.unwrap_or_default())).collect();
-        let mut journeys = Self { constraints: index.constraints.clone(), fares, table: Vec::new() };
+        let fares =
+            index.facts.iter().map(|facts| cost_units(facts.fare.unwrap_or_default())).collect();
+        let mut journeys =
+            Self { constraints: index.constraints.clone(), fares, table: Vec::new() };
         let side = journeys.fares.len() + 1;
         if side <= MOST_TABULATED + 1 {
             journeys.table =

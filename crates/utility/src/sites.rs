@@ -49,7 +49,10 @@ pub(crate) fn day_bits(day: u32, index: &CatalogueIndex) -> u32 {
 }
 
 /// The bookings of a day, each with its role.
-pub(crate) fn bookings_on(day: u32, index: &CatalogueIndex) -> impl Iterator<Item = (u32, &Booking)> {
+pub(crate) fn bookings_on(
+    day: u32,
+    index: &CatalogueIndex,
+) -> impl Iterator<Item = (u32, &Booking)> {
     let of_day = index.constraints.bookings.iter().filter(move |booking| booking.day == day);
     of_day.take(MOST_BOOKINGS_A_DAY).enumerate().map(|(bit, booking)| (1 << bit, booking))
 }
@@ -69,8 +72,11 @@ pub(crate) fn sites(index: &CatalogueIndex, needs: Needs) -> Vec<Site> {
     // People on a trip pay different amounts, so there a plan's cost is checked as a whole.
     let budget = if constraints.is_trip() { u64::MAX } else { budget_units(constraints) };
     let meals = constraints.meals_or_usual();
-    let booked: Vec<usize> =
-        constraints.bookings.iter().filter_map(|one| index.catalogue.position(&one.place)).collect();
+    let booked: Vec<usize> = constraints
+        .bookings
+        .iter()
+        .filter_map(|one| index.catalogue.position(&one.place))
+        .collect();
     let mut all: Vec<Site> = Vec::new();
     for (position, facts) in index.facts.iter().enumerate() {
         let Some(price) = facts.fare.and(facts.price).filter(|price| cost_units(*price) <= budget)
@@ -79,7 +85,8 @@ pub(crate) fn sites(index: &CatalogueIndex, needs: Needs) -> Vec<Site> {
         };
         let first = all.len();
         for day in 1..=constraints.day_count() {
-            let maker = SiteMaker { index, position, day, needs, meals: &meals, cost: cost_units(price) };
+            let maker =
+                SiteMaker { index, position, day, needs, meals: &meals, cost: cost_units(price) };
             let is_booked = booked.contains(&position);
             let mut sites = if is_booked { maker.for_bookings() } else { Vec::new() };
             if facts.is_meal && sites.is_empty() {
@@ -88,7 +95,8 @@ pub(crate) fn sites(index: &CatalogueIndex, needs: Needs) -> Vec<Site> {
                 sites = maker.for_sight();
             }
             for site in sites {
-                match all[first..].iter_mut().find(|old| Site { days: site.days, ..**old } == site) {
+                match all[first..].iter_mut().find(|old| Site { days: site.days, ..**old } == site)
+                {
                     Some(same) => same.days |= site.days,
                     None => all.push(site),
                 }
@@ -124,7 +132,8 @@ impl SiteMaker<'_> {
     /// Whether the place meets the needs of all who are present at some time in this span.
     fn suits_those_present(&self, span: (Time, Time)) -> bool {
         let mut present = self.party().filter(|who| who.hours_on(self.day, span).is_some());
-        self.needs == Needs::OfNobody || present.all(|who| who.unmet_need(Some(self.place())).is_none())
+        self.needs == Needs::OfNobody
+            || present.all(|who| who.unmet_need(Some(self.place())).is_none())
     }
 
     /// A site for each opening in which a visit can start within these times.
@@ -133,8 +142,17 @@ impl SiteMaker<'_> {
         let site = |opening: &Opening| {
             let earliest = opening.opens.max(index.start).max(first).0;
             let latest = opening.closes.min(index.end).0.checked_sub(stay.0)?.min(last.0);
-            let days = index.constraints.days.map_or(opening.days.bits(), |_| day_bits(self.day, index));
-            let site = Site { place: self.position, earliest, latest, stay: stay.0, cost: self.cost, days, roles };
+            let days =
+                index.constraints.days.map_or(opening.days.bits(), |_| day_bits(self.day, index));
+            let site = Site {
+                place: self.position,
+                earliest,
+                latest,
+                stay: stay.0,
+                cost: self.cost,
+                days,
+                roles,
+            };
             (earliest <= latest).then_some(site)
         };
         self.openings().iter().filter_map(site).collect()
@@ -151,13 +169,18 @@ impl SiteMaker<'_> {
 
     fn for_meals(&self) -> Vec<Site> {
         let for_meal = |(position, meal): (usize, &Meal)| {
-            let starts = self.party().fold((meal.earliest, meal.latest), |(first, last), traveller| {
-                let hours = traveller.hours_on(self.day, (self.index.start, self.index.end));
-                let (from, to) = hours.map_or((last, first), |hours| self.starts_for(hours));
-                let with_them = (first.max(from), last.min(to));
-                let can_join = with_them.0 + LEAST_TIME_TO_BEGIN_A_MEAL <= with_them.1;
-                if can_join || traveller.must_have(meal, self.day) { with_them } else { (first, last) }
-            });
+            let starts =
+                self.party().fold((meal.earliest, meal.latest), |(first, last), traveller| {
+                    let hours = traveller.hours_on(self.day, (self.index.start, self.index.end));
+                    let (from, to) = hours.map_or((last, first), |hours| self.starts_for(hours));
+                    let with_them = (first.max(from), last.min(to));
+                    let can_join = with_them.0 + LEAST_TIME_TO_BEGIN_A_MEAL <= with_them.1;
+                    if can_join || traveller.must_have(meal, self.day) {
+                        with_them
+                    } else {
+                        (first, last)
+                    }
+                });
             let is_suitable = self.suits_those_present((starts.0, starts.1 + self.stay()));
             let sites = self.starting_within(starts, self.stay(), meal_role(position));
             sites.into_iter().filter(move |_| is_suitable)
@@ -171,7 +194,8 @@ impl SiteMaker<'_> {
             let meal = self.meals.iter().position(|meal| meal.may_begin_at(booking.at));
             let meal = meal.filter(|_| self.place().is_meal()).map_or(0, meal_role);
             let stay = self.stay().min(self.latest_end(booking).since(booking.at));
-            let is_possible = stay.0 > 0 && self.suits_those_present((booking.at, booking.at + stay));
+            let is_possible =
+                stay.0 > 0 && self.suits_those_present((booking.at, booking.at + stay));
             let sites = self.starting_within((booking.at, booking.at), stay, role | meal);
             sites.into_iter().filter(move |_| is_possible)
         };
@@ -183,10 +207,12 @@ impl SiteMaker<'_> {
         let index = self.index;
         let before = |time: Time, journey: Minutes| Time(time.0.saturating_sub(journey.0));
         let journey = |to: usize| index.journey(Some(self.position), to).0;
-        let is_open = |opening: &&Opening| opening.opens <= booking.at && booking.at < opening.closes;
+        let is_open =
+            |opening: &&Opening| opening.opens <= booking.at && booking.at < opening.closes;
         let closing = self.openings().iter().filter(is_open).map(|opening| opening.closes).max();
         let bases = index.constraints.possible_bases().into_iter();
-        let back = bases.map(journey).min().map(|time| before(hours_of_day(self.day, index).1, time));
+        let back =
+            bases.map(journey).min().map(|time| before(hours_of_day(self.day, index).1, time));
         let later = bookings_on(self.day, index).filter(|(_, other)| other.at > booking.at);
         let next = later.filter_map(|(_, other)| {
             Some(before(other.at, journey(index.catalogue.position(&other.place)?)))
@@ -194,8 +220,10 @@ impl SiteMaker<'_> {
         let unbooked_meals = index.constraints.meals.iter().filter(|meal| {
             meal.latest > booking.at && !(self.place().is_meal() && meal.may_begin_at(booking.at))
         });
-        let meals = unbooked_meals.map(|meal| before(meal.latest, Minutes(2 * TIME_AFTER_A_BOOKING.0)));
-        let leaving = self.party().filter_map(|who| who.hours_on(self.day, (booking.at, index.end)));
+        let meals =
+            unbooked_meals.map(|meal| before(meal.latest, Minutes(2 * TIME_AFTER_A_BOOKING.0)));
+        let leaving =
+            self.party().filter_map(|who| who.hours_on(self.day, (booking.at, index.end)));
         let leaving = leaving.map(|(_, to)| to);
         // A wish to be elsewhere shortens the stay only if a real visit remains.
         let wishes = meals.chain(leaving).filter(|time| *time >= booking.at + TIME_AFTER_A_BOOKING);
@@ -220,8 +248,13 @@ impl SiteMaker<'_> {
             return any_time();
         }
         let (opens, latest) = self.starts_for(likely_hours(self.place()));
-        let likely = self.starting_within((opens.max(first), latest.max(opens).min(last)), self.stay(), 0);
-        if likely.is_empty() && (!is_by_day || self.place().hours.is_some()) { any_time() } else { likely }
+        let likely =
+            self.starting_within((opens.max(first), latest.max(opens).min(last)), self.stay(), 0);
+        if likely.is_empty() && (!is_by_day || self.place().hours.is_some()) {
+            any_time()
+        } else {
+            likely
+        }
     }
 }
 

@@ -19,9 +19,11 @@ impl Spending {
     pub(crate) fn of(position: usize, index: &CatalogueIndex) -> Self {
         let constraints = &index.constraints;
         let traveller = &constraints.party()[position];
-        let in_home = |money: Money| constraints.convert(money, index.currency).map(Money::approximate);
+        let in_home =
+            |money: Money| constraints.convert(money, index.currency).map(Money::approximate);
         let budgets = traveller.limits.budget.into_iter().chain(constraints.budget);
-        let places = index.catalogue.places().iter().filter(|_| traveller.limits.price_class.is_some());
+        let places =
+            index.catalogue.places().iter().filter(|_| traveller.limits.price_class.is_some());
         // A price with no exchange rate makes a plan invalid, so nobody can afford it.
         let class_price = |place| Some(in_home(traveller.class_price(place)?).unwrap_or(1e15));
         Self {

@@ -12,7 +12,9 @@ mod subgroups;
 use std::collections::BTreeMap;
 
 use tourmeet_core::Seed;
-use tourmeet_planner::{Problem, Schedule, Search, Site, Tactics, bound_on_schedules, for_each_schedule};
+use tourmeet_planner::{
+    Problem, Schedule, Search, Site, Tactics, bound_on_schedules, for_each_schedule,
+};
 
 use crate::journeys::CatalogueJourneys;
 use crate::sites::Needs;
@@ -61,7 +63,8 @@ impl<'a> TourPlanner<'a> {
         let index = &*people[0].index;
         let is_vetoed = |place: usize| people.iter().any(|person| person.rules_out(place));
         let is_allowed = |site: &Site| {
-            let is_asked_for = || people.iter().any(|person| person.must_see().contains(&site.place));
+            let is_asked_for =
+                || people.iter().any(|person| person.must_see().contains(&site.place));
             (index.facts[site.place].is_for_visiting || site.roles != 0 || is_asked_for())
                 && !is_vetoed(site.place)
         };
@@ -75,11 +78,17 @@ impl<'a> TourPlanner<'a> {
     }
 
     /// A planner over `places`, and over whatever else the scenario's meals and bookings need.
-    pub fn among(index: &'a CatalogueIndex, places: &[usize], appeal: impl Fn(usize) -> f64) -> Self {
+    pub fn among(
+        index: &'a CatalogueIndex,
+        places: &[usize],
+        appeal: impl Fn(usize) -> f64,
+    ) -> Self {
         let required = routes::all_required_roles(index);
         let is_allowed = |site: &Site| places.contains(&site.place) || site.roles & required != 0;
         let mut planner = Self::over(index, is_allowed, appeal);
-        if let Some(named) = places.iter().map(|place| Some(*place)).find(|place| planner.bases.contains(place)) {
+        if let Some(named) =
+            places.iter().map(|place| Some(*place)).find(|place| planner.bases.contains(place))
+        {
             planner.bases = vec![named];
             planner.sites.retain(|site| Some(index.sites(Needs::OfEveryone)[*site].place) != named);
         }
@@ -167,10 +176,13 @@ impl<'a> TourPlanner<'a> {
     ) -> Vec<Visit> {
         let Some((problem, schedule)) = self.starting_point(start) else { return Vec::new() };
         let mut visits = Vec::new();
-        let found = self.route_search(&problem, &self.sites, &self.promise, steps, seed).run(schedule, |schedule| {
-            self.list_visits(schedule, &problem, &mut visits);
-            rate(&visits)
-        });
+        let found = self.route_search(&problem, &self.sites, &self.promise, steps, seed).run(
+            schedule,
+            |schedule| {
+                self.list_visits(schedule, &problem, &mut visits);
+                rate(&visits)
+            },
+        );
         self.list_visits(&found, &problem, &mut visits);
         visits
     }
@@ -189,11 +201,22 @@ impl<'a> TourPlanner<'a> {
         // One stop makes less difference to a longer trip.
         let tolerance = TOLERANCE / (days * days.sqrt());
         let tactics = Tactics { tolerance, travel_weight: 0.0, longest_run: 2, sample };
-        Search { problem, sites, scores, tactics, steps: (steps as f64 * factor * days) as u64, seed }
+        Search {
+            problem,
+            sites,
+            scores,
+            tactics,
+            steps: (steps as f64 * factor * days) as u64,
+            seed,
+        }
     }
 
     /// The same stops with whichever base gives the highest rating.
-    fn with_best_base(&self, plan: Vec<Visit>, rate: &mut impl FnMut(&[Visit]) -> f64) -> Vec<Visit> {
+    fn with_best_base(
+        &self,
+        plan: Vec<Visit>,
+        rate: &mut impl FnMut(&[Visit]) -> f64,
+    ) -> Vec<Visit> {
         let mut best = (rate(&plan), plan.clone());
         let mut visits = Vec::new();
         for base in &self.bases {
@@ -226,7 +249,12 @@ impl<'a> TourPlanner<'a> {
 
 /// Puts positions in `all` in order of their places' promise. Each further place of one kind is put
 /// lower, or a city's hundreds of restaurants would come before all of its sights.
-fn ranked(mut sites: Vec<usize>, all: &[Site], promise: &[f64], index: &CatalogueIndex) -> Vec<usize> {
+fn ranked(
+    mut sites: Vec<usize>,
+    all: &[Site],
+    promise: &[f64],
+    index: &CatalogueIndex,
+) -> Vec<usize> {
     let promise_at = |site: usize| promise[all[site].place];
     sites.sort_by(|a, b| promise_at(*b).total_cmp(&promise_at(*a)));
     let mut seen_of_kind: BTreeMap<usize, f64> = BTreeMap::new();

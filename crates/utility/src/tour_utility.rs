@@ -53,8 +53,9 @@ impl TourUtility {
         let days = (1..=index.constraints.day_count())
             .filter_map(|day| traveller.hours_on(day, (index.start, index.end)));
         let most_stops = traveller.limits.most_stops.map_or(usize::MAX, |most| most as usize);
-        let stops: Vec<usize> =
-            days.map(|(from, to)| CatalogueIndex::stops_filling(to.since(from)).min(most_stops)).collect();
+        let stops: Vec<usize> = days
+            .map(|(from, to)| CatalogueIndex::stops_filling(to.since(from)).min(most_stops))
+            .collect();
         let days_present = stops.len() as u32;
         let places = 0..index.facts.len();
         let is_must_see =
@@ -144,7 +145,8 @@ impl TourUtility {
     /// that does it.
     pub fn veto_in<'a>(&self, plan: &'a Itinerary) -> Option<(&'a str, &str)> {
         let catalogue = &self.index.catalogue;
-        let of_base = || plan.base.as_deref().zip(self.veto_of(self.index.constraints.base_position(plan)?));
+        let of_base =
+            || plan.base.as_deref().zip(self.veto_of(self.index.constraints.base_position(plan)?));
         let of_stops = self.own_stops(plan).find_map(|stop| {
             let mut vetoes = self.profile.vetoes.iter().map(String::as_str);
             let is_unlisted = catalogue.position_of(stop).is_none();

@@ -114,7 +114,9 @@ impl Utilities {
                 let index = Arc::new(CatalogueIndex::new(constraints.clone()));
                 profiles
                     .map(|(name, profile)| {
-                        Some(Utility::Tour(TourUtility::of_participant(name, profile?, index.clone()).into()))
+                        Some(Utility::Tour(
+                            TourUtility::of_participant(name, profile?, index.clone()).into(),
+                        ))
                     })
                     .collect()
             }

@@ -83,7 +83,8 @@ impl CatalogueIndex {
         if !self.constraints.subgroups {
             return 0.0;
         }
-        let present = self.people(|traveller| traveller.is_present(visit.day, visit.start, visit.end()));
+        let present =
+            self.people(|traveller| traveller.is_present(visit.day, visit.start, visit.end()));
         f64::from((present & !visit.who).count_ones()) / f64::from(present.count_ones().max(2) - 1)
     }
 

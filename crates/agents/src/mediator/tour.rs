@@ -147,13 +147,20 @@ fn trip_through(
     constraints: &Arc<Constraints>,
 ) -> Option<Itinerary> {
     let index = CatalogueIndex::new(constraints.clone());
-    let places: Vec<Option<usize>> = stops.iter().map(|stop| index.catalogue.position_of(stop)).collect();
+    let places: Vec<Option<usize>> =
+        stops.iter().map(|stop| index.catalogue.position_of(stop)).collect();
     let stop_at = |place: usize| places.iter().position(|one| *one == Some(place));
     let chosen = |visits: &[Visit]| -> Vec<usize> {
-        visits.iter().filter(|visit| visit.is_stop()).filter_map(|visit| stop_at(visit.place?)).collect()
+        visits
+            .iter()
+            .filter(|visit| visit.is_stop())
+            .filter_map(|visit| stop_at(visit.place?))
+            .collect()
     };
     let listed: Vec<usize> = places.iter().flatten().copied().collect();
-    let planner = TourPlanner::among(&index, &listed, |place| stop_at(place).map_or(0.0, |stop| scores[stop]));
+    let planner = TourPlanner::among(&index, &listed, |place| {
+        stop_at(place).map_or(0.0, |stop| scores[stop])
+    });
     let visits = planner.search(&[], TRIP_STEPS, Seed(0), |visits| {
         let stops = chosen(visits);
         // The planner may use any place to eat, but someone may have ruled out one that nobody backs.

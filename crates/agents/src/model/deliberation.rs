@@ -76,7 +76,7 @@ impl<S: Subject> ModelSeat<S> {
             "wishes": is_proposing.then(|| unmet_wishes(subject, draft.as_ref(), view)),
             "facts": facts.unwrap_or_default(),
             "named_but_absent": names::list(unmet.unwrap_or_default()),
-            "refused": refused_proposal(request, view).map(|plan| {
+            "refused": view.refused.as_deref().filter(|_| request.fault.is_some()).map(|plan| {
                 json!({"parts": parts(plan), "mends": subject.mends(plan)})
             }),
             "promise": is_held_to_words.then(|| quote(announcement(view, request.seat))),
@@ -113,15 +113,6 @@ impl<S: Subject> ModelSeat<S> {
     }
 }
 
-/// The proposal of the attempt before this one, if that was refused.
-fn refused_proposal<'a, P>(request: &Request, view: &'a View<P>) -> Option<&'a P> {
-    let latest = view.events_of_turn(request.turn).find_map(|event| {
-        let Body::Refused { proposal, .. } = &event.body else { return None };
-        Some(proposal.as_ref())
-    });
-    latest.flatten().filter(|_| request.fault.is_some())
-}
-
 /// The words with which a seat last said that it would propose.
 fn announcement<P>(view: &View<P>, proposer: SeatId) -> &str {
     let said = view.events().rev().find_map(|event| {
@@ -151,7 +142,11 @@ fn latest_requests<P>(view: &View<P>) -> Vec<Value> {
 
 /// Asks a voter once to think again if it accepts what it has just noted does not work for it. Its
 /// words then usually refuse the plan, so to count the ballot would be to invent a vote.
-pub(super) fn check_ballot(reply: &Object, action: &Action, request: &Request) -> Result<(), Fault> {
+pub(super) fn check_ballot(
+    reply: &Object,
+    action: &Action,
+    request: &Request,
+) -> Result<(), Fault> {
     let is_refusal = names::squash(&text_of(reply, VERDICT)) == "no";
     if *action == Action::Accept && is_refusal && request.attempt == 1 {
         let why = "Your \"works_for_me\" was \"no\", but your action was \"accept\". Decide which \

@@ -44,9 +44,8 @@ fn of_tour(person: &TourUtility, plan: &Itinerary) -> Vec<String> {
         .iter()
         .filter(|place| person.interest(**place) > 0.0 && !person.must_see().contains(place));
     let disliked = visited.iter().filter(|place| person.interest(**place) < 0.0);
-    let veto = person
-        .veto_in(plan)
-        .map(|(stop, veto)| format!("{} ({veto})", names::one_line(stop)));
+    let veto =
+        person.veto_in(plan).map(|(stop, veto)| format!("{} ({veto})", names::one_line(stop)));
     // A day for several people has something that each dislikes, and a small model that is told only
     // that rejects every plan.
     let is_worth_having = missed.is_empty()

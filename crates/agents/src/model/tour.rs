@@ -51,7 +51,8 @@ impl Tour {
     fn listed_places(&self) -> impl Iterator<Item = &Place> {
         let further_days = self.constraints.day_count().min(7) as usize - 1;
         let most = MOST_LISTED + LISTED_FOR_A_FURTHER_DAY * further_days;
-        let positions = self.shortlist.get_or_init(|| self.constraints.shortlist(&self.wishes, most));
+        let positions =
+            self.shortlist.get_or_init(|| self.constraints.shortlist(&self.wishes, most));
         positions.iter().filter_map(|at| self.constraints.places.as_ref()?.places().get(*at))
     }
 
@@ -62,7 +63,8 @@ impl Tour {
     }
 
     fn list<'a>(&self, places: impl Iterator<Item = &'a Place>) -> Value {
-        let listed = |place: &Place| json!({"name": place.name, "facts": self.constraints.facts_of(place)});
+        let listed =
+            |place: &Place| json!({"name": place.name, "facts": self.constraints.facts_of(place)});
         places.map(listed).collect()
     }
 }
@@ -79,7 +81,9 @@ impl Subject for Tour {
     }
 
     fn describe(&self, offer: &Offer) -> String {
-        offer.as_tour().map_or(OTHER_KIND.into(), |plan| description::describe(plan, &self.constraints))
+        offer
+            .as_tour()
+            .map_or(OTHER_KIND.into(), |plan| description::describe(plan, &self.constraints))
     }
 
     fn difference(&self, current: &Offer, proposed: &Offer) -> String {
@@ -157,6 +161,7 @@ impl Subject for Tour {
             return false;
         };
         let mut visited = plan.stops.iter().flat_map(|stop| catalogue.positions_involved(stop));
-        plan.base.as_deref() == Some(place) || visited.any(|at| catalogue.places()[at].name == place)
+        plan.base.as_deref() == Some(place)
+            || visited.any(|at| catalogue.places()[at].name == place)
     }
 }

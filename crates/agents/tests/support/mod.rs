@@ -106,7 +106,8 @@ where
 {
     let matter = Matter::Decision(problem.decision.clone());
     let seed = Seed(seed);
-    let utilities = Utilities::new(&matter, problem.profiles.iter().map(|profile| ("", Some(profile))));
+    let utilities =
+        Utilities::new(&matter, problem.profiles.iter().map(|profile| ("", Some(profile))));
     let mut members = Vec::new();
     let mut seats = Vec::new();
     for (at, utility) in (0_u32..).zip(utilities.0.into_iter().flatten()) {

@@ -44,6 +44,10 @@ pub struct Condition {
     pub echo: Mean,
     /// The share of the stops of final plans that were checked against a catalogue.
     pub verified_stops: Rate,
+    /// The stops for each day, in the final plans of trips that have several days.
+    pub stops_a_day: Mean,
+    /// The share of a final plan's stops at which the group has split, where it may.
+    pub split_stops: Mean,
     /// The share of proposals that broke a constraint on the first try.
     pub constraint_errors: Rate,
     /// The share of proposals that still broke one on the last try.
@@ -185,6 +189,8 @@ impl Condition {
             regret: people.sample("regret")?.rate(),
             echo: within(0.0..=1.0, super::echo::echo(rows.speeches)?.mean()),
             verified_stops: share(meetings, "verified_stops", "stops")?,
+            stops_a_day: mean("stops_a_day")?,
+            split_stops: within(0.0..=1.0, mean("split_stops")?),
             constraint_errors: share(meetings, "first_try_errors", "tried_proposals")?,
             constraint_errors_after_retries: share(meetings, "last_try_errors", "tried_proposals")?,
             action_failures: share(meetings, "failed_actions", "actions")?,

@@ -30,7 +30,10 @@ pub(super) const MEETINGS: &str = "
            coalesce((SELECT number = 1 FROM proposals WHERE meeting_id = done.meeting_id
                        AND proposal_id = final_proposal_id), 0) AS first_plan,
            (SELECT count(*) FROM stops WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS stops,
-           (SELECT count(place) FROM stops WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS verified_stops
+           (SELECT count(place) FROM stops WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS verified_stops,
+           (SELECT 1.0 * count(*) / nullif(max(trip_day), 1) FROM stops
+             WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS stops_a_day,
+           (SELECT avg(split) FROM stops WHERE meeting_id = done.meeting_id AND proposal_id = final_proposal_id) AS split_stops
     FROM done CROSS JOIN meeting_metrics USING (meeting_id) LEFT JOIN measures USING (meeting_id)";
 
 /// A person regrets a plan if they voted for it and later rated it 4 or less.

@@ -27,7 +27,9 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
     let format = flags.format.or(format_of(path)).unwrap_or(ExportFormat::Csv);
     let write_plan = async |what: &str, text_of: fn(&Record) -> Result<String, Problems>| {
         let [id] = &ids[..] else {
-            return Err(refuse(format!("{what} is of one meeting; give its id, from `tourmeet list`")));
+            return Err(refuse(format!(
+                "{what} is of one meeting; give its id, from `tourmeet list`"
+            )));
         };
         let text = text_of(&Record::load(store, id).await?)?;
         Output::to(path, &[&common.db])?.write(text.trim_end_matches('\n'))

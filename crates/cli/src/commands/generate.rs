@@ -114,9 +114,12 @@ async fn scenarios(
     order.people = flags.people;
     order.city = flags.city.clone();
     order.days = flags.days;
-    order.places = flags.places.as_ref().map(|file| (file.clone(), super::init::as_named_in(path, file)));
+    order.places =
+        flags.places.as_ref().map(|file| (file.clone(), super::init::as_named_in(path, file)));
     if flags.kind != Kind::Tour && (flags.days > 1 || flags.places.is_some()) {
-        return Err(Failure::Input(vec!["--days and --places go only with tours; leave out --kind".into()]));
+        return Err(Failure::Input(vec![
+            "--days and --places go only with tours; leave out --kind".into(),
+        ]));
     }
     let wanted = flags.count as usize;
     let (total, added) = match author {

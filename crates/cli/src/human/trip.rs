@@ -7,7 +7,11 @@ use tourmeet_runner::names::plain;
 /// Shows how to type a plan for this trip.
 pub(super) fn trip_form(constraints: &Constraints) -> String {
     let base = if constraints.possible_bases().len() > 1 { "base: LODGING; " } else { "" };
-    let stops = if constraints.day_count() > 1 { "day 1: PLACE; PLACE; day 2: PLACE; …" } else { "PLACE; PLACE; …" };
+    let stops = if constraints.day_count() > 1 {
+        "day 1: PLACE; PLACE; day 2: PLACE; …"
+    } else {
+        "PLACE; PLACE; …"
+    };
     let others = [
         (constraints.day_count() > 1).then_some("`replace day 2: …` keeps the other days"),
         constraints.subgroups.then_some("`PLACE [NAME, NAME]` is for those people alone"),
@@ -35,7 +39,8 @@ pub(super) fn trip_plan<'a>(parts: impl Iterator<Item = &'a str>) -> Value {
         replaces |= day.is_some() && label.starts_with("replace");
         days.extend(day.map(String::from));
         let stop = if day.is_some() { rest.trim() } else { part };
-        let (name, who) = stop.strip_suffix(']').and_then(|stop| stop.rsplit_once('[')).unwrap_or((stop, ""));
+        let (name, who) =
+            stop.strip_suffix(']').and_then(|stop| stop.rsplit_once('[')).unwrap_or((stop, ""));
         stops.push(json!({"name": name.trim(), "day": days.last(), "who": who}));
     }
     plan["stops"] = stops.into();

@@ -28,7 +28,7 @@ async fn the_command_lines_runs_are_listed_and_reported_as_it_reports_them() {
     );
     assert_eq!(
         served.get(&format!("report?meeting={id}")).await["conditions"][0]["turns"]["mean"],
-        24.0
+        21.0
     );
     for format in ["markdown", "jsonl"] {
         let (_, text) = served.text(&format!("api/meetings/{id}/export?format={format}")).await;

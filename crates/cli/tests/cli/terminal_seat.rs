@@ -56,3 +56,26 @@ fn seats_that_a_terminal_cannot_play_are_refused_at_once() {
     let errors = ["run remote.json", "demo --human Bruna", "demo --human Bruno --json"];
     insta::assert_snapshot!(errors.map(|command| workspace.run(command).exits(2).err).concat());
 }
+
+#[tokio::test]
+async fn a_person_types_a_trip_and_then_replaces_one_of_its_days() {
+    let weekend = r#"
+        places = "rome"
+        constraints = { travel_date = "2027-04-16", days = 2, base = "any", meals.lunch = "12:00-14:00", subgroups = true }
+        settings.voting_rule = "unanimous"
+        participants = [{ name = "Ana" }, { name = "Ben" }]"#;
+    let typed = "propose replace day 2: Monti\n\
+        propose base: The Beehive; day 1: Pantheon; Trapizzino; Day 2: Monti -- No lunch?\n\
+        propose base: The Beehive; day 1: Pantheon; Trapizzino; Day 2: Monti; Trapizzino\naccept\n\
+        propose replace day 2: Colosseum [Ana]; Bioparco [Ben]; Mercato Centrale\naccept\nsatisfied\nsatisfied\n8\n8\n";
+    let workspace = Workspace::new().file("weekend.toml", weekend);
+    let ran = workspace.run_typing("run weekend.toml --human Ana --human Ben", typed).exits(0);
+    let plan = &ran.out[ran.out.find("The plan:").unwrap()..ran.out.rfind(" Proposal ").unwrap()];
+    insta::assert_snapshot!(format!("{plan}{}", ran.err));
+    for (name, start) in
+        [("plan.html", "<!doctype html>"), ("plan.gpx", "<?xml"), ("plan.geojson", "{")]
+    {
+        workspace.run(&format!("export --output {name}")).exits(0);
+        assert!(workspace.read(name).starts_with(start), "{name}");
+    }
+}

@@ -38,7 +38,8 @@ impl<P: Proposal> Meeting<P> {
                     open.await_next(Awaits::Action);
                 }
             }
-            Body::Refused { attempt, fault, .. } => {
+            Body::Refused { seat, attempt, fault, proposal, .. } => {
+                self.refused = proposal.clone().map(|plan| (*seat, Arc::new(plan)));
                 let open = self.open.get_mut(&turn).map(|open| &mut open.refusals);
                 *open.unwrap_or(&mut self.refusals_between_turns) =
                     Refusals { count: *attempt, last: Some(fault.clone()) };

@@ -1,5 +1,7 @@
 //! Transcripts and calendars, from events that the tests build themselves.
 
+mod trips;
+
 use std::sync::Arc;
 
 use serde_json::{Value, json};

@@ -248,7 +248,8 @@ impl Header {
         row.add(Column::Kind, self.kind.unwrap_or_default());
         for (position, (column, cell)) in self.columns.iter().zip(cells).enumerate() {
             let class = self.price_classes.iter().find(|(at, _)| *at == position);
-            row.class_prices.extend(class.map(|(_, class)| (class.clone(), cell.trim().to_owned())));
+            row.class_prices
+                .extend(class.map(|(_, class)| (class.clone(), cell.trim().to_owned())));
             column.iter().for_each(|column| row.add(*column, cell));
         }
         row.add(Column::Currency, self.currency.map_or("", Currency::code));

@@ -9,11 +9,10 @@ use tourmeet_core::{
 };
 
 use super::columns::Column;
-use super::coordinates;
-use crate::hours::Hours;
+use crate::Hours;
+use crate::Point;
 use crate::place::Place;
 use crate::price::ListedPrice;
-use crate::travel::Point;
 
 /// What people write in a cell of hours or prices to say that they do not know.
 const NOT_KNOWN: &[&str] = &["-", "?", "n/a", "na", "unknown", "tbd", "tbc", "null", "nan", "yes"];
@@ -238,7 +237,7 @@ impl CellReader<'_> {
         let [latitude, longitude] =
             [Column::Latitude, Column::Longitude].map(|column| self.row.cell(column));
         if latitude.is_empty() && longitude.is_empty() {
-            let from_link = || coordinates::in_link(self.row.cell(Column::Link));
+            let from_link = || tourmeet_hours::point_in_link(self.row.cell(Column::Link));
             return from_link()
                 .filter(|_| self.row.cell(Column::Coordinates).is_empty())
                 .or_else(|| self.read(Column::Coordinates, str::parse));

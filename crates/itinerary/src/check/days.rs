@@ -15,7 +15,8 @@ impl<'a> CheckedPlan<'a> {
         let mut lists: Vec<Vec<usize>> = Vec::new();
         for day in days {
             for traveller in self.constraints.party() {
-                let attended = self.itinerary.stops_on(day).filter(|(_, stop)| traveller.attends(stop));
+                let attended =
+                    self.itinerary.stops_on(day).filter(|(_, stop)| traveller.attends(stop));
                 let indexes: Vec<usize> = attended.map(|(index, _)| index).collect();
                 if !(indexes.is_empty() || lists.contains(&indexes)) {
                     lists.push(indexes);

@@ -16,7 +16,10 @@ impl CheckedPlan<'_> {
         let is_visit = |stop: &Stop| {
             stop.stay_duration.0 > 0 && !self.constraints.is_at_base(stop, self.itinerary)
         };
-        self.itinerary.stops_on(day).filter(|(_, stop)| traveller.attends(stop) && is_visit(stop)).count()
+        self.itinerary
+            .stops_on(day)
+            .filter(|(_, stop)| traveller.attends(stop) && is_visit(stop))
+            .count()
     }
 
     /// Runs a check on each day of each person.
@@ -56,8 +59,10 @@ pub(super) fn absent(plan: &CheckedPlan) -> Faults {
 pub(super) fn left_out_of_stop(plan: &CheckedPlan) -> Faults {
     let constraints = plan.constraints;
     plan.each_stop(|_, stop| {
-        let missing = plan.travellers().filter(|who| who.is_present_for(stop) && !who.attends(stop));
-        let missing = Some(names::list(missing.map(|who| &who.name))).filter(|all| !all.is_empty())?;
+        let missing =
+            plan.travellers().filter(|who| who.is_present_for(stop) && !who.attends(stop));
+        let missing =
+            Some(names::list(missing.map(|who| &who.name))).filter(|all| !all.is_empty())?;
         let rule = if constraints.subgroups {
             constraints.meal_at(stop).filter(|meal| meal.is_dinner())?;
             "the group eats dinner together"
@@ -90,9 +95,10 @@ pub(super) fn unmet_need(plan: &CheckedPlan) -> Faults {
         }
         let visited = &plan.places_by_stop[index].visited;
         let places = || visited.iter().copied().map(Some).chain(visited.is_empty().then_some(None));
-        let (traveller, need) = plan.travellers().filter(|who| who.attends(stop)).find_map(|who| {
-            Some((who, places().find_map(|place| who.unmet_need(place))?))
-        })?;
+        let (traveller, need) = plan
+            .travellers()
+            .filter(|who| who.attends(stop))
+            .find_map(|who| Some((who, places().find_map(|place| who.unmet_need(place))?)))?;
         Some(format!(
             "is not at a place tagged {need}, which {} needs. Choose one that is.",
             traveller.name
@@ -120,7 +126,10 @@ pub(super) fn over_personal_budget(plan: &CheckedPlan) -> Faults {
         let total = plan.itinerary.bill(traveller, plan.constraints).total();
         let budget = plan.constraints.convert(traveller.limits.budget?, total.currency)?;
         let fix = overspent(total, budget)?;
-        Some((None, format!("{} pays {total}, over their budget of {budget}. {fix}", traveller.name)))
+        Some((
+            None,
+            format!("{} pays {total}, over their budget of {budget}. {fix}", traveller.name),
+        ))
     };
     plan.travellers().filter_map(fault).collect()
 }

@@ -6,10 +6,11 @@ use tourmeet_core::{Minutes, Money, names};
 
 use super::stop_places::StopPlaces;
 use super::{CheckedPlan, Faults};
+use crate::Point;
+use crate::Weekdays;
 use crate::place::Place;
 use crate::stop::Stop;
-use crate::travel::{Point, furthest_km, quickest};
-use crate::weekdays::Weekdays;
+use crate::travel::{furthest_km, quickest};
 
 /// How far a stop like "Lunch in Alfama" may be from the point that the catalogue gives that place.
 const KM_WITHIN_A_DISTRICT: f64 = 2.0;

@@ -32,8 +32,12 @@ pub(super) fn after_last_day(plan: &CheckedPlan) -> Faults {
 pub(super) fn wrong_base(plan: &CheckedPlan) -> Faults {
     let CheckedPlan { itinerary, constraints, .. } = *plan;
     let message = match (&constraints.base, &itinerary.base) {
-        (Some(Base::At(base)), Some(own)) if constraints.place_key(own) != constraints.place_key(base) => {
-            Some(format!("The plan has {own} as its base, but the group stays at {base}. Use that."))
+        (Some(Base::At(base)), Some(own))
+            if constraints.place_key(own) != constraints.place_key(base) =>
+        {
+            Some(format!(
+                "The plan has {own} as its base, but the group stays at {base}. Use that."
+            ))
         }
         (Some(Base::Any), own) => {
             let is_lodging = |base: &Place| base.has_tag(Place::LODGING);
@@ -94,7 +98,8 @@ pub(super) fn back_late(plan: &CheckedPlan) -> Faults {
     let Some((base, end)) = constraints.base_of(itinerary).zip(constraints.window_end()) else {
         return Vec::new();
     };
-    let journeys = (1..=constraints.day_count()).flat_map(|day| constraints.journeys_back(itinerary, day));
+    let journeys =
+        (1..=constraints.day_count()).flat_map(|day| constraints.journeys_back(itinerary, day));
     let late: Vec<_> = journeys.filter(|journey| journey.arrival > end).collect();
     plan.each_stop(|index, stop| {
         let journey = late.iter().find(|journey| journey.from == index)?;
@@ -113,7 +118,8 @@ pub(super) fn missed_meal(plan: &CheckedPlan) -> Faults {
     let CheckedPlan { itinerary, constraints, .. } = *plan;
     let fault = |(day, meal): (u32, &Meal)| {
         let stops = itinerary.stops_on(day).map(|(_, stop)| stop);
-        let served: Vec<_> = stops.filter(|stop| constraints.meal_at(stop).as_ref() == Some(meal)).collect();
+        let served: Vec<_> =
+            stops.filter(|stop| constraints.meal_at(stop).as_ref() == Some(meal)).collect();
         let hungry = constraints.party().iter().filter(|traveller| {
             traveller.must_have(meal, day) && !served.iter().any(|stop| traveller.attends(stop))
         });
@@ -134,7 +140,9 @@ pub(super) fn missed_meal(plan: &CheckedPlan) -> Faults {
         ))
     };
     let days = 1..=constraints.day_count();
-    days.flat_map(|day| constraints.meals.iter().map(move |meal| (day, meal))).filter_map(fault).collect()
+    days.flat_map(|day| constraints.meals.iter().map(move |meal| (day, meal)))
+        .filter_map(fault)
+        .collect()
 }
 
 pub(super) fn missed_booking(plan: &CheckedPlan) -> Faults {
@@ -143,7 +151,12 @@ pub(super) fn missed_booking(plan: &CheckedPlan) -> Faults {
         |booking: &&Booking| !plan.stops.iter().any(|stop| constraints.is_booked(stop, booking));
     let fault = |Booking { place, day, at }: &Booking| {
         let when = format!("{at}{}", constraints.on_day(*day));
-        (None, format!("{place} is booked for {when}. Have a stop there that begins at exactly that time."))
+        (
+            None,
+            format!(
+                "{place} is booked for {when}. Have a stop there that begins at exactly that time."
+            ),
+        )
     };
     constraints.bookings.iter().filter(is_missed).map(fault).collect()
 }

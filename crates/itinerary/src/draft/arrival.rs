@@ -26,14 +26,18 @@ pub(super) fn arrival(
         return stated;
     }
     let from_base = if plan.base.is_some() { stop.travel_time_from_previous } else { Minutes(0) };
-    let earliest = ready.unwrap_or(constraints.day_start() + from_base).max(typed.unwrap_or(Time(0)));
+    let earliest =
+        ready.unwrap_or(constraints.day_start() + from_base).max(typed.unwrap_or(Time(0)));
     let earliest = earliest.max(when_people_are_there(stop, constraints));
     appointment(stop, earliest, plan, constraints).map_or(earliest, |time| time.max(earliest))
 }
 
 /// When all whom a stop names have arrived or, if it names nobody, when the first person has.
 fn when_people_are_there(stop: &Stop, constraints: &Constraints) -> Time {
-    let going = constraints.travellers.iter().filter(|who| stop.who.is_empty() || stop.who.contains(&who.name));
+    let going = constraints
+        .travellers
+        .iter()
+        .filter(|who| stop.who.is_empty() || stop.who.contains(&who.name));
     let hours = going.filter_map(|who| who.hours_on(stop.trip_day(), constraints.longest_window()));
     let arrivals = hours.map(|(from, _)| from);
     if stop.who.is_empty() { arrivals.min() } else { arrivals.max() }.unwrap_or(Time(0))
@@ -41,7 +45,12 @@ fn when_people_are_there(stop: &Stop, constraints: &Constraints) -> Time {
 
 /// The time of the booking at a stop's place or, at a place to eat, when the next meal that these
 /// people have not had may begin.
-fn appointment(stop: &Stop, earliest: Time, plan: &Itinerary, constraints: &Constraints) -> Option<Time> {
+fn appointment(
+    stop: &Stop,
+    earliest: Time,
+    plan: &Itinerary,
+    constraints: &Constraints,
+) -> Option<Time> {
     let day = stop.trip_day();
     let booking = constraints.bookings.iter().find(|booking| {
         booking.day == day && constraints.place_key(&booking.place) == constraints.stop_key(stop)
@@ -49,9 +58,12 @@ fn appointment(stop: &Stop, earliest: Time, plan: &Itinerary, constraints: &Cons
     let next_meal = || {
         let is_had = |meal| {
             let mut earlier = plan.stops_on(day).map(|(_, one)| one);
-            earlier.any(|one| one.is_for_any_of(&stop.who) && constraints.meal_at(one).as_ref() == Some(meal))
+            earlier.any(|one| {
+                one.is_for_any_of(&stop.who) && constraints.meal_at(one).as_ref() == Some(meal)
+            })
         };
-        let meal = constraints.meals.iter().find(|meal| earliest <= meal.latest && !is_had(*meal))?;
+        let meal =
+            constraints.meals.iter().find(|meal| earliest <= meal.latest && !is_had(*meal))?;
         constraints.place_of(stop)?.is_meal().then_some(meal.earliest)
     };
     booking.map(|booking| booking.at).or_else(next_meal)

@@ -16,7 +16,10 @@ pub fn parse_day(typed: &str) -> Result<u32, Unreadable> {
     let text = names::plain(typed);
     let number = text.trim_start_matches("day").trim().trim_end_matches(".0").parse().ok();
     number.filter(|day| (1..=MOST_DAYS).contains(day)).ok_or_else(|| {
-        Unreadable::new(typed, format!("is not a day of the trip; give its number, from 1 to {MOST_DAYS}"))
+        Unreadable::new(
+            typed,
+            format!("is not a day of the trip; give its number, from 1 to {MOST_DAYS}"),
+        )
     })
 }
 
@@ -34,7 +37,8 @@ impl StopDraft {
         let mut going = Vec::new();
         for typed in &self.who {
             let separated = typed.replace(" and ", ",").replace(['&', ';', '+'], ",");
-            let parts = if is_name(typed) { vec![&**typed] } else { separated.split(',').collect() };
+            let parts =
+                if is_name(typed) { vec![&**typed] } else { separated.split(',').collect() };
             for part in parts.into_iter().map(str::trim).filter(|part| !part.is_empty()) {
                 if !is_name(part) && EVERYONE.contains(&&*names::squash(part)) {
                     return Ok(Vec::new());
@@ -59,7 +63,9 @@ impl StopDraft {
 impl Stop {
     /// Whether it has one of these people. No names stand for everyone, here as in a stop.
     pub(super) fn is_for_any_of(&self, people: &[String]) -> bool {
-        people.is_empty() || self.who.is_empty() || people.iter().any(|name| self.who.contains(name))
+        people.is_empty()
+            || self.who.is_empty()
+            || people.iter().any(|name| self.who.contains(name))
     }
 
     /// Makes `who` empty if the whole group goes, and otherwise makes it name those who do.
@@ -68,7 +74,9 @@ impl Stop {
         match going {
             Some(names) => self.who = names.collect(),
             // A stop that names someone who is absent keeps its names, for the checker to refuse.
-            None if constraints.travellers.iter().all(|who| who.is_present_for(self)) => self.who.clear(),
+            None if constraints.travellers.iter().all(|who| who.is_present_for(self)) => {
+                self.who.clear()
+            }
             None => {}
         }
     }
@@ -77,7 +85,8 @@ impl Stop {
 impl Itinerary {
     /// The stop of one day that these people leave last, and from which their next journey starts.
     pub(super) fn last_stop_of(&self, people: &[String], day: u32) -> Option<&Stop> {
-        let theirs = self.stops_on(day).map(|(_, stop)| stop).filter(|stop| stop.is_for_any_of(people));
+        let theirs =
+            self.stops_on(day).map(|(_, stop)| stop).filter(|stop| stop.is_for_any_of(people));
         let later = |latest: &'_ Stop, next: &Stop| {
             next.is_for_any_of(&latest.who) || next.end_time() >= latest.end_time()
         };

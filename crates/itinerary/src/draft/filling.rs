@@ -16,12 +16,18 @@ fn fill(typed: &mut String, usual: Option<String>) {
 impl StopDraft {
     /// Gives a known place its usual stay and price. With computed arrivals, the group also waits
     /// for it to open.
-    pub(super) fn fill_in_visit(&mut self, day: u32, constraints: &Constraints, arrivals: Arrivals) {
+    pub(super) fn fill_in_visit(
+        &mut self,
+        day: u32,
+        constraints: &Constraints,
+        arrivals: Arrivals,
+    ) {
         let Some(place) = self.catalogue_place(constraints) else { return };
         fill(&mut self.stay_duration, Some(place.usual_stay().0.to_string()));
         // An unknown price adds nothing to the total, and is shown as unknown. A night at the base
         // is paid for apart from any stop there.
-        let price = place.price.filter(|_| constraints.base.is_none() || !place.has_tag(Place::LODGING));
+        let price =
+            place.price.filter(|_| constraints.base.is_none() || !place.has_tag(Place::LODGING));
         fill(&mut self.cost, Some(price.map_or("0".into(), Money::exactly)));
         let openings = place.openings(constraints.date_of(day)).into_iter().flatten();
         let opens = openings.map(|opening| opening.opens).min().filter(|opens| opens.day() == 0);
@@ -44,7 +50,11 @@ impl StopDraft {
 
     /// Gives a day's first stop the usual journey from the base, if it states none. Plans for one
     /// day give that stop a journey of zero, so zero counts as none.
-    pub(super) fn fill_in_journey_from_base(&mut self, plan: &Itinerary, constraints: &Constraints) {
+    pub(super) fn fill_in_journey_from_base(
+        &mut self,
+        plan: &Itinerary,
+        constraints: &Constraints,
+    ) {
         let Some(base) = constraints.base_position(plan) else { return };
         let is_unstated = Minutes::parse_travel(&self.travel_time_from_previous) == Ok(Minutes(0));
         if is_unstated && self.catalogue_position(constraints).is_some_and(|own| own != base) {

@@ -5,3 +5,4 @@ mod grounding;
 mod plans;
 mod real_values;
 mod travel_times;
+mod trips;

@@ -26,7 +26,9 @@ pub(crate) enum Command<P> {
     },
     Draft(Draft<P>),
     /// Asks for the current plan or, if there is none, the latest proposal.
-    PlanToAmend { answer: Responder<Option<P>> },
+    PlanToAmend {
+        answer: Responder<Option<P>>,
+    },
 }
 
 /// Asks a model for one attempt at a proposal on a guest's behalf.

@@ -57,7 +57,7 @@ async fn a_fork_shares_the_past_records_its_parent_and_keeps_who_cast_each_vote(
     );
     assert_eq!(fixture.sql(&sources).await, "1|rules\n4|rules\n7|model");
     let bodies = fixture.server.bodies().await;
-    assert!(bodies[0].to_string().contains("It leaves out Pastéis de Belém"));
+    assert!(bodies[0].to_string().contains("is out for me, like any hilly stop"));
     assert!(bodies.iter().any(|body| body.to_string().contains("Meek")));
 
     assert_eq!(fixture.run(&fork(&fixture, &parent, 6, &changes)).await.already_finished, 1);

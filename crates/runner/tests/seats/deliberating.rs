@@ -64,6 +64,31 @@ async fn a_proposer_is_not_held_to_its_words_once_its_plan_is_refused() {
 }
 
 #[tokio::test]
+async fn a_voter_who_accepts_against_its_own_note_is_asked_once_which_it_means() {
+    let torn =
+        || say(json!({"works_for_me": "no", "action": "accept", "message": "I cannot accept."}));
+    let choices = say(json!({"choices": {"food": "pizza", "film": "comedy"}}));
+    let server = Server::scripted([act("propose"), choices, torn(), torn()]).await;
+    let fixture = Fixture::with_server(&server);
+    fixture.hold(DINNER, &played_by("vllm/m", "")).await;
+    assert!(instruction_of(&server.bodies().await[3]).contains("Decide which you mean"));
+    assert_eq!(fixture.sql("SELECT DISTINCT vote FROM votes").await, "accept");
+}
+
+#[tokio::test]
+async fn a_refused_decision_is_shown_with_the_changes_that_would_mend_it() {
+    let scenario = r#"
+        issues = { food = ["pizza", "sushi"], film = ["comedy", "horror"] }
+        constraints.forbidden = [["sushi", "horror"]]
+        participants = [{ name = "Ana" }, { name = "Ben" }]"#;
+    let choose = |film| say(json!({"choices": {"food": "sushi", "film": film}}));
+    let server = Server::scripted([act("propose"), choose("horror"), choose("comedy")]).await;
+    Fixture::with_server(&server).hold(scenario, &played_by("vllm/m", "")).await;
+    let retry = instruction_of(&server.bodies().await[2]);
+    assert!(retry.contains("pizza instead of sushi; comedy instead of horror."), "{retry}");
+}
+
+#[tokio::test]
 async fn with_no_deliberation_the_action_comes_first() {
     let server = Server::scripted([]).await;
     Fixture::with_server(&server)

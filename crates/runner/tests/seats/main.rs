@@ -5,9 +5,11 @@
 mod auditions;
 mod decisions;
 mod deliberating;
+mod drawn_trips;
 mod hybrids;
 #[path = "../shared/options.rs"]
 mod options;
 mod prompts;
 mod support;
 mod tours;
+mod trips;

@@ -62,9 +62,11 @@ fn constraints_for(catalogue: Catalogue, days: u32) -> Constraints {
 /// A day's budget for every day, and the middle price of a lodging for every night.
 fn budget_for_all_days(for_a_day: Money, constraints: &Constraints) -> Money {
     let places = constraints.places.iter().flat_map(|catalogue| catalogue.places());
-    let nightly = places.filter(|place| place.has_tag(Place::LODGING)).filter_map(|place| place.price);
-    let mut nightly: Vec<Decimal> =
-        nightly.filter_map(|price| Some(constraints.convert(price, for_a_day.currency)?.amount)).collect();
+    let nightly =
+        places.filter(|place| place.has_tag(Place::LODGING)).filter_map(|place| place.price);
+    let mut nightly: Vec<Decimal> = nightly
+        .filter_map(|price| Some(constraints.convert(price, for_a_day.currency)?.amount))
+        .collect();
     nightly.sort();
     let night = nightly.get(nightly.len() / 2).copied().unwrap_or_default().ceil();
     let days = Decimal::from(constraints.day_count());
@@ -76,23 +78,30 @@ impl City {
         let catalogue = read_catalogue(Path::new(name)).map_err(|problems| problems.to_string())?;
         let used = catalogue.currencies();
         let mut constraints = constraints_for(catalogue, days);
-        let rates = RATES.iter().filter_map(|(code, rate)| code.parse().ok().zip(rate.parse().ok()));
-        constraints.exchange_rates = rates.filter(|(currency, _)| used.contains(currency)).collect();
+        let rates =
+            RATES.iter().filter_map(|(code, rate)| code.parse().ok().zip(rate.parse().ok()));
+        constraints.exchange_rates =
+            rates.filter(|(currency, _)| used.contains(currency)).collect();
         constraints.budget = Some(Money::new(100.into(), Currency::USD));
         let words = name.split('_').map(|word| city_of(Path::new(word)));
         Ok(Self::new(name, words.collect::<Vec<_>>().join(" "), constraints))
     }
 
     fn of_file(path: &Path, named_as: &str, days: u32) -> Result<Self, String> {
-        let mut constraints = constraints_for(read_catalogue(path).map_err(|problems| problems.to_string())?, days);
+        let mut constraints =
+            constraints_for(read_catalogue(path).map_err(|problems| problems.to_string())?, days);
         constraints.budget = budget(&constraints);
         let mut city = Self::new(named_as, city_of(path), constraints);
         // A real city has far more places to eat and drink than sights, and hundreds of rare tags.
         let index = city.index.clone();
         let is_sight = |place: &Place| !REFRESHMENTS.iter().any(|tag| place.has_tag(tag));
         city.visitable.retain(|at| is_sight(index.place(*at)));
-        let has_tag = |tag: &String| city.visitable.iter().filter(|at| index.place(**at).has_tag(tag)).count();
-        city.tags.retain(|tag| tag != Place::NOTABLE && (2..=city.visitable.len() * 2 / 3).contains(&has_tag(tag)));
+        let has_tag = |tag: &String| {
+            city.visitable.iter().filter(|at| index.place(**at).has_tag(tag)).count()
+        };
+        city.tags.retain(|tag| {
+            tag != Place::NOTABLE && (2..=city.visitable.len() * 2 / 3).contains(&has_tag(tag))
+        });
         city.tags.sort_by_cached_key(|tag| std::cmp::Reverse(has_tag(tag)));
         city.tags.truncate(MOST_TAGS);
         if city.tags.len() < LEAST_TAGS {
@@ -106,8 +115,10 @@ impl City {
 
     /// `constraints` has the budget for one day.
     fn new(places: &str, title: String, mut constraints: Constraints) -> Self {
-        let dearest = constraints.budget.map_or(f64::INFINITY, |budget| (budget.approximate() / 3.0).floor());
-        constraints.budget = constraints.budget.map(|budget| budget_for_all_days(budget, &constraints));
+        let dearest =
+            constraints.budget.map_or(f64::INFINITY, |budget| (budget.approximate() / 3.0).floor());
+        constraints.budget =
+            constraints.budget.map(|budget| budget_for_all_days(budget, &constraints));
         let index = Arc::new(CatalogueIndex::new(constraints.into()));
         let is_visitable = |at: &usize| {
             let facts = &index.facts[*at];
@@ -123,7 +134,8 @@ impl City {
             visitable.iter().flat_map(|at| index.place(*at).tags.clone()).collect();
         tags.sort();
         let is_interest = |tag: &str| !(NO_INTERESTS.contains(&tag) || is_diet(tag));
-        let common = tags.chunk_by(|a, b| a == b).filter(|same| same.len() > 1 && is_interest(&same[0]));
+        let common =
+            tags.chunk_by(|a, b| a == b).filter(|same| same.len() > 1 && is_interest(&same[0]));
         let tags = common.map(|same| same[0].clone()).collect();
         Self { places: places.into(), title, tags, index, visitable }
     }
@@ -174,10 +186,18 @@ impl City {
         let constraints = &self.index.constraints;
         let city = &self.title;
         let (title, goal) = match constraints.days {
-            Some(days) => (format!("{days} days in {city}"), format!("{days} days of sightseeing in {city}")),
-            None => (format!("A day in {city}"), format!("one day of sightseeing in {city}, with lunch")),
+            Some(days) => {
+                (format!("{days} days in {city}"), format!("{days} days of sightseeing in {city}"))
+            }
+            None => (
+                format!("A day in {city}"),
+                format!("one day of sightseeing in {city}, with lunch"),
+            ),
         };
-        let rates = constraints.exchange_rates.iter().map(|(currency, rate)| (currency.code(), rate.to_string()));
+        let rates = constraints
+            .exchange_rates
+            .iter()
+            .map(|(currency, rate)| (currency.code(), rate.to_string()));
         let mut scenario = json!({
             "title": title,
             "global_goals": format!("Agree on {goal}."),

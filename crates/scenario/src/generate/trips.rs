@@ -15,8 +15,11 @@ const DIET: &str = "vegetarian";
 pub(super) fn add_keys(scenario: &mut Value, index: &CatalogueIndex, dice: &mut Dice) {
     let days = index.constraints.day_count();
     let places = index.catalogue.places();
-    let meals = || places.iter().enumerate().filter(|(_, place)| place.is_meal() && place.is_for_visiting());
-    let has_diet = meals().filter(|(_, place)| place.has_tag(DIET)).count() >= LEAST_PLACES_FOR_A_DIET;
+    let meals = || {
+        places.iter().enumerate().filter(|(_, place)| place.is_meal() && place.is_for_visiting())
+    };
+    let has_diet =
+        meals().filter(|(_, place)| place.has_tag(DIET)).count() >= LEAST_PLACES_FOR_A_DIET;
     let mut limits = vec![
         json!({"arrives": format!("day 1 {}", Time::at(11 + dice.below(6) as u32, 0))}),
         json!({"leaves": format!("day {days} {}", Time::at(15 + dice.below(4) as u32, 0))}),
@@ -41,10 +44,13 @@ pub(super) fn add_keys(scenario: &mut Value, index: &CatalogueIndex, dice: &mut 
     let day = 1 + dice.below(days as usize);
     let can_be_booked = |(at, place): &(usize, &Place)| {
         let hours = &index.facts[*at].hours[day - 1];
-        let is_open = hours.openings.iter().any(|one| one.opens <= BOOKING_TIME && BOOKING_TIME + place.usual_stay() <= one.closes);
+        let is_open = hours.openings.iter().any(|one| {
+            one.opens <= BOOKING_TIME && BOOKING_TIME + place.usual_stay() <= one.closes
+        });
         is_open && hours.are_certain && (!has_diet || place.has_tag(DIET))
     };
     if let Some((_, place)) = dice.pick(&meals().filter(can_be_booked).collect::<Vec<_>>()) {
-        keys["bookings"] = json!([{"place": place.name, "day": day, "at": BOOKING_TIME.to_string()}]);
+        keys["bookings"] =
+            json!([{"place": place.name, "day": day, "at": BOOKING_TIME.to_string()}]);
     }
 }

@@ -63,9 +63,14 @@ pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) ->
 }
 
 /// The plan to amend, and the days of it that `replace_days` lists.
-fn amendment(field: &Field, constraints: &Constraints, reading: Reading) -> Option<(Itinerary, Vec<u32>)> {
+fn amendment(
+    field: &Field,
+    constraints: &Constraints,
+    reading: Reading,
+) -> Option<(Itinerary, Vec<u32>)> {
     let days = field.list();
-    let days: Vec<u32> = days.iter().filter_map(|day| day.read(|typed| day_of_trip(typed, constraints))).collect();
+    let days: Vec<u32> =
+        days.iter().filter_map(|day| day.read(|typed| day_of_trip(typed, constraints))).collect();
     days.first()?;
     if reading.plan_to_amend.is_none() {
         field.fault("has no plan to amend; give every day, and remove this key");

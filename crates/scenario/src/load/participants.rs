@@ -32,14 +32,19 @@ impl<'a> Group<'a> {
     pub(super) fn read(top: &KeyReader<'a>) -> Self {
         let mut fields = top.get("participants").map(|list| list.list()).unwrap_or_default();
         if let Some(extra) = fields.get(MOST_PARTICIPANTS) {
-            extra.fault(format!("is one too many; a meeting has at most {MOST_PARTICIPANTS} people"));
+            extra.fault(format!(
+                "is one too many; a meeting has at most {MOST_PARTICIPANTS} people"
+            ));
             fields.truncate(MOST_PARTICIPANTS);
         }
         let mut seen = BTreeMap::new();
         let tables: Vec<KeyReader> =
             fields.iter().map(|field| field.table("in a participant")).collect();
-        let personas =
-            tables.iter().enumerate().map(|(index, table)| persona(table, index, &mut seen)).collect();
+        let personas = tables
+            .iter()
+            .enumerate()
+            .map(|(index, table)| persona(table, index, &mut seen))
+            .collect();
         Self { fields, tables, personas }
     }
 }
@@ -194,10 +199,16 @@ fn check_seats(
             && !can_plan(profile, constraints, context)
         {
             field.fault(if constraints.is_trip() {
-                let vetoes = if profile.vetoes.is_empty() { String::new() } else { format!(" and {name}'s vetoes") };
+                let vetoes = if profile.vetoes.is_empty() {
+                    String::new()
+                } else {
+                    format!(" and {name}'s vetoes")
+                };
                 format!("{NO_TRIP}{vetoes}; loosen one of those")
             } else {
-                format!("no place is open, within budget and not vetoed by {name}; loosen one of those")
+                format!(
+                    "no place is open, within budget and not vetoed by {name}; loosen one of those"
+                )
             });
         }
     }

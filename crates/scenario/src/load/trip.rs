@@ -7,7 +7,8 @@ use tourmeet_utility::{MOST_BOOKINGS_A_DAY, MOST_MEALS};
 
 use super::profile::place;
 
-pub(super) const NEEDS_A_CATALOGUE: &str = "needs a catalogue; name one in `places`, or remove this key";
+pub(super) const NEEDS_A_CATALOGUE: &str =
+    "needs a catalogue; name one in `places`, or remove this key";
 const LONGEST_MEAL_NAME: usize = 40;
 const HALF_A_DAY: Minutes = Minutes(12 * 60);
 
@@ -16,8 +17,13 @@ pub(super) fn read(table: &KeyReader, names_catalogue: bool, constraints: &mut C
     let days = table.get("days").and_then(|field| field.whole(1..=MOST_DAYS));
     // A trip of one day is the same scenario as one that does not count its days.
     constraints.days = days.filter(|days| *days > 1);
-    if let Some(field) = table.get("days").filter(|_| constraints.days.is_some() && constraints.travel_date.is_none()) {
-        field.notice("has no `travel_date` to count from, so a place may be shut on the day; add one");
+    if let Some(field) = table
+        .get("days")
+        .filter(|_| constraints.days.is_some() && constraints.travel_date.is_none())
+    {
+        field.notice(
+            "has no `travel_date` to count from, so a place may be shut on the day; add one",
+        );
     }
     table.set("subgroups", &mut constraints.subgroups, Field::flag);
     let with_catalogue = |key| {
@@ -28,8 +34,10 @@ pub(super) fn read(table: &KeyReader, names_catalogue: bool, constraints: &mut C
         Some(field)
     };
     constraints.base = with_catalogue("base").and_then(|field| base(&field, constraints));
-    constraints.meals = with_catalogue("meals").map(|field| meals(&field, constraints)).unwrap_or_default();
-    constraints.bookings = table.get("bookings").map(|field| bookings(&field, constraints)).unwrap_or_default();
+    constraints.meals =
+        with_catalogue("meals").map(|field| meals(&field, constraints)).unwrap_or_default();
+    constraints.bookings =
+        table.get("bookings").map(|field| bookings(&field, constraints)).unwrap_or_default();
 }
 
 fn base(field: &Field, constraints: &Constraints) -> Option<Base> {
@@ -37,7 +45,9 @@ fn base(field: &Field, constraints: &Constraints) -> Option<Base> {
         return Some(Base::Any);
     }
     let name = place(field, constraints.places.as_deref())?;
-    if constraints.place(&name).is_some_and(|base| !base.has_tag(Place::LODGING) && base.price.is_some_and(|price| !price.is_zero())) {
+    if constraints.place(&name).is_some_and(|base| {
+        !base.has_tag(Place::LODGING) && base.price.is_some_and(|price| !price.is_zero())
+    }) {
         field.notice("has no tag `lodging`, but its price is counted for each night");
     }
     Some(Base::At(name))
@@ -46,7 +56,8 @@ fn base(field: &Field, constraints: &Constraints) -> Option<Base> {
 /// A time of day as the window counts it, which is past 24:00 in the small hours of a night out.
 pub(super) fn within_window(time: Time, constraints: &Constraints) -> Time {
     let next_day = time + Time::DAY;
-    let is_late = time < constraints.day_start() && constraints.window_end().is_some_and(|end| next_day <= end);
+    let is_late = time < constraints.day_start()
+        && constraints.window_end().is_some_and(|end| next_day <= end);
     if is_late { next_day } else { time }
 }
 
@@ -57,7 +68,8 @@ fn meals(field: &Field, constraints: &Constraints) -> Vec<Meal> {
         let Some((earliest, latest)) = field.read(meal_times) else { continue };
         let earliest = within_window(earliest, constraints);
         let latest = if latest < earliest { latest + Time::DAY } else { latest };
-        let overlapping = meals.iter().find(|other| other.earliest <= latest && earliest <= other.latest);
+        let overlapping =
+            meals.iter().find(|other| other.earliest <= latest && earliest <= other.latest);
         if let Some(other) = overlapping {
             field.fault(format!("overlaps {}; give each meal its own hours", other.name));
         } else if name.is_empty() || name.chars().count() > LONGEST_MEAL_NAME {
@@ -86,7 +98,10 @@ fn meal_times(typed: &str) -> Result<(Time, Time), Unreadable> {
         earliest = earliest + HALF_A_DAY;
     }
     if latest < earliest && (latest + Time::DAY).since(earliest) >= HALF_A_DAY {
-        return Err(Unreadable::new(typed, "ends before it begins; use the 24-hour clock, or add pm"));
+        return Err(Unreadable::new(
+            typed,
+            "ends before it begins; use the 24-hour clock, or add pm",
+        ));
     }
     Ok((earliest, latest))
 }
@@ -97,7 +112,11 @@ pub(super) fn day_of_trip(typed: &str, constraints: &Constraints) -> Result<u32,
     let by_date = |date| (1..=days).find(|day| constraints.date_of(*day) == Some(date));
     let day = parse_day(typed).ok().or_else(|| by_date(parse_date(typed).ok()?));
     day.filter(|day| *day <= days).ok_or_else(|| {
-        let fix = if days == 1 { "set `constraints.days`".into() } else { format!("give its number, from 1 to {days}") };
+        let fix = if days == 1 {
+            "set `constraints.days`".into()
+        } else {
+            format!("give its number, from 1 to {days}")
+        };
         Unreadable::new(typed, format!("is not a day of the trip; {fix}"))
     })
 }
@@ -107,7 +126,9 @@ fn bookings(field: &Field, constraints: &Constraints) -> Vec<Booking> {
     for item in field.list().iter().take_while(|_| !field.diagnostics.is_full()) {
         let Some(booking) = booking(item, constraints) else { continue };
         if bookings.iter().filter(|other| other.day == booking.day).count() == MOST_BOOKINGS_A_DAY {
-            item.fault(format!("is one too many; a day has at most {MOST_BOOKINGS_A_DAY} bookings"));
+            item.fault(format!(
+                "is one too many; a day has at most {MOST_BOOKINGS_A_DAY} bookings"
+            ));
             break;
         }
         bookings.push(booking);
@@ -121,13 +142,25 @@ fn booking(item: &Field, constraints: &Constraints) -> Option<Booking> {
     let required = |keys: &[&'static str]| {
         let field = table.get_any(keys);
         if field.is_none() && item.is_table() {
-            item.fault(format!("has no `{}`; write it like {{ place = \"Da Enzo\", day = 2, at = \"19:30\" }}", keys[0]));
+            item.fault(format!(
+                "has no `{}`; write it like {{ place = \"Da Enzo\", day = 2, at = \"19:30\" }}",
+                keys[0]
+            ));
         }
         field
     };
-    let place = required(&["place", "name"]).and_then(|field| place(&field, constraints.places.as_deref()));
-    let day = if constraints.days.is_some() { required(&["day", "date"]) } else { table.get_any(&["day", "date"]) };
+    let place =
+        required(&["place", "name"]).and_then(|field| place(&field, constraints.places.as_deref()));
+    let day = if constraints.days.is_some() {
+        required(&["day", "date"])
+    } else {
+        table.get_any(&["day", "date"])
+    };
     let day = day.map_or(Some(1), |field| field.read(|typed| day_of_trip(typed, constraints)));
     let at = required(&["at", "time"]).and_then(|field| field.parse());
-    Some(Booking { place: names::one_line(&place?), day: day?, at: within_window(at?, constraints) })
+    Some(Booking {
+        place: names::one_line(&place?),
+        day: day?,
+        at: within_window(at?, constraints),
+    })
 }

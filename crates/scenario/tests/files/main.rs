@@ -6,6 +6,7 @@ mod faults;
 mod limits;
 mod paper;
 mod places;
+mod trips;
 mod writing;
 
 use std::path::PathBuf;

@@ -50,9 +50,15 @@ pub(super) async fn download_meeting(
         LogFormat::Finetune => {
             ("finetune.jsonl", "application/jsonl", lines(record.training_lines_for(seat)))
         }
-        LogFormat::Ics => ("ics", "text/calendar; charset=utf-8", record.calendar().map_err(refuse)?),
-        LogFormat::Plan => ("html", "text/html; charset=utf-8", record.plan_page().map_err(refuse)?),
-        LogFormat::Geojson => ("geojson", "application/geo+json", record.geojson().map_err(refuse)?),
+        LogFormat::Ics => {
+            ("ics", "text/calendar; charset=utf-8", record.calendar().map_err(refuse)?)
+        }
+        LogFormat::Plan => {
+            ("html", "text/html; charset=utf-8", record.plan_page().map_err(refuse)?)
+        }
+        LogFormat::Geojson => {
+            ("geojson", "application/geo+json", record.geojson().map_err(refuse)?)
+        }
         LogFormat::Gpx => ("gpx", "application/gpx+xml", record.gpx().map_err(refuse)?),
     };
     Ok(file(&format!("{}.{extension}", record.row.meeting_id), content_type, text))

@@ -7,7 +7,7 @@ use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tourmeet_runner::{Scenario, Tabled, Offer, Problem, Proposal, SeatId};
+use tourmeet_runner::{Offer, Problem, Proposal, Scenario, SeatId, Tabled};
 use utoipa::ToSchema;
 
 use super::meetings::Viewer;
@@ -123,7 +123,10 @@ pub(super) async fn check_plan(
     Json(draft): Json<Draft>,
 ) -> Result<Json<Checked>> {
     let (scenario, latest) = scenario_and_latest_plan(&app, &id).await?;
-    match (scenario.read_amendment(&draft.plan, latest.as_ref().map(|tabled| &tabled.proposal)), viewer.seat(&scenario)?) {
+    match (
+        scenario.read_amendment(&draft.plan, latest.as_ref().map(|tabled| &tabled.proposal)),
+        viewer.seat(&scenario)?,
+    ) {
         (Ok(offer), seat) => check(&app, &id, &offer, seat).await,
         (Err(problems), _) => {
             Ok(Json(Checked { plan: None, problems: problems.0.iter().map(Fault::from).collect() }))
@@ -132,7 +135,10 @@ pub(super) async fn check_plan(
 }
 
 /// A meeting's scenario, with its current plan or else its latest proposal.
-async fn scenario_and_latest_plan(app: &App, id: &str) -> Result<(Arc<Scenario>, Option<Tabled<Offer>>)> {
+async fn scenario_and_latest_plan(
+    app: &App,
+    id: &str,
+) -> Result<(Arc<Scenario>, Option<Tabled<Offer>>)> {
     let reading = app.read_state(id, |LiveState { record, .. }| {
         (record.scenario.clone(), record.final_plan().or(record.proposals().last()).cloned())
     });

@@ -111,7 +111,8 @@ impl Tables<'_> {
                     currency: total.currency.code(),
                     place: constraints.verified_place(stop).map(|place| &place.name),
                     price_unknown: constraints.is_price_unknown(stop),
-                    trip_day: stop.trip_day()
+                    trip_day: stop.trip_day(),
+                    split: constraints.subgroups.then(|| constraints.is_split_at(stop))
                 }
             );
             for name in SeatId::all(meeting.participants.len()).map(|seat| meeting.name(seat)) {
@@ -119,7 +120,10 @@ impl Tables<'_> {
                 if traveller.attends(stop) {
                     let paid = [constraints.cost_at(stop, traveller), stop.transport_cost];
                     let cost = constraints.sum(paid, total.currency).approximate();
-                    add!(self, StopPerson { proposal_id: id, position: position, name: name, cost: cost });
+                    add!(
+                        self,
+                        StopPerson { proposal_id: id, position: position, name: name, cost: cost }
+                    );
                 }
             }
         }

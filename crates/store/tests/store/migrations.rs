@@ -23,6 +23,12 @@ async fn old_stops_are_verified_only_by_an_exact_name_and_old_meetings_get_their
         assert_eq!(place, has_catalogue.then_some(name));
     }
 
+    let people = "SELECT count(*), sum(p.cost = s.cost + s.transport_cost AND trip_day = 1)
+                  FROM stops s JOIN participants USING (meeting_id)
+                  LEFT JOIN stop_people p ON (p.proposal_id, p.position, p.name) = (s.proposal_id, s.position, participants.name)";
+    let (expected, found): (u32, u32) = sqlx::query_as(people).fetch_one(&mut db).await.unwrap();
+    assert!(expected > 0 && found == expected, "everyone went to every stop");
+
     let versions = "SELECT count(*), sum(rules = '0.1.0' AND prompts = prompt_hash)
                     FROM meetings LEFT JOIN versions USING (meeting_id)";
     let counts: (u32, u32) = sqlx::query_as(versions).fetch_one(&mut db).await.unwrap();

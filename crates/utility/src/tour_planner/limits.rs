@@ -31,7 +31,8 @@ impl<'a> PersonalLimits<'a> {
     pub(super) fn budget_for_stops(&self, base: Option<usize>) -> Option<f64> {
         let constraints = &self.index.constraints;
         let nights = f64::from(constraints.day_count() - 1);
-        let lodging = base.and_then(|base| self.index.facts[base].price).unwrap_or_default() * nights;
+        let lodging =
+            base.and_then(|base| self.index.facts[base].price).unwrap_or_default() * nights;
         let paying_all = self.people().filter(|(_, traveller, spending)| {
             let limits = &traveller.limits;
             !spending.has_class() && limits.arrives.is_none() && limits.leaves.is_none()
@@ -53,7 +54,8 @@ impl<'a> PersonalLimits<'a> {
             }
             if let Some(most) = traveller.limits.most_stops {
                 for day in by_day(visits) {
-                    let stops = day.iter().filter(|visit| visit.who & person != 0 && visit.is_stop());
+                    let stops =
+                        day.iter().filter(|visit| visit.who & person != 0 && visit.is_stop());
                     excess += stops.count().saturating_sub(most as usize) as f64;
                 }
             }

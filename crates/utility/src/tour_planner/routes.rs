@@ -19,7 +19,8 @@ const MOST_BASES_TO_START_FROM: usize = 30;
 /// The roles that the scenario itself requires on a day.
 fn required_roles(day: u32, index: &CatalogueIndex) -> u32 {
     let constraints = &index.constraints;
-    let is_needed = |(_, meal): &(usize, &Meal)| constraints.party().iter().any(|who| who.must_have(meal, day));
+    let is_needed =
+        |(_, meal): &(usize, &Meal)| constraints.party().iter().any(|who| who.must_have(meal, day));
     let meals = constraints.meals.iter().enumerate().filter(is_needed).map(|(at, _)| meal_role(at));
     meals.chain(bookings_on(day, index).map(|(role, _)| role)).fold(0, |all, role| all | role)
 }
@@ -36,7 +37,11 @@ pub(super) fn bases(index: &CatalogueIndex) -> Vec<Option<usize>> {
     let mut bases = index.constraints.possible_bases();
     bases.retain(|base| index.facts[*base].price.and(index.facts[*base].fare).is_some());
     let suits_all = |base: &usize| {
-        index.constraints.party().iter().all(|who| who.unmet_need(Some(index.place(*base))).is_none())
+        index
+            .constraints
+            .party()
+            .iter()
+            .all(|who| who.unmet_need(Some(index.place(*base))).is_none())
     };
     if bases.iter().any(suits_all) {
         bases.retain(suits_all);
@@ -64,7 +69,8 @@ impl<'a> TourPlanner<'a> {
     pub fn has_a_plan(&self) -> bool {
         let Some((problem, mut schedule)) = self.starting_point(&[]) else { return false };
         let mut by_cost = self.sites.clone();
-        let is_empty = |schedule: &Schedule, route: usize| schedule.routes()[route].visits().is_empty();
+        let is_empty =
+            |schedule: &Schedule, route: usize| schedule.routes()[route].visits().is_empty();
         if (0..problem.routes.len()).any(|route| is_empty(&schedule, route)) {
             by_cost.sort_by_key(|site| problem.sites[*site].cost);
         }
@@ -89,7 +95,8 @@ impl<'a> TourPlanner<'a> {
         let meals = index.constraints.meals_or_usual();
         let route = |day: u32| {
             let (start, end) = hours_of_day(day, index);
-            let all_day = index.constraints.party().iter().filter(|who| who.is_present(day, start, end));
+            let all_day =
+                index.constraints.party().iter().filter(|who| who.is_present(day, start, end));
             let most_stops = all_day.filter_map(|traveller| traveller.limits.most_stops).min();
             let is_covered = |(_, meal): &(usize, &Meal)| {
                 let time = meal.earliest + TIME_FOR_A_MEAL;
@@ -100,7 +107,8 @@ impl<'a> TourPlanner<'a> {
             let covered = covered.take(most_stops.map_or(usize::MAX, |most| most as usize - 1));
             RouteLimits {
                 days: day_bits(day, index),
-                required_roles: required_roles(day, index) | covered.sum::<u32>() & self.usual_meals,
+                required_roles: required_roles(day, index)
+                    | covered.sum::<u32>() & self.usual_meals,
                 most_visits: most_stops.map_or(usize::MAX, |most| most as usize),
                 ..RouteLimits::round_trip(self.end_point(base), start.0, end.0)
             }
@@ -131,18 +139,24 @@ impl<'a> TourPlanner<'a> {
     }
 
     /// A schedule with the required meals and bookings, and as many of the stops of `plan` as fit.
-    pub(super) fn schedule_through(&self, plan: &[Visit], problem: &TourProblem) -> Option<Schedule> {
+    pub(super) fn schedule_through(
+        &self,
+        plan: &[Visit],
+        problem: &TourProblem,
+    ) -> Option<Schedule> {
         let stops = || plan.iter().filter(|visit| visit.is_stop());
         let route_of = |visit: &Visit| visit.day as usize - 1;
         let mut schedule = Schedule::empty(problem);
         for visit in stops() {
-            self.sites_for(visit, problem).find(|site| schedule.append(route_of(visit), *site, problem));
+            self.sites_for(visit, problem)
+                .find(|site| schedule.append(route_of(visit), *site, problem));
         }
         if !schedule.fill_roles(&self.sites, problem) {
             schedule = Schedule::empty(problem);
             schedule.fill_roles(&self.sites, problem).then_some(())?;
             for visit in stops() {
-                self.sites_for(visit, problem).find(|site| schedule.insert(route_of(visit), *site, problem));
+                self.sites_for(visit, problem)
+                    .find(|site| schedule.insert(route_of(visit), *site, problem));
             }
         }
         Some(schedule)
@@ -153,7 +167,12 @@ impl<'a> TourPlanner<'a> {
     }
 
     /// Replaces `visits` with those of a schedule that has a route for each day.
-    pub(super) fn list_visits(&self, schedule: &Schedule, problem: &TourProblem, visits: &mut Vec<Visit>) {
+    pub(super) fn list_visits(
+        &self,
+        schedule: &Schedule,
+        problem: &TourProblem,
+        visits: &mut Vec<Visit>,
+    ) {
         let base = Some(problem.routes[0].origin).filter(|base| *base < self.index.facts.len());
         let mut stops = 0..;
         visits.clear();
@@ -194,9 +213,13 @@ impl<'a> TourPlanner<'a> {
 }
 
 /// The sites at a visit's place, with those nearest to its time first.
-pub(super) fn nearest_sites(visit: &Visit, problem: &TourProblem) -> impl Iterator<Item = usize> + use<> {
+pub(super) fn nearest_sites(
+    visit: &Visit,
+    problem: &TourProblem,
+) -> impl Iterator<Item = usize> + use<> {
     let first = problem.sites.partition_point(|site| Some(site.place) < visit.place);
-    let here = (first..problem.sites.len()).take_while(|at| Some(problem.sites[*at].place) == visit.place);
+    let here =
+        (first..problem.sites.len()).take_while(|at| Some(problem.sites[*at].place) == visit.place);
     let mut sites: Vec<usize> = here.collect();
     sites.sort_by_key(|at| {
         let site = &problem.sites[*at];

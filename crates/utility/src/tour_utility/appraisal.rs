@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 use tourmeet_core::Minutes;
 
-use super::interests::{KindAndInterest, NO_KIND, diminished, insert_in_order, interest, BASE_INTEREST};
 use super::TourUtility;
+use super::interests::{
+    BASE_INTEREST, KindAndInterest, NO_KIND, diminished, insert_in_order, interest,
+};
 use crate::visit::{Visit, VisitKind, by_day};
 use crate::{CatalogueIndex, Profile};
 
@@ -66,7 +68,11 @@ struct Totals {
 
 impl TourUtility {
     /// `mentions` says whether the stop with an index has a name in its words.
-    pub(super) fn appraise_with(&self, visits: &[Visit], mentions: impl Fn(usize, &str) -> bool) -> Appraisal {
+    pub(super) fn appraise_with(
+        &self,
+        visits: &[Visit],
+        mentions: impl Fn(usize, &str) -> bool,
+    ) -> Appraisal {
         let Profile { economy, comfort, risk_aversion, togetherness, .. } = self.profile;
         let weights = ENJOYMENT_WEIGHT + economy + comfort + risk_aversion;
         let mut totals = Totals::default();
@@ -78,7 +84,8 @@ impl TourUtility {
         }
         let days = f64::from(self.days_present.max(1));
         // A plan with no stops has no days to count, and no meal either.
-        let hungry_days = if visits.is_empty() { u32::from(self.needs_meal_on(1)) } else { totals.hungry_days };
+        let hungry_days =
+            if visits.is_empty() { u32::from(self.needs_meal_on(1)) } else { totals.hungry_days };
         let fed = 1.0 - NO_MEAL_LOSS * f64::from(hungry_days) / days;
         let together = ENJOYMENT_WEIGHT * (self.enjoyment(totals.interest, visits) * fed) / weights;
         let apart = totals.minutes_apart / totals.minutes_at_stops.max(1.0);
@@ -115,7 +122,8 @@ impl TourUtility {
                 }
                 Some(place) => (self.index.facts[place].kind + 1, self.interests[place]),
                 None => {
-                    eats |= ["lunch", "dinner", "restaurant"].iter().any(|word| mentions(number, word));
+                    eats |=
+                        ["lunch", "dinner", "restaurant"].iter().any(|word| mentions(number, word));
                     (NO_KIND, interest(&self.profile, |name| mentions(number, name)))
                 }
             };
@@ -148,7 +156,9 @@ impl TourUtility {
             return interest;
         }
         let seen_of = |place: &usize| {
-            let there = visits.iter().filter(|visit| visit.place == Some(*place) && visit.who & self.person != 0);
+            let there = visits
+                .iter()
+                .filter(|visit| visit.place == Some(*place) && visit.who & self.person != 0);
             there.map(|visit| self.share_seen(visit)).fold(0.0, f64::max)
         };
         let must_see = self.must_see.iter().map(seen_of).sum::<f64>() / self.must_see.len() as f64;
@@ -161,7 +171,8 @@ impl TourUtility {
         visit.place.is_some_and(|place| {
             let hours = &self.index.facts[place].hours[visit.day as usize - 1];
             let mut openings = hours.openings.iter();
-            !hours.are_certain || !openings.any(|one| one.opens <= visit.start && safe_until <= one.closes)
+            !hours.are_certain
+                || !openings.any(|one| one.opens <= visit.start && safe_until <= one.closes)
         })
     }
 }

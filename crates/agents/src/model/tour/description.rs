@@ -15,11 +15,17 @@ pub(super) fn describe(plan: &Itinerary, constraints: &Constraints) -> String {
         }
         text += &describe_stop(index, stop, plan.has_journey_to(index), constraints);
     }
-    let total = constraints.describe_bills(plan).unwrap_or_else(|| constraints.describe_total(plan));
+    let total =
+        constraints.describe_bills(plan).unwrap_or_else(|| constraints.describe_total(plan));
     format!("{text}Total: {total}")
 }
 
-fn describe_stop(index: usize, stop: &Stop, has_journey: bool, constraints: &Constraints) -> String {
+fn describe_stop(
+    index: usize,
+    stop: &Stop,
+    has_journey: bool,
+    constraints: &Constraints,
+) -> String {
     let name = names::one_line(&constraints.stop_title_with_people(stop));
     let from = stop.start_time;
     let to = stop.end_time();

@@ -61,7 +61,9 @@ impl<'a> Form<'a> {
         let may_amend = days > 1 && (self.amended().is_some() || !narrowed);
         let fields = [
             may_amend.then(|| (REPLACED_KEY, list_of(self.any_day(), 0..=days, narrowed))),
-            Some(self.bases()).filter(|bases| !bases.is_empty()).map(|bases| (BASE_KEY, one_of(bases))),
+            Some(self.bases())
+                .filter(|bases| !bases.is_empty())
+                .map(|bases| (BASE_KEY, one_of(bases))),
             self.has_outline().then(|| ("place_names", list(text(60, narrowed)))),
             Some((STOPS_KEY, list(self.any_stop()))),
         ];
@@ -81,7 +83,8 @@ impl<'a> Form<'a> {
     /// The lodgings among which a plan picks its base. There are none unless it must pick one.
     fn bases(&self) -> Vec<&'a str> {
         let picks = self.tour.constraints.base == Some(Base::Any);
-        let lodgings = self.tour.listed_places().filter(|place| picks && place.has_tag(Place::LODGING));
+        let lodgings =
+            self.tour.listed_places().filter(|place| picks && place.has_tag(Place::LODGING));
         lodgings.map(|place| &*place.name).collect()
     }
 
@@ -166,7 +169,8 @@ impl<'a> Form<'a> {
         fields.extend(self.place_fields());
         if constraints.subgroups {
             let person = one_of(constraints.travellers.iter().map(|traveller| &*traveller.name));
-            fields.push(("who", list_of(person, 0..=constraints.travellers.len() as u32, narrowed)));
+            fields
+                .push(("who", list_of(person, 0..=constraints.travellers.len() as u32, narrowed)));
         }
         fields.extend([
             ("description", text(80, narrowed)),

@@ -60,17 +60,26 @@ impl Tour {
     pub(super) fn places_schema(&self, proposal_request: &ProposalRequest) -> Value {
         let ProposalRequest { narrowed, ref layouts, .. } = *proposal_request;
         let wanted = Form::new(self, proposal_request).places_to_name();
-        let places = |least| list_of(place_schema(&self.constraints, None), least..=*wanted.end(), narrowed);
-        object(if layouts.is_empty() {
-            vec![("places", places(*wanted.start()))]
-        } else {
-            // A small model that must write the whole list again forgets most of it.
-            vec![
-                ("decision", one_of(["propose", "change"])),
-                ("add", places(0)),
-                ("drop", places(0)),
-            ]
-        })
+        let list = |item, least| list_of(item, least..=*wanted.end(), narrowed);
+        let any_place = || place_schema(&self.constraints, None);
+        let Some(latest) = layouts.first() else {
+            return object(vec![("places", list(any_place(), *wanted.start()))]);
+        };
+        // A small model would otherwise add the places that the day has already.
+        let day = Offer::Tour(self.day_for(latest).0);
+        let listed = || self.listed_places().map(|place| &*place.name);
+        let among = |is_in_day: bool| {
+            let choices: Vec<&str> =
+                listed().filter(|name| self.visits(&day, name) == is_in_day).collect();
+            let is_complete = narrowed && self.unlisted_places() == 0 && !choices.is_empty();
+            list(if is_complete { one_of(choices) } else { any_place() }, 0)
+        };
+        // It also forgets most of a list that it must write again, so it names only the changes.
+        object(vec![
+            ("decision", one_of(["propose", "change"])),
+            ("add", among(false)),
+            ("drop", among(true)),
+        ])
     }
 
     /// The places of a day after a reply's changes, or none if those would change nothing. The place
@@ -100,10 +109,14 @@ impl Tour {
         let reply = object_with(reply, if layouts.is_empty() { "places" } else { "decision" })?;
         let named = if let Some(wanted) = layouts.first() {
             let (day, left_out) = self.day_for(wanted);
-            let fitted: Vec<String> = wanted.iter().filter(|name| !left_out.contains(name)).cloned().collect();
+            let fitted: Vec<String> =
+                wanted.iter().filter(|name| !left_out.contains(name)).cloned().collect();
             // The lists count even beside "propose", so that no day is proposed with a place that
             // its proposer has just dropped.
-            match (self.changed(fitted.clone(), &reply)?, &*names::squash(&text_of(&reply, "decision"))) {
+            match (
+                self.changed(fitted.clone(), &reply)?,
+                &*names::squash(&text_of(&reply, "decision")),
+            ) {
                 (None, "propose") => return Ok(Outcome::Reply(Reply::Propose(Offer::Tour(day)))),
                 _ if layouts.len() >= MOST_LAYOUTS => {
                     return Err(malformed("You changed the day too often."));

@@ -31,11 +31,14 @@ impl Tour {
         proposal_request: &ProposalRequest,
     ) -> Result<Itinerary, Fault> {
         let stops = field(reply, STOPS_KEY).and_then(Value::as_array);
-        let stops = stops.and_then(|stops| stops.iter().map(|stop| self.stop_draft(stop)).collect());
+        let stops =
+            stops.and_then(|stops| stops.iter().map(|stop| self.stop_draft(stop)).collect());
         let stops = stops.ok_or_else(|| malformed("\"stops\" must be a list of objects."))?;
-        let days: Result<Vec<u32>, _> = items(reply, REPLACED_KEY).iter().map(|day| parse_day(day)).collect();
+        let days: Result<Vec<u32>, _> =
+            items(reply, REPLACED_KEY).iter().map(|day| parse_day(day)).collect();
         let days = days.map_err(|error| malformed(format!("In \"{REPLACED_KEY}\", {error}.")))?;
-        let amended = proposal_request.plan_to_amend.and_then(|(tabled, _)| tabled.proposal.as_tour());
+        let amended =
+            proposal_request.plan_to_amend.and_then(|(tabled, _)| tabled.proposal.as_tour());
         let draft = PlanDraft {
             stops,
             base: text_of(reply, BASE_KEY),
@@ -47,7 +50,14 @@ impl Tour {
                 let key = if *key == "start_time" { self.time_key() } else { key };
                 format!("Stop {}, {key}: {message}.", stop + 1)
             };
-            malformed(problems.iter().take(MOST_PROBLEMS_TOLD).map(sentence).collect::<Vec<_>>().join(" "))
+            malformed(
+                problems
+                    .iter()
+                    .take(MOST_PROBLEMS_TOLD)
+                    .map(sentence)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
         })
     }
 

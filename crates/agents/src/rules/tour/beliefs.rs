@@ -52,7 +52,8 @@ impl Beliefs {
         };
         let person = belief.person;
         let attended = || {
-            let stops = self.on_vote.iter().filter(|visit| visit.is_stop() && visit.who & person != 0);
+            let stops =
+                self.on_vote.iter().filter(|visit| visit.is_stop() && visit.who & person != 0);
             stops.filter_map(|visit| visit.place).collect::<Vec<usize>>()
         };
         if let Body::VoteOpened { .. } = &event.body {
@@ -64,7 +65,10 @@ impl Beliefs {
                 belief.shift(&attended(), 0.08 * approval);
                 belief.weight = if approval < 0.0 { belief.weight + 0.5 } else { 1.0 };
             }
-            speech.wishes.iter().for_each(|wish| belief.hear(wish, *action == Action::Propose, index));
+            speech
+                .wishes
+                .iter()
+                .for_each(|wish| belief.hear(wish, *action == Action::Propose, index));
         } else if let Body::Answered { speech, .. } = &event.body {
             speech.wishes.iter().for_each(|wish| belief.hear(wish, false, index));
         }
@@ -129,10 +133,13 @@ impl Belief {
         let is_theirs = |visit: &&Visit| visit.who & self.person != 0;
         let stops = || visits.iter().filter(is_theirs).filter(|visit| visit.is_stop());
         let days = f64::from(index.constraints.day_count());
-        let cost = visits.iter().filter(is_theirs).map(|visit| visit.cost).sum::<f64>() / index.cost_ceiling;
-        let fatigue = || by_day(visits).map(|day| index.fatigue(day.iter().filter(is_theirs))).sum::<f64>();
+        let cost = visits.iter().filter(is_theirs).map(|visit| visit.cost).sum::<f64>()
+            / index.cost_ceiling;
+        let fatigue =
+            || by_day(visits).map(|day| index.fatigue(day.iter().filter(is_theirs))).sum::<f64>();
         let appeal_of = |visit: &Visit| {
-            visit.place.map_or(0.0, |place| self.appeal[place]) - COST_OF_A_STOP_APART * index.share_elsewhere(visit)
+            visit.place.map_or(0.0, |place| self.appeal[place])
+                - COST_OF_A_STOP_APART * index.share_elsewhere(visit)
         };
         let appeal = stops().map(appeal_of).sum::<f64>()
             - self.cost_complaints * cost * days

@@ -17,23 +17,39 @@ const WEIGHT_OF_A_COMPLAINT: f64 = 0.6;
 
 /// Adds a wish to the profile that is estimated for its speaker. The places that someone asks for
 /// as they propose are those that they came to see.
-pub(super) fn add_wish(profile: &mut Profile, wish: &Wish, is_proposing: bool, index: &CatalogueIndex) {
+pub(super) fn add_wish(
+    profile: &mut Profile,
+    wish: &Wish,
+    is_proposing: bool,
+    index: &CatalogueIndex,
+) {
     let is_place = |name: &str| index.catalogue.places().iter().any(|place| place.name == name);
     let liking = |name: &str| if is_place(name) { LIKING_OF_A_PLACE } else { LIKING_OF_A_TAG };
     match wish {
-        Wish::Include(name) if is_proposing && is_place(name) => profile.must_see.push(name.clone()),
+        Wish::Include(name) if is_proposing && is_place(name) => {
+            profile.must_see.push(name.clone())
+        }
         Wish::Include(name) => drop(profile.likes.insert(name.clone(), liking(name))),
         Wish::Drop(name) => drop(profile.likes.insert(name.clone(), -liking(name))),
         Wish::Cheaper => profile.economy = WEIGHT_OF_A_COMPLAINT,
         Wish::Gentler => profile.comfort = WEIGHT_OF_A_COMPLAINT,
         // A seat's beliefs keep the vetoes, and the rest are wishes about a decision.
-        Wish::Never(_) | Wish::Favours(_) | Wish::Minds(..) | Wish::MindsNoMoreThan(_) | Wish::RulesOut(_) => {}
+        Wish::Never(_)
+        | Wish::Favours(_)
+        | Wish::Minds(..)
+        | Wish::MindsNoMoreThan(_)
+        | Wish::RulesOut(_) => {}
         _ => {}
     }
 }
 
 /// The utility that an estimated profile gives, or none if its owner has told no wishes, as a model or
 /// a person never does in a form that rules can read.
-pub(super) fn utility(name: &str, profile: &Profile, index: &Arc<CatalogueIndex>) -> Option<TourUtility> {
-    (*profile != Profile::default()).then(|| TourUtility::of_participant(name, profile.clone(), index.clone()))
+pub(super) fn utility(
+    name: &str,
+    profile: &Profile,
+    index: &Arc<CatalogueIndex>,
+) -> Option<TourUtility> {
+    (*profile != Profile::default())
+        .then(|| TourUtility::of_participant(name, profile.clone(), index.clone()))
 }

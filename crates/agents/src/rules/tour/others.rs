@@ -17,7 +17,11 @@ pub(super) struct Others<'a> {
 }
 
 impl<'a> Others<'a> {
-    pub(super) fn new(beliefs: Vec<Belief>, view: &View<Offer>, index: &'a Arc<CatalogueIndex>) -> Self {
+    pub(super) fn new(
+        beliefs: Vec<Belief>,
+        view: &View<Offer>,
+        index: &'a Arc<CatalogueIndex>,
+    ) -> Self {
         let total_weight = beliefs.iter().map(|belief| belief.weight).sum::<f64>().max(1e-9);
         let with_utility = |belief: Belief| {
             let utility = estimates::utility(view.name(belief.seat), &belief.profile, index);
@@ -27,7 +31,10 @@ impl<'a> Others<'a> {
     }
 
     fn weighted_sum(&self, value: impl Fn(&Belief, Option<&TourUtility>) -> f64) -> f64 {
-        self.people.iter().map(|(belief, utility)| belief.weight * value(belief, utility.as_ref())).sum()
+        self.people
+            .iter()
+            .map(|(belief, utility)| belief.weight * value(belief, utility.as_ref()))
+            .sum()
     }
 
     /// Whether any of them has ruled a place out.
@@ -43,19 +50,23 @@ impl<'a> Others<'a> {
     /// How much the person at a position in the party seems to like a place, or none if they have
     /// ruled it out.
     pub(super) fn taste(&self, position: usize, place: usize) -> Option<f64> {
-        let (belief, utility) = self.people.iter().find(|(belief, _)| belief.person == 1 << position)?;
+        let (belief, utility) =
+            self.people.iter().find(|(belief, _)| belief.person == 1 << position)?;
         (!belief.vetoed[place]).then(|| appeal(place, belief, utility.as_ref()))
     }
 
     /// How much they would probably like a day.
     pub(super) fn mean_approval(&self, visits: &[Visit]) -> f64 {
-        self.weighted_sum(|belief, _| belief.expected_approval(visits, self.index)) / self.total_weight
+        self.weighted_sum(|belief, _| belief.expected_approval(visits, self.index))
+            / self.total_weight
     }
 
     /// The mean of their estimated utilities of a trip and of the seat's `own`.
     pub(super) fn mean_utility_with(&self, own: f64, visits: &[Visit]) -> f64 {
         let theirs = self.weighted_sum(|belief, utility| match utility {
-            Some(utility) => utility.appraise_visits(visits).utility() - f64::from(belief.rules_out(visits)),
+            Some(utility) => {
+                utility.appraise_visits(visits).utility() - f64::from(belief.rules_out(visits))
+            }
             None => belief.expected_approval(visits, self.index),
         });
         (own + theirs) / (1.0 + self.total_weight)

@@ -32,8 +32,11 @@ impl TourTurn<'_> {
     /// The places of the catalogue that this seat visits in a plan, from the most wanted to the least.
     pub(super) fn ranked(&self, plan: &Itinerary) -> Vec<usize> {
         let catalogue = &self.tour_utility.index.catalogue;
-        let mut places: Vec<usize> =
-            self.tour_utility.own_stops(plan).filter_map(|stop| catalogue.position_of(stop)).collect();
+        let mut places: Vec<usize> = self
+            .tour_utility
+            .own_stops(plan)
+            .filter_map(|stop| catalogue.position_of(stop))
+            .collect();
         let mut seen = BTreeSet::new();
         places.retain(|place| seen.insert(*place));
         let keenness = |place: &usize| self.tour_utility.keenness(*place);
@@ -53,7 +56,8 @@ impl TourTurn<'_> {
     fn objection_to_cost(&self, plan: &Itinerary) -> Objection {
         let constraints = &self.tour_utility.index.constraints;
         let is_known_to_cost_more = self.cost_of(plan).amount > self.cost_of(self.favourite).amount;
-        let unpriced = self.tour_utility.own_stops(plan).find(|stop| constraints.is_price_unknown(stop));
+        let unpriced =
+            self.tour_utility.own_stops(plan).find(|stop| constraints.is_price_unknown(stop));
         match unpriced.filter(|_| !is_known_to_cost_more) {
             Some(stop) => Objection::PriceUnknown(stop.name.clone()),
             None => Objection::TooExpensive,
@@ -80,7 +84,8 @@ impl TourTurn<'_> {
         });
         let disliked = places.last().filter(|place| self.tour_utility.interest(**place) < 0.0);
         let constraints = &self.tour_utility.index.constraints;
-        let unknown_hours = self.tour_utility.own_stops(plan).find(|stop| constraints.are_hours_unknown(stop));
+        let unknown_hours =
+            self.tour_utility.own_stops(plan).find(|stop| constraints.are_hours_unknown(stop));
         let unknown_hours = unknown_hours.map(|stop| stop.name.clone());
         // The factors on the lost enjoyment only rank the first three objections. Each is a true
         // loss.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use tourmeet_core::{Body, ExplanationStyle, SeatId, Seed, View};
 use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
-use tourmeet_utility::{TourPlanner, Strategy, TourUtility, Visit};
+use tourmeet_utility::{Strategy, TourPlanner, TourUtility, Visit};
 
 use super::TourBargainer;
 use super::beliefs::Belief;
@@ -104,7 +104,9 @@ impl<'a> TourTurn<'a> {
         let others = Others::new(self.beliefs(), self.view, index);
         let favourite = &self.tour_utility.favourite().visits;
         let opening = !self.has_offered();
-        if opening && !favourite.iter().filter_map(|visit| visit.place).any(|place| others.rule_out(place)) {
+        if opening
+            && !favourite.iter().filter_map(|visit| visit.place).any(|place| others.rule_out(place))
+        {
             return self.favourite.clone();
         }
         let explored_place = self.explored_place();
@@ -128,11 +130,16 @@ impl<'a> TourTurn<'a> {
             }
         };
         let appeal = |place: usize| {
-            let bonus = f64::from(explored_place == Some(place)) - 2.0 * f64::from(others.rule_out(place));
+            let bonus =
+                f64::from(explored_place == Some(place)) - 2.0 * f64::from(others.rule_out(place));
             self.tour_utility.keenness(place) + others.mean_appeal(place) + bonus
         };
         let taste = |position: usize, place: usize| {
-            if position == self.tour_utility.position() { self.tour_utility.taste(place) } else { others.taste(position, place) }
+            if position == self.tour_utility.position() {
+                self.tour_utility.taste(place)
+            } else {
+                others.taste(position, place)
+            }
         };
         let mut planner = TourPlanner::new(&[self.tour_utility], appeal);
         if self.is_integrative() {
@@ -141,9 +148,12 @@ impl<'a> TourTurn<'a> {
         // A trip has too many stops to start afresh each time, so a seat amends the latest proposal.
         let latest = self.view.proposals().next_back().filter(|_| is_trip);
         let latest = latest.and_then(|tabled| Some(index.visits(tabled.proposal.as_tour()?)));
-        let visits = planner.search(latest.as_ref().unwrap_or(favourite), OFFER_STEPS, self.seed, |visits| {
-            objective(visits) - index.wasted_time(visits)
-        });
+        let visits = planner.search(
+            latest.as_ref().unwrap_or(favourite),
+            OFFER_STEPS,
+            self.seed,
+            |visits| objective(visits) - index.wasted_time(visits),
+        );
         let plan = index.itinerary(&visits);
         let will_do = !visits.is_empty() && self.utility(&plan) >= self.demand;
         if will_do { plan } else { self.favourite.clone() }
@@ -166,7 +176,8 @@ impl<'a> TourTurn<'a> {
 }
 
 fn places(visits: &[Visit]) -> Places {
-    let mut places: Places = visits.iter().filter(|visit| visit.is_stop()).map(|visit| visit.place).collect();
+    let mut places: Places =
+        visits.iter().filter(|visit| visit.is_stop()).map(|visit| visit.place).collect();
     places.sort_unstable();
     places
 }

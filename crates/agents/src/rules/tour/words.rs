@@ -51,7 +51,8 @@ impl TourTurn<'_> {
     fn trade_for_must_see(&self, plan: &Itinerary) -> Option<String> {
         let visited = self.ranked(plan);
         let lost = self.tour_utility.must_see().iter().filter(|place| !visited.contains(place));
-        let lost = Some(names::list(lost.map(|place| self.name_of(*place)))).filter(|all| !all.is_empty())?;
+        let lost = Some(names::list(lost.map(|place| self.name_of(*place))))
+            .filter(|all| !all.is_empty())?;
         Some(format!("I give up {lost}, which I came to see. In return, {}.", self.merit(plan)))
     }
 
@@ -121,9 +122,13 @@ impl TourTurn<'_> {
                 let travel = Minutes(visits.iter().map(|visit| visit.travel.0).sum());
                 (format!("With {stops} and {travel} of travel it is tiring."), Some(Wish::Gentler))
             }
-            Objection::TooMuchApart => ("I would be away from the rest of you for too long.".into(), None),
+            Objection::TooMuchApart => {
+                ("I would be away from the rest of you for too long.".into(), None)
+            }
             Objection::TooNearClosing => ("It cuts closing times too fine for me.".into(), None),
-            Objection::BelowFloor => (self.for_this_tour("It is not enough to make my day worthwhile."), None),
+            Objection::BelowFloor => {
+                (self.for_this_tour("It is not enough to make my day worthwhile."), None)
+            }
         }
     }
 
@@ -141,7 +146,9 @@ impl TourTurn<'_> {
             (true, true) => self.for_this_tour("Here is the day that I would choose."),
             (true, false) => format!(
                 "{} {highlights}.",
-                self.for_this_tour(self.either(["My ideal day is built around", "For me the best day has"]))
+                self.for_this_tour(
+                    self.either(["My ideal day is built around", "For me the best day has"])
+                )
             ),
             (false, true) => "Here is another try.".into(),
             (false, false) => format!(
@@ -256,10 +263,7 @@ impl TourTurn<'_> {
         let dislikes = profile.likes.iter().filter(|(_, liking)| **liking < -0.2);
         let dislikes: Vec<&String> = dislikes.map(|(name, _)| name).collect();
         if !dislikes.is_empty() {
-            append_sentence(
-                speech,
-                &format!("I would rather avoid {}.", self.kinds(&dislikes)),
-            );
+            append_sentence(speech, &format!("I would rather avoid {}.", self.kinds(&dislikes)));
             speech.wishes.extend(dislikes.into_iter().cloned().map(Wish::Drop));
         }
     }

@@ -10,9 +10,9 @@ use opening_hours_syntax::rules::time::{self, TimeSelector};
 use opening_hours_syntax::rules::{OpeningHoursExpression, RuleSequence};
 use tourmeet_core::{Date, Time};
 
-use super::weekly::Span;
-use crate::travel::Point;
+use crate::point::Point;
 use crate::weekdays::Weekdays;
+use crate::weekly::Span;
 
 /// With no date, the weeks of one year stand for all. This is its first Monday.
 const FIRST_MONDAY: NaiveDate = NaiveDate::from_ymd_opt(2027, 1, 4).expect("it is a date");
@@ -31,7 +31,7 @@ pub struct Opening {
 }
 
 #[derive(Debug)]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     evaluator: OpeningHours,
     /// Whether a rule names a month, a year, a week, or a day such as the first Sunday.
     has_dates: bool,
@@ -43,7 +43,7 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let mut evaluator: OpeningHours = text.parse().ok()?;
         if let Some(rewritten) = with_doubts_marked(&evaluator.get_expression()) {
             evaluator = rewritten.parse().ok()?;
@@ -73,18 +73,18 @@ impl Rules {
     }
 
     /// Whether every week is the same.
-    pub(super) fn is_weekly(&self) -> bool {
+    pub(crate) fn is_weekly(&self) -> bool {
         !(self.has_dates || self.has_public_holidays || self.has_school_holidays)
     }
 
-    pub(super) fn say_nothing(&self) -> bool {
+    pub(crate) fn say_nothing(&self) -> bool {
         let rules = &self.evaluator.get_expression().rules;
         let is_unknown = |rule: &RuleSequence| rule.kind == RuleKind::Unknown;
         let any_time = Opening { days: Weekdays::ALL, opens: Time(0), closes: Time::at(48, 0) };
         rules.iter().all(is_unknown) && !self.has_dates && self.openings(None, None) == [any_time]
     }
 
-    pub(super) fn openings(&self, date: Option<Date>, location: Option<Point>) -> Vec<Opening> {
+    pub(crate) fn openings(&self, date: Option<Date>, location: Option<Point>) -> Vec<Opening> {
         let days = Weekdays::of(date);
         let Some(date) = date.filter(|_| !self.is_weekly()) else {
             let all_week = self.undated.get_or_init(|| self.undated_openings());
@@ -118,7 +118,7 @@ impl Rules {
         openings
     }
 
-    pub(super) fn are_certain(&self, date: Option<Date>, location: Option<Point>) -> bool {
+    pub(crate) fn are_certain(&self, date: Option<Date>, location: Option<Point>) -> bool {
         let Some(date) = date.map(naive) else {
             return !(self.has_dates || self.has_school_holidays || self.has_unknown_times);
         };
@@ -137,7 +137,7 @@ impl Rules {
 
     /// The spans that a sign on the door would give for a date. They leave out the end of the night
     /// before, and include the end of the coming night.
-    pub(super) fn spans_that_begin_on(&self, date: Date, location: Option<Point>) -> Vec<Span> {
+    pub(crate) fn spans_that_begin_on(&self, date: Date, location: Option<Point>) -> Vec<Span> {
         let evaluator = self.evaluator_at(location);
         let yesterday = spans_from(&evaluator, naive(date) - Days::new(1));
         let ran_late =

@@ -3,11 +3,11 @@
 
 use tourmeet_core::{Time, WEEKDAYS, names};
 
-use super::weekly::may_close_after_noon;
+use crate::weekly::may_close_after_noon;
 
 /// Gives rules the usual dashes, spaces and names of days. Comments, which are in quotes, stay as
 /// they are.
-pub(super) fn tidy(typed: &str) -> String {
+pub(crate) fn tidy(typed: &str) -> String {
     let text = names::one_line(typed);
     let parts = text.trim_matches([';', ',', ' ']).split('"').enumerate();
     let tidy_part =
@@ -56,7 +56,7 @@ fn is_day(word: &str) -> bool {
 }
 
 /// Whether the rules have a span such as 9:00-5:00, which would be read as open all night.
-pub(super) fn has_ambiguous_span(rules: &str) -> bool {
+pub(crate) fn has_ambiguous_span(rules: &str) -> bool {
     let is_ambiguous = |word: &str| {
         let (from, to) = word.split_once('-').filter(|(from, _)| from.contains(':'))?;
         let opens: Time = from.parse().ok()?;
@@ -68,7 +68,7 @@ pub(super) fn has_ambiguous_span(rules: &str) -> bool {
 }
 
 /// Writes 2:00 as 02:00, which marks it as a time on the 24-hour clock.
-pub(super) fn with_two_digit_hours(typed: &str) -> String {
+pub(crate) fn with_two_digit_hours(typed: &str) -> String {
     let mut padded = String::new();
     for (at, character) in typed.char_indices() {
         let is_hour = character.is_ascii_digit() && typed[at + 1..].starts_with(':');

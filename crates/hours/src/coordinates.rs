@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use tourmeet_core::Unreadable;
 
-use crate::travel::Point;
+use crate::Point;
 
 /// Reads `LAT,LON`, or well-known text such as `POINT (LON LAT)`. A line or an area gives its centre.
 impl FromStr for Point {
@@ -39,7 +39,7 @@ fn centre_of_shape(text: &str) -> Option<Point> {
 
 /// The position that a link to Google Maps points at. The numbers after an `@` are left alone,
 /// because they are the middle of the map and not the place.
-pub(super) fn in_link(link: &str) -> Option<Point> {
+pub fn point_in_link(link: &str) -> Option<Point> {
     let number_after = |mark: &str| {
         let (_, rest) = link.rsplit_once(mark)?;
         rest.split(['!', '?', '&']).next()?.parse().ok()

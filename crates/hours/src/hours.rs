@@ -1,21 +1,16 @@
 //! Opening hours. They are read in any of three notations, and are then evaluated as OpenStreetMap
 //! specifies by the `opening-hours` crate.
 
-mod evaluation;
-mod osm;
-mod prose;
-mod weekly;
-
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Date, Time, Unreadable, names};
 
-use crate::travel::Point;
+use crate::evaluation::{Opening, Rules};
+use crate::point::Point;
 use crate::weekdays::Weekdays;
-pub use evaluation::Opening;
-use evaluation::Rules;
+use crate::{osm, prose, weekly};
 
 /// The most characters in hours that are not simply weekly. OpenStreetMap itself allows 255.
 const LONGEST_RULES: usize = 1_000;
@@ -91,17 +86,21 @@ impl Hours {
     }
 
     /// Whether the hours rule out no time at all, and promise none, as "by appointment" does.
-    pub(crate) fn say_nothing(&self) -> bool {
+    #[doc(hidden)]
+    pub fn say_nothing(&self) -> bool {
         self.rules.say_nothing()
     }
 
-    /// See [`Place::openings`](crate::Place::openings).
-    pub(crate) fn openings(&self, date: Option<Date>, location: Option<Point>) -> Vec<Opening> {
+    /// The periods for which it may be open on `date`, or on each weekday if there is no date. Public
+    /// holidays are those of the country at `location`.
+    #[doc(hidden)]
+    pub fn openings(&self, date: Option<Date>, location: Option<Point>) -> Vec<Opening> {
         self.rules.openings(date, location)
     }
 
     /// Whether the place is sure to be open whenever [`Self::openings`] says so.
-    pub(crate) fn are_certain(&self, date: Option<Date>, location: Option<Point>) -> bool {
+    #[doc(hidden)]
+    pub fn are_certain(&self, date: Option<Date>, location: Option<Point>) -> bool {
         self.rules.are_certain(date, location)
     }
 
@@ -118,7 +117,8 @@ impl Hours {
     }
 
     /// Like [`Self::describe`], with the public holidays of the country that has `location`.
-    pub(crate) fn describe_at(&self, date: Option<Date>, location: Option<Point>) -> String {
+    #[doc(hidden)]
+    pub fn describe_at(&self, date: Option<Date>, location: Option<Point>) -> String {
         if !self.are_certain(date, location) {
             return format!("hours uncertain: {}", self.text);
         }

@@ -5,12 +5,12 @@
 use tourmeet_core::{Minutes, Time, WEEKDAYS};
 
 /// An opening time and a closing time. The closing time may be after midnight.
-pub(super) type Span = (Time, Time);
+pub(crate) type Span = (Time, Time);
 
 /// The spans that begin on each day of the week, from Monday.
-pub(super) type Week = [Vec<Span>; 7];
+pub(crate) type Week = [Vec<Span>; 7];
 
-pub(super) fn write_spans(spans: &[Span]) -> String {
+pub(crate) fn write_spans(spans: &[Span]) -> String {
     let spans: Vec<String> = spans.iter().map(|(from, to)| format!("{from}-{to}")).collect();
     if spans.is_empty() { "off".into() } else { spans.join(",") }
 }
@@ -30,26 +30,26 @@ fn rules(week: &Week) -> Vec<(String, bool)> {
 }
 
 /// A week in the form in which it is stored and shown.
-pub(super) fn write_week(week: &Week) -> String {
+pub(crate) fn write_week(week: &Week) -> String {
     rules(week).into_iter().map(|(rule, _)| rule).collect::<Vec<_>>().join("; ")
 }
 
 /// A week as OpenStreetMap rules that add to each other, each after `prefix`. After a semicolon, a
 /// day's rule would cancel the part of the night before that runs past midnight.
-pub(super) fn as_additional_rules(week: &Week, prefix: &str) -> String {
+pub(crate) fn as_additional_rules(week: &Week, prefix: &str) -> String {
     let open = rules(week).into_iter().filter(|(_, is_open)| *is_open);
     open.map(|(rule, _)| format!("{prefix}{rule}")).collect::<Vec<_>>().join(", ")
 }
 
 /// Whether a span that seems to run past midnight, such as 9:00-5:00, is as likely to end in the
 /// afternoon. One that opens at noon or later has its opening on the 24-hour clock already.
-pub(super) fn may_close_after_noon(opens: Time, closes: Time) -> bool {
+pub(crate) fn may_close_after_noon(opens: Time, closes: Time) -> bool {
     opens < Time::at(12, 0) && closes + Minutes(12 * 60) > opens && closes >= Time::at(1, 0)
 }
 
 /// Reads rules that semicolons separate. A later rule replaces an earlier one for its days, and
 /// days that no rule names are closed.
-pub(super) fn read_week(text: &str, refuses_ambiguity: bool) -> Option<Week> {
+pub(crate) fn read_week(text: &str, refuses_ambiguity: bool) -> Option<Week> {
     let mut week = Week::default();
     for rule in text.split(';').map(str::trim).filter(|rule| !rule.is_empty()) {
         let closed_days = ["off", "closed"].iter().find_map(|word| rule.strip_suffix(word));
@@ -91,7 +91,7 @@ fn read_days(text: &str) -> Option<Vec<usize>> {
 /// Reads periods that commas separate. With `refuses_ambiguity` it fails on "9:00-5:00", whose
 /// writer probably means 17:00 but which would be read as open all night. A closing time such as
 /// "02:00" is on the 24-hour clock, whereas a bare "02" is ambiguous.
-pub(super) fn read_spans(text: &str, refuses_ambiguity: bool) -> Option<Vec<Span>> {
+pub(crate) fn read_spans(text: &str, refuses_ambiguity: bool) -> Option<Vec<Span>> {
     let span = |text: &str| {
         let (from, to) = text.split_once('-')?;
         let opens = from.parse::<Time>().ok()?.clock();

@@ -2,7 +2,7 @@
 
 use tourmeet_core::{MONTHS, Minutes, Time, WEEKDAYS};
 
-use crate::hours::weekly::{Span, read_spans};
+use crate::weekly::{Span, read_spans};
 
 /// A bit for each day of the week from Monday, and then one for public holidays.
 pub(super) type Days = u8;

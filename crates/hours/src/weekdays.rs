@@ -4,7 +4,7 @@ use std::fmt;
 
 use tourmeet_core::{Date, Time, WEEKDAYS, names};
 
-use crate::hours::Opening;
+use crate::Opening;
 
 /// A set of days of the week. It has one bit for each day, from Monday.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,12 +19,12 @@ impl Weekdays {
     }
 
     /// The day of a tour or, if it has no date, any day.
-    pub(crate) fn of(date: Option<Date>) -> Self {
+    pub fn of(date: Option<Date>) -> Self {
         date.map_or(Self::ALL, |date| Self::only(weekday(date)))
     }
 
     /// The days on which one of a place's `openings` lasts for the whole of a visit.
-    pub(crate) fn open_throughout(openings: &[Opening], from: Time, to: Time) -> Self {
+    pub fn open_throughout(openings: &[Opening], from: Time, to: Time) -> Self {
         let covering =
             openings.iter().filter(|opening| opening.opens <= from && to <= opening.closes);
         covering.fold(Self(0), |days, opening| days.with(opening.days))

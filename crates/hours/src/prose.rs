@@ -5,7 +5,7 @@ mod tokens;
 
 use tourmeet_core::MONTHS;
 
-use super::weekly::{Span, Week, as_additional_rules, write_spans, write_week};
+use crate::weekly::{Span, Week, as_additional_rules, write_spans, write_week};
 use tokens::{Days, EVERY_DAY, HOLIDAYS, Token, tokens};
 
 type Season = (usize, usize);
@@ -38,7 +38,7 @@ impl Clause {
 }
 
 /// `text` must be in lower case.
-pub(super) fn translate(text: &str) -> Option<String> {
+pub(crate) fn translate(text: &str) -> Option<String> {
     let clauses = join_lists(clauses(&tokens(text)?)?)?;
     let (closed, open): (Vec<&Clause>, Vec<&Clause>) =
         clauses.iter().partition(|one| one.is_closed);
