@@ -21,10 +21,17 @@ pub fn plan_page(meeting: &Transcript) -> Result<String, &'static str> {
     let FinalPlan { plan, constraints } = tour;
     let people = meeting.scenario.participants.iter().map(|person| person.name());
     let is_minimum = constraints.is_total_minimum(plan);
+    let currency = plan.total_cost(constraints).currency;
     let bill = |name: &str| {
         let bill = plan.bill(constraints.traveller(name), constraints);
         let Bill { stops, fares, lodging, .. } = bill;
-        let amounts = [stops, fares, lodging, bill.total()].map(|amount| amount.to_string());
+        let amounts = [stops, fares, lodging, bill.total()].map(|money| {
+            format!(
+                "{:.*}",
+                currency.decimals() as usize,
+                money.amount.round_dp(currency.decimals())
+            )
+        });
         json!({"name": inert(name), "amounts": amounts})
     };
     let unverified = plan.stops.iter().filter(|stop| constraints.verified_place(stop).is_none());
@@ -46,6 +53,7 @@ pub fn plan_page(meeting: &Transcript) -> Result<String, &'static str> {
         "has_nights": plan.base.is_some() && constraints.days.is_some(),
         "days": (1..=constraints.day_count()).map(|day| tour.day(day)).collect::<Value>(),
         "bills": people.map(bill).collect::<Value>(),
+        "currency": currency.code(),
         "is_minimum": is_minimum,
         "to_confirm": to_confirm,
         "unchecked": inert(&constraints.unchecked),
@@ -110,7 +118,7 @@ impl FinalPlan<'_> {
             "start": stop.start_time.to_string(),
             "end": stop.end_time().to_string(),
             "journey": plan.has_journey_to(index).then(|| inert(&(journey.trim().to_owned() + &fare.unwrap_or_default()))),
-            "free_time": constraints.free_time_before(plan, index).map(|time| time.to_string()),
+            "free_time": constraints.free_time_before(plan, index),
             "prices": inert(&prices.join(" · ")),
             "remarks": constraints.remarks_on(stop).iter().map(|remark| inert(remark)).collect::<Value>(),
             "is_verified": constraints.verified_place(stop).is_some(),

@@ -49,12 +49,19 @@ impl Constraints {
 
     /// The free time before a stop of a trip, if there is enough of it to mention. A late start is not.
     #[doc(hidden)]
-    pub fn free_time_before(&self, plan: &Itinerary, index: usize) -> Option<Minutes> {
+    pub fn free_time_before(&self, plan: &Itinerary, index: usize) -> Option<String> {
         let stop = &plan.stops[index];
         plan.stops[..index]
             .iter()
             .find(|one| one.day == stop.day && self.share_a_person(one, stop))?;
-        self.wait_before(plan, index).filter(|wait| self.is_trip() && *wait >= LEAST_FREE_TIME)
+        let wait = self
+            .wait_before(plan, index)
+            .filter(|wait| self.is_trip() && *wait >= LEAST_FREE_TIME)?;
+        Some(match (wait.0 / 60, wait.0 % 60) {
+            (0, _) => wait.to_string(),
+            (hours, 0) => format!("{hours} h"),
+            (hours, minutes) => format!("{hours} h {minutes} min"),
+        })
     }
 
     /// Sentences on how a day of a trip begins: when to leave the base, and who arrives.

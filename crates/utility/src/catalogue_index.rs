@@ -205,9 +205,9 @@ impl CatalogueIndex {
                 idle += if pair[1].is_stop() { pair[1].start.since(arrival).0 } else { 0 };
             }
         }
-        // A trip's long days leave free time anyway, and a far place should not be used to fill it.
+        // A trip's long days leave free time anyway, and each should stay in one part of the city.
         let (travel_weight, idle_weight) =
-            if self.constraints.is_trip() { (0.08, 0.02) } else { (0.02, 0.5) };
+            if self.constraints.is_trip() { (0.25, 0.03) } else { (0.02, 0.5) };
         let length = self.day_length() * f64::from(self.constraints.day_count());
         (travel_weight * f64::from(lost) + idle_weight * f64::from(idle)) / length
     }

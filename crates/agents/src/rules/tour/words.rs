@@ -142,7 +142,9 @@ impl TourTurn<'_> {
         if self.view.current.is_some() {
             append_sentence(&mut speech, "The current plan is not enough for me.");
         }
-        let opening = match (offer == self.favourite, highlights.is_empty()) {
+        let introduces_itself =
+            self.tour_utility.index.constraints.days.is_some() && !self.has_offered();
+        let opening = match (offer == self.favourite, highlights.is_empty() || introduces_itself) {
             (true, true) => self.for_this_tour("Here is the day that I would choose."),
             (true, false) => format!(
                 "{} {highlights}.",
@@ -150,6 +152,7 @@ impl TourTurn<'_> {
                     self.either(["My ideal day is built around", "For me the best day has"])
                 )
             ),
+            (false, true) if introduces_itself => "Here is my first offer.".into(),
             (false, true) => "Here is another try.".into(),
             (false, false) => format!(
                 "{} {highlights}.",
@@ -160,7 +163,7 @@ impl TourTurn<'_> {
             ),
         };
         append_sentence(&mut speech, &opening);
-        if self.tour_utility.index.constraints.days.is_some() && !self.has_offered() {
+        if introduces_itself {
             let must_see = &self.tour_utility.profile.must_see;
             if !must_see.is_empty() {
                 append_sentence(&mut speech, &format!("I came to see {}.", names::list(must_see)));
@@ -257,7 +260,7 @@ impl TourTurn<'_> {
         let likes = profile.likes.iter().filter(|(_, liking)| is_trip && **liking > 0.2);
         let likes: Vec<&String> = likes.map(|(name, _)| name).collect();
         if !likes.is_empty() {
-            append_sentence(speech, &format!("I enjoy {}.", self.kinds(&likes)));
+            append_sentence(speech, &format!("What draws me: {}.", names::list(&likes)));
             speech.wishes.extend(likes.into_iter().cloned().map(Wish::Include));
         }
         let dislikes = profile.likes.iter().filter(|(_, liking)| **liking < -0.2);
