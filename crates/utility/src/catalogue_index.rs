@@ -14,6 +14,7 @@ use crate::visit::{Visit, by_day};
 const USUAL_DAY: Minutes = Minutes(9 * 60);
 /// The usual length, in minutes, of a visit together with the journey to it.
 const USUAL_STOP: u32 = 105;
+const FULL_VISIT: Minutes = Minutes(75);
 /// A visit whose price is unknown is expected to cost this much of one stop's share of the budget.
 const UNKNOWN_PRICE_SHARE: f64 = 0.5;
 /// A night whose price is unknown is expected to cost this much of one day's share of the budget.
@@ -210,6 +211,16 @@ impl CatalogueIndex {
             if self.constraints.is_trip() { (0.25, 0.03) } else { (0.02, 0.5) };
         let length = self.day_length() * f64::from(self.constraints.day_count());
         (travel_weight * f64::from(lost) + idle_weight * f64::from(idle)) / length
+    }
+
+    /// How much of a full visit a place makes, from 0 to 1. Over several days, a brief one counts for
+    /// less, or a city with hundreds of plaques would fill every day's stops by noon.
+    pub(crate) fn share_of_full_visit(&self, position: usize) -> f64 {
+        let facts = &self.facts[position];
+        if self.constraints.day_count() == 1 || !facts.is_for_visiting {
+            return 1.0;
+        }
+        (f64::from(facts.stay.0) / f64::from(FULL_VISIT.0)).min(1.0)
     }
 
     /// The length of a day in minutes. It is at least 1, so it is safe to divide by.

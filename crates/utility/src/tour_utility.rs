@@ -63,6 +63,7 @@ impl TourUtility {
         let must_see: Vec<usize> = places.clone().filter(is_must_see).collect();
         let interest = |position| {
             let liked = interest(&profile, |name| index.is_named(position, name));
+            let liked = liked.min(liked * index.share_of_full_visit(position));
             if must_see.contains(&position) { liked.max(1.0) } else { liked }
         };
         let interests: Vec<f64> = places.clone().map(interest).collect();
