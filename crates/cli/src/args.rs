@@ -147,7 +147,7 @@ pub(crate) enum Command {
     Judge(JudgeFlags),
     /// Statistics, tables and charts of an experiment, or of all the stored meetings
     Report(ReportFlags),
-    /// Write tables, events, fine-tuning data, a transcript or a calendar
+    /// Write tables, events, fine-tuning data, a transcript, or a plan as a page, calendar or map
     Export(ExportFlags),
     /// Join the databases that `run --shard` wrote into --db; running it again adds what is new
     Merge {

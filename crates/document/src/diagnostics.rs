@@ -99,9 +99,14 @@ impl Diagnostics {
     fn explain_unknown_key(&self, typed: &str, known: &[&str]) -> String {
         let squashed = names::squash(typed);
         let sections = self.sections.borrow();
-        if let Some((section, _)) = sections.iter().find(|(_, keys)| names::is_key(&squashed, keys))
-        {
-            return format!("is in the wrong place; it belongs {section}");
+        let mut homes: Vec<&str> = Vec::new();
+        for (section, keys) in sections.iter() {
+            if names::is_key(&squashed, keys) && !homes.contains(section) {
+                homes.push(section);
+            }
+        }
+        if !homes.is_empty() {
+            return format!("is in the wrong place; it belongs {}", homes.join(", or "));
         }
         let mut distinct = Vec::new();
         for key in known {

@@ -33,10 +33,14 @@ pub fn calendar(meeting: &Transcript) -> Result<String, &'static str> {
             "{}{remarks}\nCost: {cost}{caution}{to_confirm}{credit}",
             inert(&stop.description)
         );
+        // Two subgroups' stops overlap in a calendar, so their titles say whose they are.
+        let subgroup = constraints.only_for(stop).filter(|_| constraints.is_split_at(stop));
+        let title = subgroup
+            .map_or(stop.name.clone(), |people| format!("{} ({})", stop.name, people.join(", ")));
         let mut event = Event::new();
         event
             .uid(&format!("{}-{position}@tourmeet", meeting.meeting_id))
-            .summary(&inert(&stop.name))
+            .summary(&inert(&title))
             .description(about.trim_start());
         calendar.push(
             event

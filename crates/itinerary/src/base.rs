@@ -41,6 +41,33 @@ impl Constraints {
         Some(&self.places.as_ref()?.places()[self.base_position(plan)?])
     }
 
+    /// The possible bases that meet everyone's needs or, if there is no such base, all of them.
+    #[doc(hidden)]
+    pub fn suitable_bases(&self) -> Vec<usize> {
+        let mut bases = self.possible_bases();
+        let places = self.places.as_ref().map_or(&[][..], |catalogue| catalogue.places());
+        let suits_all = |base: &usize| self.need_unmet_by(&places[*base]).is_none();
+        if bases.iter().any(suits_all) {
+            bases.retain(suits_all);
+        }
+        bases
+    }
+
+    /// The first person whose needs a place does not meet, and the need.
+    #[doc(hidden)]
+    pub fn need_unmet_by(&self, place: &Place) -> Option<(&Traveller, &str)> {
+        self.travellers.iter().find_map(|who| Some((who, who.unmet_need(Some(place))?)))
+    }
+
+    /// Whether a plan may have this place as its base.
+    #[doc(hidden)]
+    pub fn may_be_base(&self, place: &Place) -> bool {
+        self.base.as_ref().is_some_and(|base| match base {
+            Base::At(name) => *name == place.name,
+            Base::Any => place.has_tag(Place::LODGING),
+        })
+    }
+
     /// Whether a stop is at the plan's base, as a rest in the afternoon is.
     #[doc(hidden)]
     pub fn is_at_base(&self, stop: &Stop, plan: &Itinerary) -> bool {

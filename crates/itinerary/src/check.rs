@@ -56,6 +56,7 @@ const CHECKS: &[(&str, Scope, Check)] = &[
     ("left_out", WholePlan, people::left_out_of_day),
     ("over_personal_budget", WholePlan, people::over_personal_budget),
     ("unmet_need", WholePlan, people::unmet_need),
+    ("unmet_need", WholePlan, trip::unsuitable_base),
     ("too_many_stops", WholePlan, people::too_many_stops),
 ];
 

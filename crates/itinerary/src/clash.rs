@@ -64,8 +64,11 @@ impl Constraints {
 
     fn clash_of_day(&self, day: u32) -> Option<String> {
         let window = self.longest_window();
-        let present = self.party().iter().filter(|who| who.hours_on(day, window).is_some());
-        if present.count() == 0 {
+        let is_there = |who: &Traveller| {
+            who.is_present(day, Time(0), Time(0))
+                || who.limits.arrives.is_some_and(|arrives| arrives.day == day)
+        };
+        if !self.party().iter().any(is_there) {
             return Some(format!(
                 "nobody is there{}, by their `arrives` and `leaves`",
                 self.on_day(day)
@@ -73,14 +76,15 @@ impl Constraints {
         }
         let all_day = self.party().iter().filter(|who| who.is_present(day, window.0, window.1));
         let needing: Vec<&Traveller> = all_day.filter(|who| !who.limits.needs.is_empty()).collect();
-        let unserved =
-            self.unserved(&needing, !self.subgroups, |place| self.may_be_open(place, day, window))?;
+        let unserved = self.unserved_needs(&needing, !self.subgroups, |place| {
+            self.may_be_open(place, day, window)
+        })?;
         Some(format!("no place that is open{} has the tags for {unserved}", self.on_day(day)))
     }
 
     /// Words for the needs that no place meets, among those that `is_candidate` accepts. It is none if
     /// one place serves them all or, unless they go `together`, if each has a place.
-    fn unserved(
+    fn unserved_needs(
         &self,
         travellers: &[&Traveller],
         together: bool,
@@ -92,14 +96,14 @@ impl Constraints {
                     && is_candidate(place)
             })
         };
-        let unserved = travellers.chunks(1).find(|one| !is_served(one));
-        let all =
-            || (together && !travellers.is_empty() && !is_served(travellers)).then_some(travellers);
-        let needs = unserved
-            .or_else(all)?
-            .iter()
-            .map(|who| format!("{}'s `needs` ({})", who.name, who.limits.needs.join(", ")));
-        Some(names::list(needs))
+        let at_fault = match travellers.iter().find(|who| !is_served(&[who])) {
+            Some(who) => std::slice::from_ref(who),
+            None if together && !travellers.is_empty() && !is_served(travellers) => travellers,
+            None => return None,
+        };
+        let needs =
+            |who: &&Traveller| format!("{}'s `needs` ({})", who.name, who.limits.needs.join(", "));
+        Some(names::list(at_fault.iter().map(needs)))
     }
 
     fn booking_for(&self, meal: &Meal, day: u32) -> Option<&Booking> {
@@ -119,7 +123,9 @@ impl Constraints {
         let Meal { name, earliest, latest } = meal;
         let mut eaters: Vec<&Traveller> =
             self.party().iter().filter(|who| who.must_have(meal, day)).collect();
-        eaters.first()?;
+        if eaters.is_empty() {
+            return None;
+        }
         let (start, end) = self.longest_window();
         if *latest < start || *earliest >= end {
             return Some(format!(
@@ -133,7 +139,7 @@ impl Constraints {
         eaters.retain(|who| !who.limits.needs.is_empty());
         let together = !self.subgroups || meal.is_dinner();
         let unserved =
-            self.unserved(&eaters, together, |place| self.may_serve(place, meal, day))?;
+            self.unserved_needs(&eaters, together, |place| self.may_serve(place, meal, day))?;
         Some(format!("no place that is open for {name}{when} has the tags for {unserved}"))
     }
 
@@ -171,8 +177,9 @@ impl Constraints {
         if !self.party().iter().any(|who| who.is_present(*day, *at, leaving)) {
             return Some("nobody is there then, by their `arrives` and `leaves`".into());
         }
+        let may_be_base = place.is_some_and(|place| self.may_be_base(place));
         let unmet = self.bound_to(booking).find_map(|who| Some((who, who.unmet_need(place)?)));
-        if let Some((traveller, need)) = unmet {
+        if let Some((traveller, need)) = unmet.filter(|_| !may_be_base) {
             return Some(format!(
                 "it lacks the tag `{need}`, which is in {}'s `needs`",
                 traveller.name
@@ -190,15 +197,15 @@ impl Constraints {
                 ));
             }
         }
-        self.bound_to(booking).next()?;
+        let binds_anyone = |booking: &Booking| self.bound_to(booking).next().is_some();
         let earlier = self.bookings.iter().take_while(|other| !std::ptr::eq(*other, booking));
-        earlier.into_iter().find_map(|other| {
-            let is_repeat =
-                other.place == *name && (other.day == *day || !place.is_some_and(Place::is_meal));
+        earlier.filter(|other| binds_anyone(booking) && binds_anyone(other)).find_map(|other| {
+            let is_repeat = !may_be_base
+                && other.place == *name
+                && (other.day == *day || !place.is_some_and(Place::is_meal));
             let is_too_soon = other.day == *day
                 && *at < other.at + SHORTEST_STAY + self.least_journey(&other.place, name);
             let when = format!("{}{}", other.at, self.on_day(other.day));
-            self.bound_to(other).next()?;
             if is_repeat {
                 Some(format!("it is also booked for {when}, and nobody goes there twice"))
             } else {
@@ -207,17 +214,24 @@ impl Constraints {
         })
     }
 
-    /// The bookings that someone must attend on a day, and the meals that they need besides.
+    /// The bookings that someone must attend on a day, and the meals that they need besides. Those
+    /// that may be at the base are left out, since they cost nothing and count as no stop.
     fn duties(&self, traveller: &Traveller, day: u32) -> (Vec<&Booking>, Vec<&Meal>) {
         let is_theirs = |booking: &&Booking| {
             booking.day == day && self.bound_to(booking).any(|who| who == traveller)
         };
         let is_unbooked = |meal: &&Meal| {
             let booked = self.booking_for(meal, day);
-            traveller.must_have(meal, day) && !booked.is_some_and(|booking| is_theirs(&booking))
+            let mut bases = self.all_places().filter(|place| self.may_be_base(place));
+            traveller.must_have(meal, day)
+                && !booked.is_some_and(|booking| is_theirs(&booking))
+                && !bases.any(|base| self.may_serve(base, meal, day))
+        };
+        let is_away = |booking: &&Booking| {
+            !self.place(&booking.place).is_some_and(|place| self.may_be_base(place))
         };
         (
-            self.bookings.iter().filter(is_theirs).collect(),
+            self.bookings.iter().filter(is_theirs).filter(is_away).collect(),
             self.meals.iter().filter(is_unbooked).collect(),
         )
     }
@@ -244,7 +258,7 @@ impl Constraints {
             |prices: &mut dyn Iterator<Item = Money>| prices.min_by_key(|price| price.amount);
         let places = self.places.as_ref()?.places();
         let night = least(&mut self.possible_bases().into_iter().map(|at| price(&places[at])));
-        let mut costs = [("nights", Vec::new()), ("bookings", Vec::new()), ("meals", Vec::new())];
+        let (mut nights, mut booked, mut eaten) = (Vec::new(), Vec::new(), Vec::new());
         for day in 1..=self.day_count() {
             let (bookings, meals) = self.duties(traveller, day);
             let cheapest = |meal| {
@@ -253,10 +267,11 @@ impl Constraints {
                 };
                 least(&mut places.iter().filter(serves).map(price))
             };
-            costs[0].1.extend(night.filter(|_| traveller.stays_after(day, self)));
-            costs[1].1.extend(bookings.iter().filter_map(|one| self.place(&one.place)).map(price));
-            costs[2].1.extend(meals.into_iter().filter_map(cheapest));
+            nights.extend(night.filter(|_| traveller.stays_after(day, self)));
+            booked.extend(bookings.iter().filter_map(|one| self.place(&one.place)).map(price));
+            eaten.extend(meals.into_iter().filter_map(cheapest));
         }
+        let costs = [("nights", nights), ("bookings", booked), ("meals", eaten)];
         let costs = costs.map(|(what, amounts)| (what, self.sum(amounts, home)));
         let total = self.sum(costs.map(|(_, cost)| cost), home);
         let parts = costs.iter().filter(|(_, cost)| !cost.is_zero());

@@ -120,7 +120,7 @@ pub struct PlanDraft {
 impl Constraints {
     /// The most stops in a plan.
     #[doc(hidden)]
-    pub fn most_stops(&self) -> usize {
+    pub fn most_stops_in_a_plan(&self) -> usize {
         MOST_STOPS.max(MOST_STOPS_A_DAY * self.day_count() as usize)
     }
 }
@@ -155,7 +155,7 @@ impl PlanDraft {
         constraints: &Constraints,
         arrivals: Arrivals,
     ) -> Result<Itinerary, Vec<DraftProblem>> {
-        let most = constraints.most_stops();
+        let most = constraints.most_stops_in_a_plan();
         if self.stops.len() > most {
             let message = format!("is one stop too many; a plan has at most {most}");
             return Err(vec![DraftProblem { stop: most, key: "name", message }]);
@@ -167,7 +167,7 @@ impl PlanDraft {
         let mut day = replaced.and_then(|days| days.first().copied()).unwrap_or(1);
         for (index, draft) in self.stops.iter().enumerate() {
             reader.stop = index;
-            day = reader.record_fault("day", draft.read_day(day)).unwrap_or(day);
+            day = reader.record_fault("day", draft.read_day(day, constraints)).unwrap_or(day);
             if replaced.is_some_and(|days| !days.contains(&day)) {
                 let why = format!(
                     "is {day}, which is not in `replace_days`; add it there, or drop the stop"
@@ -206,11 +206,13 @@ impl PlanDraft {
     /// The base that the plan names, or else the scenario's, or else a lodging among its stops.
     fn base_name(&self, constraints: &Constraints) -> Option<String> {
         let typed = self.base.trim();
+        if constraints.is_trip() && !typed.is_empty() {
+            let typed = names::shorten(typed, LONGEST_NAME);
+            return Some(
+                constraints.place(&typed).map_or(typed.into(), |place| place.name.clone()),
+            );
+        }
         match constraints.base.as_ref()? {
-            _ if !typed.is_empty() => {
-                let typed = names::shorten(typed, LONGEST_NAME);
-                Some(constraints.place(&typed).map_or(typed.into(), |place| place.name.clone()))
-            }
             Base::At(name) => Some(name.clone()),
             Base::Any => {
                 let short = self

@@ -114,6 +114,9 @@ impl Constraints {
             let time = times.between(from?, to?)?;
             Some(Leg { mode: times.mode.unwrap_or_else(|| estimate().mode), time })
         });
-        listed.unwrap_or_else(estimate)
+        let leg = listed.unwrap_or_else(estimate);
+        // A day may begin with breakfast at the base.
+        let stays_put = self.base.is_some() && from.is_some() && from == to;
+        if stays_put { Leg { time: Minutes(0), ..leg } } else { leg }
     }
 }

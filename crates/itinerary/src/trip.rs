@@ -1,7 +1,7 @@
 //! What makes a tour a trip: several days, a base, meals and bookings.
 
 use serde::{Deserialize, Serialize};
-use tourmeet_core::{Date, Time, names};
+use tourmeet_core::{Date, Minutes, Time, names};
 
 use crate::constraints::Constraints;
 use crate::place::Place;
@@ -13,6 +13,7 @@ pub const MOST_DAYS: u32 = 30;
 const USUAL_MEALS: [(&str, Time, Time); 2] =
     [("lunch", Time::at(12, 0), Time::at(14, 0)), (DINNER, Time::at(18, 0), Time::at(21, 0))];
 const DINNER: &str = "dinner";
+const TIME_FOR_AN_OUTING: Minutes = Minutes(3 * 60);
 
 /// Where the group sleeps, and where each day starts and ends.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,6 +71,15 @@ impl Constraints {
         self.days.is_some()
             || self.base.is_some()
             || !(self.meals.is_empty() && self.bookings.is_empty() && self.travellers.is_empty())
+    }
+
+    /// Whether a day must have a stop. One on which the group only arrives late or leaves early need
+    /// not.
+    #[doc(hidden)]
+    pub fn needs_a_stop_on(&self, day: u32) -> bool {
+        let window = self.longest_window();
+        let mut hours = self.party().iter().filter_map(|who| who.hours_on(day, window));
+        hours.any(|(from, to)| (from, to) == window || to.since(from) >= TIME_FOR_AN_OUTING)
     }
 
     /// The date of a day of the trip, counted from 1, or none if the trip has no date.
@@ -149,8 +159,9 @@ impl Constraints {
         let bookings = self.bookings.iter().map(|Booking { place, day, at }| {
             format!("{place} is booked for {at}{}", self.on_day(*day))
         });
-        let subgroups =
-            self.subgroups.then(|| "the group may split, but eats dinner together".to_owned());
+        let has_dinner = self.meals_or_usual().iter().any(Meal::is_dinner);
+        let dinner = if has_dinner { ", but eats dinner together" } else { "" };
+        let subgroups = self.subgroups.then(|| format!("the group may split{dinner}"));
         let limits = self.travellers.iter().filter_map(|traveller| traveller.describe(self));
         base.into_iter().chain(meals).chain(bookings).chain(subgroups).chain(limits).collect()
     }

@@ -51,7 +51,7 @@ fn one_day(plan: &Itinerary, day: u32, constraints: &Constraints) -> String {
     let lines = [
         constraints.days.map(|_| format!(" {}", style(constraints.day_title(day)).bold())),
         sentences(constraints.beginning_of_day(plan, day)),
-        Some(table.trim_fmt()),
+        plan.stops_on(day).next().map(|_| table.trim_fmt()),
         sentences(constraints.end_of_day(plan, day)),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")

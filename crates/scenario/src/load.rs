@@ -13,6 +13,7 @@ mod limits;
 pub(crate) mod outcome;
 mod participants;
 pub(crate) mod place_files;
+mod plannable;
 mod profile;
 mod seat_options;
 mod settings;

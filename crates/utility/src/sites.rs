@@ -83,10 +83,12 @@ pub(crate) fn sites(index: &CatalogueIndex, needs: Needs) -> Vec<Site> {
         else {
             continue;
         };
+        // Whether a stop at a lodging is free depends on the plan's base, so it is checked later.
+        let cost =
+            if constraints.may_be_base(index.place(position)) { 0 } else { cost_units(price) };
         let first = all.len();
         for day in 1..=constraints.day_count() {
-            let maker =
-                SiteMaker { index, position, day, needs, meals: &meals, cost: cost_units(price) };
+            let maker = SiteMaker { index, position, day, needs, meals: &meals, cost };
             let is_booked = booked.contains(&position);
             let mut sites = if is_booked { maker.for_bookings() } else { Vec::new() };
             if facts.is_meal && sites.is_empty() {

@@ -3,7 +3,7 @@
 use tourmeet_core::Money;
 
 use crate::CatalogueIndex;
-use crate::visit::{Visit, VisitKind};
+use crate::visit::Visit;
 
 /// One person's prices and budget, in the home currency.
 #[derive(Debug)]
@@ -38,7 +38,7 @@ impl Spending {
 
     #[inline]
     fn class_price(&self, visit: &Visit) -> Option<f64> {
-        *self.class_prices.get(visit.place.filter(|_| visit.kind != VisitKind::JourneyBack)?)?
+        *self.class_prices.get(visit.paid_place()?)?
     }
 
     /// What they expect to pay for a visit, with its fare.
@@ -50,8 +50,7 @@ impl Spending {
     /// What the checker counts for a visit that the planner has made. An unknown price is zero here.
     #[inline]
     pub(crate) fn counted(&self, visit: &Visit, index: &CatalogueIndex) -> f64 {
-        let place = visit.place.filter(|_| visit.kind != VisitKind::JourneyBack);
-        let listed = || place.and_then(|place| index.facts[place].price);
+        let listed = || visit.paid_place().and_then(|place| index.facts[place].price);
         self.class_price(visit).or_else(listed).unwrap_or_default() + visit.fare
     }
 }

@@ -26,6 +26,8 @@ pub struct Visit {
     pub kind: VisitKind,
     /// The place's position in the catalogue, or none if it is not listed.
     pub place: Option<usize>,
+    /// Whether it is a stop at the plan's own lodging, whose price is only for the nights.
+    pub is_at_lodging: bool,
     /// The day of the trip, counted from 1.
     pub day: u32,
     /// Who goes.
@@ -49,6 +51,12 @@ impl Visit {
     #[inline]
     pub fn is_stop(&self) -> bool {
         matches!(self.kind, VisitKind::Stop(_))
+    }
+
+    /// The place whose price is paid, if there is one.
+    #[inline]
+    pub(crate) fn paid_place(&self) -> Option<usize> {
+        self.place.filter(|_| self.kind != VisitKind::JourneyBack && !self.is_at_lodging)
     }
 
     /// When they leave.
@@ -108,6 +116,7 @@ impl CatalogueIndex {
                 kind: VisitKind::Stop(position),
                 // A rest at the base is no visit to a hotel.
                 place: place.filter(|place| Some(*place) != base),
+                is_at_lodging: place == base && base.is_some(),
                 day: stop.trip_day(),
                 who: self.people(|traveller| traveller.attends(stop)),
                 start: stop.start_time,
@@ -132,6 +141,7 @@ impl CatalogueIndex {
         let at_base = Visit {
             kind: VisitKind::Night,
             place: Some(base),
+            is_at_lodging: false,
             day,
             who: self.people(|traveller| traveller.stays_after(day, &self.constraints)),
             start: self.end,
@@ -187,7 +197,7 @@ impl CatalogueIndex {
                 description: place.description.clone(),
                 start_time: visit.start,
                 stay_duration: visit.stay,
-                cost: place.price.unwrap_or(nothing),
+                cost: place.price.filter(|_| !visit.is_at_lodging).unwrap_or(nothing),
                 transport_mode: leg.map_or("", |leg| leg.mode.name()).into(),
                 transport_cost: place
                     .fare

@@ -43,3 +43,16 @@ fn a_veto_holds_against_every_place_that_a_stop_visits() {
         assert_eq!(tour_utility.veto_in(&plan).is_some(), is_vetoed, "{name}");
     }
 }
+
+#[test]
+fn a_brief_visit_counts_for_less_only_on_a_trip_of_several_days() {
+    let csv = "name,tags,stay\nPlaque,history,15 min\nMuseum,history,90 min";
+    let (_, one_day) = tour_utility(Profile::default(), csv);
+    let mut two_days = (*one_day).clone();
+    two_days.days = Some(2);
+    for (constraints, expected) in [(one_day, 1.0), (Arc::new(two_days), 0.2)] {
+        let index = Arc::new(CatalogueIndex::new(constraints));
+        let utility = TourUtility::new(Profile::default(), index);
+        assert!((utility.interest(0) / utility.interest(1) - expected).abs() < 1e-9);
+    }
+}

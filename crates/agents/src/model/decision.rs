@@ -16,6 +16,9 @@ use crate::ledger::Ledger;
 
 const REPLY_KEY: &str = "choices";
 const MOST_MENDS: usize = 6;
+/// An option that follows one of these is being turned down, and not offered.
+const WORDS_THAT_DECLINE: [&str; 5] =
+    [" instead of", " in place of", " rather than", " over", " not"];
 
 /// The [`Subject`] of a meeting that makes a decision.
 pub struct Choice(pub Arc<Decision>);
@@ -157,7 +160,11 @@ impl Subject for Choice {
             .0
             .terms()
             .filter(|term| offer.as_outcome().is_some_and(|outcome| !outcome.has(*term)));
-        let named = absent.filter(|term| words.contains(&spaced(&self.0.option(*term).name)));
+        let named = absent.filter(|term| {
+            let name = spaced(&self.0.option(*term).name);
+            let mut before = words.match_indices(&name).map(|(at, _)| &words[..at]);
+            before.any(|before| !WORDS_THAT_DECLINE.iter().any(|phrase| before.ends_with(phrase)))
+        });
         named.map(|term| self.0.label(term)).collect()
     }
 

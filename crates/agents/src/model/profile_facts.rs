@@ -8,6 +8,12 @@ use tourmeet_itinerary::Itinerary;
 use tourmeet_subject::Offer;
 use tourmeet_utility::{DecisionUtility, TourUtility, Utility};
 
+/// A person is told what an outcome lacks only if its utility is below this. A small model that is
+/// told of any fault rejects even an outcome that is nearly its best.
+const GOOD_UTILITY: f64 = 0.7;
+/// Below this, being better than no agreement is too little to be put as praise.
+const POOR_UTILITY: f64 = 0.4;
+
 /// Sentences about a plan, worked out from one person's profile.
 pub fn profile_facts(utility: &Utility, offer: &Offer) -> Vec<String> {
     let facts = match utility {
@@ -68,23 +74,36 @@ fn of_decision(person: &DecisionUtility, outcome: &Outcome) -> Vec<String> {
     let best = |term: &Term| person.best_option(term.issue);
     let is_best =
         |term: &Term| best(term).is_none_or(|best| person.share(best) <= person.share(*term));
+    let is_worst = |term: &Term| {
+        let mut options = decision.terms().filter(|other| other.issue == term.issue);
+        !is_best(term) && options.all(|other| person.share(other) >= person.share(*term))
+    };
+    let issue = |term: Term| decision.issue_of(term).to_owned();
     let veto = person.veto_in(outcome).map(|term| decision.label(term));
-    let change = best_change(person, outcome).map(|(old, new)| {
+    let utility = person.utility(outcome);
+    let is_tolerable = veto.is_none() && utility > person.profile.reservation;
+    let is_good = is_tolerable && utility >= GOOD_UTILITY;
+    // A small model reads "electric instead of petrol" as what the outcome has.
+    let change = best_change(person, outcome).filter(|_| !is_good).map(|(old, new)| {
         let (old, new) = (&decision.option(old).name, &decision.option(new).name);
-        format!("The one change that would help you most is {new} instead of {old}.")
+        format!("What you miss most in it is {new}, because it has {old}.")
     });
     // Nobody gets every first choice, so without the score a small model rejects every plan.
-    let utility = person.utility(outcome);
-    let score = (veto.is_none() && utility > person.profile.reservation).then(|| {
+    let score = is_tolerable.then(|| {
         let score = utility * 100.0;
-        format!(
-            "It scores {score:.0} out of 100 for you, which is better than not agreeing at all."
-        )
+        if utility < POOR_UTILITY {
+            format!("It scores only {score:.0} out of 100 for you.")
+        } else {
+            format!(
+                "It scores {score:.0} out of 100 for you, which is better than not agreeing at all."
+            )
+        }
     });
     let sentences = [
+        sentence("It has your first choice of", outcome.terms().filter(is_best).map(issue)),
         sentence(
-            "It has your first choice of",
-            outcome.terms().filter(is_best).map(|term| decision.issue_of(term).to_owned()),
+            "It has your last choice of",
+            outcome.terms().filter(|term| !is_good && is_worst(term)).map(issue),
         ),
         veto_sentence(!person.profile.vetoes.is_empty(), veto),
         change,

@@ -59,17 +59,18 @@ pub(super) fn absent(plan: &CheckedPlan) -> Faults {
 pub(super) fn left_out_of_stop(plan: &CheckedPlan) -> Faults {
     let constraints = plan.constraints;
     plan.each_stop(|_, stop| {
-        let missing =
-            plan.travellers().filter(|who| who.is_present_for(stop) && !who.attends(stop));
-        let missing =
-            Some(names::list(missing.map(|who| &who.name))).filter(|all| !all.is_empty())?;
-        let rule = if constraints.subgroups {
-            constraints.meal_at(stop).filter(|meal| meal.is_dinner())?;
+        let rule = if !constraints.subgroups {
+            "the group stays together"
+        } else if constraints.meal_at(stop).is_some_and(|meal| meal.is_dinner()) {
             "the group eats dinner together"
         } else {
-            "the group stays together"
+            return None;
         };
-        Some(format!("leaves out {missing}, but {rule}. Take everyone who is there."))
+        let missing =
+            plan.travellers().filter(|who| who.is_present_for(stop) && !who.attends(stop));
+        let missing = names::list(missing.map(|who| &who.name));
+        (!missing.is_empty())
+            .then(|| format!("leaves out {missing}, but {rule}. Take everyone who is there."))
     })
 }
 

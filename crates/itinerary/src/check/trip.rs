@@ -11,7 +11,9 @@ pub(super) fn empty_day(plan: &CheckedPlan) -> Faults {
     let days = (1..=plan.constraints.day_count()).filter(|_| !plan.stops.is_empty());
     days.filter(|day| {
         let mut stops = plan.itinerary.stops_on(*day);
-        plan.constraints.days.is_some() && stops.all(|(_, stop)| stop.stay_duration.0 == 0)
+        plan.constraints.days.is_some()
+            && plan.constraints.needs_a_stop_on(*day)
+            && stops.all(|(_, stop)| stop.stay_duration.0 == 0)
     })
     .map(|day| (None, format!("Day {day} has no stops. Add at least one.")))
     .collect()
@@ -47,9 +49,27 @@ pub(super) fn wrong_base(plan: &CheckedPlan) -> Faults {
             (!constraints.base_of(itinerary).is_some_and(is_lodging))
                 .then(|| format!("{fault} Set `base` to a place tagged lodging."))
         }
-        (Some(Base::At(_)) | None, _) => None,
+        (None, Some(own)) => Some(format!(
+            "The plan has {own} as its base, but this tour has none. Leave `base` out."
+        )),
+        (Some(Base::At(_)), _) | (None, None) => None,
     };
     message.map(|message| (None, message)).into_iter().collect()
+}
+
+/// Finds a base that lacks what someone needs, although the plan could have picked one that has it.
+pub(super) fn unsuitable_base(plan: &CheckedPlan) -> Faults {
+    let CheckedPlan { itinerary, constraints, .. } = *plan;
+    let is_unsuitable = |base: &usize| !constraints.suitable_bases().contains(base);
+    let base = constraints.base_position(itinerary).filter(is_unsuitable);
+    let fault = base.and(constraints.base_of(itinerary)).and_then(|base| {
+        let (who, need) = constraints.need_unmet_by(base)?;
+        Some(format!(
+            "The base, {}, is not tagged {need}, which {} needs. Choose a lodging that is.",
+            base.name, who.name
+        ))
+    });
+    fault.map(|message| (None, message)).into_iter().collect()
 }
 
 /// Finds a first stop that someone cannot reach from the base in time. Whoever arrives after the

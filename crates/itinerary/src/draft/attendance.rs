@@ -1,6 +1,6 @@
 //! Reads the day of each stop, and who goes to it.
 
-use tourmeet_core::{Unreadable, find_member, names};
+use tourmeet_core::{Unreadable, find_member, names, parse_date};
 
 use super::StopDraft;
 use crate::constraints::Constraints;
@@ -23,10 +23,23 @@ pub fn parse_day(typed: &str) -> Result<u32, Unreadable> {
     })
 }
 
+impl Constraints {
+    /// Reads a day of the trip from its number or its date. The number may be past the last day.
+    #[doc(hidden)]
+    pub fn read_day(&self, typed: &str) -> Result<u32, Unreadable> {
+        let has_date = |date| (1..=self.day_count()).find(|day| self.date_of(*day) == Some(date));
+        parse_day(typed).or_else(|fault| parse_date(typed).ok().and_then(has_date).ok_or(fault))
+    }
+}
+
 impl StopDraft {
     /// The stop's day. One that gives none is on `previous`, the day of the stop before it.
-    pub(super) fn read_day(&self, previous: u32) -> Result<u32, Unreadable> {
-        if self.day.trim().is_empty() { Ok(previous) } else { parse_day(&self.day) }
+    pub(super) fn read_day(
+        &self,
+        previous: u32,
+        constraints: &Constraints,
+    ) -> Result<u32, Unreadable> {
+        if self.day.trim().is_empty() { Ok(previous) } else { constraints.read_day(&self.day) }
     }
 
     /// The names of those who go, in the group's own spelling and order. There are none if the stop

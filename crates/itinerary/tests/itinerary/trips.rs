@@ -249,3 +249,33 @@ fn an_amendment_replaces_its_days_and_the_difference_says_what_changed() {
         plan(&["1|Park|10:00", VALID[1], VALID[2], "2|Museum|10:00", VALID[4], VALID[5]], &trip);
     insta::assert_snapshot!(Difference::between(&old, &swapped, &trip), @"moves Park to day 1 and Museum to day 2");
 }
+
+#[test]
+fn a_day_of_arriving_late_needs_no_stop_and_a_day_may_be_a_date() {
+    let arriving_at = |hour| {
+        let mut trip = trip(Limits { arrives: moment(1, hour), ..Limits::NONE });
+        trip.travellers[0].limits.arrives = moment(1, hour);
+        trip.meals.clear();
+        assert_eq!(trip.clashes(), Vec::<String>::new());
+        check(&["2027-04-18|Trattoria|19:30"], &trip)
+    };
+    assert_eq!([arriving_at(20), arriving_at(23)], ["", ""]);
+    assert_eq!(arriving_at(19), "empty_day: Day 1 has no stops. Add at least one.");
+}
+
+#[test]
+fn a_plan_may_name_only_a_base_that_the_trip_allows_and_that_meets_the_needs() {
+    let mut trip = trip(Limits { needs: vec!["wheelchair".into()], ..Limits::NONE });
+    let places = format!("{PLACES}\nLevel Inn,lodging|wheelchair,50.000,10.001,,60,,,2");
+    trip.places = Some(Catalogue::from_csv(&places, Currency::USD).unwrap().into());
+    let from = |base: &str, trip: &Constraints| {
+        let draft = PlanDraft { base: base.into(), ..draft(&VALID) };
+        faults(&draft.read(trip, Arrivals::Stated).unwrap(), trip)
+    };
+    assert_eq!(from("Inn", &trip), "");
+    trip.base = Some(Base::Any);
+    assert_eq!(from("Level Inn", &trip), "");
+    insta::assert_snapshot!(from("Inn", &trip), @"unmet_need: The base, Inn, is not tagged wheelchair, which Ben needs. Choose a lodging that is.");
+    trip.base = None;
+    insta::assert_snapshot!(from("Inn", &trip), @"away_from_base: The plan has Inn as its base, but this tour has none. Leave `base` out.");
+}

@@ -196,3 +196,23 @@ async fn the_mediator_builds_a_valid_trip_from_what_was_proposed() {
         []
     );
 }
+
+#[tokio::test]
+async fn breakfast_at_the_base_is_free_and_a_late_flight_leaves_its_day_empty() {
+    let places = "name,tags,price,hours\nInn,lodging|meal,50,07:00-10:00\nZoo,zoo,9,09:00-18:00";
+    let person = |name| json!({"name": name, "profile": {"must_see": "Zoo"}, "limits": {"arrives": "day 1 23:00"}});
+    let trip = json!({
+        "places": places,
+        "constraints": {
+            "travel_date": "2027-04-16", "days": 2, "start": "09:00", "end": "18:00",
+            "budget": 59, "base": "Inn", "meals": {"breakfast": "09:00"},
+        },
+        "participants": [person("Ana"), person("Ben")],
+    });
+    let fixture = Fixture::new();
+    let study = fixture.load("trip.json", &trip.to_string(), &set("")).unwrap();
+    let record = fixture.run(&study.plan(None, None), 1).await.remove(0);
+    let plan = final_plan(&record);
+    assert_eq!(outline(plan), "Inn, 2 Inn, 2 Zoo");
+    assert_eq!(plan.total_cost(&record.scenario.constraints).to_string(), "59 USD");
+}

@@ -29,8 +29,11 @@ pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) ->
         return Itinerary::default();
     };
     let stops = list.list();
-    let stops: Vec<KeyReader> =
-        stops.iter().take(constraints.most_stops() + 1).map(|s| s.table("in a stop")).collect();
+    let stops: Vec<KeyReader> = stops
+        .iter()
+        .take(constraints.most_stops_in_a_plan() + 1)
+        .map(|s| s.table("in a stop"))
+        .collect();
     let draft = |stop: &KeyReader| {
         let text = |key| stop.get(key).and_then(|field| field.text()).unwrap_or_default().into();
         let mut draft = StopDraft::from_fields(text);

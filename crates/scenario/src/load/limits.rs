@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tourmeet_core::{Money, Persona, Time, Unreadable, names};
 use tourmeet_document::{Field, KeyReader};
-use tourmeet_itinerary::{Constraints, Limits, Moment, Place, Traveller, is_diet};
+use tourmeet_itinerary::{Booking, Constraints, Limits, Moment, Place, Traveller, is_diet};
 
 use super::participants::Group;
 use super::trip::{NEEDS_A_CATALOGUE, day_of_trip, within_window};
@@ -50,7 +50,29 @@ pub(super) fn read(top: &KeyReader, group: &Group, constraints: &mut Constraints
         for clash in constraints.clashes() {
             field.fault(format!("cannot all hold: {clash}; loosen one of those"));
         }
+        doubts(constraints).into_iter().for_each(|doubt| field.notice(doubt));
     }
+}
+
+/// Sentences on what a trip allows, but its author is unlikely to want.
+fn doubts(trip: &Constraints) -> Vec<String> {
+    let lacking_in_base = trip.suitable_bases().first().and_then(|base| {
+        let base = &trip.places.as_ref()?.places()[*base];
+        let (who, need) = trip.need_unmet_by(base)?;
+        Some(format!("the base, {}, lacks the tag `{need}`, which {} needs", base.name, who.name))
+    });
+    let extra_meals = trip.bookings.iter().filter(|booking| {
+        trip.place(&booking.place).is_some_and(Place::is_meal)
+            && !trip.meals.is_empty()
+            && !trip.meals.iter().any(|meal| meal.may_begin_at(booking.at))
+    });
+    let extra_meals = extra_meals.map(|Booking { place, at, .. }| {
+        format!(
+            "{place} is booked for {at}, when none of the `meals` may begin, so it will be an extra \
+             meal; widen that meal's hours if you do not mean this"
+        )
+    });
+    lacking_in_base.into_iter().chain(extra_meals).collect()
 }
 
 fn limits(table: &KeyReader, names_catalogue: bool, constraints: &Constraints) -> Limits {

@@ -3,14 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tourmeet_agents::RuleSeat;
 use tourmeet_core::{AgentKind, Persona, SeatId, find_member, names};
 use tourmeet_document::{Field, KeyReader, Problem};
-use tourmeet_itinerary::Constraints;
-use tourmeet_subject::Matter;
-use tourmeet_utility::{Profile, Utilities};
 
-use super::cache::catalogue_address;
+use super::plannable::{can_plan, lacks_a_rate, obstacle};
 use super::profile::Names;
 use super::seat_options::SeatOptions;
 use super::{Context, profile};
@@ -18,8 +14,6 @@ use crate::Participant;
 
 const MOST_PARTICIPANTS: usize = 100;
 const LONGEST_NAME: usize = 80;
-const NO_TRIP: &str = "the planner finds no plan that has the usual stays and journeys, and keeps the \
-                       hours, meals, bookings, budgets and limits";
 
 /// The participants' tables, of which only the personas have been read.
 pub(super) struct Group<'a> {
@@ -183,6 +177,20 @@ fn check_seats(
             "rule-based and hybrid seats plan from a catalogue; set `places` to a CSV file or one of: {cities}"
         ));
     }
+    if let Names::Places(trip) = known
+        && trip.is_trip()
+        && trip.places.is_some()
+        && !lacks_a_rate(trip)
+        && !top.field.diagnostics.has_faults()
+        && let Some(obstacle) = obstacle(trip, context)
+    {
+        let field = top.get("constraints").unwrap_or(top.field.clone());
+        if seats_where(AgentKind::uses_rules).next().is_some() {
+            field.fault(obstacle);
+        } else {
+            field.notice(format!("a model may be unable to keep to these, since {obstacle}"));
+        }
+    }
     for (field, person) in seats_where(AgentKind::uses_rules) {
         let name = person.name();
         let kind = if person.agent == AgentKind::Rules { "rule-based" } else { "hybrid" };
@@ -199,12 +207,7 @@ fn check_seats(
             && !can_plan(profile, constraints, context)
         {
             field.fault(if constraints.is_trip() {
-                let vetoes = if profile.vetoes.is_empty() {
-                    String::new()
-                } else {
-                    format!(" and {name}'s vetoes")
-                };
-                format!("{NO_TRIP}{vetoes}; loosen one of those")
+                format!("the planner finds no plan that avoids {name}'s vetoes; loosen them")
             } else {
                 format!(
                     "no place is open, within budget and not vetoed by {name}; loosen one of those"
@@ -212,36 +215,4 @@ fn check_seats(
             });
         }
     }
-    if let Names::Places(constraints) = known
-        && constraints.is_trip()
-        && constraints.places.is_some()
-        && !top.field.diagnostics.has_faults()
-        && !can_plan(&Profile::default(), constraints, context)
-    {
-        top.field.notice(format!("{NO_TRIP}, so a model is unlikely to find one"));
-    }
-}
-
-/// A missing exchange rate has its own fault or notice, which says better why no plan can be made.
-fn lacks_a_rate(constraints: &Constraints) -> bool {
-    let currencies = constraints.places.iter().flat_map(|catalogue| catalogue.currencies());
-    let mut rated = currencies.filter(|currency| *currency != constraints.home_currency());
-    rated.any(|currency| !constraints.exchange_rates.contains_key(&currency))
-}
-
-/// Whether the planner can make a valid plan for this person. Of their profile, only the vetoes matter.
-fn can_plan(profile: &Profile, constraints: &Constraints, context: &Context) -> bool {
-    let mut without_catalogue = constraints.clone();
-    without_catalogue.places = None;
-    without_catalogue.travel_times = None;
-    let key =
-        (catalogue_address(constraints), format!("{without_catalogue:?}"), profile.vetoes.clone());
-    context.cache.can_plan.get_or(key, || {
-        let matter = Matter::Tour(Arc::new(constraints.clone()));
-        Utilities::new(&matter, [("", Some(profile))].into_iter())
-            .0
-            .iter()
-            .flatten()
-            .all(RuleSeat::can_plan)
-    })
 }

@@ -1,8 +1,8 @@
 //! Reads the keys under `constraints` that make a tour a trip.
 
-use tourmeet_core::{Minutes, Time, Unreadable, names, parse_date};
+use tourmeet_core::{Minutes, Time, Unreadable, names};
 use tourmeet_document::{Field, KeyReader};
-use tourmeet_itinerary::{Base, Booking, Constraints, MOST_DAYS, Meal, Place, parse_day};
+use tourmeet_itinerary::{Base, Booking, Constraints, MOST_DAYS, Meal, Place};
 use tourmeet_utility::{MOST_BOOKINGS_A_DAY, MOST_MEALS};
 
 use super::profile::place;
@@ -63,6 +63,10 @@ pub(super) fn within_window(time: Time, constraints: &Constraints) -> Time {
 
 fn meals(field: &Field, constraints: &Constraints) -> Vec<Meal> {
     let mut meals: Vec<Meal> = Vec::new();
+    if !field.is_table() {
+        field.fault("must say when each meal may begin, as in { lunch = \"12:00-14:30\" }");
+        return meals;
+    }
     for (typed, field) in field.pairs() {
         let name = names::one_line(&names::plain(typed));
         let Some((earliest, latest)) = field.read(meal_times) else { continue };
@@ -109,8 +113,7 @@ fn meal_times(typed: &str) -> Result<(Time, Time), Unreadable> {
 /// Reads a day of the trip from its number or its date.
 pub(super) fn day_of_trip(typed: &str, constraints: &Constraints) -> Result<u32, Unreadable> {
     let days = constraints.day_count();
-    let by_date = |date| (1..=days).find(|day| constraints.date_of(*day) == Some(date));
-    let day = parse_day(typed).ok().or_else(|| by_date(parse_date(typed).ok()?));
+    let day = constraints.read_day(typed).ok();
     day.filter(|day| *day <= days).ok_or_else(|| {
         let fix = if days == 1 {
             "set `constraints.days`".into()

@@ -29,6 +29,8 @@ fn limits_that_cannot_all_hold_are_named() {
         &["constraints.end=18:00"],
         &["constraints.meals.breakfast=06:00-07:00"],
         &["constraints.meals.dinner=21:55-21:58"],
+        &["constraints.end=19:40"],
+        &["participants.Dan.limits.budget=187 EUR"],
     ]));
 }
 
@@ -46,6 +48,8 @@ fn a_key_that_cannot_be_read_says_how_to_write_it() {
         &["participants.Dan.limits.budget=300 GBP"],
         &["participants.Dan.limits.needs=wheelchiar"],
         &["participants.Dan.limits.most_stop=3"],
+        &["participants.Dan.budget=300 EUR"],
+        &["constraints.meals=lunch"],
     ]));
 }
 

@@ -13,12 +13,20 @@ pub(super) struct PersonalLimits<'a> {
     index: &'a CatalogueIndex,
     /// One entry for each person of the party. It is empty unless the tour is a trip.
     spending: Vec<Spending>,
+    days_needing_a_stop: Vec<u32>,
 }
 
 impl<'a> PersonalLimits<'a> {
     pub(super) fn of(index: &'a CatalogueIndex) -> Self {
         let people = if index.constraints.is_trip() { index.constraints.party().len() } else { 0 };
-        Self { index, spending: (0..people).map(|at| Spending::of(at, index)).collect() }
+        let days = 1..=index.constraints.day_count();
+        Self {
+            index,
+            spending: (0..people).map(|at| Spending::of(at, index)).collect(),
+            days_needing_a_stop: days
+                .filter(|day| index.constraints.needs_a_stop_on(*day))
+                .collect(),
+        }
     }
 
     fn people(&self) -> impl Iterator<Item = (People, &Traveller, &Spending)> {
@@ -42,8 +50,9 @@ impl<'a> PersonalLimits<'a> {
 
     /// How far a plan is from keeping the limits. It is zero if it keeps them all.
     pub(super) fn excess(&self, visits: &[Visit]) -> f64 {
-        let full_days = by_day(visits).filter(|day| day[0].is_stop()).count();
-        let empty_days = self.index.constraints.day_count() as usize - full_days;
+        let has_stop = |day: u32| visits.iter().any(|visit| visit.day == day && visit.is_stop());
+        let missed_days = self.days_needing_a_stop.iter().filter(|day| !has_stop(**day)).count();
+        let empty_days = missed_days.max(usize::from(!visits.iter().any(Visit::is_stop)));
         let unattended = visits.iter().filter(|visit| visit.who == 0 && visit.is_stop()).count();
         let mut excess = (empty_days + unattended) as f64;
         for (person, traveller, spending) in self.people() {

@@ -29,23 +29,13 @@ pub(super) fn all_required_roles(index: &CatalogueIndex) -> u32 {
     (1..=index.constraints.day_count()).fold(0, |all, day| all | required_roles(day, index))
 }
 
-/// See [`TourPlanner::bases`]. A lodging that lacks what someone needs is used only if all do.
+/// See [`TourPlanner::bases`].
 pub(super) fn bases(index: &CatalogueIndex) -> Vec<Option<usize>> {
     if index.constraints.base.is_none() {
         return vec![None];
     }
-    let mut bases = index.constraints.possible_bases();
+    let mut bases = index.constraints.suitable_bases();
     bases.retain(|base| index.facts[*base].price.and(index.facts[*base].fare).is_some());
-    let suits_all = |base: &usize| {
-        index
-            .constraints
-            .party()
-            .iter()
-            .all(|who| who.unmet_need(Some(index.place(*base))).is_none())
-    };
-    if bases.iter().any(suits_all) {
-        bases.retain(suits_all);
-    }
     bases.sort_by(|a, b| index.facts[*a].expected_price.total_cmp(&index.facts[*b].expected_price));
     bases.into_iter().map(Some).collect()
 }
@@ -179,7 +169,7 @@ impl<'a> TourPlanner<'a> {
         for (day, route) in (1..).zip(schedule.routes()) {
             let mut from = base;
             for (visit, number) in route.visits().iter().zip(&mut stops) {
-                visits.push(self.visit(visit, number, day, from.replace(visit.place)));
+                visits.push(self.visit(visit, number, day, from.replace(visit.place), base));
             }
             self.index.end_day(day, base, visits);
         }
@@ -193,20 +183,24 @@ impl<'a> TourPlanner<'a> {
         number: usize,
         day: u32,
         from: Option<usize>,
+        base: Option<usize>,
     ) -> Visit {
         let index = self.index;
         let (start, end) = (Time(visit.start), Time(visit.end));
         let fare = from.map_or(0.0, |from| index.fare(from, visit.place));
+        let facts = &index.facts[visit.place];
+        let is_at_lodging = base == Some(visit.place) && !facts.is_for_visiting;
         Visit {
             kind: VisitKind::Stop(number),
             place: Some(visit.place),
+            is_at_lodging,
             day,
             who: index.people(|traveller| traveller.is_present(day, start, end)),
             start,
             stay: end.since(start),
             from,
             travel: Minutes(visit.travel),
-            cost: index.facts[visit.place].expected_price + fare,
+            cost: if is_at_lodging { fare } else { facts.expected_price + fare },
             fare,
         }
     }

@@ -208,7 +208,8 @@ impl<'a> Splitting<'a> {
                 let mut departure = (stretch.from, stretch.start);
                 let before = visits.len();
                 for planned in route.visits().iter().filter(|_| who != 0) {
-                    let mut visit = self.planner.visit(planned, 0, stretch.day, departure.0);
+                    let mut visit =
+                        self.planner.visit(planned, 0, stretch.day, departure.0, self.base);
                     let has_adult = |people: People| people & !self.children != 0;
                     if has_adult(visit.who) && !has_adult(visit.who & who) {
                         return None;
