@@ -133,15 +133,13 @@ export const difference = (plan) =>
 /** @type {(number: number, plan: Plan) => HTMLElement} */
 export function briefPlan(number, plan) {
   /** @type {(stop: Stop) => string} */
-  const withPeople = (stop) => (stop.who.length ? `${title(stop)} (only ${stop.who.join(", ")})` : title(stop));
+  const withPeople = (stop) =>
+    stop.who.length ? `${title(stop)} (only ${stop.who.join(", ")})` : title(stop);
   const tour =
     plan.days.length > 1
       ? plan.days.map((day) => [`Day\u00a0${day.day}`, stopsOn(plan, day).map(withPeople).join(" → ")])
       : plan.stops.map((stop) => [stop.start_time, withPeople(stop)]);
-  const lines = [
-    ...tour,
-    ...plan.choices.map(({ issue, option }) => [issue, option]),
-  ];
+  const lines = [...tour, ...plan.choices.map(({ issue, option }) => [issue, option])];
   return html(
     "div",
     { class: "tabled" },

@@ -60,7 +60,9 @@ def load_meeting(path: FilePath, **options: "Unpack[Options]") -> Meeting:
     return _meeting({"file": Path(path).expanduser()}, options)
 
 
-def demo(kind: Literal["tour", "trip", "decision"] = "tour", **options: "Unpack[Options]") -> Meeting:
+def demo(
+    kind: Literal["tour", "trip", "decision"] = "tour", **options: "Unpack[Options]"
+) -> Meeting:
     """A bundled meeting, which needs no key and no server."""
     if kind not in ("tour", "trip", "decision"):
         raise InputError('kind: must be "tour", "trip" or "decision"')

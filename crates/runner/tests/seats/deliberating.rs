@@ -211,3 +211,13 @@ async fn a_listener_hears_only_messages_and_is_told_which_are_secret_ballots() {
     assert_eq!(heard, expected.map(|(text, is_secret)| (text.to_owned(), is_secret)));
     assert_eq!(heard_in_a_decision("settings.agent=hybrid settings.max_rounds=1").await, []);
 }
+
+#[tokio::test]
+async fn an_option_that_a_proposer_turns_down_is_not_called_missing_from_its_plan() {
+    let pitch = json!({"action": "propose", "message": "Pizza instead of curry, and horror."});
+    let choices = say(json!({"choices": {"food": "pizza", "film": "comedy"}}));
+    let server = Server::scripted([say(pitch), choices]).await;
+    Fixture::with_server(&server).hold(DINNER, &played_by("vllm/m", "settings.max_turns=2")).await;
+    let bodies = server.bodies().await;
+    assert!(instruction_of(&bodies[2]).contains("spoke of film: horror, which it does not have."));
+}
