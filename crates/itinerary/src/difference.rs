@@ -1,6 +1,7 @@
 //! How a proposal differs from the current plan.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use tourmeet_core::{Minutes, Money, Time, names};
@@ -78,7 +79,10 @@ impl Difference {
     /// first.
     pub fn phrases(&self) -> Vec<String> {
         let listed = |verb: &str, stops: &[String]| {
-            (!stops.is_empty()).then(|| format!("{verb} {}", names::list(stops)))
+            // A trip may eat at one place on several days.
+            let mut seen = BTreeSet::new();
+            let places = stops.iter().filter(|stop| seen.insert(*stop));
+            (!stops.is_empty()).then(|| format!("{verb} {}", names::list(places)))
         };
         let gap = |old: u32, new: u32| Minutes(old.abs_diff(new));
         let ends = self.ends.and_then(|(old, new)| {

@@ -104,7 +104,7 @@ impl Chat {
                     format!("it leaves out {}", list(left_out))
                 };
                 dimmed(format!(
-                    "The planner lays out a day from {}'s {}, and {rest}.",
+                    "The planner lays out a plan from {}'s {}, and {rest}.",
                     name(seat),
                     count(wanted.len(), "place")
                 ))

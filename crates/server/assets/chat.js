@@ -60,7 +60,7 @@ export class Chat {
       case "noted": {
         if (!event.left_out) return undefined;
         const rest = event.left_out.length ? `It leaves out ${event.left_out.join(", ")}.` : "";
-        return this.#step(turn, event.seat, "The planner lays out a day", rest);
+        return this.#step(turn, event.seat, "The planner lays out a plan", rest);
       }
       case "answered":
         return this.#step(turn, event.asker, `${name(event.seat)} answers`, event.message);

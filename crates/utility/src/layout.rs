@@ -7,8 +7,9 @@ use crate::visit::total_travel;
 use crate::{CatalogueIndex, TourPlanner, Visit};
 
 const STEPS: u64 = 4_000;
-/// The first place, and the first place to eat, outweigh the several that might fit in their stead.
-const FIRST_PLACE_BONUS: f64 = 10.0;
+/// The first two places, and the first place to eat, outweigh the several that might fit in their
+/// stead. A place that a proposer adds to a day comes second.
+const FIRST_PLACE_BONUSES: [f64; 2] = [10.0, 4.0];
 const FIRST_MEAL_BONUS: f64 = 2.0;
 /// Between plans with the same places, this picks the one with less travel.
 const COST_OF_A_MINUTE: f64 = 1e-4;
@@ -24,7 +25,7 @@ pub fn lay_out(index: &CatalogueIndex, wanted: &[usize]) -> Itinerary {
     let days = f64::from(index.constraints.day_count());
     let worth = |place: usize| {
         let Some(rank) = wanted.iter().position(|one| *one == place) else { return 0.0 };
-        let for_first = if rank == 0 { FIRST_PLACE_BONUS } else { 0.0 };
+        let for_first = FIRST_PLACE_BONUSES.get(rank).copied().unwrap_or_default();
         let for_meal = if Some(rank) == first_meal { FIRST_MEAL_BONUS } else { 0.0 };
         3.0 / (3.0 + rank as f64 / days) + for_first + for_meal
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tourmeet_core::{Currency, Proposal};
 use tourmeet_itinerary::{Arrivals, Catalogue, Constraints, Itinerary, StopDraft};
-use tourmeet_utility::{CatalogueIndex, Profile, TourUtility};
+use tourmeet_utility::{CatalogueIndex, Profile, TourUtility, lay_out};
 
 fn tour_utility(profile: Profile, csv: &str) -> (TourUtility, Arc<Constraints>) {
     let mut constraints = Constraints::default();
@@ -55,4 +55,14 @@ fn a_brief_visit_counts_for_less_only_on_a_trip_of_several_days() {
         let utility = TourUtility::new(Profile::default(), index);
         assert!((utility.interest(0) / utility.interest(1) - expected).abs() < 1e-9);
     }
+}
+
+#[test]
+fn a_layout_keeps_the_second_place_although_two_later_ones_would_fit_in_its_stead() {
+    let csv = "name,stay\nCastle,4 h\nZoo,4 h\nPark,90 min\nTower,90 min";
+    let (utility, _) = tour_utility(Profile::default(), csv);
+    let mut names: Vec<String> =
+        lay_out(&utility.index, &[0, 1, 2, 3]).stops.into_iter().map(|stop| stop.name).collect();
+    names.sort();
+    assert_eq!(names, ["Castle", "Zoo"]);
 }

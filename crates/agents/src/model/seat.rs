@@ -10,6 +10,7 @@ use super::prompts::Values;
 use super::seat_models::SeatModels;
 use super::settings::ModelSettings;
 use super::subject::{ProposalRequest, Subject};
+use super::wishes::wishes_of_others;
 
 /// Gives sentences on what a plan is worth to one person.
 type Facts<P> = Box<dyn Fn(&P) -> Vec<String> + Send + Sync>;
@@ -57,12 +58,14 @@ impl<S: Subject> ModelSeat<S> {
         });
         let current = view.current.as_deref().map(|current| (current, true));
         let Self { persona, settings, .. } = self;
+        let wishes = settings.deliberates().then(|| wishes_of_others(&self.briefing.subject, view));
         ProposalRequest {
             persona,
             settings,
             attempt: request.attempt,
             narrowed,
             layouts: layouts.collect(),
+            wishes: wishes.into_iter().flatten().flat_map(|(_, places)| places).collect(),
             plan_to_amend: current.or_else(|| Some((view.proposals().next_back()?, false))),
         }
     }

@@ -58,20 +58,27 @@ pub(super) fn is_vote_against(action: &Action) -> bool {
     action.ballot().is_some_and(|ballot| approval(ballot) < 0.0)
 }
 
+/// Each other person who has asked for places, with those places.
+pub(super) fn wishes_of_others<S: Subject>(
+    subject: &S,
+    view: &View<S::Proposal>,
+) -> Vec<(SeatId, Vec<String>)> {
+    let start =
+        || Wishes { of_seats: BTreeMap::new(), announced: Vec::new(), latest_proposal: None };
+    let wishes = view.fold(start, |wishes, event| wishes.hear(event, subject));
+    view.others().filter_map(|seat| Some((seat, wishes.of_seats.get(&seat)?.clone()))).collect()
+}
+
 /// The name of each other person, with the places that they have asked for and that `draft` lacks.
 pub(super) fn unmet_wishes<S: Subject>(
     subject: &S,
     draft: Option<&S::Proposal>,
     view: &View<S::Proposal>,
 ) -> Vec<Value> {
-    let start =
-        || Wishes { of_seats: BTreeMap::new(), announced: Vec::new(), latest_proposal: None };
-    let wishes = view.fold(start, |wishes, event| wishes.hear(event, subject));
-    let of_seat = |seat| {
-        let mut places = wishes.of_seats.get(&seat)?.clone();
+    let unmet = |(seat, mut places): (SeatId, Vec<String>)| {
         places.retain(|place| !draft.is_some_and(|draft| subject.visits(draft, place)));
         (!places.is_empty())
             .then(|| json!({"name": view.name(seat), "places": names::list(places)}))
     };
-    view.others().filter_map(of_seat).take(MOST_PEOPLE).collect()
+    wishes_of_others(subject, view).into_iter().filter_map(unmet).take(MOST_PEOPLE).collect()
 }

@@ -171,6 +171,11 @@ fn differences_and_sameness() {
     assert!(old.same_as(&same, &day));
     assert!(!old.same_as(&new, &day));
     insta::assert_snapshot!(Difference::between(&old, &new, &day), @"adds Lunch; drops Zoo; costs 5 USD less; ends 25 min later; has 5 min less travel; changes the order; stays 120 min at Tile Museum instead of 60 min");
+    let twice = plan(&["Cafe||30|0", "Park||60|0|walk|0|5", "Cafe||30|0|walk|0|5"]);
+    assert_eq!(
+        Difference::between(&twice, &plan(&["Park||60|0"]), &day).phrases()[0],
+        "drops Cafe"
+    );
 }
 
 #[test]

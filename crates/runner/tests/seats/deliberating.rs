@@ -134,6 +134,28 @@ async fn a_model_sees_the_day_that_the_planner_made_and_may_name_other_places() 
 }
 
 #[tokio::test]
+async fn changes_come_first_only_while_a_wish_is_missing_and_the_third_day_cannot_be_changed() {
+    let add = |place| say(json!({"decision": "change", "add": [place], "drop": []}));
+    let server = Server::scripted([
+        act("propose"),
+        say(json!({"places": ["Alfama"]})),
+        add("National Tile Museum"),
+        add("Time Out Market"),
+        say(json!({"decision": "withdraw"})),
+    ])
+    .await;
+    let options = played_by("vllm/m", "settings.arrivals=planned settings.max_turns=1");
+    Fixture::with_server(&server).hold_demo(&options).await;
+    let bodies = server.bodies().await;
+    let keys = |call: usize| schema_of(&bodies[call])["required"].clone();
+    assert!(instruction_of(&bodies[2]).contains("goal names National Tile Museum, which it lacks"));
+    assert_eq!(keys(2), json!(["add", "drop", "decision"]));
+    assert_eq!(keys(3), json!(["decision", "add", "drop"]));
+    assert_eq!(keys(4), json!(["decision"]));
+    assert!(instruction_of(&bodies[5]).contains("You withdrew your plan."));
+}
+
+#[tokio::test]
 async fn a_proposer_is_told_what_the_others_asked_for_and_not_what_they_objected_to() {
     let speak = |action, message| say(json!({"action": action, "message": message}));
     let confirm = || say(json!({"decision": "propose", "add": [], "drop": []}));

@@ -170,7 +170,7 @@ async fn the_planner_gives_named_places_their_days_and_adds_the_meals_and_the_ba
     .await;
     let options = played_by("vllm/m", "settings.arrivals=planned");
     let record = Fixture::with_server(&server).hold(WEEKEND, &options).await;
-    insta::assert_snapshot!(outline(final_plan(&record)), @"Hotel Grifo, 1 Vatican Museums, 1 Pantheon, 1 Testaccio Market, 2 Roman Forum, 2 Colosseum, 2 Ai Tre Scalini");
+    insta::assert_snapshot!(outline(final_plan(&record)), @"Hotel Grifo, 1 Vatican Museums, 1 Forno Roscioli, 2 Colosseum, 2 Pantheon, 2 Da Baffetto, 2 Roman Forum");
     assert!(!instruction_of(&server.bodies().await[2]).contains("could not fit"));
 }
 

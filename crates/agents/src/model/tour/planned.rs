@@ -14,7 +14,7 @@ use crate::model::extract::{Object, field, object_with, text_of};
 use crate::model::schema::{list_of, object, one_of};
 use crate::model::subject::{ProposalRequest, Subject};
 
-/// A model that has seen so many days in one attempt, and wants yet another, has used that attempt.
+/// A model that has seen so many days in one attempt can only propose the last, or withdraw it.
 const MOST_LAYOUTS: usize = 3;
 const TIME_FOR_ANOTHER_STOP: Minutes = Minutes(90);
 
@@ -48,13 +48,23 @@ impl Tour {
         let is_meal = |stop| constraints.place_of(stop).is_some_and(Place::is_meal);
         let end = constraints.window_end().filter(|_| constraints.days.is_none());
         let spare = end.zip(day.ends_at()).map(|(end, last)| end.since(last));
+        let offer = Offer::Tour(day.clone());
         json!({
             "spare_time": spare.filter(|spare| *spare >= TIME_FOR_ANOTHER_STOP).map(|spare| spare.to_string()),
             "lacks_meal": self.listed_places().any(Place::is_meal) && !day.stops.iter().any(is_meal),
-            "plan": self.describe(&Offer::Tour(day)),
+            "is_last": proposal_request.layouts.len() >= MOST_LAYOUTS,
+            "missing_goal": names::list(self.missing_goal(proposal_request, &offer)),
+            "plan": self.describe(&offer),
             "unfitted": names::list(unfitted),
             "unknown": names::list(unknown),
         })
+    }
+
+    /// The places that the proposer's own goal names, and that the day lacks.
+    fn missing_goal(&self, proposal_request: &ProposalRequest, day: &Offer) -> Vec<String> {
+        let ProposalRequest { persona, settings, .. } = proposal_request;
+        let goal = if settings.deliberates() { &*persona.personal_goals } else { "" };
+        self.named_but_absent(goal, day)
     }
 
     pub(super) fn places_schema(&self, proposal_request: &ProposalRequest) -> Value {
@@ -65,6 +75,9 @@ impl Tour {
         let Some(latest) = layouts.first() else {
             return object(vec![("places", list(any_place(), *wanted.start()))]);
         };
+        if narrowed && layouts.len() >= MOST_LAYOUTS {
+            return object(vec![("decision", one_of(["propose", "withdraw"]))]);
+        }
         // A small model would otherwise add the places that the day has already.
         let day = Offer::Tour(self.day_for(latest).0);
         let listed = || self.listed_places().map(|place| &*place.name);
@@ -75,11 +88,15 @@ impl Tour {
             list(if is_complete { one_of(choices) } else { any_place() }, 0)
         };
         // It also forgets most of a list that it must write again, so it names only the changes.
-        object(vec![
-            ("decision", one_of(["propose", "change"])),
-            ("add", among(false)),
-            ("drop", among(true)),
-        ])
+        let mut keys = vec![("add", among(false)), ("drop", among(true))];
+        // With the decision first, it proposes a day that lacks what was asked for. With the lists
+        // first, it always fills them, and so spoils a day that lacks nothing.
+        let is_lacking = !self.missing_goal(proposal_request, &day).is_empty()
+            || proposal_request.wishes.iter().any(|place| !self.visits(&day, place));
+        let position = if narrowed && is_lacking { keys.len() } else { 0 };
+        let decisions = ["propose", "change"].into_iter().chain((!narrowed).then_some("withdraw"));
+        keys.insert(position, ("decision", one_of(decisions)));
+        object(keys)
     }
 
     /// The places of a day after a reply's changes, or none if those would change nothing. The place
@@ -118,6 +135,7 @@ impl Tour {
                 &*names::squash(&text_of(&reply, "decision")),
             ) {
                 (None, "propose") => return Ok(Outcome::Reply(Reply::Propose(Offer::Tour(day)))),
+                (_, "withdraw") => return Err(malformed("You withdrew your plan.")),
                 _ if layouts.len() >= MOST_LAYOUTS => {
                     return Err(malformed("You changed the day too often."));
                 }
