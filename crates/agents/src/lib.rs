@@ -23,7 +23,7 @@ pub use hybrid::HybridSeat;
 pub use mediator::RuleMediator;
 pub use model::{
     Brief, Briefing, Choice, DRAFT_PURPOSE, Deliberation, DraftSeat, JudgeSeat, ModelSeat,
-    ModelSettings, Patience, Prompts, ProposalRequest, SeatModels, Subject, Tour, Writer,
-    check_model, check_system_prompt, profile_facts,
+    ModelSettings, Patience, ProfileFacts, Prompts, ProposalRequest, SeatModels, Subject, Tour,
+    Writer, check_model, check_system_prompt, profile_facts,
 };
 pub use rules::RuleSeat;

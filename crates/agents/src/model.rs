@@ -42,7 +42,7 @@ pub use decision::Choice;
 pub use drafting::{DRAFT_PURPOSE, DraftSeat};
 pub use judge::JudgeSeat;
 pub use placeholders::check_system_prompt;
-pub use profile_facts::profile_facts;
+pub use profile_facts::{ProfileFacts, profile_facts};
 pub use prompts::Prompts;
 pub use seat::ModelSeat;
 pub use seat_models::SeatModels;

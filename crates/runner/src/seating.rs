@@ -142,6 +142,7 @@ fn seat_for<S: Subject<Proposal = Offer>>(
                 facts: utility.clone().map(|utility| {
                     Box::new(move |offer: &Offer| profile_facts(&utility, offer)) as _
                 }),
+                is_hybrid: person.agent == AgentKind::Hybrid,
                 settings,
                 cast: seat_models(person, connect)?,
                 seed: person.own_seed(seed),
@@ -217,6 +218,7 @@ pub(crate) fn drafter(
             briefing,
             persona,
             facts: None,
+            is_hybrid: false,
             settings: drafting_settings(),
             cast,
             seed,

@@ -21,6 +21,7 @@ const MOST_REQUESTS: usize = 3;
 /// The keys of the notes, in the order in which they are written. `weigh.j2` explains them.
 const CHECKS: [&str; 2] = ["goal_check", "preference_check"];
 const VERDICT: &str = "works_for_me";
+const SECOND_LOOK: &str = "Look at your plan once more before it goes to the vote.";
 
 /// The plan that an action is about: the one on vote, or else the current one.
 fn plan_at_issue<P>(view: &View<P>) -> Option<&P> {
@@ -61,7 +62,7 @@ impl<S: Subject> ModelSeat<S> {
         let failed = failed.map(|tabled| &tabled.proposal);
         let draft = subject.draft(&self.proposal_request(request, view, false));
         let weighed = draft.as_ref().or(plan).or(failed);
-        let facts = self.facts.as_ref().zip(weighed).map(|(facts, plan)| facts(plan));
+        let facts = self.facts.as_ref().zip(weighed).map(|(facts, plan)| facts(plan).sentences);
         let parts = |plan| subject.parts(plan).iter().map(|part| quote(part)).collect::<Vec<_>>();
         let unmet = view.on_vote.as_ref().map(|tabled| {
             subject.named_but_absent(announcement(view, tabled.proposer), &tabled.proposal)
@@ -81,6 +82,31 @@ impl<S: Subject> ModelSeat<S> {
             }),
             "promise": is_held_to_words.then(|| quote(announcement(view, request.seat))),
         })
+    }
+
+    /// Shows a proposer once what its profile says of a plan that it could not itself accept. A small
+    /// model copies the plan of whoever spoke last, and to propose a plan counts as a vote for it.
+    pub(super) fn check_own_plan(
+        &self,
+        plan: &S::Proposal,
+        request: &Request,
+        view: &View<S::Proposal>,
+    ) -> Result<(), Fault> {
+        let has_looked =
+            request.fault.as_ref().is_some_and(|fault| fault.message.starts_with(SECOND_LOOK))
+                || !self.proposal_request(request, view, false).layouts.is_empty();
+        let can_retry = request.attempt < self.briefing.patience.attempts;
+        if has_looked || !can_retry || self.is_hybrid || !self.settings.deliberates() {
+            return Ok(());
+        }
+        let facts = self.facts.as_ref().map(|facts| facts(plan));
+        let Some(facts) = facts.filter(|facts| facts.is_unacceptable) else { return Ok(()) };
+        let why = format!(
+            "{SECOND_LOOK} It has {}. {} Change it, or write it again if you do want it.",
+            self.briefing.subject.parts(plan).join(", "),
+            facts.sentences.join(" ")
+        );
+        Err(Fault::new(Cause::Malformed, why))
     }
 
     /// The actions to offer, and whom the seat may ask. A small model would otherwise put the same

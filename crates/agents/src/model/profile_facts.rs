@@ -14,8 +14,15 @@ const GOOD_UTILITY: f64 = 0.7;
 /// Below this, being better than no agreement is too little to be put as praise.
 const POOR_UTILITY: f64 = 0.4;
 
-/// Sentences about a plan, worked out from one person's profile.
-pub fn profile_facts(utility: &Utility, offer: &Offer) -> Vec<String> {
+/// What one person's profile says of a plan.
+pub struct ProfileFacts {
+    pub(super) sentences: Vec<String>,
+    /// Whether it has something that they rule out, or is worth less than not agreeing.
+    pub(super) is_unacceptable: bool,
+}
+
+/// Works out the facts about a plan from one person's profile.
+pub fn profile_facts(utility: &Utility, offer: &Offer) -> ProfileFacts {
     let facts = match utility {
         Utility::Tour(person) => offer.as_tour().map(|plan| of_tour(person, plan)),
         Utility::Decision(person) => offer.as_outcome().map(|outcome| of_decision(person, outcome)),
@@ -24,7 +31,8 @@ pub fn profile_facts(utility: &Utility, offer: &Offer) -> Vec<String> {
     if !utility.vetoes(offer) && !utility.tolerates(offer) {
         facts.push("It is worth less to you than not agreeing at all.".into());
     }
-    facts
+    let is_unacceptable = utility.vetoes(offer) || !utility.tolerates(offer);
+    ProfileFacts { sentences: facts, is_unacceptable }
 }
 
 /// Joins `items` into a sentence that begins with `start`, if there are any.

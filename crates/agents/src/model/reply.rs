@@ -32,7 +32,11 @@ pub(super) fn read<S: Subject>(
             Reply::Act(action, speech)
         }
         Task::Propose => {
-            return subject.read(completion, &seat.proposal_request(request, view, false));
+            let outcome = subject.read(completion, &seat.proposal_request(request, view, false))?;
+            if let Outcome::Reply(Reply::Propose(plan)) = &outcome {
+                seat.check_own_plan(plan, request, view)?;
+            }
+            return Ok(outcome);
         }
         Task::Answer { .. } => Reply::Answer(message(&object_with(completion, "message")?)?.into()),
         Task::Arbitrate { .. } => {

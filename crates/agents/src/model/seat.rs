@@ -6,14 +6,15 @@ use tourmeet_core::chat::{ChatModel, ModelError, Sampling};
 use tourmeet_core::{Body, Note, Persona, Request, Seed, View};
 
 use super::briefing::Briefing;
+use super::profile_facts::ProfileFacts;
 use super::prompts::Values;
 use super::seat_models::SeatModels;
 use super::settings::ModelSettings;
 use super::subject::{ProposalRequest, Subject};
 use super::wishes::wishes_of_others;
 
-/// Gives sentences on what a plan is worth to one person.
-type Facts<P> = Box<dyn Fn(&P) -> Vec<String> + Send + Sync>;
+/// Says what a plan is worth to one person.
+type Facts<P> = Box<dyn Fn(&P) -> ProfileFacts + Send + Sync>;
 
 /// A participant whom a language model plays.
 pub struct ModelSeat<S: Subject> {
@@ -23,6 +24,8 @@ pub struct ModelSeat<S: Subject> {
     pub persona: Persona,
     /// What their profile says of a plan, if they have a profile.
     pub facts: Option<Facts<S::Proposal>>,
+    /// Whether their profile overrides the model when it proposes what they cannot accept.
+    pub is_hybrid: bool,
     /// How the model is run.
     pub settings: ModelSettings,
     /// The seat's own model, and any cheaper ones that do part of its work.

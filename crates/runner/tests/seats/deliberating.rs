@@ -76,6 +76,29 @@ async fn a_voter_who_accepts_against_its_own_note_is_asked_once_which_it_means()
 }
 
 #[tokio::test]
+async fn a_proposer_is_shown_once_that_it_rules_out_its_own_plan() {
+    let scenario = r#"
+        issues = { food = ["pizza", "sushi"] }
+        settings = { max_turns = 1, enable_post_eval = false }
+        participants = [{ name = "Ana", profile.vetoes = ["sushi"] }, { name = "Ben" }]"#;
+    for (change, calls) in
+        [("", 3), ("settings.deliberation=none", 2), ("settings.max_retries=0", 2)]
+    {
+        let sushi = || say(json!({"choices": {"food": "sushi"}}));
+        let server = Server::scripted([act("propose"), sushi(), sushi()]).await;
+        let fixture = Fixture::with_server(&server);
+        let record = fixture.hold(scenario, &played_by("vllm/m", change)).await;
+        assert_eq!(record.proposals().count(), 1, "{change}");
+        assert_eq!(
+            fixture.sql("SELECT count(*) FROM model_calls WHERE turn = 1").await,
+            calls.to_string()
+        );
+        let last = instruction_of(&server.bodies().await[calls - 1]);
+        assert_eq!(last.contains("It has food: sushi, which you rule out."), calls == 3, "{last}");
+    }
+}
+
+#[tokio::test]
 async fn a_refused_decision_is_shown_with_the_changes_that_would_mend_it() {
     let scenario = r#"
         issues = { food = ["pizza", "sushi"], film = ["comedy", "horror"] }
