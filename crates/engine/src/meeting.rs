@@ -35,9 +35,9 @@ pub struct Meeting<P: Proposal> {
     constraints: Arc<P::Constraints>,
     seed: Seed,
     history: Arc<Vec<Event<P>>>,
-    /// What the seats and the mediator have worked out from `history`.
     /// Who gave the last reply that was refused, and its plan, if it had one.
     refused: Option<(SeatId, Arc<P>)>,
+    /// What the seats and the mediator have worked out from `history`.
     folds: Folds,
     order: TranscriptOrder<P>,
     progress: Progress,

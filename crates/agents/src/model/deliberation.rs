@@ -90,11 +90,9 @@ impl<S: Subject> ModelSeat<S> {
         &self,
         plan: &S::Proposal,
         request: &Request,
-        view: &View<S::Proposal>,
     ) -> Result<(), Fault> {
         let has_looked =
-            request.fault.as_ref().is_some_and(|fault| fault.message.starts_with(SECOND_LOOK))
-                || !self.proposal_request(request, view, false).layouts.is_empty();
+            request.fault.as_ref().is_some_and(|fault| fault.message.starts_with(SECOND_LOOK));
         let can_retry = request.attempt < self.briefing.patience.attempts;
         if has_looked || !can_retry || self.is_hybrid || !self.settings.deliberates() {
             return Ok(());

@@ -28,11 +28,12 @@ pub fn profile_facts(utility: &Utility, offer: &Offer) -> ProfileFacts {
         Utility::Decision(person) => offer.as_outcome().map(|outcome| of_decision(person, outcome)),
     };
     let mut facts = facts.unwrap_or_default();
-    if !utility.vetoes(offer) && !utility.tolerates(offer) {
+    let is_vetoed = utility.vetoes(offer);
+    let is_too_poor = !is_vetoed && !utility.tolerates(offer);
+    if is_too_poor {
         facts.push("It is worth less to you than not agreeing at all.".into());
     }
-    let is_unacceptable = utility.vetoes(offer) || !utility.tolerates(offer);
-    ProfileFacts { sentences: facts, is_unacceptable }
+    ProfileFacts { sentences: facts, is_unacceptable: is_vetoed || is_too_poor }
 }
 
 /// Joins `items` into a sentence that begins with `start`, if there are any.

@@ -32,9 +32,13 @@ pub(super) fn read<S: Subject>(
             Reply::Act(action, speech)
         }
         Task::Propose => {
-            let outcome = subject.read(completion, &seat.proposal_request(request, view, false))?;
-            if let Outcome::Reply(Reply::Propose(plan)) = &outcome {
-                seat.check_own_plan(plan, request, view)?;
+            let proposal_request = seat.proposal_request(request, view, false);
+            let outcome = subject.read(completion, &proposal_request)?;
+            // A proposer was shown its profile's facts beside each day that the planner laid out.
+            if let Outcome::Reply(Reply::Propose(plan)) = &outcome
+                && proposal_request.layouts.is_empty()
+            {
+                seat.check_own_plan(plan, request)?;
             }
             return Ok(outcome);
         }

@@ -59,15 +59,17 @@ impl<S: Subject> ModelSeat<S> {
             };
             (*attempt == request.attempt).then_some(wanted.as_slice())
         });
+        let layouts: Vec<&[String]> = layouts.collect();
         let current = view.current.as_deref().map(|current| (current, true));
         let Self { persona, settings, .. } = self;
-        let wishes = settings.deliberates().then(|| wishes_of_others(&self.briefing.subject, view));
+        let wishes = (settings.deliberates() && !layouts.is_empty())
+            .then(|| wishes_of_others(&self.briefing.subject, view));
         ProposalRequest {
             persona,
             settings,
             attempt: request.attempt,
             narrowed,
-            layouts: layouts.collect(),
+            layouts,
             wishes: wishes.into_iter().flatten().flat_map(|(_, places)| places).collect(),
             plan_to_amend: current.or_else(|| Some((view.proposals().next_back()?, false))),
         }

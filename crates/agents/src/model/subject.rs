@@ -101,7 +101,7 @@ pub struct ProposalRequest<'a, P = Offer> {
     pub(super) narrowed: bool,
     /// The lists of places that the planner has laid out in this attempt, with the latest first.
     pub(super) layouts: Vec<&'a [String]>,
-    /// The places that the others have asked for, if the seat deliberates.
+    /// The places that the others have asked for, once a seat that deliberates has a day laid out.
     pub(super) wishes: Vec<String>,
     /// The current plan or else the latest proposal, and whether it is the former.
     pub(super) plan_to_amend: Option<(&'a Tabled<P>, bool)>,

@@ -2,7 +2,9 @@
 
 use rust_decimal::Decimal;
 use serde::Serialize;
+use tourmeet_agents::Deliberation;
 use tourmeet_core::chat::{ReasoningEffort, Usage};
+use tourmeet_itinerary::Arrivals;
 
 use crate::{Config, Scenario};
 
@@ -11,7 +13,10 @@ const SHORT_TURNS_A_PERSON: u32 = 4;
 const UNLIMITED_TURNS: u32 = 100;
 const ACTIONS_A_TURN: u64 = 2;
 const MESSAGE_TOKENS: u64 = 110;
+const NOTES_TOKENS: u64 = 60;
 const PLAN_TOKENS: u64 = 500;
+/// With planned arrivals, a proposer names places, changes the day once, and then proposes it.
+const CALLS_FOR_A_PLANNED_DAY: u64 = 3;
 const PLAN_TOKENS_IN_HISTORY: u64 = 200;
 const REASONING_TOKENS: u64 = 1_000;
 
@@ -45,13 +50,16 @@ pub(crate) enum Length {
 impl Estimate {
     /// The assumptions behind every estimate, as sentences to show with it.
     #[doc(hidden)]
-    pub fn assumptions() -> [String; 4] {
+    pub fn assumptions() -> [String; 5] {
         [
             format!(
                 "A short meeting has {SHORT_TURNS_A_PERSON} turns a person; a long one runs to its turn limit. An unfinished one is counted in full."
             ),
             format!(
                 "A turn has {ACTIONS_A_TURN} actions of {MESSAGE_TOKENS} tokens, and each vote is on a new plan of {PLAN_TOKENS}. With a `reasoning_effort`, every call thinks for {REASONING_TOKENS} more."
+            ),
+            format!(
+                "Private deliberation adds {NOTES_TOKENS} tokens to each action. With planned arrivals, a plan takes {CALLS_FOR_A_PLANNED_DAY} calls."
             ),
             "A prompt is the first prompt plus the history, up to the context length.".into(),
             "Each seat's own model makes all its calls. Nothing is cached, retried, summarised or rated."
@@ -82,6 +90,8 @@ impl Estimate {
             Length::Long => limit,
         };
         let meetings = u64::from(meetings);
+        let calls_a_plan =
+            if scenario.arrivals == Arrivals::Planned { CALLS_FOR_A_PLANNED_DAY } else { 1 };
         let mut history = 0;
         self.turns += u64::from(turns) * meetings;
         for turn in 0..turns {
@@ -91,13 +101,15 @@ impl Estimate {
             let settings = &person.model_settings;
             let actions = ACTIONS_A_TURN.min(person.max_steps.into());
             if let Some(model) = &person.model {
-                let calls = (actions + plans) * meetings;
+                let calls = (actions + plans * calls_a_plan) * meetings;
+                let notes =
+                    u64::from(settings.deliberation == Deliberation::Private) * NOTES_TOKENS;
                 let thinks =
                     settings.reasoning_effort.is_some_and(|effort| effort != ReasoningEffort::None);
                 let input = calls.saturating_mul(
                     (u64::from(opening) + history).min(settings.room_for_prompt().into()),
                 );
-                let output = (actions * MESSAGE_TOKENS + plans * PLAN_TOKENS) * meetings
+                let output = (actions * (notes + MESSAGE_TOKENS) + plans * PLAN_TOKENS) * meetings
                     + u64::from(thinks) * calls * REASONING_TOKENS;
                 self.calls += calls;
                 self.input_tokens = self.input_tokens.saturating_add(input);

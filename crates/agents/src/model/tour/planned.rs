@@ -54,6 +54,7 @@ impl Tour {
             "lacks_meal": self.listed_places().any(Place::is_meal) && !day.stops.iter().any(is_meal),
             "is_last": proposal_request.layouts.len() >= MOST_LAYOUTS,
             "missing_goal": names::list(self.missing_goal(proposal_request, &offer)),
+            "lacks_a_wish": self.lacks_a_wish(proposal_request, &offer),
             "plan": self.describe(&offer),
             "unfitted": names::list(unfitted),
             "unknown": names::list(unknown),
@@ -65,6 +66,12 @@ impl Tour {
         let ProposalRequest { persona, settings, .. } = proposal_request;
         let goal = if settings.deliberates() { &*persona.personal_goals } else { "" };
         self.named_but_absent(goal, day)
+    }
+
+    /// Whether the day lacks a place that the proposer or one of the others has asked for.
+    fn lacks_a_wish(&self, proposal_request: &ProposalRequest, day: &Offer) -> bool {
+        !self.missing_goal(proposal_request, day).is_empty()
+            || proposal_request.wishes.iter().any(|place| !self.visits(day, place))
     }
 
     pub(super) fn places_schema(&self, proposal_request: &ProposalRequest) -> Value {
@@ -91,8 +98,7 @@ impl Tour {
         let mut keys = vec![("add", among(false)), ("drop", among(true))];
         // With the decision first, it proposes a day that lacks what was asked for. With the lists
         // first, it always fills them, and so spoils a day that lacks nothing.
-        let is_lacking = !self.missing_goal(proposal_request, &day).is_empty()
-            || proposal_request.wishes.iter().any(|place| !self.visits(&day, place));
+        let is_lacking = self.lacks_a_wish(proposal_request, &day);
         let position = if narrowed && is_lacking { keys.len() } else { 0 };
         let decisions = ["propose", "change"].into_iter().chain((!narrowed).then_some("withdraw"));
         keys.insert(position, ("decision", one_of(decisions)));
