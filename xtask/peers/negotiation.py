@@ -2,7 +2,7 @@
 
 usage: negotiation.py NEGOTIATOR|solve FIRST_SEED COUNT
 
-The problems are those of `Problem::random` in crates/agents/tests/support.
+The problems are those of `Problem::random` in crates/bargaining/tests/support.
 """
 
 import json

@@ -31,7 +31,7 @@ pub(crate) fn run(problems: &str) -> Result<()> {
     };
     let ours = |task, count| {
         measure(
-            cargo("bench --quiet --package tourmeet-agents --bench negotiation --"),
+            cargo("bench --quiet --package tourmeet-bargaining --bench negotiation --"),
             task,
             count,
         )

@@ -5,21 +5,28 @@ use tourmeet_core::names::{inert, shorten};
 
 const WIDTH: f64 = 520.0;
 const RIGHT: f64 = WIDTH - 22.0;
-const TOP: f64 = 54.0;
-const ROW_HEIGHT: f64 = 30.0;
+const LINE_HEIGHT: f64 = 13.0;
+const LEAST_ROW_HEIGHT: f64 = 28.0;
 const LETTER_WIDTH: f64 = 6.4;
-const LONGEST_LABEL: usize = 38;
+/// The most characters in one line of a row's label, of the title and of the subtitle.
+const LABEL_LINE: usize = 36;
+const TITLE_LINE: usize = 64;
+const SUBTITLE_LINE: usize = 96;
+/// Only a text that is longer than this is cut.
+const LONGEST_TEXT: usize = 300;
 const TEXT_COLOUR: &str = "#222";
 const GRID_COLOUR: &str = "#e2e2e2";
-/// The colour and the SVG path of each series' mark. The colours are Okabe and Ito's, and the marks
+/// The colour and the SVG path of each series' mark. The colours are Okabe and Ito's, with grey for their yellow. The marks
 /// differ so that a chart can be printed in grey.
-pub(crate) const SERIES: [(&str, &str); 6] = [
+pub(crate) const SERIES: [(&str, &str); 8] = [
     ("#0072b2", "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"),
     ("#d55e00", "m-3.5-3.5h7v7h-7z"),
     ("#009e73", "m0-5 4.5 8h-9z"),
     ("#cc79a7", "m0-5 5 5-5 5-5-5z"),
     ("#e69f00", "m0 5 4.5-8h-9z"),
     ("#000000", "m-4-1.5h8v3h-8z"),
+    ("#56b4e9", "m-1.5-4.5h3v3h3v3h-3v3h-3v-3h-3v-3h3z"),
+    ("#777777", "m-4-4.5 8.5 4.5-8.5 4.5z"),
 ];
 
 #[derive(Clone, Copy)]
@@ -38,6 +45,10 @@ pub(crate) enum Scale {
 pub(crate) struct Chart {
     title: String,
     body: String,
+    /// Where the drawing starts, below the title and the subtitle.
+    top: f64,
+    /// The height of each row, in a chart that has rows.
+    row_height: f64,
 }
 
 /// Maps values in `range` to positions in `span`, and has ticks at round values.
@@ -72,7 +83,7 @@ impl Axis {
                 }
             }
         };
-        let values = ((low / step).ceil() as u32..=(high / step + 1e-9) as u32)
+        let values = ((low / step).ceil() as i32..=(high / step + 1e-9).floor() as i32)
             .map(|tick| f64::from(tick) * step);
         Self {
             range: (low, high),
@@ -91,21 +102,28 @@ fn highest<'a>(estimates: impl Iterator<Item = &'a Estimate>) -> f64 {
     estimates.map(|one| one.interval.map_or(one.value, |(_, high)| high)).fold(0.0, f64::max)
 }
 
-/// Fits a label into the margin. A long one is split into two lines, and a line that is still too
-/// long loses the names of its factors.
+/// Breaks a text into lines, after a comma if it can, so that nothing which tells two conditions apart
+/// is cut off.
+fn wrapped(text: &str, longest: usize) -> Vec<String> {
+    let text = shorten(text, LONGEST_TEXT);
+    let mut lines: Vec<String> = Vec::new();
+    for part in text.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + part.trim_end().chars().count() <= longest => {
+                *line += part
+            }
+            Some(_) | None => {
+                lines.extend(
+                    textwrap::wrap(part, longest).into_iter().map(|line| format!("{line} ")),
+                );
+            }
+        }
+    }
+    lines.iter().map(|line| line.trim_end().into()).collect()
+}
+
 fn label_lines(label: &str) -> Vec<String> {
-    let parts: Vec<&str> = label.split(", ").collect();
-    let fits = |line: &str| line.chars().count() <= LONGEST_LABEL;
-    let line = |parts: &[&str]| {
-        let values =
-            parts.iter().map(|part| part.split_once('=').map_or(*part, |(_, value)| value));
-        let bare = || shorten(&values.collect::<Vec<_>>().join(", "), LONGEST_LABEL).into_owned();
-        Some(parts.join(", ")).filter(|line| fits(line)).unwrap_or_else(bare)
-    };
-    parts
-        .chunks(if fits(label) { parts.len() } else { parts.len().div_ceil(2) })
-        .map(line)
-        .collect()
+    wrapped(label, LABEL_LINE)
 }
 
 fn margin<'a>(labels: impl Iterator<Item = &'a String>) -> f64 {
@@ -117,19 +135,36 @@ fn margin<'a>(labels: impl Iterator<Item = &'a String>) -> f64 {
 
 impl Chart {
     pub(crate) fn new(title: &str, subtitle: &str) -> Self {
-        let mut chart = Self { title: title.into(), body: String::new() };
-        chart.text((4.0, 18.0), r#"font-size="14" font-weight="bold""#, &shorten(title, 66));
-        chart.text((4.0, 36.0), r##"fill="#555" font-size="11""##, subtitle);
+        let mut chart =
+            Self { title: title.into(), body: String::new(), top: 0.0, row_height: 0.0 };
+        for line in wrapped(title, TITLE_LINE) {
+            chart.top += 18.0;
+            chart.text((4.0, chart.top), r#"font-size="14" font-weight="bold""#, &line);
+        }
+        chart.top += 4.0;
+        for line in textwrap::wrap(subtitle, SUBTITLE_LINE) {
+            chart.top += 14.0;
+            chart.text((4.0, chart.top), r##"fill="#555" font-size="11""##, &line);
+        }
+        chart.top += 18.0;
         chart
+    }
+
+    /// Makes room for rows with these labels, and returns the left and the bottom edge of the drawing.
+    fn make_rows<'a>(&mut self, labels: impl Iterator<Item = &'a String> + Clone) -> (f64, f64) {
+        let lines = labels.clone().map(|label| label_lines(label).len()).max().unwrap_or(1);
+        self.row_height = (lines as f64 * LINE_HEIGHT + 6.0).max(LEAST_ROW_HEIGHT);
+        (margin(labels.clone()), self.top + self.row_height * labels.count() as f64)
     }
 
     /// Draws a dot for each row, with whiskers for its interval.
     pub(crate) fn dots(mut self, rows: &[(String, Estimate)], scale: Scale) -> String {
-        let left = margin(rows.iter().map(|row| &row.0));
-        let bottom = TOP + ROW_HEIGHT * rows.len() as f64;
+        let (left, bottom) = self.make_rows(rows.iter().map(|row| &row.0));
         let axis = Axis::new(scale, highest(rows.iter().map(|row| &row.1)), 0.0, (left, RIGHT));
         for (value, label) in &axis.ticks {
-            self.stroke(&[(axis.at(*value), TOP), (axis.at(*value), bottom)], GRID_COLOUR);
+            let colour =
+                if *value == 0.0 && axis.range.0 < 0.0 { TEXT_COLOUR } else { GRID_COLOUR };
+            self.stroke(&[(axis.at(*value), self.top), (axis.at(*value), bottom)], colour);
             self.text((axis.at(*value), bottom + 16.0), r#"text-anchor="middle""#, label);
         }
         self.stroke(&[(left, bottom), (RIGHT, bottom)], TEXT_COLOUR);
@@ -148,11 +183,11 @@ impl Chart {
         scale: Scale,
     ) -> String {
         let left = 48.0;
-        let bottom = TOP + 190.0;
+        let bottom = self.top + 190.0;
         let points = || series.iter().flat_map(|one| &one.1);
         let last = points().map(|point| point.0).max().unwrap_or(1);
         let x = Axis::new(Scale::Between(0.6, f64::from(last) + 0.4), 0.0, 1.0, (left, RIGHT));
-        let y = Axis::new(scale, highest(points().map(|point| &point.1)), 0.0, (bottom, TOP));
+        let y = Axis::new(scale, highest(points().map(|point| &point.1)), 0.0, (bottom, self.top));
         for (value, label) in &y.ticks {
             self.stroke(&[(left, y.at(*value)), (RIGHT, y.at(*value))], GRID_COLOUR);
             self.text((left - 6.0, y.at(*value) + 4.0), r#"text-anchor="end""#, label);
@@ -160,7 +195,7 @@ impl Chart {
         x.ticks.iter().for_each(|(value, label)| {
             self.text((x.at(*value), bottom + 16.0), r#"text-anchor="middle""#, label)
         });
-        self.stroke(&[(left, TOP), (left, bottom), (RIGHT, bottom)], TEXT_COLOUR);
+        self.stroke(&[(left, self.top), (left, bottom), (RIGHT, bottom)], TEXT_COLOUR);
         self.text(((left + RIGHT) / 2.0, bottom + 34.0), r#"text-anchor="middle""#, across);
         let mut legend = (left, bottom + 54.0);
         for (number, (name, points)) in series.iter().enumerate() {
@@ -169,7 +204,7 @@ impl Chart {
             let has_whiskers = points.iter().any(|point| point.1.interval.is_some());
             let nudge = f64::from(has_whiskers)
                 * (number as f64 - (series.len() - 1) as f64 / 2.0)
-                * (60.0 / f64::from(last)).min(12.0);
+                * (280.0 / f64::from(last) / series.len() as f64).min(12.0);
             let across = |at: u32| x.at(at.into()) + nudge;
             self.stroke(
                 &points.iter().map(|(at, one)| (across(*at), y.at(one.value))).collect::<Vec<_>>(),
@@ -178,13 +213,15 @@ impl Chart {
             for (at, one) in points.iter().step_by(points.len().div_ceil(20).max(1)) {
                 self.estimate(*one, number, |value, offset| (across(*at) + offset, y.at(value)));
             }
-            let name = label_lines(name).join(", ");
             let width = name.chars().count() as f64 * LETTER_WIDTH + 30.0;
             if legend.0 > left && legend.0 + width > WIDTH {
                 legend = (left, legend.1 + 18.0);
             }
             self.mark((legend.0 + 5.0, legend.1 - 4.0), number);
-            self.text((legend.0 + 15.0, legend.1), "", &name);
+            for (at, line) in wrapped(name, TITLE_LINE).iter().enumerate() {
+                legend.1 += if at > 0 { LINE_HEIGHT } else { 0.0 };
+                self.text((legend.0 + 15.0, legend.1), "", line);
+            }
             legend.0 += width;
         }
         self.finish(legend.1 + 10.0)
@@ -196,8 +233,7 @@ impl Chart {
         columns: &[String],
         rows: &[(String, Vec<Option<f64>>)],
     ) -> String {
-        let left = margin(rows.iter().map(|row| &row.0));
-        let bottom = TOP + ROW_HEIGHT * rows.len() as f64;
+        let (left, bottom) = self.make_rows(rows.iter().map(|row| &row.0));
         let width = (RIGHT - left) / columns.len() as f64;
         let label_width = margin(columns.iter()) - 20.0;
         for (at, column) in columns.iter().enumerate() {
@@ -219,9 +255,9 @@ impl Chart {
                 let shade = 0.05 + 0.95 * share;
                 self.body += &format!(
                     r#"<rect x="{x:.1}" y="{}" width="{:.1}" height="{}" fill="{}" fill-opacity="{shade:.2}"/>"#,
-                    y - ROW_HEIGHT / 2.0,
+                    y - self.row_height / 2.0,
                     width - 1.0,
-                    ROW_HEIGHT - 1.0,
+                    self.row_height - 1.0,
                     SERIES[0].0
                 );
                 let text_colour = if share > 0.7 { "#fff" } else { TEXT_COLOUR };
@@ -237,10 +273,10 @@ impl Chart {
 
     /// Draws a row's label, and returns the vertical position of the row's middle.
     fn row_label(&mut self, row: usize, left: f64, label: &str) -> f64 {
-        let y = TOP + ROW_HEIGHT * (row as f64 + 0.5);
+        let y = self.top + self.row_height * (row as f64 + 0.5);
         let lines = label_lines(label);
         for (at, line) in lines.iter().enumerate() {
-            let below = 4.0 + 12.0 * at as f64 - 6.0 * (lines.len() - 1) as f64;
+            let below = 4.0 + LINE_HEIGHT * (at as f64 - (lines.len() - 1) as f64 / 2.0);
             self.text((left - 10.0, y + below), r#"text-anchor="end""#, line);
         }
         y

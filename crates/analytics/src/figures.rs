@@ -1,14 +1,15 @@
 //! Which charts a report has.
 
-use tourmeet_core::names::count;
-
+use crate::aggregate::Point;
 use crate::chart::{Chart, Estimate, SERIES, Scale};
-use crate::report::Point;
-use crate::stats::{Mean, Rate};
-use crate::{Condition, Report};
+use crate::stats::{self, Mean, Rate};
+use crate::{Condition, Effect, Report};
 
-/// Beyond this many conditions, the charts by condition say which they show.
+/// A chart with more rows than this is split into several.
 const MOST_ROWS: usize = 40;
+const INTERVALS: &str = "With 95% intervals.";
+const WILSON: &str =
+    "With Wilson's 95% intervals, as in the paper, which take proposals to be independent.";
 
 /// One chart of a report.
 #[derive(Debug, Clone, serde::Serialize)]
@@ -28,6 +29,15 @@ fn mean(mean: Mean) -> Option<Estimate> {
     Some(Estimate { value: mean.mean?, interval: mean.low.zip(mean.high) })
 }
 
+fn acceptance(condition: &Condition) -> Vec<(u32, Estimate)> {
+    let wilson = |one: &Rate| rate(Rate { low: one.wilson_low, high: one.wilson_high, ..*one });
+    condition
+        .acceptance_by_seat
+        .iter()
+        .filter_map(|(seat, one)| Some((*seat, wilson(one)?)))
+        .collect()
+}
+
 /// Late points come from the few meetings that ran long, so a point is left out if under a tenth of
 /// the meetings reached it.
 fn trend(points: &[Point]) -> Vec<(u32, Estimate)> {
@@ -37,15 +47,15 @@ fn trend(points: &[Point]) -> Vec<(u32, Estimate)> {
 }
 
 impl Report {
-    /// The report's charts. A chart with nothing to show is left out.
+    /// The report's charts. A chart with nothing to show is left out, and one with too many conditions is
+    /// split into several, whose names end in their numbers.
     pub fn figures(&self) -> Vec<Figure> {
-        let seats = |c: &Condition| {
-            c.acceptance_by_seat
-                .iter()
-                .filter_map(|(seat, one)| Some((*seat, rate(*one)?)))
-                .collect()
-        };
+        let scores = Scale::Between(1.0, 10.0);
+        let shares = Scale::Between(0.0, 1.0);
+        let so_far = "Mean of the meetings that got so far.";
         let charts = [
+            ("effects", self.effects_on_satisfaction()),
+            ("satisfaction-by-label", self.satisfaction_by_label()),
             (
                 "consensus",
                 self.dots("Meetings that reached consensus", Scale::Percent, |c| rate(c.consensus)),
@@ -53,9 +63,7 @@ impl Report {
             ("turns", self.dots("Turns in a meeting", Scale::FromZero, |c| mean(c.turns))),
             (
                 "satisfaction",
-                self.dots("Satisfaction, from 1 to 10", Scale::Between(1.0, 10.0), |c| {
-                    mean(c.satisfaction)
-                }),
+                self.dots("Satisfaction, from 1 to 10", scores, |c| mean(c.satisfaction)),
             ),
             (
                 "victim-rate",
@@ -64,22 +72,24 @@ impl Report {
                 }),
             ),
             (
+                "least-utility",
+                self.dots("Utility of the final plan to whoever likes it least", shares, |c| {
+                    mean(c.least_utility)
+                }),
+            ),
+            (
                 "acceptance-by-seat",
                 self.lines(
-                    ["Proposals adopted, by the proposer's seat", "With 95% intervals.", "Seat"],
+                    ["Proposals adopted, by the proposer's seat", WILSON, "Seat"],
                     Scale::Percent,
-                    seats,
+                    acceptance,
                 ),
             ),
             (
                 "utility",
                 self.lines(
-                    [
-                        "Utility of each proposal to whoever likes it least",
-                        "Mean of the meetings that got so far.",
-                        "Proposal",
-                    ],
-                    Scale::Between(0.0, 1.0),
+                    ["Utility of each proposal to whoever likes it least", so_far, "Proposal"],
+                    shares,
                     |c| trend(&c.utility_over_time),
                 ),
             ),
@@ -91,43 +101,44 @@ impl Report {
             ),
             (
                 "context",
-                self.lines(
-                    ["Input tokens of one action", "Mean of the meetings that got so far.", "Turn"],
-                    Scale::FromZero,
-                    |c| trend(&c.context_growth),
-                ),
+                self.lines(["Input tokens of one action", so_far, "Turn"], Scale::FromZero, |c| {
+                    trend(&c.context_growth)
+                }),
             ),
             ("actions", self.shares("Actions", "actions")),
             ("votes", self.shares("Votes", "votes")),
             ("scores", self.shares("Scores", "scores")),
         ];
-        let support = (1..=SERIES.len())
-            .zip(&self.conditions)
-            .map(|(number, c)| (format!("support-{number}"), self.support(c)));
-        let charts = charts.into_iter().map(|(name, svg)| (name.to_owned(), svg)).chain(support);
-        charts.filter_map(|(name, svg)| Some(Figure { name, svg: svg? })).collect()
+        let numbered = |(name, parts): (&str, Vec<String>)| {
+            let name = name.to_owned();
+            (1..).zip(parts).map(move |(number, svg)| Figure {
+                name: if number == 1 { name.clone() } else { format!("{name}-{number}") },
+                svg,
+            })
+        };
+        let support = (1..).zip(&self.conditions).filter_map(|(number, condition)| {
+            Some(Figure { name: format!("support-{number}"), svg: self.support(condition)? })
+        });
+        charts.into_iter().flat_map(numbered).chain(support).collect()
     }
 
     /// A chart may be shown apart from its report, so it carries the caveat itself.
-    fn chart(&self, title: &str, about: &str, most: usize) -> Chart {
-        let part = (self.conditions.len() > most)
-            .then(|| format!("The first {}.", count(most, "condition")));
-        let notes = [Some(about), part.as_deref(), self.rule_based_caveat()];
-        Chart::new(title, &notes.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    fn chart(&self, title: &str, about: &str) -> Chart {
+        Chart::new(
+            title,
+            &[about].into_iter().chain(self.rule_based_caveat()).collect::<Vec<_>>().join(" "),
+        )
     }
 
-    fn per_condition<T>(
-        &self,
-        most: usize,
-        of: impl Fn(&Condition) -> Option<T>,
-    ) -> Option<Vec<(String, T)>> {
-        let rows: Vec<_> = self
-            .conditions
+    fn per_condition<T>(&self, of: impl Fn(&Condition) -> Option<T>) -> Vec<(String, T)> {
+        self.conditions
             .iter()
-            .take(most)
             .filter_map(|c| Some((self.short_label(&c.condition), of(c)?)))
-            .collect();
-        (!rows.is_empty()).then_some(rows)
+            .collect()
+    }
+
+    fn rows_of_dots(&self, title: &str, scale: Scale, rows: &[(String, Estimate)]) -> Vec<String> {
+        rows.chunks(MOST_ROWS).map(|rows| self.chart(title, INTERVALS).dots(rows, scale)).collect()
     }
 
     fn dots(
@@ -135,11 +146,32 @@ impl Report {
         title: &str,
         scale: Scale,
         of: fn(&Condition) -> Option<Estimate>,
-    ) -> Option<String> {
-        Some(
-            self.chart(title, "With 95% intervals.", MOST_ROWS)
-                .dots(&self.per_condition(MOST_ROWS, of)?, scale),
+    ) -> Vec<String> {
+        self.rows_of_dots(title, scale, &self.per_condition(of))
+    }
+
+    fn satisfaction_by_label(&self) -> Vec<String> {
+        let rows = self
+            .by_label
+            .iter()
+            .filter_map(|one| Some((self.short_label(&one.condition), mean(one.satisfaction)?)));
+        self.rows_of_dots(
+            "Satisfaction by label, from 1 to 10",
+            Scale::Between(1.0, 10.0),
+            &rows.collect::<Vec<_>>(),
         )
+    }
+
+    fn effects_on_satisfaction(&self) -> Vec<String> {
+        let all = self.effects.iter().chain(&self.label_effects);
+        let row = |effect: &Effect| {
+            let stats::Difference { difference, low, high, .. } = effect.difference;
+            (self.comparison(effect), Estimate { value: difference, interval: Some((low, high)) })
+        };
+        let rows: Vec<_> = all.filter(|effect| effect.metric == "satisfaction").map(row).collect();
+        let ends = rows.iter().filter_map(|(_, estimate)| estimate.interval);
+        let reach = ends.map(|(low, high)| low.abs().max(high.abs())).fold(0.1, f64::max) * 1.05;
+        self.rows_of_dots("Effects on satisfaction", Scale::Between(-reach, reach), &rows)
     }
 
     fn lines(
@@ -147,13 +179,15 @@ impl Report {
         [title, about, across]: [&str; 3],
         scale: Scale,
         of: fn(&Condition) -> Vec<(u32, Estimate)>,
-    ) -> Option<String> {
-        let series =
-            self.per_condition(SERIES.len(), |c| Some(of(c)).filter(|points| !points.is_empty()))?;
-        Some(self.chart(title, about, SERIES.len()).lines(&series, across, scale))
+    ) -> Vec<String> {
+        let series = self.per_condition(|c| Some(of(c)).filter(|points| !points.is_empty()));
+        series
+            .chunks(SERIES.len())
+            .map(|some| self.chart(title, about).lines(some, across, scale))
+            .collect()
     }
 
-    fn shares(&self, title: &str, kind: &str) -> Option<String> {
+    fn shares(&self, title: &str, kind: &str) -> Vec<String> {
         let mut columns: Vec<String> = self
             .conditions
             .iter()
@@ -162,7 +196,7 @@ impl Report {
             .collect();
         columns.sort_by_key(|value| (value.parse::<u8>().ok(), value.clone()));
         columns.dedup();
-        let rows = self.per_condition(MOST_ROWS, |c| {
+        let rows = self.per_condition(|c| {
             let counts = c.counted(kind);
             let total = c.counted(kind).iter().map(|one| one.count).sum::<u64>();
             let share = |value: &String| {
@@ -172,8 +206,10 @@ impl Report {
                 )
             };
             (total > 0).then(|| columns.iter().map(share).collect())
-        })?;
-        Some(self.chart(title, "Percent of each row.", MOST_ROWS).grid(&columns, &rows))
+        });
+        rows.chunks(MOST_ROWS)
+            .map(|rows| self.chart(title, "Percent of each row.").grid(&columns, rows))
+            .collect()
     }
 
     fn support(&self, condition: &Condition) -> Option<String> {
@@ -195,7 +231,7 @@ impl Report {
         let columns: Vec<String> = (1..=seats).map(|seat| format!("Proposer {seat}")).collect();
         let title = format!("Who supports whom: {}", self.short_label(&condition.condition));
         Some(
-            self.chart(&title, "Percent of ballots in favour, by seat.", usize::MAX)
+            self.chart(&title, "Percent of ballots in favour, by seat.")
                 .grid(&columns, &(1..=seats).map(row).collect::<Vec<_>>()),
         )
     }

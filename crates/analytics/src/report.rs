@@ -1,157 +1,155 @@
-//! Every metric for each condition, and the differences between conditions.
+//! Every metric for each condition, the effects of the factors, and what a reader must know of them.
 
-mod comparisons;
+mod agreement;
+mod answers;
 mod condition;
+mod design;
 mod echo;
-mod queries;
+mod effects;
+mod findings;
+mod labels;
+mod methods;
+mod metrics;
 mod versions;
+mod warnings;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::panic::resume_unwind;
+use std::path::Path;
 
 use serde::Serialize;
 use tourmeet_store::Store;
 
-pub use comparisons::Comparison;
+pub use agreement::Agreement;
+pub use answers::Answers;
 pub use condition::Condition;
-pub(crate) use condition::Point;
+pub(crate) use effects::EffectKind;
+pub use effects::{Comparison, Effect};
+pub use labels::LabelledPeople;
+pub(crate) use metrics::MetricName;
 pub use versions::Version;
 
-use crate::frame::Frame;
-use crate::selection::Chosen;
+use crate::database::Database;
+use crate::grouping::{Factors, Grouping};
+use crate::listing::Listing;
+use crate::outcomes::{Chosen, Outcomes};
+use crate::raters::Raters;
 use crate::{Error, Result, Selection};
-use condition::Rows;
-
-const MIXED_RATERS: &str =
-    "Satisfaction mixes a judge's ratings with other raters'; choose one with --rated-by.";
-const MIXED_DESIGNS: &str = "The models were run from different files, flags or seeds, so they may \
-    differ in more than their factors.";
-const SHARED_MEETINGS: &str = "Some conditions share meetings, because what they differ in has no \
-    effect on them. Equal figures there are not a finding.";
-const MISSING_SHARDS: &str = "Some shards of the plan are not in this file, and are not counted; `tourmeet merge` names them.";
+use design::Design;
 
 /// The metrics of some meetings, by condition, and the differences between the conditions.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct Report {
     /// The title of the experiment or the meeting, or else "All meetings".
     pub title: String,
     /// The name of the experiment, if the report is on one.
     pub experiment: Option<String>,
+    /// The largest effects, each as a sentence.
+    pub findings: Vec<String>,
     /// The factors that the report could be grouped by.
     pub factors: Vec<String>,
     /// Reasons why the conditions are less comparable than they look.
-    pub warnings: Vec<&'static str>,
+    pub warnings: Vec<String>,
     /// The versions of the program's parts and of the models that shaped the finished meetings.
     pub versions: Vec<Version>,
     /// The metrics of each condition.
     pub conditions: Vec<Condition>,
+    /// The main effects of the factors, and their interactions.
+    pub effects: Vec<Effect>,
+    /// Each person's metrics by condition and by their label, if anyone has one.
+    pub by_label: Vec<LabelledPeople>,
+    /// The differences between labels, and each factor's effect on the people of each label.
+    pub label_effects: Vec<Effect>,
     /// The differences between conditions in the main metrics.
     pub comparisons: Vec<Comparison>,
     /// How much more often each later seat's proposals were adopted than the first seat's.
     pub seat_comparisons: Vec<Comparison>,
+    /// How closely each judge agrees with people, where both rated the same meetings.
+    pub judge_agreement: Vec<Agreement>,
+    /// Whose ratings of satisfaction are used: `own`, `latest`, or a judge's model.
+    pub rated_by: String,
+    /// The judge whose ratings of the transcripts are used.
+    pub transcript_judge: Option<String>,
+    /// How the figures were worked out, and from which versions and seeds, as paragraphs.
+    pub methods: Vec<String>,
+    /// How many of the factors that it is grouped by have several levels.
+    #[serde(skip)]
+    pub(crate) varied_factors: usize,
+    #[serde(skip)]
+    pub(crate) has_own_reference: bool,
 }
 
-/// A query's rows, by condition.
-struct Grouped {
-    by_condition: BTreeMap<String, Frame>,
-    empty: Frame,
-}
-
-impl Grouped {
-    async fn read(store: &Store, query: &str, rater: &str) -> Result<Self> {
-        let frame =
-            Frame::read(store, &format!("{} {query}", queries::COMMON_TABLES), &[rater]).await?;
-        Ok(Self { by_condition: frame.split("condition")?, empty: frame.emptied() })
-    }
-
-    fn of(&self, condition: &str) -> &Frame {
-        self.by_condition.get(condition).unwrap_or(&self.empty)
-    }
+/// All that the parts of a report are worked out from.
+struct Sources<'a> {
+    database: &'a Database,
+    listing: &'a Listing,
+    outcomes: &'a Outcomes,
+    raters: &'a Raters,
+    /// The conditions, whatever people's labels.
+    grouping: &'a Grouping,
 }
 
 impl Report {
-    /// Makes a report from one snapshot of the database, even while a run is writing to it. It uses
-    /// a transaction on the store's connection, so reports that share a store must take turns.
+    /// Makes a report, even while a run is writing to the database.
     pub async fn of(store: &Store, selection: &Selection) -> Result<Self> {
-        // The cache is raised to 64 MB, because several queries pass over the same tables.
-        store.select("PRAGMA cache_size = -65536", &[]).await?;
-        store.select("BEGIN", &[]).await?;
-        let report = Self::read(store, selection).await;
-        store.select("ROLLBACK", &[]).await?;
-        report
+        let lacks_shards = !store.missing_shards().await?.is_empty();
+        let (path, selection) = (store.path().to_owned(), selection.clone());
+        // This takes seconds for a large database, and Polars cannot run on a runtime's own thread.
+        let reading = tokio::task::spawn_blocking(move || Self::read(&path, &selection)).await;
+        let mut report = reading.unwrap_or_else(|error| resume_unwind(error.into_panic()))?;
+        if lacks_shards {
+            report.warnings.insert(0, warnings::MISSING_SHARDS.into());
+        }
+        Ok(report)
     }
 
-    async fn read(store: &Store, selection: &Selection) -> Result<Self> {
-        let Chosen { experiment, title, factors } = selection.choose(store).await?;
-        let counts = Frame::read(store, queries::CONDITIONS, &[]).await?;
-        let labels = counts.texts("condition")?;
-        let counts = counts.split("condition")?;
-        if labels.is_empty() {
-            return Err(Error::Selection(format!(
-                "{}: has no meetings; `tourmeet run` holds some",
-                store.path().display()
-            )));
+    fn read(path: &Path, selection: &Selection) -> Result<Self> {
+        let database = &Database::open(path)?;
+        let listing = &Listing::read(database, selection)?;
+        let factors = Factors::choose(database, listing, selection)?;
+        if listing.entries.is_empty() {
+            let why = format!("{}: has no meetings; `tourmeet run` holds some", path.display());
+            return Err(Error::Selection(why));
         }
-        store.select(queries::BALLOTS, &[]).await?;
-        let rater = selection.rater(store).await?;
-        let read = async |query: &str| Grouped::read(store, query, &rater).await;
-        let meetings = read(queries::MEETINGS).await?;
-        let people = read(&queries::people()).await?;
-        let speeches = read(queries::SPEECHES).await?;
-        let proposals = read(queries::PROPOSALS).await?;
-        let ratings = read(queries::RATINGS).await?;
-        let support = read(&queries::support()).await?;
-        let context = read(queries::CONTEXT).await?;
-        let utility = read(queries::UTILITY).await?;
-        let human_ratings = read(queries::HUMAN_RATINGS).await?;
-        let tally = |(kind, rows): (&str, &str)| {
-            format!(
-                "SELECT condition, '{kind}' AS tally, value, sum(times) AS count FROM ({rows}) GROUP BY 1, 3"
-            )
+        let chosen = Chosen::all_of(listing);
+        Chosen::fill_table(&chosen, database)?;
+        let raters = &Raters::choose(database, selection)?;
+        let outcomes = &Outcomes::read(database, path, &chosen, raters)?;
+        let grouping = &Grouping::new(listing, &factors, None)?;
+        let labelled = labels::grouping(listing, &factors, outcomes)?;
+        let shown = labelled.as_ref().filter(|_| factors.by_label).unwrap_or(grouping);
+        let sources = Sources { database, listing, outcomes, raters, grouping };
+        let references = design::references(labelled.as_ref().unwrap_or(grouping), selection)?;
+        let design = |grouping| Design::new(grouping, &references, raters);
+        let compared = metrics::compared(outcomes, grouping)?;
+        let mut report = Self {
+            title: listing.title.clone(),
+            experiment: listing.experiment.clone(),
+            factors: factors.known.clone(),
+            versions: versions::read(outcomes, shown)?,
+            conditions: condition::all(&sources, shown)?,
+            effects: effects::of_factors(&design(grouping), &compared),
+            comparisons: if shown.by_label {
+                effects::between_conditions(&design(shown), &metrics::compared(outcomes, shown)?)
+            } else {
+                effects::between_conditions(&design(grouping), &compared)
+            },
+            seat_comparisons: effects::between_seats(outcomes, grouping)?,
+            judge_agreement: agreement::of_judges(outcomes, raters)?,
+            rated_by: raters.of_satisfaction.clone(),
+            transcript_judge: raters.of_transcripts.clone(),
+            varied_factors: shown.factors.iter().filter(|factor| factor.levels.len() > 1).count(),
+            has_own_reference: !selection.reference.is_empty(),
+            ..Self::default()
         };
-        let tallies = read(&queries::TALLIES.map(tally).join(" UNION ALL ")).await?;
-        let rows: Vec<Rows> = (labels.iter())
-            .map(|label| Rows {
-                label,
-                counts: &counts[label],
-                meetings: meetings.of(label),
-                people: people.of(label),
-                speeches: speeches.of(label),
-                proposals: proposals.of(label),
-                ratings: ratings.of(label),
-                human_ratings: human_ratings.of(label),
-                support: support.of(label),
-                context: context.of(label),
-                utility: utility.of(label),
-                tallies: tallies.of(label),
-            })
-            .collect();
-        let conditions: Vec<Condition> = rows.iter().map(Condition::of).collect::<Result<_>>()?;
-        let raters: BTreeSet<&str> =
-            conditions.iter().flat_map(|c| c.counted("rated_by")).map(|by| &*by.value).collect();
-        let is_judged = raters.iter().any(|rater| rater.starts_with("judge"));
-        let design = Frame::read(store, queries::DESIGNS, &[]).await?;
-        let warnings = [
-            (is_judged && raters.len() > 1, MIXED_RATERS),
-            (design.sum("designs")? > 1, MIXED_DESIGNS),
-            (design.sum("shared")? > 0, SHARED_MEETINGS),
-            (!store.missing_shards().await?.is_empty(), MISSING_SHARDS),
-        ];
-        let versions = versions::read(store).await?;
-        let mixed_versions = versions::warnings(store, &versions, experiment.as_deref()).await?;
-        Ok(Self {
-            title,
-            factors,
-            experiment,
-            warnings: warnings
-                .into_iter()
-                .filter_map(|(holds, text)| holds.then_some(text))
-                .chain(mixed_versions)
-                .collect(),
-            versions,
-            conditions,
-            comparisons: comparisons::of_conditions(&rows)?,
-            seat_comparisons: comparisons::of_seats(&rows)?,
-        })
+        if let Some(labelled) = &labelled {
+            let of_people = metrics::of_people(outcomes, labelled)?;
+            report.by_label = labels::people(outcomes, labelled)?;
+            report.label_effects = effects::of_labels(&design(labelled), &of_people);
+        }
+        report.warnings = warnings::all(&report, &sources)?;
+        report.findings = findings::of(&report);
+        report.methods = methods::of(&report, &sources)?;
+        Ok(report)
     }
 }

@@ -1,15 +1,51 @@
-//! Rates, means and differences, with 95% intervals.
+//! Rates, means and differences, with 95% intervals that respect the unit of analysis.
+//!
+//! The observations of one unit, such as the repeats of a scenario, are not independent. So every figure
+//! is worked out from a [`Sample`], which has the sums of each unit. `docs/reports.md` gives the methods
+//! and their reasons.
 
-use std::collections::BTreeMap;
+mod difference;
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
-use tourmeet_core::Seed;
+use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
+
+pub use difference::{Contrast, Difference, Term};
 
 const UPPER: f64 = 0.975;
-const RESAMPLES: usize = 2_000;
-/// With more units than this, the bootstrap is slow and only reproduces the t interval.
-const MOST_RESAMPLED: usize = 1_000;
+const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
+/// A variance below this is only rounding.
+const NO_VARIANCE: f64 = 1e-20;
+/// Each end of a rate's interval allows for this share of one more unit, which lies wholly at that end.
+/// A few units seldom include the rare one that behaves quite differently.
+const UNSEEN_UNIT: f64 = 0.5;
+
+/// The values that a metric can take.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Scale {
+    /// Each observation is 0 or 1.
+    Rate,
+    /// Each is from the first number to the second.
+    Between(f64, f64),
+    /// Each is 0 or more.
+    FromZero,
+}
+
+impl Scale {
+    /// The lowest and the highest value, if there is a highest.
+    pub(crate) fn ends(self) -> Option<(f64, f64)> {
+        match self {
+            Self::Rate => Some((0.0, 1.0)),
+            Self::Between(lowest, highest) => Some((lowest, highest)),
+            Self::FromZero => None,
+        }
+    }
+
+    /// The standard error to use where `units` units all have the same value. It is what one of them
+    /// would cause by differing by the whole scale, or by 1 if the scale has no end.
+    fn error_without_variance(self, units: f64) -> f64 {
+        self.ends().map_or(1.0, |(lowest, highest)| highest - lowest) / units
+    }
+}
 
 /// A proportion with its 95% interval. Here and in the other results, a figure is none if there are
 /// too few observations to work it out.
@@ -20,12 +56,18 @@ pub struct Rate {
     pub count: u64,
     /// How many observations there were.
     pub of: u64,
+    /// How many units they are from.
+    pub units: usize,
     /// `count` divided by `of`.
     pub rate: Option<f64>,
-    /// The lower end of Wilson's interval.
+    /// The lower end of the interval.
     pub low: Option<f64>,
-    /// The upper end of Wilson's interval.
+    /// The upper end of the interval.
     pub high: Option<f64>,
+    /// The lower end of Wilson's interval, which takes every observation to be independent.
+    pub wilson_low: Option<f64>,
+    /// The upper end of Wilson's interval.
+    pub wilson_high: Option<f64>,
 }
 
 /// A mean with its 95% interval.
@@ -34,6 +76,8 @@ pub struct Rate {
 pub struct Mean {
     /// How many observations there were.
     pub n: usize,
+    /// How many units they are from.
+    pub units: usize,
     /// Their mean.
     pub mean: Option<f64>,
     /// Their sample standard deviation.
@@ -44,168 +88,130 @@ pub struct Mean {
     pub high: Option<f64>,
 }
 
-/// The difference between the means of two samples, with its 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Difference {
-    /// Whether the samples were compared scenario by scenario.
-    pub paired: bool,
-    /// The number of scenarios on each side, or of meetings if a side has just one scenario.
-    pub units: [usize; 2],
-    /// The first sample's mean minus the second's.
-    pub difference: f64,
-    /// The lower end of the interval.
-    pub low: f64,
-    /// The upper end of the interval.
-    pub high: f64,
-    /// Cohen's d_z if the samples are paired, and otherwise Cohen's d.
-    pub effect: Option<f64>,
-    /// The p-value of the paired t-test, or of Welch's test if the samples are not paired.
-    pub p: Option<f64>,
+/// The observations of one unit.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct UnitSum {
+    /// A number that identifies the unit in every condition.
+    pub unit: u32,
+    /// The sum of its values.
+    pub total: f64,
+    /// The sum of their squares.
+    pub squares: f64,
+    /// How many values it has.
+    pub count: f64,
+    /// How many more it should have had.
+    pub missing: f64,
 }
 
-/// One measured value. Values from the same scenario or meeting are not independent.
-#[derive(Debug, Clone, Copy)]
-pub struct Observation {
-    /// A number that identifies its scenario.
-    pub scenario: u32,
-    /// A number that identifies its meeting.
-    pub meeting: u32,
-    /// The value itself.
-    pub value: f64,
-}
-
-/// The observations of one metric under one condition.
+/// The observations of one metric under one condition, in the order of their units.
 #[derive(Debug, Clone, Default)]
-pub struct Sample(pub Vec<Observation>);
-
-impl Rate {
-    /// The rate of `count` in `of`, with Wilson's interval.
-    pub fn new(count: u64, of: u64) -> Self {
-        if of == 0 {
-            return Self::default();
-        }
-        let rate = count as f64 / of as f64;
-        let (low, high) = tourmeet_core::wilson_interval(count, of);
-        Self { count, of, rate: Some(rate), low: Some(low), high: Some(high) }
-    }
-}
+pub struct Sample(pub Vec<UnitSum>);
 
 impl Sample {
-    /// The share of the values that are not 0.
-    pub fn rate(&self) -> Rate {
-        Rate::new(self.0.iter().filter(|one| one.value != 0.0).count() as u64, self.0.len() as u64)
+    /// Adds up observations, each of which is a unit and a value.
+    pub fn of(observations: impl IntoIterator<Item = (u32, f64)>) -> Self {
+        let mut observations: Vec<(u32, f64)> = observations.into_iter().collect();
+        observations.sort_by_key(|(unit, _)| *unit);
+        let sum = |same: &[(u32, f64)]| UnitSum {
+            unit: same[0].0,
+            total: same.iter().map(|(_, value)| value).sum(),
+            squares: same.iter().map(|(_, value)| value * value).sum(),
+            count: same.len() as f64,
+            missing: 0.0,
+        };
+        Self(observations.chunk_by(|a, b| a.0 == b.0).map(sum).collect())
     }
 
-    /// The mean, with a t interval that is based on the cluster-robust standard error.
-    pub fn mean(&self) -> Mean {
-        let values: Vec<f64> = self.0.iter().map(|one| one.value).collect();
-        if values.is_empty() {
+    fn observed(&self) -> impl Iterator<Item = &UnitSum> {
+        self.0.iter().filter(|unit| unit.count > 0.0)
+    }
+
+    pub(crate) fn total(&self) -> f64 {
+        self.observed().map(|unit| unit.total).sum()
+    }
+
+    pub(crate) fn count(&self) -> f64 {
+        self.observed().map(|unit| unit.count).sum()
+    }
+
+    /// The variance of the mean, by leaving out one unit at a time. With units of equal size this is the
+    /// usual cluster-robust variance. With unequal ones it is larger, which few units need.
+    fn jackknife(&self) -> Option<f64> {
+        let units = self.observed().count() as f64;
+        let total = self.total();
+        let count = self.count();
+        let shift = |unit: &UnitSum| (total - unit.total) / (count - unit.count) - total / count;
+        let scatter: f64 = self.observed().map(|unit| shift(unit).powi(2)).sum();
+        (units > 1.0).then(|| scatter * (units - 1.0) / units)
+    }
+
+    /// How many units of equal size these units are worth (Kish 1965), but at least two.
+    fn effective_units(&self) -> f64 {
+        let squares: f64 = self.observed().map(|unit| unit.count.powi(2)).sum();
+        (self.count().powi(2) / squares).max(2.0)
+    }
+
+    /// The share of the values that are 1. Its interval is Clopper and Pearson's, for the number of
+    /// independent observations that the units are worth (Korn and Graubard 1998).
+    pub fn rate(&self) -> Rate {
+        let count = self.total().round() as u64;
+        let of = self.count().round() as u64;
+        if of == 0 {
+            return Rate::default();
+        }
+        let rate = count as f64 / of as f64;
+        let units = self.observed().count();
+        let jackknife = self.jackknife().zip(quantile(units as f64));
+        let effective_size = |end: f64| {
+            let Some((variance, quantile)) = jackknife else { return 1.0 };
+            let variance = variance + UNSEEN_UNIT * ((rate - end) / units as f64).powi(2);
+            let size = (rate * (1.0 - rate) / variance.max(NO_VARIANCE)).min(of as f64);
+            (size * (NORMAL_QUANTILE / quantile).powi(2)).max(units as f64)
+        };
+        let (size_for_low, size_for_high) = (effective_size(0.0), effective_size(1.0));
+        let low = Beta::new(rate * size_for_low, (1.0 - rate) * size_for_low + 1.0);
+        let high = Beta::new(rate * size_for_high + 1.0, (1.0 - rate) * size_for_high);
+        let (wilson_low, wilson_high) = tourmeet_core::wilson_interval(count, of);
+        Rate {
+            count,
+            of,
+            units,
+            rate: Some(rate),
+            low: Some(low.map_or(0.0, |beta| beta.inverse_cdf(1.0 - UPPER))),
+            high: Some(high.map_or(1.0, |beta| beta.inverse_cdf(UPPER))),
+            wilson_low: Some(wilson_low),
+            wilson_high: Some(wilson_high),
+        }
+    }
+
+    /// The mean, with a t interval that is cut to the values which `scale` allows.
+    pub fn mean(&self, scale: Scale) -> Mean {
+        let count = self.count();
+        if count == 0.0 {
             return Mean::default();
         }
-        let n = values.len();
-        let mean = average(&values);
-        let units = self.units();
-        let degrees_of_freedom = units.len() as f64 - 1.0;
-        let scatter: f64 =
-            units.values().map(|(total, count)| (total - count * mean).powi(2)).sum();
-        let half = student(degrees_of_freedom).map(|t| {
-            t.inverse_cdf(UPPER)
-                * (scatter * (degrees_of_freedom + 1.0) / degrees_of_freedom).sqrt()
-                / n as f64
+        let mean = self.total() / count;
+        let units = self.observed().count();
+        let squares: f64 = self.observed().map(|unit| unit.squares).sum();
+        let variance = (squares - count * mean * mean).max(0.0) / (count - 1.0);
+        let error = self.jackknife().map(|variance| {
+            let is_constant = variance < NO_VARIANCE;
+            if is_constant { scale.error_without_variance(units as f64) } else { variance.sqrt() }
         });
-        let sd = (n > 1).then(|| variance(&values).sqrt());
+        let margin = error.zip(quantile(self.effective_units())).map(|(error, t)| error * t);
+        let (lowest, highest) = scale.ends().unwrap_or((0.0, f64::MAX));
         Mean {
-            n,
+            n: count as usize,
+            units,
             mean: Some(mean),
-            sd,
-            low: half.map(|half| mean - half),
-            high: half.map(|half| mean + half),
+            sd: (count > 1.0).then(|| variance.sqrt()),
+            low: margin.map(|margin| (mean - margin).max(lowest)),
+            // Welfare can exceed the best feasible plan's, if it takes someone below their reservation.
+            high: margin
+                .map(|margin| mean + margin)
+                .map(|high| if mean > highest { high } else { high.min(highest) }),
         }
     }
-
-    /// This sample's mean minus that of `base`, with each unit weighing the same. The samples are
-    /// paired if they share most of the smaller one's scenarios. Returns none if a side has fewer
-    /// than two units.
-    pub fn against(&self, base: &Self, seed: u64) -> Option<Difference> {
-        let mean = |(total, count): &(f64, f64)| total / count;
-        let ours = self.totals(|one| one.scenario);
-        let theirs = base.totals(|one| one.scenario);
-        let gaps: Vec<f64> =
-            ours.iter().filter_map(|(key, own)| Some(mean(own) - mean(theirs.get(key)?))).collect();
-        let paired = gaps.len() > 1 && 2 * gaps.len() > ours.len().min(theirs.len());
-        let sides = if paired {
-            vec![gaps]
-        } else {
-            vec![
-                self.units().values().map(mean).collect(),
-                base.units().values().map(|unit| -mean(unit)).collect(),
-            ]
-        };
-        sides.iter().all(|side| side.len() > 1).then(|| difference(&sides, seed))
-    }
-
-    fn totals(&self, key: fn(&Observation) -> u32) -> BTreeMap<u32, (f64, f64)> {
-        let mut totals = BTreeMap::<u32, (f64, f64)>::new();
-        for one in &self.0 {
-            let (total, count) = totals.entry(key(one)).or_default();
-            *total += one.value;
-            *count += 1.0;
-        }
-        totals
-    }
-
-    /// The total and the count of each unit that is taken to be independent. The units are the
-    /// scenarios or, if there is only one, its meetings.
-    fn units(&self) -> BTreeMap<u32, (f64, f64)> {
-        Some(self.totals(|one| one.scenario))
-            .filter(|all| all.len() > 1)
-            .unwrap_or_else(|| self.totals(|one| one.meeting))
-    }
-}
-
-/// The sum of the means of one or two independent samples.
-fn difference(sides: &[Vec<f64>], seed: u64) -> Difference {
-    let total = |of: &dyn Fn(&[f64], f64) -> f64| {
-        sides.iter().map(|side| of(side, side.len() as f64)).sum::<f64>()
-    };
-    let difference = total(&|side, _| average(side));
-    let error = total(&|side, n| variance(side) / n).sqrt();
-    let pooled = (total(&|side, n| variance(side) * (n - 1.0)) / total(&|_, n| n - 1.0)).sqrt();
-    let degrees_of_freedom =
-        error.powi(4) / total(&|side, n| (variance(side) / n).powi(2) / (n - 1.0));
-    let distribution = student(degrees_of_freedom).filter(|_| error > 1e-12);
-    let (low, high) = if sides.iter().all(|side| side.len() > MOST_RESAMPLED) {
-        let margin = distribution.map_or(0.0, |t| t.inverse_cdf(UPPER) * error);
-        (difference - margin, difference + margin)
-    } else {
-        // Plain percentiles are too narrow in small samples, and this widens them as Student's t
-        // would (Hesterberg 2015, "What teachers should know about the bootstrap").
-        let widened = |t: StudentsT| (1.0 + 1.0 / degrees_of_freedom).sqrt() * t.inverse_cdf(UPPER);
-        bootstrap(sides, seed, distribution.map_or(0.0, |t| Normal::standard().sf(widened(t))))
-    };
-    Difference {
-        paired: sides.len() == 1,
-        units: [sides[0].len(), sides[sides.len() - 1].len()],
-        difference,
-        low,
-        high,
-        effect: distribution.map(|_| difference / pooled),
-        p: distribution.map(|t| 2.0 * t.sf((difference / error).abs())),
-    }
-}
-
-/// The percentiles that leave out `tail` at each end.
-fn bootstrap(sides: &[Vec<f64>], seed: u64, tail: f64) -> (f64, f64) {
-    let mut dice = Seed(seed).dice();
-    let mut resample = |side: &Vec<f64>| {
-        side.iter().map(|_| side[dice.below(side.len())]).sum::<f64>() / side.len() as f64
-    };
-    let mut resampled: Vec<f64> =
-        (0..RESAMPLES).map(|_| sides.iter().map(&mut resample).sum()).collect();
-    resampled.sort_by(f64::total_cmp);
-    let cut = (tail * RESAMPLES as f64) as usize;
-    (resampled[cut], resampled[RESAMPLES - 1 - cut])
 }
 
 /// Holm's correction of a family of p-values.
@@ -226,11 +232,7 @@ fn student(degrees_of_freedom: f64) -> Option<StudentsT> {
     StudentsT::new(0.0, 1.0, degrees_of_freedom).ok()
 }
 
-fn average(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-fn variance(values: &[f64]) -> f64 {
-    let mean = average(values);
-    values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64
+/// How many standard errors a 95% interval reaches to each side, with so many units.
+fn quantile(units: f64) -> Option<f64> {
+    Some(student(units - 1.0)?.inverse_cdf(UPPER))
 }

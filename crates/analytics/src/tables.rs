@@ -1,127 +1,129 @@
 //! A report as tables of plain text, which every format lays out in its own way.
 
+pub(crate) mod cells;
+mod differences;
+mod metrics;
+
 use std::collections::BTreeMap;
 
-use crate::stats::{Mean, Rate};
-use crate::{Comparison, Condition, Report, Version};
+use tourmeet_core::names;
 
-const NOTHING: &str = "-";
+use crate::report::EffectKind;
+use crate::selection::choose;
+use crate::stats::Rate;
+use crate::{Agreement, Answers, Condition, Error, LabelledPeople, Report, Result, Version};
+use cells::{NOTHING, estimate, rate};
+use metrics::Metric;
+
 /// With more conditions than this, a table has a row for each condition instead of a column.
 const MOST_CONDITION_COLUMNS: usize = 3;
+/// With more conditions than this, the differences between single ones are shown only on request.
+const MOST_CONDITIONS_COMPARED: usize = 5;
 
 /// One table of a report, as plain text.
 #[derive(Debug, Clone, serde::Serialize)]
 #[non_exhaustive]
 pub struct Table {
+    /// The name by which `--table` picks it.
+    pub name: &'static str,
     /// Its heading.
-    pub title: &'static str,
+    pub title: String,
     /// The heading of each column.
     pub header: Vec<String>,
     /// Its rows. The first cell of each says what the row is about.
     pub rows: Vec<Vec<String>>,
     /// How to read it. This may be empty.
-    pub note: &'static str,
+    pub note: String,
 }
 
-type Metric = (&'static str, fn(&Condition) -> String);
+/// A figure's name, and then its value in each condition.
+type Line = Vec<String>;
 
-const MEETINGS: &[Metric] = &[
-    ("Seats", |c| counted(c, "seats", false).replace("rules", "rule-based")),
-    ("Meetings", |c| c.meetings.to_string()),
-    ("Finished", |c| c.finished.to_string()),
-    ("Failed", |c| c.failed.to_string()),
-    ("Unfinished", |c| c.unfinished.to_string()),
-    ("No plan", |c| c.without_plan.to_string()),
-    ("Unrated people", |c| c.unrated.to_string()),
-    ("Rated by", |c| counted(c, "rated_by", true).replace('_', " ")),
-];
-const OUTCOMES: &[Metric] = &[
-    ("Completion", |c| rate(c.completion)),
-    ("Consensus", |c| rate(c.consensus)),
-    ("Turns", |c| estimate(c.turns, 1)),
-    ("Proposals", |c| estimate(c.proposals, 1)),
-    ("Satisfaction", |c| estimate(c.satisfaction, 2)),
-    ("Victim rate", |c| rate(c.victim_rate)),
-];
-const HOLLOWNESS: &[Metric] = &[
-    ("First plan stands", |c| rate(c.first_plan)),
-    ("Echo", |c| estimate(c.echo, 2)),
-    ("Regretted votes", |c| rate(c.regret)),
-];
-const ERRORS: &[Metric] = &[
-    ("Verified stops", |c| rate(c.verified_stops)),
-    ("Constraint errors", |c| rate(c.constraint_errors)),
-    ("After retries", |c| rate(c.constraint_errors_after_retries)),
-    ("Action failures", |c| rate(c.action_failures)),
-    ("Against the profile", |c| rate(c.against_profile)),
-];
-const EFFORT: &[Metric] = &[
-    ("Steps", |c| mean(c.steps, 1)),
-    ("Seconds", |c| mean(c.seconds, 1)),
-    ("Tokens in", |c| spent(c.input_tokens, 0)),
-    ("Cached", |c| spent(c.cached_tokens, 0)),
-    ("Tokens out", |c| spent(c.output_tokens, 0)),
-    ("Reasoning", |c| spent(c.reasoning_tokens, 0)),
-    ("US dollars", |c| spent(c.cost, 4)),
-];
-const UTILITIES: &[Metric] = &[
-    ("Agreement", |c| rate(c.agreement)),
-    ("Rounds", |c| mean(c.rounds, 1)),
-    ("Welfare", |c| mean(c.welfare, 2)),
-    ("Welfare / best", |c| mean(c.welfare_ratio, 3)),
-    ("Least utility", |c| mean(c.least_utility, 2)),
-    ("Gini", |c| mean(c.gini, 3)),
-    ("Conceded", |c| mean(c.conceded, 2)),
-    ("Pareto-optimal", |c| rate(c.pareto_optimal)),
-];
-const TRIPS: &[Metric] =
-    &[("Stops a day", |c| mean(c.stops_a_day, 1)), ("Split stops", |c| mean(c.split_stops, 2))];
-const RATINGS: &[Metric] = &[
-    ("Persona consistency", |c| scored(&c.transcript_ratings, "persona_consistency")),
-    ("Plausibility", |c| scored(&c.transcript_ratings, "plausibility")),
-    ("Fairness", |c| scored(&c.transcript_ratings, "fairness")),
-];
-const HUMAN_RATINGS: &[Metric] = &[
-    ("Persona consistency", |c| scored(&c.human_ratings, "persona_consistency")),
-    ("Plausibility", |c| scored(&c.human_ratings, "plausibility")),
-    ("Fairness", |c| scored(&c.human_ratings, "fairness")),
-];
-const COUNTS: &[Metric] = &[
-    ("Actions", |c| counted(c, "actions", true)),
-    ("Votes", |c| counted(c, "votes", true)),
-    ("Scores", |c| counted(c, "scores", true)),
-    ("Retries", |c| counted(c, "retries", true)),
-    ("Violations", |c| counted(c, "violations", true)),
-];
+impl Table {
+    fn is_empty(&self) -> bool {
+        self.rows.is_empty() || self.header.len() < 2
+    }
+}
 
 impl Report {
-    /// The report's tables. A table with nothing to show is left out.
+    /// The tables of the whole report. A table with nothing to show is left out.
     pub fn tables(&self) -> Vec<Table> {
-        let tables = [
-            self.by_condition("Meetings", MEETINGS, "Every other figure is of the finished meetings."),
+        let has_few = self.conditions.len() <= MOST_CONDITIONS_COMPARED;
+        let is_shown = |table: &Table| match table.name {
+            // With one factor, its main effect is the differences between the conditions.
+            "differences" => self.varied_factors > 1 && (has_few || self.has_own_reference),
+            "seats" => has_few,
+            "wilson" => false,
+            _ => true,
+        };
+        self.all_tables().into_iter().filter(|table| !table.is_empty() && is_shown(table)).collect()
+    }
+
+    /// How many of [`Self::tables`] come before the charts, in a format that has both.
+    pub fn tables_before_charts(&self) -> usize {
+        self.tables()
+            .iter()
+            .rposition(|table| ["meetings", "outcomes"].contains(&table.name))
+            .map_or(0, |at| at + 1)
+    }
+
+    /// The table with this name or title, even if the whole report leaves it out.
+    pub fn table(&self, typed: &str) -> Result<Table> {
+        let mut all = self.all_tables();
+        let known: Vec<String> = all.iter().map(|table| table.name.into()).collect();
+        let by_title =
+            all.iter().position(|table| names::squash(&table.title) == names::squash(typed));
+        let at =
+            choose(typed, &known, "--table", "a table").or_else(|error| by_title.ok_or(error))?;
+        if all[at].is_empty() {
+            let filled = all.iter().filter(|table| !table.is_empty()).map(|table| table.name);
+            let filled = filled.collect::<Vec<_>>().join(", ");
+            return Err(Error::Selection(format!(
+                "--table: these meetings have nothing for `{}`; use one of: {filled}",
+                all[at].name
+            )));
+        }
+        Ok(all.swap_remove(at))
+    }
+
+    fn all_tables(&self) -> Vec<Table> {
+        let of_kind = |kind| self.effects.iter().filter(move |effect| effect.kind == kind);
+        let ratings = self.note_on_ratings();
+        let judge = self.transcript_judge.as_deref().unwrap_or_default();
+        vec![
+            self.by_label(&ratings),
+            self.effects_table(("main-effects", "Main effects"), of_kind(EffectKind::Main), &self.note_on_main_effects()),
+            self.effects_table(("interactions", "Interactions"), of_kind(EffectKind::Interaction), "Each is the first difference at one level of the second factor, minus the same at the other."),
+            self.effects_table(("label-effects", "Effects by label"), self.label_effects.iter(), "A row with × says how much an effect differs between two labels."),
+            self.bounds_table(),
+            self.by_condition(("meetings", "Meetings"), metrics::MEETINGS, "Every other figure is of the finished meetings."),
             self.mixed_versions(),
-            self.by_condition("Outcomes", OUTCOMES, "Means are ± SD, and brackets hold 95% intervals. A victim's satisfaction is 4 or less."),
-            self.by_condition("Hollow consensus", HOLLOWNESS, "High figures suggest agreement without discussion. Echo is the share of a model's words that repeat another seat's. A vote for the final plan is regretted if its voter rates that plan 4 or less."),
-            self.by_condition("Errors", ERRORS, "Verified stops are those of final plans that were checked against a catalogue. Constraint errors are of proposals, on the first try and on the last."),
-            self.by_condition("Effort for each meeting", EFFORT, "Tokens are of every call, ratings included."),
-            self.by_condition("Utilities", UTILITIES, "By the profiles. For tours, the best is the best found."),
-            self.by_condition("Trips", TRIPS, "Of final plans. Split stops are the share at which part of the group is elsewhere."),
-            self.by_condition("Transcript ratings", RATINGS, "Model-labelled, from 1 to 10."),
-            self.by_condition("People's transcript ratings", HUMAN_RATINGS, "From the web app's form, from 1 to 10."),
-            self.acceptance(),
-            self.by_condition("Counts", COUNTS, ""),
-            self.differences("Differences", &self.comparisons),
-            self.differences("Differences in acceptance by seat", &self.seat_comparisons),
-        ];
-        tables
-            .into_iter()
-            .filter(|table| !table.rows.is_empty() && table.header.len() > 1)
-            .collect()
+            self.by_condition(("outcomes", "Outcomes"), metrics::OUTCOMES, &format!("Means are ± SD, and brackets hold 95% intervals. {ratings}")),
+            self.answers(),
+            self.by_condition(("recommendations", "Recommendations"), metrics::RECOMMENDATIONS, "An invalid plan is not rated. Survival is the share of a plan's places or options that the group kept."),
+            self.by_condition(("utilities", "Utilities"), metrics::UTILITIES, "By the profiles. For tours, the best is the best found."),
+            self.by_condition(("private-ballots", "Private ballots"), metrics::PRIVATE_BALLOTS, "The second figure is of the changed ballots whose voter had heard others first."),
+            self.by_condition(("hollow-consensus", "Hollow consensus"), metrics::HOLLOWNESS, "High figures suggest agreement without discussion. Echo is the share of a model's words that repeat another seat's. A vote for the final plan is regretted if its voter rates that plan 4 or less."),
+            self.by_condition(("errors", "Errors"), metrics::ERRORS, "Verified stops are those of final plans that were checked against a catalogue. Constraint errors are of proposals, on the first try and on the last."),
+            self.by_condition(("effort", "Effort for each meeting"), metrics::EFFORT, "Tokens are of every call, ratings included."),
+            self.by_condition(("trips", "Trips"), metrics::TRIPS, "Of final plans. Split stops are the share at which part of the group is elsewhere."),
+            self.by_condition(("transcript-ratings", "Transcript ratings"), metrics::RATINGS, &format!("Model-labelled by {judge}, from 1 to 10. n counts the ratings.")),
+            self.by_condition(("human-ratings", "People's transcript ratings"), metrics::HUMAN_RATINGS, "By people, in the web app's form, from 1 to 10. n counts the ratings."),
+            self.agreement(),
+            self.lay_out(("acceptance", "Proposals adopted"), self.acceptance(rate), "By the proposer's seat, and by whether they asked a question in that turn."),
+            self.by_condition(("counts", "Counts"), metrics::COUNTS, ""),
+            self.differences("differences", "Differences", &self.comparisons),
+            self.differences("seats", "Differences in acceptance by seat", &self.seat_comparisons),
+            self.wilson(),
+        ]
     }
 
     /// What a reader must know before reading the figures.
-    pub fn caveats(&self) -> Vec<&'static str> {
-        self.rule_based_caveat().into_iter().chain(self.warnings.iter().copied()).collect()
+    pub fn caveats(&self) -> Vec<&str> {
+        self.rule_based_caveat()
+            .into_iter()
+            .chain(self.warnings.iter().map(String::as_str))
+            .collect()
     }
 
     /// A caveat if any seat was rule-based, so that nobody takes the figures for a model's.
@@ -148,34 +150,104 @@ impl Report {
         if parts.is_empty() { label.into() } else { parts.join(", ") }
     }
 
-    fn by_condition(&self, title: &'static str, metrics: &[Metric], note: &'static str) -> Table {
-        let line = |(name, cell): &Metric| {
-            [name.to_string()].into_iter().chain(self.conditions.iter().map(cell)).collect()
-        };
-        self.lay_out(title, metrics.iter().map(line).collect(), note)
+    fn note_on_main_effects(&self) -> String {
+        match (self.varied_factors, self.effects.first()) {
+            (0 | 1, Some(effect)) => format!("The factor is {}.", effect.factors[0]),
+            _ => "Each is averaged over the other factors.".into(),
+        }
     }
 
-    /// Each line is a metric's name and then its value in each condition.
-    fn lay_out(
-        &self,
-        title: &'static str,
-        mut lines: Vec<Vec<String>>,
-        note: &'static str,
-    ) -> Table {
-        lines.retain(|line| line[1..].iter().any(|cell| cell != NOTHING));
-        lines.insert(
-            0,
-            [String::new()]
-                .into_iter()
-                .chain(self.conditions.iter().map(|c| self.short_label(&c.condition)))
-                .collect(),
-        );
-        if self.conditions.len() > MOST_CONDITION_COLUMNS {
-            lines = (0..lines[0].len())
-                .map(|at| lines.iter().map(|line| line[at].clone()).collect())
-                .collect();
+    fn note_on_ratings(&self) -> String {
+        let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
+        for one in self.conditions.iter().flat_map(|condition| condition.counted("rated_by")) {
+            *counts.entry(&one.value).or_default() += one.count;
         }
-        Table { title, header: lines.remove(0), rows: lines, note }
+        let source = |(rater, count): (&str, u64)| {
+            let whose = match rater {
+                "utility" => "by rule-based seats, from their utility",
+                "own_model" => "by the seats' own models",
+                "human" => "by people",
+                "remote" => "by remote programs",
+                judge => &format!("by the {judge}"),
+            };
+            format!("{} {whose}", names::count(count, "rating"))
+        };
+        if counts.is_empty() {
+            return String::new();
+        }
+        format!(
+            "Satisfaction is from {}. A victim's is 4 or less.",
+            names::list(counts.into_iter().map(source))
+        )
+    }
+
+    fn line(&self, name: &str, cell: impl Fn(&Condition) -> String) -> Line {
+        [name.into()].into_iter().chain(self.conditions.iter().map(cell)).collect()
+    }
+
+    fn metric_lines(&self, metrics: &[Metric]) -> Vec<Line> {
+        metrics.iter().map(|(name, cell)| self.line(name, cell)).collect()
+    }
+
+    fn by_condition(&self, names: (&'static str, &str), metrics: &[Metric], note: &str) -> Table {
+        self.lay_out(names, self.metric_lines(metrics), note)
+    }
+
+    fn lay_out(&self, names: (&'static str, &str), lines: Vec<Line>, note: &str) -> Table {
+        let labels = self.line("", |condition| self.short_label(&condition.condition));
+        lay_out(names, labels, lines, note)
+    }
+
+    fn by_label(&self, note: &str) -> Table {
+        let all = &self.by_label;
+        let line = |name: &str, cell: &dyn Fn(&LabelledPeople) -> String| -> Line {
+            [name.into()].into_iter().chain(all.iter().map(cell)).collect()
+        };
+        let mut lines = vec![
+            line("People", &|one| one.people.to_string()),
+            line("Satisfaction", &|one| estimate(one.satisfaction, 2)),
+            line("Victim rate", &|one| rate(one.victim_rate)),
+            line("Utility", &|one| estimate(one.utility, 2)),
+            line("Changed ballots", &|one| rate(one.changed_ballots)),
+        ];
+        lines.extend(answer_lines(&all.iter().map(|one| &one.answers[..]).collect::<Vec<_>>()));
+        let labels = line("", &|one| self.short_label(&one.condition));
+        lay_out(("labels", "People by label"), labels, lines, note)
+    }
+
+    fn answers(&self) -> Table {
+        let answers: Vec<&[Answers]> = self.conditions.iter().map(|one| &one.answers[..]).collect();
+        let questions = answers.first().copied().unwrap_or_default().iter();
+        let texts: String = questions
+            .map(|one| format!(" {}: \"{}\"", one.question, names::shorten(&one.text, 200)))
+            .collect();
+        let note = format!(
+            "Model-labelled, by each seat's own model unless a judge is named. n counts the valid answers, and \
+             free text is in the table `answers`.{texts}"
+        );
+        self.lay_out(("answers", "Answers"), answer_lines(&answers), &note)
+    }
+
+    fn agreement(&self) -> Table {
+        let row = |one: &Agreement| {
+            vec![
+                one.metric.replace('_', " "),
+                one.judge.clone(),
+                one.meetings.to_string(),
+                one.correlation.map_or(NOTHING.into(), |r| format!("{r:.2}")),
+                format!("{:+.2}", one.bias),
+                format!("{:.2}", one.mean_gap),
+            ]
+        };
+        Table {
+            name: "agreement",
+            title: "The judge's agreement with people".into(),
+            header: ["Scale", "Judge", "Meetings", "Correlation", "Bias", "Mean gap"].map(String::from).into(),
+            rows: self.judge_agreement.iter().map(row).collect(),
+            note: "Of the meetings that both rated. The correlation is Pearson's, and the bias is the judge's \
+                   rating minus the mean of people's."
+                .into(),
+        }
     }
 
     fn mixed_versions(&self) -> Table {
@@ -187,120 +259,76 @@ impl Report {
             vec![part, one.version.clone(), conditions.join("; ")]
         };
         Table {
-            title: "Mixed versions",
+            name: "versions",
+            title: "Mixed versions".into(),
             header: ["Part", "Version", "Conditions"].map(String::from).into(),
             rows: self.versions.iter().filter(|one| one.mixed).map(row).collect(),
-            note: "The tables `versions` and `model_calls` say which meetings had which.",
+            note: "The tables `versions` and `model_calls` say which meetings had which.".into(),
         }
     }
 
-    fn acceptance(&self) -> Table {
-        let line = |name: String, of: &dyn Fn(&Condition) -> Option<Rate>| -> Vec<String> {
-            [name]
-                .into_iter()
-                .chain(self.conditions.iter().map(|c| rate(of(c).unwrap_or_default())))
-                .collect()
-        };
-        let last = self
-            .conditions
-            .iter()
-            .filter_map(|c| c.acceptance_by_seat.keys().last())
-            .max()
-            .copied()
-            .unwrap_or(0);
-        let seats = (1..=last).map(|seat| {
-            line(format!("Seat {seat}"), &|c| c.acceptance_by_seat.get(&seat).copied())
+    fn acceptance(&self, cell: fn(Rate) -> String) -> Vec<Line> {
+        let last = self.conditions.iter().filter_map(|c| c.acceptance_by_seat.keys().last()).max();
+        let shown = |rate: Option<&Rate>| cell(rate.copied().unwrap_or_default());
+        let seats = (1..=last.copied().unwrap_or(0)).map(|seat| {
+            self.line(&format!("Seat {seat}"), |c| shown(c.acceptance_by_seat.get(&seat)))
         });
         let asking = [("Asked first", "yes"), ("Did not ask", "no")]
-            .map(|(name, key)| line(name.into(), &|c| c.acceptance_by_asking.get(key).copied()));
-        self.lay_out(
-            "Proposals adopted",
-            seats.chain(asking).collect(),
-            "By the proposer's seat, and by whether they asked a question in that turn.",
-        )
+            .map(|(name, key)| self.line(name, |c| shown(c.acceptance_by_asking.get(key))));
+        seats.chain(asking).collect()
     }
 
-    fn differences(&self, title: &'static str, comparisons: &[Comparison]) -> Table {
-        let row =
-            |Comparison { metric, condition, against, difference: d, p_holm }: &Comparison| {
-                let places = if metric == "welfare_ratio" { 3 } else { 2 };
-                vec![
-                    metric.replace('_', " "),
-                    versus(&self.short_label(condition), &self.short_label(against)),
-                    format!("{:+.places$} [{:.places$}, {:.places$}]", d.difference, d.low, d.high),
-                    if d.paired {
-                        format!("{} pairs", d.units[0])
-                    } else {
-                        format!("{}, {}", d.units[0], d.units[1])
-                    },
-                    d.effect.map_or(NOTHING.into(), |effect| format!("{effect:+.2}")),
-                    p_holm.map_or(NOTHING.into(), |p| {
-                        if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }
-                    }),
-                ]
-            };
-        let header = ["Metric", "Comparison", "Difference", "n", "Effect", "p (Holm)"]
-            .map(String::from)
-            .into();
-        let note = "95% intervals over scenarios, by bootstrap up to 1,000 and paired where they are shared. The effect is Cohen's.";
-        let varies =
-            |one: &&Comparison| one.difference.low.abs() + one.difference.high.abs() > 1e-9;
-        Table { title, header, rows: comparisons.iter().filter(varies).map(row).collect(), note }
+    fn wilson(&self) -> Table {
+        let lines = [self.metric_lines(metrics::WILSON), self.acceptance(cells::wilson)].concat();
+        let note = "Wilson's interval, as in the paper, takes every observation to be independent, and so is too \
+                    narrow. The last figures are the shares of proposals that were adopted.";
+        self.lay_out(("wilson", "Rates with Wilson's intervals"), lines, note)
     }
 }
 
-/// What two labels share is said once: "people=3, seat=2 vs 1".
-fn versus(condition: &str, against: &str) -> String {
-    let (ours, theirs): (Vec<_>, Vec<_>) =
-        (condition.split(", ").collect(), against.split(", ").collect());
-    let (shared, own): (Vec<&str>, Vec<&str>) = ours.iter().partition(|part| theirs.contains(part));
-    let other: Vec<&str> = theirs.into_iter().filter(|part| !ours.contains(part)).collect();
-    let other = match other[..] {
-        [only] => only.split_once('=').map_or(only, |(_, value)| value).to_owned(),
-        _ => other.join(", "),
-    };
-    format!("{} vs {other}", [shared, own].concat().join(", "))
-}
-
-fn rate(rate: Rate) -> String {
-    match (rate.rate, rate.low, rate.high) {
-        (Some(rate), Some(low), Some(high)) => {
-            format!("{:.1}% [{:.1}, {:.1}]", 100.0 * rate, 100.0 * low, 100.0 * high)
-        }
-        _ => NOTHING.into(),
-    }
-}
-
-fn mean(mean: Mean, places: usize) -> String {
-    let spread = mean.sd.map(|sd| format!(" ± {sd:.places$}")).unwrap_or_default();
-    mean.mean.map_or(NOTHING.into(), |mean| format!("{mean:.places$}{spread}"))
-}
-
-fn estimate(of: Mean, places: usize) -> String {
-    let interval =
-        of.low.zip(of.high).map(|(low, high)| format!(" [{low:.places$}, {high:.places$}]"));
-    mean(of, places) + &interval.unwrap_or_default()
-}
-
-fn spent(amount: Mean, places: usize) -> String {
-    if amount.mean == Some(0.0) { NOTHING.into() } else { mean(amount, places) }
-}
-
-fn scored(means: &BTreeMap<String, Mean>, metric: &str) -> String {
-    mean(means.get(metric).copied().unwrap_or_default(), 2)
-}
-
-fn counted(condition: &Condition, kind: &str, with_numbers: bool) -> String {
-    let counts = condition.counted(kind).iter();
-    let items: Vec<String> =
-        counts
-            .map(|one| {
-                if with_numbers {
-                    format!("{}: {}", one.value, one.count)
-                } else {
-                    one.value.clone()
-                }
-            })
+fn lay_out(
+    (name, title): (&'static str, &str),
+    labels: Line,
+    mut lines: Vec<Line>,
+    note: &str,
+) -> Table {
+    lines.retain(|line| line[1..].iter().any(|cell| cell != NOTHING));
+    let has_many = labels.len() > 1 + MOST_CONDITION_COLUMNS;
+    lines.insert(0, labels);
+    if has_many {
+        lines = (0..lines[0].len())
+            .map(|at| lines.iter().map(|line| line[at].clone()).collect())
             .collect();
-    if items.is_empty() { NOTHING.into() } else { items.join(", ") }
+    }
+    Table {
+        name,
+        title: title.into(),
+        header: lines.remove(0),
+        rows: lines,
+        note: note.trim().into(),
+    }
+}
+
+/// A line for each question or choice. Every item of `all` has the same questions, in the same order.
+fn answer_lines(all: &[&[Answers]]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (at, question) in all.first().copied().unwrap_or_default().iter().enumerate() {
+        let line = |name: String, figure: &dyn Fn(&Answers) -> Option<String>| -> Line {
+            let cell = |one: &Answers| match figure(one) {
+                _ if one.answered + one.unanswered == 0 => NOTHING.into(),
+                Some(figure) if one.answered > 0 => format!("{figure}, n = {}", one.answered),
+                Some(_) | None => format!("n = {}", one.answered),
+            };
+            [name].into_iter().chain(all.iter().map(|answers| cell(&answers[at]))).collect()
+        };
+        for (choice, (text, _)) in question.shares.iter().enumerate() {
+            lines.push(line(format!("{}: {text}", question.question), &|one| {
+                Some(rate(one.shares[choice].1))
+            }));
+        }
+        if question.shares.is_empty() {
+            lines.push(line(question.question.clone(), &|one| Some(estimate(one.mean?, 2))));
+        }
+    }
+    lines
 }

@@ -137,7 +137,11 @@ pub(crate) enum Command {
     /// Derive a meeting again from its stored replies, offline, and name the first difference
     Replay {
         /// A meeting's id, or any unique start of it
-        id: String,
+        #[arg(required_unless_present = "all")]
+        id: Option<String>,
+        /// Replay every stored meeting, and name those that differ
+        #[arg(long, conflicts_with = "id")]
+        all: bool,
     },
     /// Branch a meeting after a turn, with changed settings, personas or models
     Fork(ForkFlags),
@@ -210,6 +214,10 @@ pub(crate) enum Starter {
     SpeakingOrderStudy,
     /// Its fourth: 3, 5 and 10 people
     GroupSizeStudy,
+    /// A study of whether groups sacrifice a minority member
+    MinorityStudy,
+    /// A study that compares recommenders
+    RecommenderStudy,
     /// A folder with the prompt templates, for `settings.prompts`
     Prompts,
     /// Your own endpoints and prices

@@ -10,6 +10,7 @@ mod judge;
 mod manuals;
 mod merge;
 mod places;
+mod replay;
 #[cfg(feature = "reports")]
 mod report;
 mod run;
@@ -30,13 +31,14 @@ pub(crate) use judge::judge;
 pub(crate) use manuals::{completions, man};
 pub(crate) use merge::merge;
 pub(crate) use places::places;
+pub(crate) use replay::{replay, replay_all};
 #[cfg(feature = "reports")]
 pub(crate) use report::report;
 pub(crate) use run::{demo, fork, resume, run};
 pub(crate) use serve::serve;
 pub(crate) use slurm::slurm;
 pub(crate) use solve::solve;
-pub(crate) use stored::{list, replay, show};
+pub(crate) use stored::{list, show};
 
 use crate::Failure;
 use crate::args::Common;

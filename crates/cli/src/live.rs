@@ -211,6 +211,7 @@ impl Observer for Live {
             TaskKind::Proposal => "is writing a plan",
             TaskKind::Arbitration => "is picking a proposal",
             TaskKind::Rating => "is rating the result",
+            TaskKind::Question => "is answering a question",
             TaskKind::Answer => "is answering",
             TaskKind::Invitation => "is choosing who is next",
             TaskKind::Action => "is thinking",

@@ -59,7 +59,8 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
         Command::Man { folder } => commands::man(&folder),
         Command::List => commands::list(common).await,
         Command::Show { id, prompts } => commands::show(&id, prompts, common).await,
-        Command::Replay { id } => commands::replay(&id, common).await,
+        Command::Replay { id: Some(id), .. } => commands::replay(&id, common).await,
+        Command::Replay { id: None, .. } => commands::replay_all(common).await,
     }
 }
 

@@ -65,6 +65,14 @@ impl<'a> Output<'a> {
         file.finish().map_err(|error| unwritable(path, error))
     }
 
+    /// Writes bytes that are not text, and finishes. Those never go to standard output.
+    pub(crate) fn copy_from(mut self, mut bytes: impl Read) -> Result<(), Failure> {
+        if let Some((path, file)) = &mut self.0 {
+            std::io::copy(&mut bytes, file).map_err(|error| unwritable(path, error))?;
+        }
+        self.finish()
+    }
+
     /// Writes `text` and a line break, and finishes.
     pub(crate) fn write(mut self, text: &str) -> Result<(), Failure> {
         self.line(text)?;

@@ -54,7 +54,7 @@ pub(crate) fn read(
 }
 
 /// Reads a duration. A bare number is in seconds, and may have a fraction.
-fn duration(typed: &str) -> Result<Duration, Unreadable> {
+pub(crate) fn duration(typed: &str) -> Result<Duration, Unreadable> {
     let bare =
         parse_decimal(typed.trim_end_matches(['s', ' '])).ok().and_then(|n| f64::try_from(n).ok());
     let seconds = bare.map_or_else(|| parse_seconds(typed).map(f64::from), Ok)?;

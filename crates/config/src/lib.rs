@@ -1,6 +1,7 @@
 //! Reads the user's own config file and environment: the addresses of model servers, the variables
-//! that hold their keys, and prices. These are kept apart from scenarios, so that running someone
-//! else's scenario cannot send a key to an address of their choosing.
+//! that hold their keys, prices, and the commands of recommenders. These are kept apart from
+//! scenarios, so that running someone else's scenario can neither send a key to an address of their
+//! choosing nor start a program.
 //!
 //! Read [`Config`] first, and then `file.rs`, which reads the file. Test it with `cargo test -p
 //! tourmeet-config`.
@@ -10,16 +11,19 @@ mod endpoint;
 mod extras;
 mod file;
 mod price;
+mod recommender;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tourmeet_document::{self as document, Problems};
+use serde_json::Value;
+use tourmeet_document::{self as document, Problem, Problems};
 use tourmeet_llm::{BUNDLED_PRICES, Caps, Models, Price};
 use tourmeet_search::Searches;
 
 use file::ConfigFile;
+pub use recommender::{BUILT_IN_RECOMMENDERS, OwnRecommender, Program, RecommenderFunction};
 
 /// How models and search providers are reached. Nothing in it comes from a scenario.
 pub struct Config {
@@ -65,12 +69,46 @@ impl Config {
     }
 
     fn new(file: ConfigFile, path: Option<PathBuf>, keys: BTreeMap<String, String>) -> Self {
-        let ConfigFile { endpoints, prices, listed } = file.clone();
+        let ConfigFile { endpoints, prices, listed, .. } = file.clone();
         let typed = keys.clone();
         let variables =
             Arc::new(move |name: &str| typed.get(name).cloned().or_else(|| variable(name)));
         let models = Models::new(variables.clone(), endpoints, prices);
         Self { models, searches: Searches::new(variables), listed, path, file, keys }
+    }
+
+    /// Lets the scenarios that are loaded and run with this configuration name `recommend` as their
+    /// `recommender`. It is given the scenario and the catalogue as JSON, and returns a plan. An
+    /// error fails the meeting, which can be resumed.
+    ///
+    /// A meeting's id follows from the name and not from the code, so give a recommender that
+    /// decides differently a new name.
+    pub fn add_recommender(
+        &mut self,
+        name: &str,
+        recommend: impl Fn(&Value) -> Result<Value, String> + Send + Sync + 'static,
+    ) -> Result<(), Problems> {
+        if let Some(why) = recommender::objection_to(name) {
+            return Err(Problem::of(name, why).into());
+        }
+        self.file.recommenders.insert(name.into(), OwnRecommender::Function(Arc::new(recommend)));
+        Ok(())
+    }
+
+    /// The user's own recommenders, by name.
+    #[doc(hidden)]
+    pub fn recommenders(&self) -> &BTreeMap<String, OwnRecommender> {
+        &self.file.recommenders
+    }
+
+    /// `text` without any API key in it, for text that comes from a program which could read them.
+    #[doc(hidden)]
+    pub fn without_keys(&self, text: &str) -> String {
+        let own = self.file.endpoints.values().filter_map(|own| own.key_variable.as_deref());
+        let of_models = tourmeet_llm::key_variables().flatten().copied();
+        let names = of_models.chain(tourmeet_search::key_variables()).map(|name| -> &str { name });
+        let keys = names.chain(own).filter_map(variable).chain(self.keys.values().cloned());
+        keys.fold(text.into(), |text, key| text.replace(&key, "[key]"))
     }
 
     /// Each variable that may hold a key, and whether a key is set for it.

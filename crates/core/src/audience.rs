@@ -37,7 +37,11 @@ impl<P> Body<P> {
         match self {
             Self::Acted { seat, action, private, .. } => match action {
                 Action::Search { .. } => Audience::Only(*seat),
-                Action::Reflect if *private => Audience::Only(*seat),
+                Action::Reflect | Action::Accept | Action::Reject | Action::Score { .. }
+                    if *private =>
+                {
+                    Audience::Only(*seat)
+                }
                 Action::Ask { .. }
                 | Action::Reflect
                 | Action::Propose
@@ -80,9 +84,13 @@ impl<P> Body<P> {
                     reason: String::new(),
                 }),
             },
-            Self::Searched { seat, .. } | Self::Refused { seat, .. } | Self::Rated { seat, .. } => {
-                Audience::Only(*seat)
-            }
+            Self::Searched { seat, .. }
+            | Self::Refused { seat, .. }
+            | Self::Rated { seat, .. }
+            | Self::Sealed { seat, .. }
+            | Self::PrivateBallot { seat, .. }
+            | Self::Questioned { seat, .. } => Audience::Only(*seat),
+            Self::Recommended { .. } => Audience::Only(SeatId::RECOMMENDER),
             Self::Called { call } => Audience::Only(call.seat),
             Self::Invited { .. }
             | Self::TurnStarted { .. }

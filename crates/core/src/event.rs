@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::chat::ModelCall;
 use crate::{
-    Action, Advice, Ballot, Fault, Findings, Phase, Rating, Remedy, SeatId, Speech, Tabled,
-    named_enum,
+    Action, Advice, AnswerValue, Asked, Ballot, Fault, Findings, Phase, Rating, Remedy, SeatId,
+    Speech, Tabled, named_enum,
 };
 
 /// The version of the stored form of events.
@@ -153,7 +153,8 @@ pub enum Body<P> {
     VoteOpened {
         /// The proposal, with its number and its proposer.
         tabled: Arc<Tabled<P>>,
-        /// Which attempt gave the valid proposal, counted from 1.
+        /// Which attempt gave the valid proposal, counted from 1. It is 0 for a plan that an earlier
+        /// event has, which was sealed or recommended.
         attempt: u32,
         /// Who is asked to vote.
         voters: Vec<SeatId>,
@@ -194,7 +195,7 @@ pub enum Body<P> {
         /// The error's message.
         reason: String,
     },
-    /// The meeting ended. Only ratings follow.
+    /// The meeting ended. Only ratings and the answers to questions follow.
     Ended {
         /// Why it ended.
         reason: EndReason,
@@ -206,6 +207,45 @@ pub enum Body<P> {
         /// The scores and their reason.
         #[serde(flatten)]
         rating: Rating,
+    },
+    /// A seat wrote a valid plan before hearing anybody. The others see it once it is put to a vote.
+    Sealed {
+        /// Who wrote it.
+        seat: SeatId,
+        /// Which attempt gave it, counted from 1.
+        attempt: u32,
+        /// The plan.
+        proposal: P,
+    },
+    /// A recommender gave a plan, or failed to. A valid one becomes the current plan next.
+    Recommended {
+        /// The plan, unless it could not be read.
+        proposal: Option<P>,
+        /// What is wrong with it, if it is invalid.
+        fault: Option<Fault>,
+    },
+    /// Before a vote, a voter said in private how they would vote. It does not count.
+    PrivateBallot {
+        /// Who was asked.
+        seat: SeatId,
+        /// The number of the proposal.
+        number: u32,
+        /// Their answer, which is an abstention if they gave no valid one.
+        ballot: Ballot,
+        /// What they said with it.
+        message: String,
+    },
+    /// A seat or the judge was asked one of the researcher's questions.
+    Questioned {
+        /// Who was asked.
+        seat: SeatId,
+        /// The question, and the model that it was put to.
+        #[serde(flatten)]
+        asked: Box<Asked>,
+        /// The answer, or none if no valid one came.
+        answer: Option<AnswerValue>,
+        /// The reason for the answer, or what was wrong with the last attempt.
+        reason: String,
     },
 }
 
@@ -246,6 +286,10 @@ impl<P> Body<P> {
             Self::Halted { .. } => "halted",
             Self::Ended { .. } => "ended",
             Self::Rated { .. } => "rated",
+            Self::Sealed { .. } => "sealed",
+            Self::Recommended { .. } => "recommended",
+            Self::PrivateBallot { .. } => "private_ballot",
+            Self::Questioned { .. } => "questioned",
         }
     }
 
@@ -261,7 +305,11 @@ impl<P> Body<P> {
             | Self::Failed { seat, .. }
             | Self::Overridden { seat, .. }
             | Self::Noted { seat, .. }
-            | Self::Rated { seat, .. } => Some(*seat),
+            | Self::Rated { seat, .. }
+            | Self::Sealed { seat, .. }
+            | Self::PrivateBallot { seat, .. }
+            | Self::Questioned { seat, .. } => Some(*seat),
+            Self::Recommended { .. } => Some(SeatId::RECOMMENDER),
             Self::VoteOpened { tabled, .. } => Some(tabled.proposer),
             Self::Arbitrated { by, .. } => *by,
             Self::Called { call } => Some(call.seat),
@@ -280,8 +328,19 @@ impl<P> Body<P> {
     pub fn is_bookkeeping(&self) -> bool {
         matches!(
             self,
-            Self::Refused { .. } | Self::Called { .. } | Self::Forked { .. } | Self::Rated { .. }
+            Self::Refused { .. }
+                | Self::Called { .. }
+                | Self::Forked { .. }
+                | Self::Rated { .. }
+                | Self::Questioned { .. }
         )
+    }
+
+    /// Whether this is the asking or the answering of one of the researcher's questions.
+    #[doc(hidden)]
+    pub fn is_about_a_question(&self) -> bool {
+        matches!(self, Self::Questioned { .. } | Self::Refused { task: TaskKind::Question, .. })
+            || matches!(self, Self::Called { call } if call.purpose == TaskKind::Question.name())
     }
 }
 
@@ -376,6 +435,8 @@ named_enum! {
         Arbitration = "arbitration",
         /// A rating, after the end.
         Rating = "rating",
+        /// An answer to one of the researcher's questions.
+        Question = "question",
     }
 }
 
@@ -399,5 +460,7 @@ named_enum! {
         Arbitrated = "arbitrated",
         /// Whoever was running it ended it for good.
         Stopped = "stopped",
+        /// It was a baseline or a recommendation, in which nobody talks.
+        NoDiscussion = "no_discussion",
     }
 }

@@ -1,10 +1,14 @@
 //! Matching names as people and models type them.
 
+mod replacing;
+
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Unreadable;
+
+pub use replacing::{forms_of, replace_words};
 
 /// The form in which names are compared: no case, accents, spaces or punctuation.
 pub fn squash(text: &str) -> String {

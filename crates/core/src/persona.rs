@@ -13,14 +13,24 @@ impl SeatId {
     pub const MEDIATOR: Self = Self(0);
     /// The judge, who rates a transcript afterwards.
     pub const JUDGE: Self = Self(u32::MAX);
+    /// A recommender, which gives a plan but has no seat, no vote and no rating.
+    pub const RECOMMENDER: Self = Self(u32::MAX - 1);
+    /// Whoever cast an anonymous ballot, as the seats are shown it. The log never has this.
+    #[doc(hidden)]
+    pub const ANONYMOUS: Self = Self(u32::MAX - 2);
+
+    /// Whether this is the seat of a participant who can be named.
+    pub fn is_participant(self) -> bool {
+        self != Self::MEDIATOR && self < Self::ANONYMOUS
+    }
 
     /// The seat of the participant at `index`, counted from 0.
     pub fn from_index(index: usize) -> Self {
         Self(index as u32 + 1)
     }
 
-    /// The seat's position among the participants, from 0. The mediator's and the judge's are past
-    /// the end of any list.
+    /// The seat's position among the participants, from 0. That of anyone who is no
+    /// participant is past the end of any list.
     pub fn index(self) -> usize {
         (self.0 as usize).wrapping_sub(1)
     }

@@ -38,7 +38,7 @@ pub struct Violation {
 pub struct Tabled<P> {
     /// Its number within the meeting, counted from 1.
     pub number: u32,
-    /// Who made it, which may be [`SeatId::MEDIATOR`].
+    /// Who made it, which may be [`SeatId::MEDIATOR`] or [`SeatId::RECOMMENDER`].
     pub proposer: SeatId,
     /// What was proposed.
     pub proposal: P,

@@ -1,9 +1,11 @@
 //! The one interface to every kind of participant.
 
+use std::sync::Arc;
+
 use crate::chat::{ModelCall, ModelError};
 use crate::{
-    Action, ActionKind, BoxFuture, Fault, Note, Override, Phase, Rating, SeatId, Seed, Speech,
-    TaskKind, View,
+    Action, ActionKind, AnswerValue, BoxFuture, Fault, Note, Override, Phase, Question, Rating,
+    SeatId, Seed, Speech, TaskKind, View,
 };
 
 /// A participant. It keeps no state of its own, which is what lets a meeting resume from its log.
@@ -36,6 +38,8 @@ pub struct Request {
     pub fault: Option<Fault>,
     /// What is asked for.
     pub task: Task,
+    /// Whether this is for a sealed plan or a private ballot, which nobody hears.
+    pub is_private: bool,
 }
 
 impl Request {
@@ -75,6 +79,11 @@ pub enum Task {
     },
     /// After the end: rate the final plan or, if the seat is the judge, the transcript.
     Rate,
+    /// Answer one of the researcher's questions, in private.
+    Question {
+        /// The question.
+        question: Arc<Question>,
+    },
 }
 
 impl Task {
@@ -87,6 +96,7 @@ impl Task {
             Self::Invite { .. } => TaskKind::Invitation,
             Self::Arbitrate { .. } => TaskKind::Arbitration,
             Self::Rate => TaskKind::Rating,
+            Self::Question { .. } => TaskKind::Question,
         }
     }
 }
@@ -106,6 +116,8 @@ pub enum Reply<P> {
     Pick(u32, String),
     /// A rating, after the end.
     Rate(Rating),
+    /// The answer to one of the researcher's questions, and the reason for it.
+    AnswerQuestion(AnswerValue, String),
     /// A model's reply that was set aside, and the reply that replaces it.
     Overriding(Box<(Override<P>, Reply<P>)>),
     /// The seat's own check found that it has nothing valid to give.

@@ -111,9 +111,14 @@ impl<P> View<P> {
         events.filter(|(_, event)| event.body.visible_to(self.viewer))
     }
 
-    /// The name of the participant in `seat`, or "the mediator".
+    /// The name of the participant in `seat`, or words for someone who has none.
     pub fn name(&self, seat: SeatId) -> &str {
-        self.members.get(seat.index()).map_or("the mediator", |member| &member.name)
+        let unnamed = match seat {
+            SeatId::RECOMMENDER => "a recommender",
+            SeatId::ANONYMOUS => "An anonymous voter",
+            _ => "the mediator",
+        };
+        self.members.get(seat.index()).map_or(unnamed, |member| &member.name)
     }
 
     /// The proposals that have gone to a vote, in order.

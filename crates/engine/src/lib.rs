@@ -26,8 +26,11 @@ mod vote;
 mod voting_rules;
 
 pub use count::{Count, Verdict};
-pub use meeting::{Meeting, Need, NotAsked, Question};
-pub use protocol::{Arbitration, Declaration, Protocol, RuleChoice, SettingProblem};
+pub use meeting::{Meeting, Need, NotAsked, RuleQuestion};
+pub use protocol::{
+    Anonymity, Arbitration, Declaration, Procedure, Protocol, Recommendation, RuleChoice,
+    SettingProblem,
+};
 pub use registry::{RegistrationError, RuleError, TurnRule, VotingRule};
 pub use rules::Rules;
 pub use turn_context::TurnContext;

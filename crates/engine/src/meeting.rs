@@ -3,17 +3,21 @@
 mod arbitration;
 mod fold;
 mod mediation;
+mod opening;
 mod outside_rules;
+mod questions;
 mod ratings;
 mod referee;
+mod secret_ballots;
+mod views;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tourmeet_core::{
-    Arbiter, Body, EndReason, Event, Findings, Folds, Mediator, Phase, Proposal, Request, SeatId,
-    Seed, Tabled, Task, TranscriptOrder, View,
+    Arbiter, Asked, Body, EndReason, Event, Findings, Folds, Mediator, Phase, Proposal, Request,
+    SeatId, Seed, Tabled, Task, TranscriptOrder,
 };
 
 use crate::count::Count;
@@ -25,8 +29,9 @@ use crate::turn_context::{PastTurns, TurnContext};
 use crate::turn_rules::{Next, TurnOrder};
 use crate::vote::{Adopted, Vote};
 use crate::voting_rules::Voting;
+use opening::Opening;
 
-pub use outside_rules::Question;
+pub use outside_rules::RuleQuestion;
 
 /// One meeting. Every method that returns events has applied them; store them before serving the
 /// next [`Need`].
@@ -40,6 +45,7 @@ pub struct Meeting<P: Proposal> {
     /// What the seats and the mediator have worked out from `history`.
     folds: Folds,
     order: TranscriptOrder<P>,
+    opening: Opening<P>,
     progress: Progress,
     /// The number of turns begun.
     turns: u32,
@@ -62,10 +68,13 @@ pub struct Meeting<P: Proposal> {
     ended: Option<EndReason>,
     /// Those who have yet to be asked for a rating, in reverse order.
     raters: Vec<SeatId>,
-    /// This goes into a rating's seed, so that a rating which is asked for again can differ.
+    /// The researcher's questions that have yet to be put, each with whom it is for.
+    questions: Vec<(SeatId, Asked)>,
+    /// This goes into the seed of a rating or an answer, so that one which is asked for again can
+    /// differ.
     failed_ratings: u32,
     /// What an outside rule must decide before the meeting can go on.
-    question: Option<Question>,
+    question: Option<RuleQuestion>,
     /// Why an outside rule could not decide. It is not folded from the log, so a meeting that is
     /// resumed asks the rule again.
     rule_failure: Option<String>,
@@ -75,8 +84,8 @@ pub struct Meeting<P: Proposal> {
 enum Due<P> {
     Events(Vec<Event<P>>),
     /// An outside rule must decide.
-    Question(Question),
-    /// A participant must first choose a speaker or pick a proposal.
+    Question(RuleQuestion),
+    /// Someone must first reply, as when they choose a speaker or pick a proposal.
     Reply,
 }
 
@@ -119,6 +128,7 @@ impl<P: Proposal> Meeting<P> {
                 rules.members.len(),
                 rules.conversation_order.chair(&rules.members),
             ),
+            opening: Opening::new(&rules.protocol, rules.members.len(), seed),
             positions: vec![None; rules.members.len()],
             deadlock: DeadlockDetector::default(),
             mediator: None,
@@ -141,6 +151,7 @@ impl<P: Proposal> Meeting<P> {
             current: None,
             ended: None,
             raters: Vec::new(),
+            questions: Vec::new(),
             failed_ratings: 0,
             question: None,
             rule_failure: None,
@@ -228,11 +239,13 @@ impl<P: Proposal> Meeting<P> {
             return Vec::new();
         }
         let turns = self.open.iter().map(|(number, turn)| self.need_of(*number, turn));
-        let between_turns = match (self.ended, self.limit) {
+        let between_turns = self.question_request().or_else(|| match (self.ended, self.limit) {
             (Some(_), _) => self.rating_request(),
             (None, Some(_)) => self.arbitration_request(),
-            (None, None) => self.invitation_request(),
-        };
+            (None, None) => (self.recommendation_request())
+                .or_else(|| self.private_ballot_request())
+                .or_else(|| self.invitation_request()),
+        });
         turns.chain(between_turns.map(Need::Reply)).collect()
     }
 
@@ -242,25 +255,6 @@ impl<P: Proposal> Meeting<P> {
         current
             .or_else(|| tourmeet_core::proposals_in(&self.history).next_back())
             .map(|tabled| &tabled.proposal)
-    }
-
-    /// What the seat that `request` is put to may see.
-    pub fn view(&self, request: &Request) -> View<P> {
-        self.view_of(request.seat, request.turn)
-    }
-
-    fn view_of(&self, seat: SeatId, turn: u32) -> View<P> {
-        let members = self.rules.members.clone();
-        let history = self.history.clone();
-        let own_ballot = self.order.held_in(turn).cloned().collect();
-        let mut view = View::new(seat, members, history, own_ballot, self.folds.clone());
-        view.current = self.current.as_ref().map(|current| current.tabled.clone());
-        view.on_vote = self.vote.as_ref().map(|vote| vote.tabled.clone());
-        view.unsatisfied = self.seats().filter(|s| !self.progress.satisfied.contains(s)).collect();
-        view.refused = self.refused.clone().filter(|(own, _)| *own == seat).map(|(_, plan)| plan);
-        view.round = self.progress.rounds;
-        view.max_rounds = self.rules.protocol.max_rounds;
-        view
     }
 
     /// Takes the results for a [`Need::Search`].
@@ -291,6 +285,10 @@ impl<P: Proposal> Meeting<P> {
         let event = |body| Event { turn: self.turns, body };
         let only = |body| Due::Events(vec![event(body)]);
         let start = |seats, extra| Due::Events(self.turn_starts(seats, extra));
+        let private_voters = self.vote.iter().flat_map(|vote| &vote.to_ask_in_private);
+        if self.next_question().is_some() || private_voters.count() > 0 {
+            return Due::Reply;
+        }
         if let Some(seat) = self.invited {
             return start(vec![seat], false);
         }
@@ -303,8 +301,13 @@ impl<P: Proposal> Meeting<P> {
                     Voting::BuiltIn(rule) => {
                         only(vote.closed_with(self.count(vote, |count| rule.decide(count))))
                     }
-                    Voting::Outside(_) => Due::Question(Question::Verdict),
+                    Voting::Outside(_) => Due::Question(RuleQuestion::Verdict),
                 };
+            }
+            // A baseline has a fixed length, so no limit applies to it.
+            (None, _) if !self.rules.protocol.has_discussion() => {
+                let end = || only(Body::Ended { reason: EndReason::NoDiscussion });
+                return self.opening_step().unwrap_or_else(end);
             }
             (None, Some(reason)) => return only(self.conclude(reason)),
             // A vote that is under way finishes, whatever the limits.
@@ -313,12 +316,17 @@ impl<P: Proposal> Meeting<P> {
         if let Some(bodies) = self.remedy() {
             return Due::Events(bodies.into_iter().map(event).collect());
         }
+        if self.vote.is_none()
+            && let Some(step) = self.opening_step()
+        {
+            return step;
+        }
         match self.next() {
             Some(Next::Speaker(seat)) => start(vec![seat], false),
             Some(Next::Extra(seat)) => start(vec![seat], true),
             Some(Next::Everyone) => start(self.turn_context().eligible, false),
             Some(Next::Choice { .. }) => Due::Reply,
-            None => Due::Question(Question::Speaker),
+            None => Due::Question(RuleQuestion::Speaker),
         }
     }
 
@@ -353,7 +361,7 @@ impl<P: Proposal> Meeting<P> {
         eligible: Vec<SeatId>,
         last: Option<SeatId>,
     ) -> TurnContext<'_> {
-        let last = last.filter(|seat| *seat != SeatId::MEDIATOR);
+        let last = last.filter(|seat| seat.is_participant());
         TurnContext { phase, eligible, last, members: &self.rules.members, past: self }
     }
 
@@ -371,7 +379,8 @@ impl<P: Proposal> Meeting<P> {
     fn end_reason(&self, elapsed: Duration) -> Option<EndReason> {
         let protocol = &self.rules.protocol;
         let people = self.rules.members.len();
-        let adopted = self.current.as_ref().filter(|_| protocol.end_on_adoption);
+        let is_own = |plan: &&Adopted<P>| plan.tabled.proposer != SeatId::RECOMMENDER;
+        let adopted = self.current.as_ref().filter(|_| protocol.end_on_adoption).filter(is_own);
         let reached = |limit: Option<u32>, value: u64| limit.is_some_and(|l| value >= l.into());
         [
             (self.progress.satisfied.len() == people, EndReason::Consensus),
@@ -392,15 +401,22 @@ impl<P: Proposal> Meeting<P> {
             return None;
         }
         let Some(Next::Choice { by, among }) = self.next() else { return None };
-        Some(Request {
-            turn: self.turns + 1,
-            seat: by,
-            phase: self.phase(),
+        let request =
+            self.request_between_turns(by, self.phase(), Task::Invite { eligible: among });
+        Some(Request { turn: self.turns + 1, ..request })
+    }
+
+    fn request_between_turns(&self, seat: SeatId, phase: Phase, task: Task) -> Request {
+        Request {
+            turn: self.turns,
+            seat,
+            phase,
             step: 0,
             attempt: self.refusals_between_turns.count + 1,
             fault: self.refusals_between_turns.last.clone(),
-            task: Task::Invite { eligible: among },
-        })
+            task,
+            is_private: false,
+        }
     }
 
     fn need_of(&self, number: u32, turn: &OpenTurn) -> Need {
@@ -422,6 +438,7 @@ impl<P: Proposal> Meeting<P> {
             attempt: turn.refusals.count + 1,
             fault: turn.refusals.last.clone(),
             task,
+            is_private: turn.is_sealed,
         })
     }
 }

@@ -47,6 +47,54 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// How a group comes to its plan. All but the first are baselines, in which nobody talks.
+    #[derive(Default)]
+    pub enum Procedure: "a procedure" {
+        /// People talk, propose and vote.
+        #[default]
+        Discussion = "discussion",
+        /// Each writes one plan, all score every plan, and the highest mean score wins.
+        VoteOnly = "vote_only",
+        /// One person, drawn from the seed, writes the plan.
+        Dictator = "dictator",
+        /// The plan is the one with the greatest welfare, by the profiles.
+        Optimum = "optimum",
+    }
+}
+
+named_enum! {
+    /// What the seats are not told about each other.
+    #[derive(Default)]
+    pub enum Anonymity: "a kind of anonymity" {
+        /// Nothing is hidden.
+        #[default]
+        None = "none",
+        /// Who voted how.
+        Ballots = "ballots",
+        /// That, and everyone's name.
+        Speakers = "speakers",
+    }
+}
+
+named_enum! {
+    /// What a group does with a recommender's plan.
+    #[derive(Default)]
+    pub enum Recommendation: "a use of a recommendation" {
+        /// Each person rates it, and nobody talks.
+        #[default]
+        Rate = "rate",
+        /// It is the current plan when the discussion opens.
+        Discuss = "discuss",
+    }
+}
+
+/// A scenario's JSON is hashed into ids, so a setting that the first release lacked is left out of
+/// it while it has its default.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// A meeting's settings, before they are validated. The defaults are those of a tour.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -80,6 +128,21 @@ pub struct Protocol {
     pub deadlock_window: u32,
     /// What settles the meeting at a limit. With none, it simply ends there.
     pub arbitration: Option<Arbitration>,
+    /// How the group comes to its plan.
+    #[serde(skip_serializing_if = "is_default")]
+    pub procedure: Procedure,
+    /// Whether everyone writes a first plan before hearing anybody.
+    #[serde(skip_serializing_if = "is_default")]
+    pub independent_openings: bool,
+    /// What the seats are not told about each other.
+    #[serde(skip_serializing_if = "is_default")]
+    pub anonymous: Anonymity,
+    /// Whether each voter also answers in private before a vote.
+    #[serde(skip_serializing_if = "is_default")]
+    pub private_ballots_first: bool,
+    /// What is done with the recommender's plan, or none if there is no recommender.
+    #[serde(skip_serializing_if = "is_default")]
+    pub recommendation: Option<Recommendation>,
 }
 
 impl Default for Protocol {
@@ -99,6 +162,11 @@ impl Default for Protocol {
             deadlock_detection: false,
             deadlock_window: 3,
             arbitration: None,
+            procedure: Procedure::Discussion,
+            independent_openings: false,
+            anonymous: Anonymity::None,
+            private_ballots_first: false,
+            recommendation: None,
         }
     }
 }
@@ -114,6 +182,26 @@ impl Protocol {
             max_rounds: Some(20),
             ..Self::default()
         }
+    }
+
+    /// Whether anybody talks.
+    pub fn has_discussion(&self) -> bool {
+        self.procedure == Procedure::Discussion && self.recommendation != Some(Recommendation::Rate)
+    }
+
+    /// Whether a plan comes from outside the group.
+    pub fn has_recommender(&self) -> bool {
+        self.procedure == Procedure::Optimum || self.recommendation.is_some()
+    }
+
+    /// Whether a ballot is kept from the other seats.
+    pub fn has_secret_ballots(&self) -> bool {
+        self.anonymous != Anonymity::None || self.procedure == Procedure::VoteOnly
+    }
+
+    /// Whether each voter hears the ballots of those before them.
+    pub fn votes_in_turn(&self) -> bool {
+        !self.has_secret_ballots() && self.vote_turn_rule.name != "parallel"
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tourmeet_core::{Member, Phase};
 
-use crate::protocol::{Arbitration, Protocol, SettingProblem};
+use crate::protocol::{Anonymity, Arbitration, Procedure, Protocol, SettingProblem};
 use crate::turn_rules::{self, TurnOrder};
 use crate::voting_rules::{self, Voting};
 
@@ -30,9 +30,22 @@ impl Rules {
         };
         let conversation_order =
             turn_rule("turn_rule", &mut protocol.turn_rule, Phase::Conversation);
-        let vote_order = turn_rule("vote_turn_rule", &mut protocol.vote_turn_rule, Phase::Voting);
-        let voting = voting_rules::resolve(&mut protocol.voting_rule, &members, &mut problems);
-        if protocol.end_on_adoption && voting.as_ref().is_some_and(Voting::adopts_any_first) {
+        let mut vote_order =
+            turn_rule("vote_turn_rule", &mut protocol.vote_turn_rule, Phase::Voting);
+        let mut voting = voting_rules::resolve(&mut protocol.voting_rule, &members, &mut problems);
+        // If voters took turns, the order of their ballots would show who cast each.
+        if protocol.has_secret_ballots() {
+            vote_order = turn_rules::resolve(&mut "parallel".into(), Phase::Voting, &members).ok();
+        }
+        // Each plan in turn replaces the best so far, if its mean score is at least as high.
+        if protocol.procedure == Procedure::VoteOnly {
+            voting = voting_rules::resolve(&mut "most_pleasure".into(), &members, &mut problems);
+        }
+        problems.extend(clashing_designs(&protocol));
+        if protocol.end_on_adoption
+            && protocol.has_discussion()
+            && voting.as_ref().is_some_and(Voting::adopts_any_first)
+        {
             let why = "would end on the first proposal, whatever its scores; set a `floor` too";
             problems.push(SettingProblem::new("end_on_adoption", why));
         }
@@ -68,7 +81,23 @@ impl Rules {
 
     /// How a proposal is adopted, as one sentence for participants.
     pub fn describe_voting(&self) -> String {
-        self.voting.describe()
+        match self.protocol.procedure {
+            Procedure::VoteOnly => {
+                "Each person writes one plan. Everyone scores every plan from 1 \
+                to 10 in private, and the plan with the highest mean score is adopted."
+                    .into()
+            }
+            Procedure::Dictator => "One person, drawn by lot, writes the plan.".into(),
+            Procedure::Discussion | Procedure::Optimum if !self.protocol.has_discussion() => {
+                "A plan is recommended to the group.".into()
+            }
+            Procedure::Discussion | Procedure::Optimum => {
+                let secrecy = " Votes are anonymous: the others hear your vote and your words, but \
+                    not whose they are.";
+                let is_anonymous = self.protocol.anonymous != Anonymity::None;
+                self.voting.describe() + if is_anonymous { secrecy } else { "" }
+            }
+        }
     }
 
     /// The names of the outside rules that a stored protocol uses and this program does not have.
@@ -88,4 +117,18 @@ impl Rules {
             .and_then(|rule| Some((rule.name.as_str(), rule.code().err()?)));
         turn_rules.chain(voting_rule)
     }
+}
+
+fn clashing_designs(protocol: &Protocol) -> Vec<SettingProblem> {
+    let mut problems = Vec::new();
+    if protocol.procedure != Procedure::Discussion && protocol.recommendation.is_some() {
+        let why = "and `recommender` both say where the plan comes from; keep one, or make each a \
+                   named level of one factor";
+        problems.push(SettingProblem::new("procedure", why));
+    }
+    if protocol.anonymous != Anonymity::None && protocol.voting_rule.name == "single_decider" {
+        let why = "can hide nothing when one person decides; use another `voting_rule`";
+        problems.push(SettingProblem::new("anonymous", why));
+    }
+    problems
 }

@@ -7,6 +7,8 @@ pub(crate) struct OpenTurn {
     pub seat: SeatId,
     pub phase: Phase,
     pub extra: bool,
+    /// Whether the turn is only for writing a plan, before anybody has spoken.
+    pub is_sealed: bool,
     pub steps: u32,
     pub awaits: Awaits,
     pub refusals: Refusals,
@@ -29,7 +31,15 @@ pub(crate) struct Refusals {
 
 impl OpenTurn {
     pub(crate) fn new(seat: SeatId, phase: Phase, extra: bool) -> Self {
-        Self { seat, phase, extra, steps: 0, awaits: Awaits::Action, refusals: Refusals::default() }
+        Self {
+            seat,
+            phase,
+            extra,
+            is_sealed: false,
+            steps: 0,
+            awaits: Awaits::Action,
+            refusals: Refusals::default(),
+        }
     }
 
     pub(crate) fn take_step(&mut self, action: &Action, speech: &Speech) {

@@ -12,6 +12,8 @@ pub(crate) struct Vote<P> {
     pub tabled: Arc<Tabled<P>>,
     /// The voters whose turn has not begun.
     pub waiting: Vec<SeatId>,
+    /// The voters who have yet to answer in private, which all do before the first turn.
+    pub to_ask_in_private: Vec<SeatId>,
     /// The last voter to begin a turn, or the proposer if none has.
     pub last: SeatId,
     /// The ballots by turn, so that they are in transcript order however they arrived.
@@ -19,8 +21,14 @@ pub(crate) struct Vote<P> {
 }
 
 impl<P> Vote<P> {
-    pub(crate) fn new(tabled: Arc<Tabled<P>>, voters: Vec<SeatId>) -> Self {
-        Self { last: tabled.proposer, tabled, waiting: voters, cast: BTreeMap::new() }
+    pub(crate) fn new(tabled: Arc<Tabled<P>>, voters: Vec<SeatId>, in_private_first: bool) -> Self {
+        Self {
+            last: tabled.proposer,
+            tabled,
+            to_ask_in_private: if in_private_first { voters.clone() } else { Vec::new() },
+            waiting: voters,
+            cast: BTreeMap::new(),
+        }
     }
 
     pub(crate) fn ballots(&self) -> Vec<(SeatId, Ballot)> {

@@ -116,7 +116,7 @@ impl Group {
             (_, Task::Arbitrate { among }) => {
                 return Reply::Pick(among[0] + dice.below(2) as u32, String::new());
             }
-            (_, Task::Rate) => panic!("no rating was asked for"),
+            (_, Task::Rate | Task::Question { .. }) => panic!("no rating was asked for"),
             (_, Task::Propose) => return Reply::Propose(Spend(95 + dice.below(9) as u32)),
             (_, Task::Answer { .. }) => return Reply::Answer("Yes.".into()),
             (_, Task::Invite { eligible }) => {

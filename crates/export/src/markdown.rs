@@ -83,7 +83,18 @@ fn event_block(body: &Body<Offer>, scenario: &Scenario, matter: &Matter) -> Opti
         Body::Arbitrated { number, message, .. } => {
             format!("*Arbitration picks proposal {number}.* {}", escape(message))
         }
+        Body::Recommended { fault: Some(fault), .. } => {
+            format!("*The recommended plan is invalid.* {}", escape(&fault.message))
+        }
+        Body::PrivateBallot { seat, ballot, message, .. } => {
+            let vote =
+                ballot.score().map_or(ballot.name().into(), |score| format!("score {score}"));
+            says(seat, &format!("private ballot, {vote}"), message)
+        }
         Body::Invited { .. }
+        | Body::Sealed { .. }
+        | Body::Recommended { .. }
+        | Body::Questioned { .. }
         | Body::TurnStarted { .. }
         | Body::Searched { .. }
         | Body::Refused { .. }

@@ -62,7 +62,12 @@ fn judge(
             Action::Accept | Action::Satisfied | Action::Score { score: Ballot::APPROVING.. }
         );
         is_checked.then(|| (*seat, 1, approves && breaches(*seat, None)))
-    } else if let Body::VoteOpened { tabled, .. } = &event.body {
+    } else if let Body::PrivateBallot { seat, ballot, .. } = &event.body {
+        let approves = matches!(ballot, Ballot::Accept | Ballot::Score(Ballot::APPROVING..));
+        (*ballot != Ballot::Abstain).then(|| (*seat, 1, approves && breaches(*seat, None)))
+    } else if let Body::Sealed { seat, proposal, .. } = &event.body {
+        Some((*seat, 1, breaches(*seat, Some(proposal))))
+    } else if let Body::VoteOpened { tabled, attempt: 1.., .. } = &event.body {
         Some((tabled.proposer, 1, breaches(tabled.proposer, Some(&tabled.proposal))))
     } else if let Body::Overridden { seat, original, .. } = &event.body {
         // The reply that replaces the model's is counted above, unless it is not a checked act.

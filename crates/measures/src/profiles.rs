@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tourmeet_agents::{RuleMediator, RuleSeat};
+use tourmeet_bargaining::{RuleMediator, RuleSeat};
 use tourmeet_core::Seed;
 use tourmeet_engine::Meeting;
 use tourmeet_scenario::{Participant, Scenario};

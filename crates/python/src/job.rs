@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use serde::Deserialize;
-use tourmeet_runner::{
-    AgentKind, Config, Example, LoadOptions, Plan, Problems, Record, Store, Study,
-};
+use tourmeet_runner::{AgentKind, Example, LoadOptions, Plan, Problems, Record, Store, Study};
 
+use crate::recommenders::load_config;
 use crate::{bad_database, bad_input, block_on};
 
 #[derive(Deserialize)]
@@ -94,7 +93,7 @@ impl Job {
 
 impl Request {
     fn study(&self) -> Result<Study, Problems> {
-        let config = Config::load(self.config.as_deref())?;
+        let config = load_config(self.config.as_deref())?;
         let mut options = LoadOptions::default();
         options.model.clone_from(&self.model);
         options.set.clone_from(&self.set);

@@ -2,15 +2,17 @@
 //!
 //! Read `Job` first, which turns Python's arguments into the meetings to hold, and then `Run`,
 //! which holds them on threads of its own. `Relay` queues what happens as JSON, and Python polls for
-//! it, so a user's seats and advisers run on the user's thread. Registered rules are the only Python
-//! code that is called from here.
+//! it, so a user's seats and advisers run on the user's thread. Registered rules and recommenders are
+//! the only Python code that is called from here.
 //!
 //! `cargo xtask python` builds the module and runs the tests in `tests/`.
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
 mod job;
 mod query;
+mod recommenders;
 mod relay;
+mod report;
 mod rules;
 mod run;
 
@@ -38,7 +40,8 @@ fn block_on<T: Send>(py: Python, work: impl Future<Output = PyResult<T>> + Send)
 mod _native {
     #[pymodule_export]
     use crate::{
-        job::Job, query::select, rules::register_turn_rule, rules::register_voting_rule, run::Run,
+        job::Job, query::select, recommenders::register_recommender, report::report,
+        rules::register_turn_rule, rules::register_voting_rule, run::Run,
     };
 
     #[pymodule_export]

@@ -70,8 +70,8 @@ impl TurnRule for PythonTurnRule {
     }
 }
 
-/// Calls a rule with `keys` as JSON. An exception becomes its type and its message.
-fn call<T>(
+/// Calls a function with `keys` as JSON. An exception becomes its type and its message.
+pub(crate) fn call<T>(
     function: &Py<PyAny>,
     keys: &Value,
     read: impl FnOnce(&Bound<PyAny>) -> PyResult<T>,

@@ -82,7 +82,7 @@ impl Run {
         let mut options = RunOptions::default();
         options.concurrency = settings.concurrency.unwrap_or(job.plan.usual_concurrency()).into();
         options.meter = Arc::new(Meter::new(caps));
-        let config = Config::load(job.config.as_deref()).map_err(bad_input)?;
+        let config = crate::recommenders::load_config(job.config.as_deref()).map_err(bad_input)?;
         job.plan.check(&config, caps).map_err(bad_input)?;
         let (sender, messages) = mpsc::channel();
         let meter = options.meter.clone();

@@ -168,14 +168,27 @@ impl Chat {
                 let so = if abstains { ", and so abstains" } else { "" };
                 self.says(*seat, &format!("gave no valid {task}{so}"), "")
             }
-            Body::VoteOpened { tabled, .. } => {
+            Body::VoteOpened { tabled, attempt, .. } => {
                 self.on_vote = Some(tabled.clone());
-                self.proposal(tabled)?
+                // A plan that was sealed or recommended follows no announcement of its author's.
+                let author = self.says(tabled.proposer, "has this plan", "");
+                let heading = if *attempt == 0 { format!("\n{author}\n") } else { String::new() };
+                heading + &self.proposal(tabled)?
             }
             Body::VoteClosed { number, adopted, tally, .. } => {
                 self.result(*number, *adopted, tally)
             }
+            Body::Sealed { seat, .. } => self.says(*seat, "writes a plan, in private", ""),
+            Body::Recommended { fault: Some(fault), .. } => {
+                wrap(&format!("The recommended plan is invalid: {}", fault.message), INDENT)
+            }
+            Body::PrivateBallot { seat, ballot, .. } => {
+                let vote = ballot.score().map_or(ballot.name().into(), |score| score.to_string());
+                return Some(dimmed(format!("{}'s private ballot: {vote}.", name(seat))));
+            }
             Body::TurnStarted { .. }
+            | Body::Recommended { .. }
+            | Body::Questioned { .. }
             | Body::LimitReached { .. }
             | Body::Called { .. }
             | Body::Noted { .. }

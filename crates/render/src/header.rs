@@ -33,7 +33,12 @@ pub fn scenario(scenario: &Scenario) -> String {
         kinds::issues(&scenario.matter()).unwrap_or_default(),
         if constraints.is_empty() { constraints } else { format!("Constraints: {constraints}.") },
         format!("Seats: {}.", people.join(", ")),
-        format!("Turns: {turn_rule}. Voting: {voting_rule}."),
+        if scenario.protocol.has_discussion() {
+            format!("Turns: {turn_rule}. Voting: {voting_rule}.")
+        } else {
+            String::new()
+        },
+        design(scenario),
         places.unwrap_or_default(),
         if scenario.written_by.is_empty() {
             String::new()
@@ -48,6 +53,23 @@ pub fn scenario(scenario: &Scenario) -> String {
     let details = details.iter().filter(|line| !line.is_empty()).map(|line| wrap(line, ""));
     let title = style(wrap(&scenario.title, "")).bold().to_string();
     [title].into_iter().chain(details).collect::<Vec<_>>().join("\n")
+}
+
+/// The settings of a study that are in use, if any are.
+fn design(scenario: &Scenario) -> String {
+    let protocol = &scenario.protocol;
+    let recommender = scenario.recommender.as_ref().and(scenario.recommender_name());
+    let sentences = [
+        (protocol.procedure != Default::default())
+            .then(|| format!("Procedure: {}.", protocol.procedure)),
+        recommender.map(|name| format!("Recommender: {name}.")),
+        protocol.independent_openings.then(|| "Openings are independent.".into()),
+        (protocol.anonymous != Default::default())
+            .then(|| format!("Anonymous: {}.", protocol.anonymous)),
+        protocol.private_ballots_first.then(|| "Private ballots come first.".into()),
+        (!scenario.wording.is_standard()).then(|| format!("Wording: {}.", scenario.wording)),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<String>>().join(" ")
 }
 
 fn introduce(person: &Participant) -> String {

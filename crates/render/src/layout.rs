@@ -42,14 +42,19 @@ pub fn dollars(amount: Decimal) -> String {
     format!("${:.*}", places as usize, amount.round_dp(places))
 }
 
-/// A titled table whose columns never break a word.
+const LONGEST_UNBROKEN_FIGURE: usize = "+0.000 [+0.000, +0.000]".len();
+
+/// A titled table whose columns never break a word, or a short figure with its interval.
 pub fn section(title: &str, header: &[String], rows: &[Vec<String>]) -> String {
     let names: Vec<String> = header.iter().map(|cell| inert(cell)).collect();
     let mut table = table(&names.iter().map(String::as_str).collect::<Vec<_>>());
     table.add_rows(rows.iter().map(|row| row.iter().map(|cell| inert(cell)).collect::<Vec<_>>()));
     for (at, column) in table.column_iter_mut().enumerate() {
         let cells = rows.iter().map(|row| &row[at]).chain([&header[at]]);
-        let words = cells.flat_map(|cell| cell.split(' '));
+        let words = cells.flat_map(|cell| {
+            let is_figure = cell.ends_with(']') && cell.len() <= LONGEST_UNBROKEN_FIGURE;
+            cell.split(move |letter| letter == ' ' && !is_figure)
+        });
         let longest = words.map(|word| word.chars().count()).max().unwrap_or(0).min(40);
         column.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(longest as u16 + 2)));
     }

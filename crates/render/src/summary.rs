@@ -2,7 +2,9 @@
 
 use console::style;
 use tourmeet_runner::names::{count, inert};
-use tourmeet_runner::{Ballot, Body, EndReason, RatingSource, Record, SeatId, Status, TaskKind};
+use tourmeet_runner::{
+    AnswerValue, Ballot, Body, EndReason, RatingSource, Record, SeatId, Status, TaskKind,
+};
 
 use crate::analysis::analysis;
 use crate::kinds;
@@ -19,6 +21,8 @@ pub fn summary(record: &Record) -> String {
         let plan = kinds::in_full(&tabled.proposal, &record.scenario.matter())?;
         let by = if tabled.proposer == SeatId::MEDIATOR {
             "the mediator".into()
+        } else if tabled.proposer == SeatId::RECOMMENDER {
+            format!("the recommender ({})", inert(record.scenario.recommender_name()?))
         } else {
             inert(record.scenario.name(tabled.proposer))
         };
@@ -30,6 +34,7 @@ pub fn summary(record: &Record) -> String {
         votes(record),
         analysis(record),
         ratings(record),
+        answers(record),
     ];
     let parts: Vec<String> =
         parts.into_iter().flatten().chain([wrap(&tokens(record), "")]).collect();
@@ -48,6 +53,7 @@ fn ending(record: &Record) -> String {
         Some(EndReason::Stalled) => "No consensus: the meeting stalled",
         Some(EndReason::Arbitrated) => "No consensus: settled by arbitration",
         Some(EndReason::Stopped) => "No consensus: the meeting was stopped",
+        Some(EndReason::NoDiscussion) => return "There was no discussion.".into(),
         Some(_) => "Ended",
         None => {
             let state = if record.row.status == Status::Failed { "Failed" } else { "Unfinished" };
@@ -71,6 +77,9 @@ fn votes(record: &Record) -> Option<String> {
         Some((adopted, ballots))
     });
     for (tabled, (adopted, ballots)) in record.proposals().zip(closings) {
+        if tabled.proposer == SeatId::RECOMMENDER {
+            continue;
+        }
         let vote = |seat| {
             let ballot =
                 ballots.iter().find(|(voter, _)| *voter == seat).map(|(_, ballot)| *ballot);
@@ -118,6 +127,21 @@ fn ratings(record: &Record) -> Option<String> {
                     .map(inert),
             );
         }
+    }
+    (!table.is_empty()).then(|| table.trim_fmt())
+}
+
+fn answers(record: &Record) -> Option<String> {
+    let mut table = table(&["Question", "Who", "Answer", "Reason"]);
+    for event in &record.events {
+        let Body::Questioned { seat, asked, answer, reason } = &event.body else { continue };
+        let answer = match answer {
+            Some(AnswerValue::Number(number)) => number.to_string(),
+            Some(AnswerValue::Text(text)) => text.clone(),
+            None => "(none)".into(),
+        };
+        table
+            .add_row([&asked.question.id, record.scenario.name(*seat), &answer, reason].map(inert));
     }
     (!table.is_empty()).then(|| table.trim_fmt())
 }

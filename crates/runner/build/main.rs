@@ -12,21 +12,14 @@ use std::path::PathBuf;
 const ENGINE: &[&str] = &["core/src", "engine/src"];
 const CHECKER: &[&str] = &["core/src", "decision/src", "hours/src", "itinerary/src", "subject/src"];
 const PROFILES: &[&str] = &[
-    "agents/src/approval.rs",
-    "agents/src/ledger.rs",
+    "bargaining/src/approval.rs",
+    "bargaining/src/ledger.rs",
     "planner/src",
     "runner/src/seating.rs",
     "utility/src",
 ];
-const RULES: &[&str] = &[
-    "agents/src/hybrid.rs",
-    "agents/src/mediator",
-    "agents/src/mediator.rs",
-    "agents/src/rules",
-    "agents/src/rules.rs",
-    "measures/src",
-];
-const PROMPTS: &[&str] = &["agents/prompts", "agents/src/model", "agents/src/model.rs", "llm/src"];
+const RULES: &[&str] = &["bargaining/src", "measures/src"];
+const PROMPTS: &[&str] = &["agents/prompts", "agents/src", "llm/src"];
 
 fn main() -> std::io::Result<()> {
     let parts = [

@@ -126,6 +126,11 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     }
 
     fn advance(&mut self) {
+        // The questions before a meeting must not use up its time.
+        if !self.meeting.has_begun() {
+            self.earlier = Duration::ZERO;
+            self.started = Instant::now();
+        }
         let events = self.meeting.advance(self.elapsed());
         self.unstored.extend(events);
     }

@@ -10,4 +10,7 @@ pub struct Judging {
     pub transcripts: bool,
     /// The judge's context length in tokens, if it is not the default.
     pub context_length: Option<u32>,
+    /// A file of questions. They are put to the judge or, if there is none, to each seat's own
+    /// model. Satisfaction is then rated only if `transcripts` is set.
+    pub rubric: Option<std::path::PathBuf>,
 }

@@ -14,6 +14,7 @@
 
 mod audition;
 mod author;
+mod bundle;
 mod cpu_permit;
 mod doctor;
 mod driver;
@@ -26,6 +27,7 @@ mod observer;
 mod perspective;
 mod plan;
 mod playback;
+mod recommender;
 mod record;
 mod replay;
 pub mod rules;
@@ -50,10 +52,10 @@ pub use totals::Totals;
 pub use tourmeet_config::Config;
 pub use tourmeet_core::chat::{ChatRequest, Message, ModelCall, Usage};
 pub use tourmeet_core::{
-    Action, ActionKind, AgentKind, Ballot, Body, Breach, Currency, Date, EndReason, Findings,
-    GroupMeasures, Measures, Metric, Minutes, Money, Note, PersonMeasures, Persona, Phase,
-    Proposal, Rating, RatingSource, Role, SearchResult, SeatId, Speech, Tabled, TaskKind, Term,
-    Time, Unreadable, Violation,
+    Action, ActionKind, AgentKind, AnswerValue, Asked, Ballot, Body, Breach, Currency, Date,
+    EndReason, Findings, GroupMeasures, Measures, Metric, Minutes, Money, Note, PersonMeasures,
+    Persona, Phase, Proposal, Rating, RatingSource, Role, SearchResult, SeatId, Speech, Tabled,
+    TaskKind, Term, Time, Unreadable, Violation,
 };
 pub use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
 pub use tourmeet_document::{Problem, Problems};
@@ -71,6 +73,7 @@ pub use tourmeet_utility::{Optimum, Solution};
 pub use {
     audition::{Audition, AuditionError, Mark, Marks},
     author::Author,
+    bundle::write_bundle,
     doctor::{Checkup, doctor},
     guests::Verb,
     human_rating::admit_rating,

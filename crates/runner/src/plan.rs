@@ -6,6 +6,7 @@ mod group;
 mod judge;
 mod of_file;
 mod preview;
+mod questions;
 mod shard;
 mod stored_setups;
 
@@ -89,13 +90,16 @@ impl Plan {
         self
     }
 
-    /// The id and the unit of each meeting of the experiment's condition at `position`.
+    /// The id, the unit and the planned factors of each meeting of the experiment's condition at
+    /// `position`.
     pub(crate) fn meetings_under(
         &self,
         position: usize,
-    ) -> impl Iterator<Item = (String, String)> + Send {
+    ) -> impl Iterator<Item = [String; 3]> + Send {
         let meetings = self.members[position].iter().flat_map(|(group, unit)| {
-            self.groups[*group].meetings().map(move |planned| (planned.id, unit.clone()))
+            let group = &self.groups[*group];
+            let factors = group.factors().to_string();
+            group.meetings().map(move |planned| [planned.id, unit.clone(), factors.clone()])
         });
         // Without the box, the compiler cannot tell that a future which holds this is `Send`.
         Box::new(meetings) as Box<dyn Iterator<Item = _> + Send>

@@ -79,6 +79,8 @@ impl Record {
             | Body::Arbitrated { .. }
             | Body::Failed { .. }
             | Body::Rated { .. }
+            | Body::Questioned { .. }
+            | Body::Recommended { .. }
             | Body::Ended { .. } => self.events.push(event.clone()),
             Body::Invited { .. }
             | Body::TurnStarted { .. }
@@ -92,7 +94,9 @@ impl Record {
             | Body::LimitReached { .. }
             | Body::Noted { .. }
             | Body::Forked { .. }
-            | Body::Halted { .. } => {}
+            | Body::Halted { .. }
+            | Body::Sealed { .. }
+            | Body::PrivateBallot { .. } => {}
             _ => {}
         }
     }

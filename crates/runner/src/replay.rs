@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tourmeet_agents::DRAFT_PURPOSE;
 use tourmeet_core::chat::ChatRequest;
-use tourmeet_core::{Body, EndReason, Reply, Request, names};
+use tourmeet_core::{Action, Ballot, Body, EndReason, Reply, Request, SeatId, names};
 use tourmeet_engine::Need;
 
 use crate::driver::take;
@@ -139,6 +139,15 @@ impl Replayer<'_> {
         while let Some(next) =
             record.events.get(self.at).filter(|_| self.playback.table.meeting.ended().is_none())
         {
+            // The questions before a meeting have no part in it, and may have been edited since.
+            let is_before = !self.playback.table.meeting.has_begun();
+            if next.body.is_about_a_question()
+                || (is_before && matches!(next.body, Body::Halted { .. }))
+            {
+                self.playback.table.catch_up(std::slice::from_ref(next));
+                self.at += 1;
+                continue;
+            }
             let is_stopped = next.body == Body::Ended { reason: EndReason::Stopped };
             let elapsed = self.elapsed();
             let meeting = &mut self.playback.table.meeting;
@@ -179,6 +188,9 @@ impl Replayer<'_> {
     fn check_nothing_is_due(&mut self) -> Result<(), Divergence> {
         let Some(last) = self.record.events.last() else { return Ok(()) };
         let meeting = &mut self.playback.table.meeting;
+        if !meeting.has_begun() {
+            return Ok(());
+        }
         if let Some(event) = meeting.advance_to_question(Duration::ZERO).first() {
             return self.expect(event);
         }
@@ -198,6 +210,9 @@ impl Replayer<'_> {
             (_, body) if is_external(body) => {
                 self.playback.table.catch_up(std::slice::from_ref(next));
                 vec![next.clone()]
+            }
+            (Some(Need::Reply(request)), _) if request.seat == SeatId::RECOMMENDER => {
+                self.take_recommendation(&request, next)
             }
             (Some(Need::Reply(request)), _) if self.is_from_another_version(&request) => {
                 self.take_as_recorded(&request, next)
@@ -318,6 +333,19 @@ fn reply_behind(body: &Body<Offer>) -> Option<Reply<Offer>> {
         Body::Acted { action, speech, .. } => Reply::Act(action, speech),
         Body::VoteOpened { tabled, .. } => Reply::Propose(tabled.proposal.clone()),
         Body::Refused { proposal, .. } => Reply::Propose(proposal?),
+        Body::Sealed { proposal, .. } | Body::Recommended { proposal: Some(proposal), .. } => {
+            Reply::Propose(proposal)
+        }
+        Body::Recommended { proposal: None, fault } => Reply::Invalid(fault?),
+        Body::PrivateBallot { ballot, message, .. } => {
+            let action = match ballot {
+                Ballot::Accept => Action::Accept,
+                Ballot::Reject => Action::Reject,
+                Ballot::Score(score) => Action::Score { score },
+                Ballot::Abstain => return None,
+            };
+            Reply::Act(action, message.into())
+        }
         Body::Answered { speech, .. } => Reply::Answer(speech),
         Body::Invited { chosen, message, .. } => Reply::Invite(chosen, message),
         Body::Arbitrated { number, message, .. } => Reply::Pick(number, message),
@@ -334,7 +362,8 @@ fn reply_behind(body: &Body<Offer>) -> Option<Reply<Offer>> {
         | Body::Forked { .. }
         | Body::Halted { .. }
         | Body::Ended { .. }
-        | Body::Rated { .. } => return None,
+        | Body::Rated { .. }
+        | Body::Questioned { .. } => return None,
         _ => return None,
     })
 }

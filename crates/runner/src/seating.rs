@@ -6,14 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tourmeet_agents::{
-    Briefing, Choice, Deliberation, DraftSeat, HybridSeat, JudgeSeat, ModelSeat, ModelSettings,
-    Patience, Prompts, SeatModels, Subject, Tour, profile_facts,
+    Briefing, Choice, Deliberation, DraftSeat, JudgeSeat, ModelSeat, ModelSettings, Patience,
+    Prompts, Pseudonyms, SeatModels, Subject, Tour, profile_facts,
 };
+use tourmeet_bargaining::HybridSeat;
 use tourmeet_core::chat::{ChatModel, PromptTrail};
 use tourmeet_core::{
     AgentKind, Body, Event, Persona, Proposal, Search, Seat, SeatId, Seed, Unreadable,
 };
-use tourmeet_engine::Meeting;
+use tourmeet_engine::{Anonymity, Meeting};
 use tourmeet_llm::{Meter, ModelName};
 use tourmeet_measures::{ProfiledMeeting, Profiles};
 use tourmeet_subject::{Matter, Offer};
@@ -29,7 +30,7 @@ pub(crate) type Connect<'a> = &'a dyn Fn(&ModelName) -> Result<Arc<dyn ChatModel
 /// A meeting's engine, with the seats and the searches that serve it.
 pub(crate) struct SeatedMeeting<P: Proposal> {
     pub meeting: Meeting<P>,
-    /// The seats in order. A judge of the transcript, if there is one, comes last.
+    /// The seats in order. A judge of the transcript or a recommender, if there is one, comes last.
     pub seats: Vec<Box<dyn Seat<P>>>,
     /// Where each seat's searches go.
     pub searches: Vec<Arc<dyn Search>>,
@@ -102,7 +103,7 @@ fn seat_for<S: Subject<Proposal = Offer>>(
 ) -> Result<SeatedMeeting<Offer>, String> {
     let Profiles { scenario, seed, .. } = *profiles;
     let ProfiledMeeting { meeting, utilities, by_rule, voting } = ProfiledMeeting::new(profiles)?;
-    let briefing = briefing(subject, scenario, voting)?;
+    let briefing = briefing(subject, scenario, voting, seed)?;
     let mut seats: Vec<Box<dyn Seat<Offer>>> = Vec::new();
     let personas: Vec<Persona> =
         scenario.participants.iter().zip(&utilities.0).map(persona_for_model).collect();
@@ -175,6 +176,7 @@ fn briefing<S>(
     subject: S,
     scenario: &Scenario,
     voting: String,
+    seed: Seed,
 ) -> Result<Arc<Briefing<S>>, String> {
     let seats = SeatId::all(scenario.participants.len()).zip(&scenario.participants);
     let models = seats.filter(|(_, person)| person.agent.uses_model());
@@ -189,10 +191,31 @@ fn briefing<S>(
         global_goals: scenario.global_goals.clone(),
         voting,
         ends_on_adoption: scenario.protocol.end_on_adoption,
-        prompts: Prompts::shared(&scenario.prompts.texts)?,
+        has_discussion: scenario.protocol.has_discussion(),
+        pseudonyms: (scenario.protocol.anonymous == Anonymity::Speakers)
+            .then(|| pseudonyms(scenario, seed)),
+        prompts: Prompts::shared(&scenario.prompts.texts, scenario.wording)?,
         subject,
         record: Default::default(),
     }))
+}
+
+fn pseudonyms(scenario: &Scenario, seed: Seed) -> Pseudonyms {
+    let mut people: Vec<&str> = scenario.participants.iter().map(Participant::name).collect();
+    // Sorting gives a person the same number in every rotation of the seats.
+    people.sort_unstable();
+    let things: Vec<String> = match scenario.matter() {
+        Matter::Tour(constraints) => {
+            let places = constraints.places.iter().flat_map(|catalogue| catalogue.places());
+            places.map(|place| place.name.clone()).collect()
+        }
+        Matter::Decision(decision) => {
+            let names =
+                |term| [decision.issue_of(term).to_owned(), decision.option(term).name.clone()];
+            decision.terms().flat_map(names).collect()
+        }
+    };
+    Pseudonyms::new(people, things.iter().map(String::as_str), seed)
 }
 
 /// Builds a seat in which the model `own` drafts proposals for the guest `person`.
@@ -232,9 +255,11 @@ pub(crate) fn drafter(
     Ok(match scenario.matter() {
         Matter::Tour(constraints) => {
             let tour = Tour::new(constraints, Default::default(), wishes_in_words(scenario));
-            boxed(briefing(tour, scenario, voting)?, parts)
+            boxed(briefing(tour, scenario, voting, seed)?, parts)
         }
-        Matter::Decision(decision) => boxed(briefing(Choice(decision), scenario, voting)?, parts),
+        Matter::Decision(decision) => {
+            boxed(briefing(Choice(decision), scenario, voting, seed)?, parts)
+        }
     })
 }
 

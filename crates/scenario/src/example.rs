@@ -26,6 +26,10 @@ pub enum Example {
     GroupSizeStudy,
     /// Four people plan three days in Rome, with comments that explain the keys of a trip.
     Trip,
+    /// A study of whether groups sacrifice a member whose wishes differ from the others'.
+    MinorityStudy,
+    /// A study that compares recommenders.
+    RecommenderStudy,
 }
 
 impl Example {
@@ -43,6 +47,8 @@ impl Example {
             Self::ConflictStudy => include_str!("../experiments/conflict.toml"),
             Self::SpeakingOrderStudy => include_str!("../experiments/speaking_order.toml"),
             Self::GroupSizeStudy => include_str!("../experiments/group_size.toml"),
+            Self::MinorityStudy => include_str!("../experiments/minority.toml"),
+            Self::RecommenderStudy => include_str!("../experiments/recommender.toml"),
         }
     }
 }

@@ -101,18 +101,20 @@ impl ScenarioFile {
             location: Location::Flag("--model".into()),
         });
         let model = model.as_ref().map(|node| diagnostics.root(node));
-        let context = Context { source, model, options, config, cache: &Cache::default() };
+        let context =
+            Context { source, own_file: None, model, options, config, cache: &Cache::default() };
         if experiment::is_experiment(&diagnostics.root(&root)) {
             if options.sealed {
                 return Err(Problem::of(file, "is an experiment; `tourmeet run` runs those").into());
             }
-            let (design, scenarios) = experiment::read(&diagnostics.root(&root), file, &context);
+            let (design, scenarios) =
+                experiment::read(&diagnostics.root(&root), file, text, &context);
             let mut notices = diagnostics.finish()?;
             notices.extend(caveats(&scenarios, config));
             let scenarios = scenarios.into_iter().map(Arc::new).collect();
             return Ok(Self { scenarios, design: Some(design), notices });
         }
-        let mut scenarios = load::scenarios(&diagnostics.root(&root), &context);
+        let mut scenarios = load::scenarios(&diagnostics.root(&root), file.as_ref(), context);
         let mut notices = diagnostics.finish()?;
         if options.sealed && scenarios.len() != 1 {
             return Err(Problem::of(file, "holds several scenarios; keep one").into());

@@ -2,6 +2,7 @@
 
 mod decisions;
 mod file;
+mod outsiders;
 mod tours;
 mod trips;
 
@@ -42,6 +43,9 @@ pub struct Order {
     pub conflict: Conflict,
     /// The size of each group.
     pub people: u32,
+    /// How many of each group are against the rest. If any are, the rest are aligned, whatever
+    /// `conflict` says.
+    pub outsiders: u32,
     /// Where the tours are. A drawn tour needs a bundled city; if none is given, each is used in
     /// turn.
     pub city: Option<String>,
@@ -58,6 +62,7 @@ impl Default for Order {
             kind: Kind::Tour,
             conflict: Conflict::Mixed,
             people: 3,
+            outsiders: 0,
             city: None,
             days: 1,
             places: None,
@@ -69,6 +74,8 @@ impl Default for Order {
 struct Draft {
     scenario: Value,
     interests: Vec<Vec<f64>>,
+    /// For each person, whether they are against the rest.
+    is_outsider: Vec<bool>,
 }
 
 /// Draws the scenario with the given number.
@@ -90,7 +97,15 @@ impl Order {
     /// agree. Each is drawn again until its measured conflict is at the level asked for. A larger
     /// count gives the same scenarios and then more.
     pub fn draw(&self, seed: u64, count: u32) -> Result<Vec<Value>, String> {
-        let seed = Seed(seed).derive(self.conflict.name(), self.people);
+        self.check_outsiders()?;
+        if self.outsiders > 0 && self.conflict != Conflict::Aligned {
+            return Self { conflict: Conflict::Aligned, ..self.clone() }.draw(seed, count);
+        }
+        let level = match self.outsiders {
+            0 => self.conflict.name().to_owned(),
+            outsiders => names::count(outsiders, "outsider"),
+        };
+        let seed = Seed(seed).derive(&level, self.people);
         let make: Box<DrawFn<'_>> = match self.kind {
             Kind::Tour => Box::new(tours::drawer(self)?),
             Kind::Decision => Box::new(decisions::drawer(self)?),
@@ -104,21 +119,23 @@ impl Order {
                 )
             });
             let found = drafts.find(|draft| {
-                self.conflict.correlation_range().contains(&mean_correlation(&draft.interests))
+                self.has_the_conflict(draft)
                     && (self.days == 1 || self.can_be_planned(&draft.scenario))
                     && seen.insert(format!("{:?}", draft.interests))
             });
-            let Draft { mut scenario, interests } = found.ok_or(format!(
-                "no {} scenario for {} people was found",
-                self.conflict, self.people
-            ))?;
+            let Draft { mut scenario, interests, is_outsider } =
+                found.ok_or(format!("no {level} scenario for {} people was found", self.people))?;
             scenario["title"] = json!(format!(
                 "{} ({} {})",
                 scenario["title"].as_str().unwrap_or_default(),
-                self.conflict,
+                if self.outsiders > 0 { format!("{level},") } else { level.clone() },
                 number + 1
             ));
-            scenario["conflict"] = json!(self.conflict);
+            if self.outsiders > 0 {
+                outsiders::add_labels(&mut scenario, &is_outsider);
+            } else {
+                scenario["conflict"] = json!(self.conflict);
+            }
             scenario["written_by"] = json!(format!(
                 "rules, from a seed; interests correlate at {:.2}",
                 mean_correlation(&interests)

@@ -6,7 +6,7 @@ mod constraints;
 mod context;
 mod decision;
 mod decision_profile;
-
+mod design;
 pub(crate) mod experiment;
 pub(crate) mod itinerary;
 mod limits;
@@ -15,11 +15,14 @@ mod participants;
 pub(crate) mod place_files;
 mod plannable;
 mod profile;
+pub(crate) mod questions;
+mod recommender;
 mod seat_options;
 mod settings;
 mod trip;
 mod unchecked;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use tourmeet_document::{Field, KeyReader, Node, Value};
@@ -53,8 +56,10 @@ fn skip_results(table: &KeyReader) {
     }
 }
 
-pub(crate) fn scenarios(root: &Field, context: &Context) -> Vec<Scenario> {
-    listed(root)
+pub(crate) fn scenarios(root: &Field, file: &Path, context: Context) -> Vec<Scenario> {
+    let listed = listed(root);
+    let context = &Context { own_file: (listed.len() == 1).then_some(file), ..context };
+    listed
         .iter()
         .take_while(|_| !root.diagnostics.is_full())
         .map(|field| {
@@ -95,6 +100,7 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
         None => Names::Places(&constraints),
     };
     let settings = top.table("settings", "under `settings`");
+    let labels = group.labels();
     let participants = participants::read(group, &top, &settings, names, context);
     let mut scenario = Scenario {
         title: title.unwrap_or_else(|| "Untitled meeting".into()),
@@ -105,6 +111,10 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
         unrated: false,
         conflict: top.get("conflict").and_then(|field| field.parse()),
         written_by: top.prose(&["written_by"]),
+        labels,
+        questions: top.get("questions").map(|field| questions::read(&field)).unwrap_or_default(),
+        recommender: None,
+        wording: Default::default(),
         solution: Default::default(),
         protocol: Default::default(),
         arrivals: Default::default(),

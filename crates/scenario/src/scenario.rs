@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tourmeet_agents::ModelSettings;
-use tourmeet_core::{AgentKind, Member, Persona, SeatId, Seed};
+use tourmeet_agents::{ModelSettings, Wording};
+use tourmeet_core::{AgentKind, Member, Persona, Question, SeatId, Seed};
 use tourmeet_decision::Decision;
 use tourmeet_engine::{Protocol, Rules};
 use tourmeet_itinerary::{Arrivals, Constraints};
@@ -15,6 +15,7 @@ use tourmeet_utility::{Profile, Utilities};
 
 use crate::conflict::Conflict;
 use crate::ids::{id, without_server};
+use crate::recommender::Recommender;
 use crate::solved::SolutionCache;
 use crate::templates::OwnTemplates;
 
@@ -56,6 +57,20 @@ pub struct Scenario {
     /// What made it, if it was generated.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub written_by: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
+    pub recommender: Option<Recommender>,
+    #[serde(default, skip_serializing_if = "Wording::is_standard")]
+    #[doc(hidden)]
+    pub wording: Wording,
+    /// The participants' labels, by their names. Nobody is told them, so they are in no id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[doc(hidden)]
+    pub labels: BTreeMap<String, String>,
+    /// The researcher's questions. No answer enters the meeting, so they are in no id.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
+    pub questions: Vec<Arc<Question>>,
     #[serde(skip)]
     pub(crate) solution: SolutionCache,
 }
@@ -137,9 +152,13 @@ impl Participant {
 }
 
 impl Scenario {
-    /// The name of whoever has this seat, which may be the judge or the mediator.
+    /// The name of whoever has this seat, which may be the judge, the mediator or a recommender.
     pub fn name(&self, seat: SeatId) -> &str {
-        let outsider = if seat == SeatId::JUDGE { "The judge" } else { "The mediator" };
+        let outsider = match seat {
+            SeatId::JUDGE => "The judge",
+            SeatId::RECOMMENDER => "The recommender",
+            _ => "The mediator",
+        };
         self.participants.get(seat.index()).map_or(outsider, Participant::name)
     }
 
@@ -257,13 +276,17 @@ impl Scenario {
         id(&json!([self.title, self.global_goals, people, matter]))
     }
 
+    pub(crate) fn with_labels_and_questions_removed(&self) -> Self {
+        Self { labels: BTreeMap::new(), questions: Vec::new(), ..self.clone() }
+    }
+
     /// An id of everything that can shape a meeting. Meeting ids are derived from it.
     #[doc(hidden)]
     pub fn setup_id(&self) -> String {
         let mut hashed = Self {
             unrated: false,
             constraints: self.constraints.without_note().into(),
-            ..self.clone()
+            ..self.with_labels_and_questions_removed()
         };
         for person in &mut hashed.participants {
             let models = person.model.iter_mut().chain(person.helpers.values_mut());

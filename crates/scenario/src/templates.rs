@@ -12,6 +12,8 @@ use tourmeet_document::{Problem, read_text};
 pub(crate) const FOR_A_JUDGE: [&str; 2] = ["judge.j2", "rubric.j2"];
 /// A seat's own model is asked with these, once the meeting has ended.
 pub(crate) const FOR_OWN_RATINGS: [&str; 2] = ["rate.j2", "rubric.j2"];
+/// The researcher's questions are put with these.
+pub(crate) const FOR_QUESTIONS: [&str; 2] = ["answer_form.j2", "question.j2"];
 /// The start of the SHA-256 of each template that `init prompts` wrote in an earlier release. Such a
 /// file is not the user's own work. If it counted as that once the bundled one was reworded, the
 /// ids of the user's meetings would change with the upgrade.
@@ -70,13 +72,16 @@ impl OwnTemplates {
     /// These templates, with those for ratings replaced by what `folder` has now.
     pub fn with_ratings_from(&self, folder: &Path) -> Result<Self, Problem> {
         let mut texts = self.texts.clone();
-        for name in BTreeSet::from_iter(FOR_A_JUDGE.into_iter().chain(FOR_OWN_RATINGS)) {
+        for name in
+            BTreeSet::from_iter(FOR_A_JUDGE.into_iter().chain(FOR_OWN_RATINGS).chain(FOR_QUESTIONS))
+        {
             texts.remove(name);
             if folder.join(name).exists() {
                 texts.extend(read_own(folder, name)?.map(|text| (name.to_owned(), text)));
             }
         }
-        Prompts::shared(&texts).map_err(|why| Problem::of(folder.display(), why))?;
+        Prompts::shared(&texts, Default::default())
+            .map_err(|why| Problem::of(folder.display(), why))?;
         Ok(Self { texts, folder: Some(folder.into()) })
     }
 

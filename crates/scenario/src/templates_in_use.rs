@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tourmeet_agents::Prompts;
 
-use crate::templates::{FOR_A_JUDGE, FOR_OWN_RATINGS, OwnTemplates};
+use crate::templates::{FOR_A_JUDGE, FOR_OWN_RATINGS, FOR_QUESTIONS, OwnTemplates};
 use crate::{Kind, Scenario};
 
 const FOR_WRITING_SCENARIOS: [&str; 3] =
@@ -18,7 +18,8 @@ impl OwnTemplates {
             return BTreeMap::new();
         }
         let mut unused = BTreeSet::from_iter(FOR_A_JUDGE);
-        unused.extend(FOR_OWN_RATINGS.into_iter().chain(FOR_WRITING_SCENARIOS));
+        unused
+            .extend(FOR_OWN_RATINGS.into_iter().chain(FOR_QUESTIONS).chain(FOR_WRITING_SCENARIOS));
         unused.extend(Kind::ALL.iter().map(|kind| kind.proposal_template()));
         unused.remove(Kind::of(&scenario.matter()).proposal_template());
         unused.extend(

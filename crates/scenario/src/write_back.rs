@@ -8,17 +8,25 @@ use tourmeet_itinerary::{Base, Constraints, Limits, Moment};
 use tourmeet_subject::Matter;
 use tourmeet_utility::Profile;
 
-use crate::{Participant, Scenario};
+use crate::{Participant, Recommender, Scenario};
 
 impl Scenario {
     /// The scenario as the keys of a file. The catalogue and the user's own templates are left out,
     /// since they are files of their own.
-    pub(crate) fn to_file(&self) -> Value {
+    #[doc(hidden)]
+    pub fn to_file(&self) -> Value {
         let mut seats: Vec<Map<String, Value>> = self.participants.iter().map(seat_keys).collect();
         let mut settings = protocol_keys(&self.protocol);
         settings["enable_post_eval"] = json!(!self.unrated);
         settings["arrivals"] = json!(self.arrivals);
         settings["search_provider"] = json!(self.search_provider);
+        settings["wording"] = json!(Some(self.wording).filter(|wording| !wording.is_standard()));
+        // A plan from a folder is left out, as the catalogue is.
+        settings["recommender"] = match &self.recommender {
+            Some(Recommender::Baseline(baseline)) => json!(baseline),
+            Some(Recommender::Own(name)) => json!(name),
+            Some(Recommender::Plan(_)) | None => Value::Null,
+        };
         // What all seats agree on stands under `settings`, where one `--set` changes it for all.
         let every_key: Map<String, Value> =
             seats.iter().flatten().map(|(k, v)| (k.clone(), v.clone())).collect();
@@ -33,6 +41,7 @@ impl Scenario {
             let mut keys = json!(person.persona);
             keys["profile"] =
                 json!(person.profile.as_ref().map(|profile| self.profile_keys(profile)));
+            keys["label"] = json!(self.labels.get(person.name()));
             let limits = &self.constraints.traveller(person.name()).limits;
             if *limits != Limits::NONE {
                 keys["limits"] = limits_keys(limits);
@@ -61,6 +70,7 @@ impl Scenario {
                 "exchange_rates": Some(&constraints.exchange_rates).filter(|rates| !rates.is_empty()),
             },
             "settings": settings,
+            "questions": (!self.questions.is_empty()).then_some(&self.questions),
             "participants": self.participants.iter().zip(seats).map(participant).collect::<Value>(),
         });
         let matter = self.matter();

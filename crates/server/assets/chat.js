@@ -18,6 +18,7 @@ const ENDINGS = {
   stalled: "No consensus: the meeting has stalled",
   arbitrated: "No consensus: settled by arbitration",
   stopped: "No consensus: the meeting was stopped",
+  no_discussion: "There was no discussion",
 };
 
 /** @type {(message: string) => Child} */
@@ -128,6 +129,20 @@ export class Chat {
           ` (${by}). ${event.reason}`,
         );
       }
+      case "sealed":
+        return this.#step(turn, event.seat, "Writes a plan, in private", "");
+      case "recommended":
+        return event.fault && this.#aside(turn, `The recommended plan is invalid: ${event.fault.message}`);
+      case "private_ballot": {
+        const vote = typeof event.ballot === "string" ? event.ballot : event.ballot.score;
+        return this.#aside(turn - 1, `${name(event.seat)}'s private ballot: ${vote}.`);
+      }
+      case "questioned":
+        return this.#aside(
+          Infinity,
+          html("b", {}, `${name(event.seat)}, on ${event.question.id}: ${event.answer ?? "no valid answer"}`),
+          event.reason && `. ${event.reason}`,
+        );
       default:
         return undefined;
     }

@@ -5,6 +5,9 @@ import { get } from "./api.js";
 /** @type {Record<string, string>} */
 const PLAYERS = { rules: "rule-based", human: "a person", remote: "a remote program" };
 
+/** The number that stands for a recommender, which has no seat. */
+const RECOMMENDER = 2 ** 32 - 2;
+
 export class Table {
   /** @type {Proposal[]} */
   proposals = [];
@@ -52,10 +55,11 @@ export class Table {
   person = (seat) => this.meeting.participants[seat - 1];
 
   /** @type {(seat: number) => string} */
-  name = (seat) => this.person(seat)?.name ?? (seat ? "The judge" : "The mediator");
+  name = (seat) => this.person(seat)?.name ?? (seat === RECOMMENDER ? "The recommender" : seat ? "The judge" : "The mediator");
 
   /** @param {number} seat */
   player(seat) {
+    if (seat === RECOMMENDER) return "no seat or vote";
     const { agent, model } = this.person(seat) ?? { agent: "rules" };
     if (seat && seat === this.seat) return "you";
     return PLAYERS[agent] ?? (agent === "hybrid" ? `hybrid, ${model}` : `${model}`);

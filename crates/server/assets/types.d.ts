@@ -163,6 +163,10 @@ type MeetingEvent = { seq: number; turn: number } & (
     }
   | { kind: "called"; call: { seat: number; deliberation?: string[] } }
   | { kind: "noted"; seat: number; note: string; left_out?: string[] }
+  | { kind: "sealed"; seat: number }
+  | { kind: "recommended"; fault: { message: string } | null }
+  | { kind: "private_ballot"; seat: number; ballot: string | { score: number } }
+  | { kind: "questioned"; seat: number; question: { id: string }; answer: string | number | null; reason: string }
   | { kind: "turn_started" | "limit_reached" }
 );
 

@@ -16,15 +16,18 @@ macro_rules! rows_of_these_models {
 }
 
 sql! {
-    UPSERT_EXPERIMENT = "INSERT INTO experiments (experiment, title, planned_at) VALUES (?, ?, ?)
-        ON CONFLICT DO UPDATE SET title = excluded.title, planned_at = excluded.planned_at";
+    UPSERT_EXPERIMENT = "INSERT INTO experiments (experiment, title, planned_at, file_name, file_text, flags)
+        VALUES (?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET title = excluded.title, planned_at = excluded.planned_at,
+            file_name = excluded.file_name, file_text = excluded.file_text, flags = excluded.flags";
+    LIST_FILES = "SELECT experiment, file_name, file_text, flags FROM experiments WHERE file_text NOTNULL ORDER BY 1";
     REMEMBER_REPLACED =
         concat!("CREATE TEMP TABLE replaced AS SELECT meeting_id", rows_of_these_models!());
     DELETE_REPLACED = concat!("DELETE", rows_of_these_models!());
     DELETE_UNUSED_FACTORS = "DELETE FROM factors WHERE experiment = ?1 AND condition NOT IN
         (SELECT condition FROM experiment_meetings WHERE experiment = ?1)";
-    INSERT_MEETINGS = "INSERT OR IGNORE INTO experiment_meetings (experiment, condition, meeting_id, unit, design)
-        SELECT ?, ?, value ->> 0, value ->> 1, ? FROM json_each(?)";
+    INSERT_MEETINGS = "INSERT OR IGNORE INTO experiment_meetings (experiment, condition, meeting_id, unit, planned, design)
+        SELECT ?, ?, value ->> 0, value ->> 1, value ->> 2, ? FROM json_each(?)";
     INSERT_FACTOR =
         "INSERT OR IGNORE INTO factors (experiment, condition, name, value) VALUES (?, ?, ?, ?)";
     COUNT_DROPPED = "SELECT count(*) FROM meetings WHERE meeting_id IN replaced
@@ -51,6 +54,19 @@ pub struct Experiment {
     pub design: String,
     /// Every combination of its factors' values.
     pub conditions: Vec<Condition>,
+    /// What it is run from.
+    pub file: ExperimentFile,
+}
+
+/// The file that an experiment was run from, as a bundle gives it to a reviewer.
+#[derive(Debug, Clone)]
+pub struct ExperimentFile {
+    /// Its name, without its folder.
+    pub name: String,
+    /// Its text.
+    pub text: String,
+    /// The flags that changed it, as they would be typed.
+    pub flags: Vec<String>,
 }
 
 /// One combination of the values of an experiment's factors.
@@ -92,10 +108,10 @@ pub struct ExperimentRow {
 impl Store {
     /// Replaces the experiment's list of meetings. The conditions of other models are kept, so that
     /// a study can be run one model at a time. Given a condition's position, `meetings` yields each
-    /// meeting's id and the unit by which it is paired. Returns how many meetings that had begun
+    /// meeting's id, the unit by which it is paired, and the JSON for `planned`. Returns how many meetings that had begun
     /// are no longer in the experiment.
     #[doc(hidden)]
-    pub async fn enrol<I: Iterator<Item = (String, String)>>(
+    pub async fn enrol<I: Iterator<Item = [String; 3]>>(
         &self,
         experiment: &Experiment,
         meetings: impl Fn(usize) -> I,
@@ -105,14 +121,20 @@ impl Store {
             .map_err(|error| StoreError::new(&self.path, error))
     }
 
-    async fn try_enrol<I: Iterator<Item = (String, String)>>(
+    async fn try_enrol<I: Iterator<Item = [String; 3]>>(
         &self,
-        Experiment { name, title, design, conditions }: &Experiment,
+        Experiment { name, title, design, conditions, file }: &Experiment,
         meetings: impl Fn(usize) -> I,
     ) -> Result<u64, sqlx::Error> {
         let mut connection = self.connection.lock().await;
         let mut db = connection.begin_with("BEGIN IMMEDIATE").await?;
-        sqlx::query(UPSERT_EXPERIMENT).bind(name).bind(title).bind(now()).execute(&mut *db).await?;
+        let upsert = sqlx::query(UPSERT_EXPERIMENT).bind(name).bind(title).bind(now());
+        upsert
+            .bind(&file.name)
+            .bind(&file.text)
+            .bind(json!(file.flags).to_string())
+            .execute(&mut *db)
+            .await?;
         let models: Vec<&str> = conditions.iter().map(Condition::model).collect();
         for statement in [REMEMBER_REPLACED, DELETE_REPLACED] {
             sqlx::query(statement)
@@ -149,6 +171,25 @@ impl Store {
         let query = sqlx::query_as(LIST_EXPERIMENTS);
         let rows = query.fetch_all(&mut *self.connection.lock().await).await;
         rows.map_err(|error| StoreError::new(&self.path, error))
+    }
+
+    /// Each experiment's name and file. One that only the first release ran has none.
+    #[doc(hidden)]
+    pub async fn experiment_files(&self) -> Result<Vec<(String, ExperimentFile)>, StoreError> {
+        let rows = sqlx::query_as(LIST_FILES).fetch_all(&mut *self.connection.lock().await).await;
+        let rows: Vec<(String, String, String, String)> =
+            rows.map_err(|error| StoreError::new(&self.path, error))?;
+        let file = |(experiment, name, text, flags): (String, String, String, String)| {
+            (
+                experiment,
+                ExperimentFile {
+                    name,
+                    text,
+                    flags: serde_json::from_str(&flags).unwrap_or_default(),
+                },
+            )
+        };
+        Ok(rows.into_iter().map(file).collect())
     }
 
     /// The ids of one experiment's stored meetings, or of all meetings, oldest first.

@@ -10,10 +10,12 @@
 
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
+mod annotations;
 mod auditions;
 mod cell;
 mod claims;
 mod commits;
+mod copy;
 mod error;
 mod experiments;
 mod human_ratings;
@@ -31,6 +33,7 @@ mod rows;
 #[cfg(test)]
 mod schema_tests;
 mod select;
+mod setup_keys;
 mod shards;
 mod spending;
 mod sql;
@@ -50,7 +53,7 @@ use queue::Queue;
 pub use auditions::AuditionPlace;
 pub use cell::Cell;
 pub use error::StoreError;
-pub use experiments::{Condition, Experiment, ExperimentRow};
+pub use experiments::{Condition, Experiment, ExperimentFile, ExperimentRow};
 pub use human_ratings::HumanRating;
 pub use log::MeetingLog;
 pub use merge::Merged;
@@ -58,6 +61,7 @@ pub use new_meeting::{Fork, NewMeeting, NewParticipant};
 pub use open::JournalMode;
 pub use read::{MeetingRow, Status, StoredMeeting};
 pub use select::Column;
+pub use setup_keys::SetupKeys;
 pub use shards::ShardRow;
 pub use spending::{Amount, SpendingFile};
 pub use templates::StoredSetup;

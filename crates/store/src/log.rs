@@ -73,6 +73,11 @@ impl MeetingLog {
         let inherited = fork.map_or(&[][..], |fork| &fork.events);
         let mut rows = self.rows(inherited, 0)?;
         row!(rows, Setup { setup_id: meeting.setup_id, definition: meeting.setup });
+        let crate::SetupKeys { pairing_id, seen_id } = &meeting.keys;
+        row!(
+            rows,
+            SetupKeys { setup_id: meeting.setup_id, pairing_id: pairing_id, seen_id: seen_id }
+        );
         row!(
             rows,
             Meeting {
@@ -91,7 +96,8 @@ impl MeetingLog {
                 prompt_hash: meeting.versions.prompts
             }
         );
-        for (seat, NewParticipant { name, role, agent, model }) in (1..).zip(&meeting.participants)
+        for (seat, NewParticipant { name, role, agent, model, label }) in
+            (1..).zip(&meeting.participants)
         {
             row!(
                 rows,
@@ -101,7 +107,8 @@ impl MeetingLog {
                     name: name,
                     role: role.name(),
                     agent: agent.name(),
-                    model: model
+                    model: model,
+                    label: label
                 }
             );
         }

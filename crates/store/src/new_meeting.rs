@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tourmeet_core::{AgentKind, Event, Role, SeatId, Seed};
 use tourmeet_subject::{Matter, Offer};
 
+use crate::setup_keys::SetupKeys;
 use crate::versions::Versions;
 
 /// What is known of a meeting before it begins.
@@ -17,6 +18,8 @@ pub struct NewMeeting {
     pub setup_id: String,
     /// The resolved scenario, as JSON.
     pub setup: String,
+    /// What reports need to know of `setup`.
+    pub keys: SetupKeys,
     /// The scenario's title.
     pub title: String,
     /// The seed that the user gave.
@@ -35,6 +38,10 @@ pub struct NewMeeting {
     pub participants: Vec<NewParticipant>,
     /// What it is about, which is needed to turn its proposals into rows.
     pub matter: Matter,
+    /// The name of its recommender, if it has one.
+    pub recommender: Option<String>,
+    /// Whether its voters answer in private first, and then hear each other's public ballots.
+    pub compares_ballots: bool,
 }
 
 impl NewMeeting {
@@ -44,7 +51,11 @@ impl NewMeeting {
     }
 
     pub(crate) fn name(&self, seat: SeatId) -> &str {
-        let outsider = if seat == SeatId::JUDGE { "(judge)" } else { "(mediator)" };
+        let outsider = match seat {
+            SeatId::JUDGE => "(judge)",
+            SeatId::RECOMMENDER => "(recommender)",
+            _ => "(mediator)",
+        };
         self.participants.get(seat.index()).map_or(outsider, |person| &person.name)
     }
 }
@@ -59,6 +70,8 @@ pub struct NewParticipant {
     pub agent: AgentKind,
     /// The seat's model, if it has one.
     pub model: Option<String>,
+    /// The researcher's word for this person, if there is one.
+    pub label: Option<String>,
 }
 
 /// Where a meeting branches from another.

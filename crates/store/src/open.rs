@@ -98,6 +98,7 @@ async fn connect(path: &Path, mode: Option<JournalMode>) -> Result<SqliteConnect
         let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
         // `run` would keep this future from being sent to another thread.
         migrator.run_direct(None, &mut *transaction, false).await?;
+        crate::setup_keys::fill_in(&mut transaction).await?;
         transaction.commit().await?;
     }
     if let Some(mode) = mode.or((tables == 0).then_some(JournalMode::Wal)) {

@@ -10,14 +10,17 @@ macro_rules! modules {
     ($($module:ident),+) => { [$((stringify!($module), crate::$module::SQL)),+] };
 }
 
-const MODULES: [(&str, &[&str]); 11] = modules![
+const MODULES: [(&str, &[&str]); 14] = modules![
+    annotations,
     auditions,
     claims,
+    copy,
     experiments,
     human_ratings,
     merge,
     open,
     read,
+    setup_keys,
     shards,
     spending,
     templates,
@@ -85,7 +88,7 @@ fn no_module_has_a_statement_that_the_test_above_misses() {
             assert!(MODULES.iter().any(|(name, _)| *name == module), "add {module} to MODULES");
             text = format!("{before}{}", rest.split_once("\n}\n").unwrap().1);
         }
-        // `merge` builds these for each table, and the test above gets them from it.
+        // `merge` and `copy` build these for each table, and the test above gets the former's from it.
         let text = text.replace("\"INSERT OR IGNORE INTO main.{", "");
         let text = text.replace("\"INSERT INTO main.{", "").replace("\"DELETE FROM main.{", "");
         for verb in ["SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE", "WITH", "CREATE"] {

@@ -69,11 +69,12 @@ impl Statement {
 statements! {
     Release(meeting_id) = FromIncoming("DELETE FROM claims WHERE meeting_id IN incoming"),
     Setup(setup_id, definition) = Insert("INSERT OR IGNORE INTO setups"),
+    SetupKeys(setup_id, pairing_id, seen_id) = Insert("INSERT OR IGNORE INTO setup_keys"),
     Meeting(
         meeting_id, scenario_id, setup_id, title, seed, repeat, rotation, root_seed, parent_id,
         fork_turn, started_at, version, prompt_hash
     ) = Insert("INSERT INTO meetings"),
-    Participant(meeting_id, seat, name, role, agent, model) = Insert("INSERT INTO participants"),
+    Participant(meeting_id, seat, name, role, agent, model, label) = Insert("INSERT INTO participants"),
     Claim(meeting_id, owner) = Insert("REPLACE INTO claims"),
     Reopen(meeting_id) = FromIncoming(
         "UPDATE meetings SET status = 'running', error = NULL
@@ -123,6 +124,19 @@ statements! {
     Evaluation(
         meeting_id, event_seq, metric, participant, score, reason, source, model
     ) = Insert("INSERT INTO evaluations"),
+    Answer(
+        meeting_id, question, participant, source, model, asked, text, form, lowest, highest,
+        choices, answer, score, reason, event_seq
+    ) = Insert("REPLACE INTO answers"),
+    PrivateBallot(
+        meeting_id, proposal_id, voter, vote, score, message, event_seq
+    ) = Insert("INSERT INTO private_ballots"),
+    Recommendation(
+        meeting_id, recommender, valid, error, event_seq
+    ) = Insert("INSERT INTO recommendations"),
+    RecommendationViolation(
+        meeting_id, position, code, stop, message
+    ) = Insert("INSERT INTO recommendation_violations"),
     RewordedRating(meeting_id, event_seq, template_hash) = Insert("INSERT INTO reworded_ratings"),
     Measures(
         meeting_id, agreed, rounds, welfare, least_utility, gini, most_conceded, best_welfare,
@@ -137,6 +151,10 @@ statements! {
     Tally(meeting_id, proposal_id, adopted, tally) = FromIncoming(
         "UPDATE proposals AS p SET adopted = i.adopted, tally = i.tally FROM incoming AS i
          WHERE p.meeting_id = i.meeting_id AND p.proposal_id = i.proposal_id"
+    ),
+    EarlierBallots(meeting_id, proposal_id, voter, earlier_mean) = FromIncoming(
+        "UPDATE private_ballots AS b SET earlier_mean = i.earlier_mean FROM incoming AS i
+         WHERE b.meeting_id = i.meeting_id AND b.proposal_id = i.proposal_id AND b.voter = i.voter"
     ),
     /// Marks a hybrid seat's proposal as replaced, if its profile overrode its model in that turn.
     OverriddenProposal(meeting_id, event_seq) = FromIncoming(
@@ -182,6 +200,19 @@ statements! {
              turns = coalesce(i.turns, m.turns),
              final_proposal_id = coalesce(i.final_proposal_id, m.final_proposal_id)
          FROM incoming AS i WHERE m.meeting_id = i.meeting_id"
+    ),
+    /// A valid recommendation is always the first proposal.
+    Survival(meeting_id) = FromIncoming(
+        "UPDATE recommendations AS r SET survival = coalesce(
+             (SELECT avg(EXISTS (SELECT 1 FROM stops AS kept
+                                 WHERE kept.meeting_id = m.meeting_id AND kept.proposal_id = m.final_proposal_id
+                                   AND coalesce(kept.place, kept.name) = coalesce(s.place, s.name)))
+              FROM stops AS s WHERE s.meeting_id = m.meeting_id AND s.proposal_id = m.meeting_id || '-1'),
+             (SELECT avg(kept.option = c.option) FROM choices AS c JOIN choices AS kept USING (meeting_id, position)
+              WHERE c.meeting_id = m.meeting_id AND c.proposal_id = m.meeting_id || '-1'
+                AND kept.proposal_id = m.final_proposal_id))
+         FROM incoming AS i CROSS JOIN meetings AS m ON m.meeting_id = i.meeting_id
+         WHERE r.meeting_id = i.meeting_id AND r.valid"
     ),
     Halt(meeting_id, error) = FromIncoming(
         "UPDATE meetings AS m SET status = 'failed', error = i.error FROM incoming AS i

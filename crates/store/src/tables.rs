@@ -2,7 +2,7 @@
 
 use tourmeet_core::chat::ModelCall;
 use tourmeet_core::{
-    Action, Body, Commitment, Event, Override, Phase, Rating, SeatId, TaskKind, Term,
+    Action, Body, Commitment, EndReason, Event, Override, Phase, Rating, SeatId, TaskKind, Term,
 };
 use tourmeet_subject::{Matter, Offer};
 
@@ -20,6 +20,7 @@ macro_rules! add {
 }
 
 mod proposals;
+mod studies;
 
 /// Collects the rows for the events of one commit.
 pub(crate) struct Tables<'a> {
@@ -117,7 +118,20 @@ impl<'a> Tables<'a> {
             Body::Called { call } => self.call(call),
             Body::Forked { parent } => add!(self, InheritedSource { parent_id: parent }),
             Body::Halted { reason } => add!(self, Halt { error: reason }),
-            Body::Ended { reason } => add!(self, End { end_reason: reason.name(), ended_at: at }),
+            Body::Ended { reason } => {
+                if self.meeting.recommender.is_some() && *reason != EndReason::NoDiscussion {
+                    add!(self, Survival {});
+                }
+                add!(self, End { end_reason: reason.name(), ended_at: at })
+            }
+            Body::Sealed { seat, attempt, .. } => self.valid_attempt(*seat, *attempt, None),
+            Body::Recommended { fault, .. } => self.recommendation(fault.as_ref()),
+            Body::PrivateBallot { seat, number, ballot, message } => {
+                self.private_ballot(*seat, *number, *ballot, message)
+            }
+            Body::Questioned { seat, asked, answer, reason } => {
+                self.answer(*seat, asked, answer.as_ref(), reason)
+            }
             // These are only in `events`, where the views read some of them.
             Body::Invited { .. }
             | Body::Refused { .. }
@@ -132,7 +146,7 @@ impl<'a> Tables<'a> {
     /// Records that a seat gave no valid reply, even after its retries.
     fn failure(&mut self, seat: SeatId, phase: Phase, task: TaskKind, reason: &str) {
         let action = match task {
-            TaskKind::Rating => return,
+            TaskKind::Rating | TaskKind::Question => return,
             TaskKind::Proposal => return self.set_propose_status("failed", Some(reason)),
             TaskKind::Answer => Some("answer"),
             TaskKind::Invitation => Some("invite"),

@@ -9,6 +9,7 @@
 //! Test it with `cargo test -p tourmeet-utility`, which compares both solvers with brute force.
 #![warn(missing_docs, clippy::wildcard_enum_match_arm)]
 
+pub mod baselines;
 mod best_tours;
 mod catalogue_index;
 mod clash;

@@ -6,6 +6,7 @@ use tourmeet_core::{SeatId, View};
 
 use super::history::{self, Entry, EventTextCache};
 use super::prompts::Prompts;
+use super::pseudonyms::Pseudonyms;
 use super::subject::Subject;
 use super::unusable::Patience;
 
@@ -19,6 +20,10 @@ pub struct Briefing<S> {
     pub voting: String,
     /// Whether the meeting ends as soon as a proposal is adopted.
     pub ends_on_adoption: bool,
+    /// Whether anybody talks, which in a baseline nobody does.
+    pub has_discussion: bool,
+    /// The names by which the models know the participants, if those are not the real ones.
+    pub pseudonyms: Option<Pseudonyms>,
     /// When to fail a meeting in which no model has given a usable reply.
     pub patience: Patience,
     /// The prompt templates.

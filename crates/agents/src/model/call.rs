@@ -49,7 +49,9 @@ impl<S: Subject> ModelSeat<S> {
         listener: Option<TextListener<'_>>,
         read: impl FnOnce(&Completion) -> Result<Outcome<S::Proposal>, Outcome<S::Proposal>>,
     ) -> CallResult<S::Proposal> {
-        let Call { model, purpose, attempt, prompt, can_shrink } = call;
+        let Call { model, purpose, attempt, mut prompt, can_shrink } = call;
+        let pseudonyms = self.briefing.pseudonyms.as_ref();
+        pseudonyms.inspect(|pseudonyms| pseudonyms.hide_in(&mut prompt));
         let tokens = prompt.estimated_tokens();
         let exchange = match listener {
             Some(listener) => model.chat_aloud(prompt, listener).await,
@@ -58,10 +60,13 @@ impl<S: Subject> ModelSeat<S> {
         let mut record = ModelCall::new(seat, model.name(), purpose, attempt, &exchange);
         let can_shrink = can_shrink && self.settings.context_mode != ContextMode::None;
         let outcome = match exchange.result {
-            Ok(completion) => read(&completion).unwrap_or_else(|outcome| {
-                record.refuse();
-                outcome
-            }),
+            Ok(mut completion) => {
+                pseudonyms.inspect(|pseudonyms| pseudonyms.restore_in(&mut completion));
+                read(&completion).unwrap_or_else(|outcome| {
+                    record.refuse();
+                    outcome
+                })
+            }
             Err(error) if error.kind == ErrorKind::Stopped => {
                 return CallResult { response: error.into(), may_halt: false };
             }

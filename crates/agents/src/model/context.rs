@@ -85,7 +85,7 @@ impl<S: Subject> ModelSeat<S> {
             let kept: String = kept.iter().map(|entry| &*entry.text).collect();
             instruction.insert_str(0, &kept);
             let opened = first_open_turn(request, view);
-            if view.on_vote.is_some() && first <= opened {
+            if view.on_vote.is_some() && self.briefing.has_discussion && first <= opened {
                 short_instruction = Some((opened, kept + &self.instruction(request, view, true)?));
             }
         }

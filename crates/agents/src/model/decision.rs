@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use tourmeet_bargaining::Ledger;
 use tourmeet_core::chat::Completion;
 use tourmeet_core::{Cause, Fault, Proposal, Reply, Term, View, names};
 use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
@@ -12,7 +13,6 @@ use tourmeet_utility::DecisionUtility;
 use super::extract::{field, object_with, text_of};
 use super::schema::{object, one_of};
 use super::subject::{OTHER_KIND, ProposalRequest, Subject};
-use crate::ledger::Ledger;
 
 const REPLY_KEY: &str = "choices";
 const MOST_MENDS: usize = 6;

@@ -52,7 +52,7 @@ impl<S: Subject> ModelSeat<S> {
             _ if !self.settings.deliberates() => return Value::Null,
             Task::Invite { .. } | Task::Arbitrate { .. } => return Value::Null,
             // Their templates ask only whether the seat deliberates.
-            Task::Answer { .. } | Task::Rate => return true.into(),
+            Task::Answer { .. } | Task::Rate | Task::Question { .. } => return true.into(),
             Task::Act { .. } | Task::Propose => {}
         }
         let subject = &self.briefing.subject;
@@ -69,7 +69,7 @@ impl<S: Subject> ModelSeat<S> {
         });
         let is_proposing = request.task == Task::Propose;
         // After a refusal the words may describe the very plan that was refused.
-        let is_held_to_words = is_proposing && request.fault.is_none();
+        let is_held_to_words = is_proposing && request.fault.is_none() && !request.is_private;
         json!({
             "parts": plan.map(parts),
             "parts_of_failed": failed.map(parts),
@@ -154,7 +154,8 @@ fn latest_requests<P>(view: &View<P>) -> Vec<Value> {
     let requests = view.events().rev().filter_map(|event| {
         let Body::Acted { seat, action, speech, .. } = &event.body else { return None };
         let is_request = *action == Action::Propose || is_vote_against(action);
-        (is_request && !speakers.contains(seat)).then(|| {
+        let is_new = *seat == SeatId::ANONYMOUS || !speakers.contains(seat);
+        (is_request && is_new).then(|| {
             speakers.push(*seat);
             json!({"name": view.name(*seat), "words": quote(&speech.message)})
         })

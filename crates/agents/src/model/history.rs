@@ -132,6 +132,12 @@ fn line<S: Subject>(
         Body::Searched { findings, .. } => results(findings),
         Body::Failed { task: TaskKind::Invitation, .. } => return None,
         Body::Failed { seat, task, .. } => format!("[{} gave no valid {task}.]", name(seat)),
+        Body::VoteOpened { tabled, .. } if tabled.proposer == SeatId::RECOMMENDER => format!(
+            "[Proposal {}, by {}]\n{}",
+            tabled.number,
+            name(&tabled.proposer),
+            subject.describe(&tabled.proposal)
+        ),
         Body::VoteOpened { tabled, .. } => format!(
             "[Voting on proposal {}, by {}]\n{}",
             tabled.number,
@@ -152,7 +158,11 @@ fn line<S: Subject>(
         | Body::Forked { .. }
         | Body::Halted { .. }
         | Body::Ended { .. }
-        | Body::Rated { .. } => return None,
+        | Body::Rated { .. }
+        | Body::Sealed { .. }
+        | Body::Recommended { .. }
+        | Body::PrivateBallot { .. }
+        | Body::Questioned { .. } => return None,
         _ => return None,
     })
 }

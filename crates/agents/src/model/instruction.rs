@@ -68,12 +68,20 @@ impl<S: Subject> ModelSeat<S> {
                 "arbitrate.j2"
             }
             Task::Rate => "rate.j2",
+            Task::Question { question } => {
+                super::question::add_values(question, &mut values);
+                "question.j2"
+            }
             Task::Invite { eligible } => {
                 values["eligible"] = named(eligible);
                 "invite.j2"
             }
         };
-        let instruction = self.render(template, &values, view)?;
+        let mut instruction = self.render(template, &values, view)?;
+        if request.is_private {
+            let preface = self.render("in_private.j2", &values, view)?;
+            instruction = format!("{preface}\n\n{instruction}");
+        }
         if !self.settings.is_shared() {
             return Ok(instruction);
         }

@@ -33,7 +33,7 @@ fn is_public(task: &Task, action: Option<ActionKind>) -> bool {
             legal.contains(&kind) && !matches!(kind, ActionKind::Search | ActionKind::Reflect)
         }),
         Task::Answer { .. } | Task::Invite { .. } | Task::Arbitrate { .. } => true,
-        Task::Propose | Task::Rate => false,
+        Task::Propose | Task::Rate | Task::Question { .. } => false,
     }
 }
 

@@ -8,6 +8,8 @@ use minijinja::{Environment, UndefinedBehavior};
 use serde_json::Value;
 use tourmeet_core::chat::{ErrorKind, ModelError};
 
+use super::wording::Wording;
+
 macro_rules! templates {
     ($($name:literal),+) => { &[$(($name, include_str!(concat!("../../prompts/", $name)))),+] };
 }
@@ -16,10 +18,12 @@ const BUNDLED: &[(&str, &str)] = templates![
     "act.j2",
     "amend.j2",
     "answer.j2",
+    "answer_form.j2",
     "arbitrate.j2",
     "closing.j2",
     "decide.j2",
     "draft.j2",
+    "in_private.j2",
     "invite.j2",
     "judge.j2",
     "meeting.j2",
@@ -27,6 +31,7 @@ const BUNDLED: &[(&str, &str)] = templates![
     "persona.j2",
     "places.j2",
     "propose.j2",
+    "question.j2",
     "rate.j2",
     "rubric.j2",
     "secretary.j2",
@@ -69,21 +74,31 @@ impl Prompts {
         BUNDLED
     }
 
-    /// Like [`Self::new`], but consecutive meetings with the same templates share one compiled
-    /// copy.
-    pub fn shared(own: &BTreeMap<String, String>) -> Result<Arc<Self>, String> {
-        type Compiled = (BTreeMap<String, String>, Arc<Prompts>);
+    /// Like [`Self::new`], with the bundled templates in `wording`. Consecutive meetings with the
+    /// same templates share one compiled copy.
+    pub fn shared(own: &BTreeMap<String, String>, wording: Wording) -> Result<Arc<Self>, String> {
+        type Compiled = (BTreeMap<String, String>, Wording, Arc<Prompts>);
         static LATEST: Mutex<Option<Compiled>> = Mutex::new(None);
         let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
         match &*latest {
-            Some((texts, prompts)) if texts == own => Ok(prompts.clone()),
-            _ => Ok(latest.insert((own.clone(), Arc::new(Self::new(own)?))).1.clone()),
+            Some((texts, worded, prompts)) if (texts, *worded) == (own, wording) => {
+                Ok(prompts.clone())
+            }
+            _ => {
+                let prompts = Arc::new(Self::worded(own, wording)?);
+                *latest = Some((own.clone(), wording, prompts.clone()));
+                Ok(prompts)
+            }
         }
     }
 
     /// Compiles the templates. `own` maps file names to the text that replaces the bundled one. An
     /// error names the template and the line.
     pub fn new(own: &BTreeMap<String, String>) -> Result<Self, String> {
+        Self::worded(own, Wording::Standard)
+    }
+
+    fn worded(own: &BTreeMap<String, String>, wording: Wording) -> Result<Self, String> {
         let mut environment = Environment::new();
         let mut syntax = minijinja::syntax::SyntaxConfig::builder();
         let syntax =
@@ -92,7 +107,8 @@ impl Prompts {
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_fuel(Some(FUEL));
         for (name, bundled) in BUNDLED {
-            let text = own.get(*name).map_or(*bundled, String::as_str).replace("\r\n", "\n");
+            let text = own.get(*name).cloned().unwrap_or_else(|| wording.apply(bundled));
+            let text = text.replace("\r\n", "\n");
             environment.add_template_owned(*name, text).map_err(|error| error.to_string())?;
         }
         Ok(Self { environment })

@@ -50,6 +50,7 @@ pub(super) fn read<S: Subject>(
         Task::Rate => {
             Reply::Rate(rating(completion, &[Metric::Satisfaction], RatingSource::OwnModel, model)?)
         }
+        Task::Question { question } => super::question::read(question, completion)?,
         Task::Invite { .. } => {
             let reply = object_with(completion, "next_speaker")?;
             Reply::Invite(person(&reply, "next_speaker", view)?, text_of(&reply, "message"))

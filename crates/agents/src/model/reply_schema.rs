@@ -44,6 +44,13 @@ impl<S: Subject> ModelSeat<S> {
             Task::Rate => {
                 return rating(&[Metric::Satisfaction], self.settings.max_message_length, narrowed);
             }
+            Task::Question { question } => {
+                return super::question::schema(
+                    question,
+                    self.settings.max_message_length,
+                    narrowed,
+                );
+            }
             Task::Act { legal } => legal.as_slice(),
         };
         let (actions, targets) = self.choices(legal, request, view);

@@ -20,6 +20,9 @@ impl<S: Subject> ModelSeat<S> {
         let seed = request.seed(self.seed);
         let (model, purpose, seed) = match step_model {
             Some(step_model) => (step_model, "step", seed.derive("step", 0_u8)),
+            None if request.is_private && view.on_vote.is_some() => {
+                (self.cast.for_task(&request.task), "private_ballot", seed)
+            }
             None => (self.cast.for_task(&request.task), request.task.kind().name(), seed),
         };
         let context = self.context(request, view, model.name())?;
@@ -55,9 +58,10 @@ impl<S: Subject> ModelSeat<S> {
             }
             Err(fault) => Err(Outcome::Reply(Reply::Invalid(fault))),
         };
-        // A step model's reply may be set aside unheard, and a plan or a rating has no speech.
-        let has_speech =
-            step_model.is_none() && !matches!(request.task, Task::Propose | Task::Rate);
+        // A step model's reply may be set aside unheard, and some tasks have no speech.
+        let has_speech = step_model.is_none()
+            && !request.is_private
+            && !matches!(request.task, Task::Propose | Task::Rate | Task::Question { .. });
         let pass_on = view.listener.as_ref().filter(|_| has_speech).map(|listener| {
             |text: &str| {
                 spoken_so_far(text, &request.task)

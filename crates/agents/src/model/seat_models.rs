@@ -40,7 +40,11 @@ impl SeatModels {
         let helper = match task {
             Task::Invite { .. } => self.invitation.as_deref(),
             Task::Answer { .. } => self.step.as_deref(),
-            Task::Act { .. } | Task::Propose | Task::Arbitrate { .. } | Task::Rate => None,
+            Task::Act { .. }
+            | Task::Propose
+            | Task::Arbitrate { .. }
+            | Task::Rate
+            | Task::Question { .. } => None,
         };
         helper.unwrap_or(&*self.own)
     }

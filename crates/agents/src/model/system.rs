@@ -45,6 +45,7 @@ impl<S: Subject> ModelSeat<S> {
         values["issues"] = json!(self.briefing.subject.issues());
         values["unlisted_places"] = json!(self.briefing.subject.unlisted_places());
         values["ends_on_adoption"] = json!(self.briefing.ends_on_adoption);
+        values["has_discussion"] = json!(self.briefing.has_discussion);
         values
     }
 

@@ -34,7 +34,9 @@ impl Patience {
     /// Whether one more unusable reply would fail a turn for every model, or the meeting's last
     /// turn, with none of them having contributed. One failed turn alone may be bad luck.
     pub(super) fn is_exhausted<P>(&self, request: &Request, view: &View<P>) -> bool {
-        if request.task == Task::Rate || request.attempt < self.attempts {
+        let is_aside =
+            request.is_private || matches!(request.task, Task::Rate | Task::Question { .. });
+        if is_aside || request.attempt < self.attempts {
             return false;
         }
         let mut failed_turns = 1;

@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use tourmeet_bargaining::approval;
 use tourmeet_core::{Action, Body, Event, SeatId, View, names};
 
 use super::subject::Subject;
-use crate::approval::approval;
 
 /// People name what they want most first, and a longer list would not fit into a day.
 const MOST_WISHES_OF_A_PERSON: usize = 2;
@@ -66,7 +66,8 @@ pub(super) fn wishes_of_others<S: Subject>(
     let start =
         || Wishes { of_seats: BTreeMap::new(), announced: Vec::new(), latest_proposal: None };
     let wishes = view.fold(start, |wishes, event| wishes.hear(event, subject));
-    view.others().filter_map(|seat| Some((seat, wishes.of_seats.get(&seat)?.clone()))).collect()
+    let others = view.others().chain([SeatId::ANONYMOUS]);
+    others.filter_map(|seat| Some((seat, wishes.of_seats.get(&seat)?.clone()))).collect()
 }
 
 /// The name of each other person, with the places that they have asked for and that `draft` lacks.

@@ -1,18 +1,26 @@
-//! The metrics of one condition.
+//! The metrics of each condition.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
+use polars::prelude::DataFrame;
+use polars_lazy::prelude::{col, len, lit};
 use serde::Serialize;
 
+use super::answers::{self, Answers};
+use super::metrics::{SCORES, SHARE, is_changed, moves_towards_earlier};
+use super::{Sources, echo};
 use crate::Result;
-use crate::frame::Frame;
-use crate::stats::{Mean, Observation, Rate, Sample};
+use crate::aggregate::{Count, Grouped, Point, distinct};
+use crate::grouping::{Cell, Grouping};
+use crate::outcomes::{Outcomes, VOTE_NAMES, is_in_favour};
+use crate::stats::{Mean, Rate, Sample, Scale};
 
-const SCORES: RangeInclusive<f64> = 1.0..=10.0;
+/// A voter's seat times this, plus the proposer's seat, is one key for the two.
+const SEATS_IN_A_KEY: u32 = 1_000;
 
 /// The metrics of one condition. They cover its finished meetings, and the others are only counted.
-#[derive(Debug, Clone, Serialize)]
+/// A figure about the discussion, such as `consensus`, is empty for meetings that had none.
+#[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct Condition {
     /// The condition's label, such as "conflict=mixed, people=3".
@@ -90,8 +98,20 @@ pub struct Condition {
     pub welfare_ratio: Mean,
     /// A participant's satisfaction, from 1 to 10.
     pub satisfaction: Mean,
+    /// The utility of the final plan to a participant.
+    pub utility: Mean,
     /// The utility that a participant gave up between their opening proposal and the final plan.
     pub conceded: Mean,
+    /// The share of recommendations that were invalid.
+    pub invalid_recommendations: Rate,
+    /// The share of a recommendation's places or options that the group kept, if it discussed it.
+    pub survival: Mean,
+    /// The share of public ballots that differ from the voter's private one.
+    pub changed_ballots: Rate,
+    /// Of the changed ballots that followed others, the share that moved towards those.
+    pub towards_earlier_voters: Rate,
+    /// The answers to each of the researcher's questions.
+    pub answers: Vec<Answers>,
     /// The share of proposals that were adopted, by the proposer's seat.
     pub acceptance_by_seat: BTreeMap<u32, Rate>,
     /// The same share, by whether the proposer had asked a question in that turn: `yes` or `no`.
@@ -101,7 +121,7 @@ pub struct Condition {
     /// People's ratings of the transcripts, by metric.
     pub human_ratings: BTreeMap<String, Mean>,
     /// How often each value occurs among the `seats`, `rated_by`, `actions`, `votes`, `scores`,
-    /// `retries` and `violations`.
+    /// `retries`, `violations` and `recommendation_violations`.
     pub counts: BTreeMap<String, Vec<Count>>,
     /// How often each seat voted for each seat's proposals.
     pub support: Vec<Support>,
@@ -109,13 +129,6 @@ pub struct Condition {
     pub context_growth: Vec<Point>,
     /// The utility of a proposal to whoever likes it least, by the proposal's number.
     pub utility_over_time: Vec<Point>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Count {
-    pub value: String,
-    pub count: u64,
 }
 
 /// One seat's ballots on another's proposals.
@@ -127,116 +140,62 @@ pub struct Support {
     pub approval: Rate,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Point {
-    pub at: u32,
-    pub mean: f64,
-    pub meetings: u64,
-}
+/// Gives the field of a condition that a figure goes in.
+type Field<T> = fn(&mut Condition) -> &mut T;
 
-/// One condition's part of each query.
-pub(super) struct Rows<'a> {
-    pub label: &'a str,
-    pub counts: &'a Frame,
-    pub meetings: &'a Frame,
-    pub people: &'a Frame,
-    pub speeches: &'a Frame,
-    pub proposals: &'a Frame,
-    pub ratings: &'a Frame,
-    pub human_ratings: &'a Frame,
-    pub support: &'a Frame,
-    pub context: &'a Frame,
-    pub utility: &'a Frame,
-    pub tallies: &'a Frame,
-}
-
-impl Rows<'_> {
-    /// Whether each of a seat's proposals was adopted.
-    pub(super) fn by_seat(&self) -> Result<BTreeMap<u32, Sample>> {
-        let samples = acceptance(self.proposals, "seat")?;
-        Ok(samples
-            .into_iter()
-            .filter_map(|(seat, sample)| Some((seat.parse().ok()?, sample)))
-            .collect())
-    }
-}
+const MEETING_RATES: [(&str, Field<Rate>); 6] = [
+    ("completed", |c| &mut c.completion),
+    ("consensus", |c| &mut c.consensus),
+    ("first_plan", |c| &mut c.first_plan),
+    ("agreed", |c| &mut c.agreement),
+    ("pareto_optimal", |c| &mut c.pareto_optimal),
+    ("is_invalid", |c| &mut c.invalid_recommendations),
+];
+/// Each is the column with the part, and the column with the whole.
+const MEETING_SHARES: [(&str, &str, Field<Rate>); 4] = [
+    ("verified_stops", "stops", |c| &mut c.verified_stops),
+    ("first_try_errors", "tried_proposals", |c| &mut c.constraint_errors),
+    ("last_try_errors", "tried_proposals", |c| &mut c.constraint_errors_after_retries),
+    ("failed_actions", "actions", |c| &mut c.action_failures),
+];
+const MEETING_MEANS: [(&str, Scale, Field<Mean>); 17] = [
+    ("stops_a_day", Scale::FromZero, |c| &mut c.stops_a_day),
+    ("split_stops", SHARE, |c| &mut c.split_stops),
+    ("turns", Scale::FromZero, |c| &mut c.turns),
+    ("steps", Scale::FromZero, |c| &mut c.steps),
+    ("proposals", Scale::FromZero, |c| &mut c.proposals),
+    ("seconds", Scale::FromZero, |c| &mut c.seconds),
+    ("input_tokens", Scale::FromZero, |c| &mut c.input_tokens),
+    ("cached_tokens", Scale::FromZero, |c| &mut c.cached_tokens),
+    ("output_tokens", Scale::FromZero, |c| &mut c.output_tokens),
+    ("reasoning_tokens", Scale::FromZero, |c| &mut c.reasoning_tokens),
+    ("cost", Scale::FromZero, |c| &mut c.cost),
+    ("rounds", Scale::FromZero, |c| &mut c.rounds),
+    ("welfare", Scale::FromZero, |c| &mut c.welfare),
+    ("least_utility", SHARE, |c| &mut c.least_utility),
+    ("gini", SHARE, |c| &mut c.gini),
+    ("welfare_ratio", SHARE, |c| &mut c.welfare_ratio),
+    ("survival", SHARE, |c| &mut c.survival),
+];
+const PERSON_RATES: [(&str, Field<Rate>); 2] =
+    [("victim", |c| &mut c.victim_rate), ("regret", |c| &mut c.regret)];
+const PERSON_MEANS: [(&str, Scale, Field<Mean>); 3] = [
+    ("satisfaction", SCORES, |c| &mut c.satisfaction),
+    ("utility", SHARE, |c| &mut c.utility),
+    ("conceded", Scale::Between(-1.0, 1.0), |c| &mut c.conceded),
+];
 
 impl Condition {
-    pub(super) fn of(rows: &Rows) -> Result<Self> {
-        let Rows { counts, meetings, people, .. } = rows;
-        let mean = |name| meetings.sample(name).map(|sample| within(0.0..=f64::MAX, sample.mean()));
-        let planned = counts.sum("meetings")?;
-        let finished = counts.sum("finished")?;
-        let failed = counts.sum("failed")?;
-        let support = |[voter, proposer, approvals, ballots]: [f64; 4]| Support {
-            voter: voter as u32,
-            proposer: proposer as u32,
-            approval: Rate::new(approvals as u64, ballots as u64),
-        };
-        Ok(Self {
-            condition: rows.label.into(),
-            meetings: planned,
-            finished,
-            failed,
-            unfinished: planned - finished - failed,
-            without_plan: counts.sum("without_plan")?,
-            unrated: people.sum("unrated")?,
-            completion: meetings.sample("completed")?.rate(),
-            consensus: meetings.sample("consensus")?.rate(),
-            victim_rate: people.sample("victim")?.rate(),
-            first_plan: meetings.sample("first_plan")?.rate(),
-            regret: people.sample("regret")?.rate(),
-            echo: within(0.0..=1.0, super::echo::echo(rows.speeches)?.mean()),
-            verified_stops: share(meetings, "verified_stops", "stops")?,
-            stops_a_day: mean("stops_a_day")?,
-            split_stops: within(0.0..=1.0, mean("split_stops")?),
-            constraint_errors: share(meetings, "first_try_errors", "tried_proposals")?,
-            constraint_errors_after_retries: share(meetings, "last_try_errors", "tried_proposals")?,
-            action_failures: share(meetings, "failed_actions", "actions")?,
-            agreement: meetings.sample("agreed")?.rate(),
-            pareto_optimal: meetings.sample("pareto_optimal")?.rate(),
-            against_profile: share(people, "against_profile", "checked_acts")?,
-            turns: mean("turns")?,
-            steps: mean("steps")?,
-            proposals: mean("proposals")?,
-            seconds: mean("seconds")?,
-            input_tokens: mean("input_tokens")?,
-            cached_tokens: mean("cached_tokens")?,
-            output_tokens: mean("output_tokens")?,
-            reasoning_tokens: mean("reasoning_tokens")?,
-            cost: mean("cost")?,
-            rounds: mean("rounds")?,
-            welfare: mean("welfare")?,
-            least_utility: mean("least_utility")?,
-            gini: mean("gini")?,
-            welfare_ratio: mean("welfare_ratio")?,
-            satisfaction: within(SCORES, people.sample("satisfaction")?.mean()),
-            conceded: people.sample("conceded")?.mean(),
-            acceptance_by_seat: rows
-                .by_seat()?
-                .into_iter()
-                .map(|(seat, sample)| (seat, sample.rate()))
-                .collect(),
-            acceptance_by_asking: acceptance(rows.proposals, "asked")?
-                .into_iter()
-                .map(|(asked, sample)| (asked, sample.rate()))
-                .collect(),
-            transcript_ratings: mean_scores(rows.ratings)?,
-            human_ratings: mean_scores(rows.human_ratings)?,
-            counts: rows
-                .tallies
-                .split("tally")?
-                .into_iter()
-                .map(|(kind, frame)| Ok((kind, tally(&frame)?)))
-                .collect::<Result<_>>()?,
-            support: records(rows.support, ["voter", "proposer", "approvals", "ballots"])?
-                .into_iter()
-                .map(support)
-                .collect(),
-            context_growth: points(rows.context)?,
-            utility_over_time: points(rows.utility)?,
-        })
+    fn new(cell: &Cell) -> Self {
+        Self {
+            condition: cell.label.clone(),
+            meetings: cell.meetings,
+            finished: cell.finished,
+            failed: cell.failed,
+            unfinished: cell.meetings - cell.finished - cell.failed,
+            without_plan: cell.without_plan,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn counted(&self, kind: &str) -> &[Count] {
@@ -244,58 +203,158 @@ impl Condition {
     }
 }
 
-/// Clamps an interval, since one from few scenarios can reach past the values that are possible.
-fn within(possible: RangeInclusive<f64>, mean: Mean) -> Mean {
-    let cut = |end: f64| end.clamp(*possible.start(), *possible.end());
-    Mean { low: mean.low.map(cut), high: mean.high.map(cut), ..mean }
+/// The conditions while they are being filled in.
+struct Conditions(Vec<Condition>);
+
+pub(super) fn all(sources: &Sources, grouping: &Grouping) -> Result<Vec<Condition>> {
+    let outcomes = sources.outcomes;
+    let mut all = Conditions(grouping.cells.iter().map(Condition::new).collect());
+    all.add_meetings(&grouping.of_meetings(&outcomes.meetings).cached()?)?;
+    all.add_people(&grouping.of_people(&outcomes.people).cached()?)?;
+    all.add_proposals(&grouping.of_meetings(&outcomes.proposals))?;
+    all.add_votes(&grouping.of_meetings(&outcomes.votes))?;
+    all.add_counts(outcomes, grouping)?;
+    let ballots = grouping.of_people(&outcomes.private_ballots);
+    all.set_rates(ballots.samples(is_changed())?, |c| &mut c.changed_ballots);
+    all.set_rates(ballots.samples(moves_towards_earlier())?, |c| &mut c.towards_earlier_voters);
+    all.set(answers::by_condition(outcomes, grouping)?, |c| &mut c.answers);
+    all.add_scores(&outcomes.transcript_ratings, grouping, |c| &mut c.transcript_ratings)?;
+    all.add_scores(&outcomes.human_ratings, grouping, |c| &mut c.human_ratings)?;
+    let context = grouping.of_meetings(&outcomes.context).filter(col("input_tokens").gt(lit(0)));
+    all.set(context.trend("turn", "input_tokens", col("meeting").n_unique())?, |c| {
+        &mut c.context_growth
+    });
+    let echoes = echo::samples(sources, grouping)?;
+    all.set(echoes.iter().map(|sample| sample.mean(SHARE)), |c| &mut c.echo);
+    Ok(all.0)
 }
 
-fn share(frame: &Frame, part: &str, whole: &str) -> Result<Rate> {
-    Ok(Rate::new(frame.sum(part)?, frame.sum(whole)?))
+impl Conditions {
+    fn set<T>(&mut self, values: impl IntoIterator<Item = T>, field: Field<T>) {
+        self.0.iter_mut().zip(values).for_each(|(condition, value)| *field(condition) = value);
+    }
+
+    fn set_rates(&mut self, samples: Vec<Sample>, field: Field<Rate>) {
+        self.set(samples.iter().map(Sample::rate), field);
+    }
+
+    fn set_means(&mut self, rows: &Grouped, means: &[(&str, Scale, Field<Mean>)]) -> Result<()> {
+        for (column, scale, field) in means {
+            self.set(rows.samples(col(*column))?.iter().map(|sample| sample.mean(*scale)), *field);
+        }
+        Ok(())
+    }
+
+    fn set_counts(&mut self, kind: &str, counts: impl IntoIterator<Item = Vec<Count>>) {
+        for (condition, counts) in self.0.iter_mut().zip(counts).filter(|(_, all)| !all.is_empty())
+        {
+            condition.counts.insert(kind.into(), counts);
+        }
+    }
+
+    fn add_meetings(&mut self, meetings: &Grouped) -> Result<()> {
+        for (column, field) in MEETING_RATES {
+            self.set_rates(meetings.samples(col(column))?, field);
+        }
+        for (part, whole, field) in MEETING_SHARES {
+            self.set_rates(meetings.shares(col(part), col(whole))?, field);
+        }
+        self.set_means(meetings, &MEETING_MEANS)
+    }
+
+    fn add_people(&mut self, people: &Grouped) -> Result<()> {
+        for (column, field) in PERSON_RATES {
+            self.set_rates(people.samples(col(column))?, field);
+        }
+        let drift = people.shares(col("against_profile"), col("checked_acts"))?;
+        self.set_rates(drift, |c| &mut c.against_profile);
+        let unrated = people.samples(col("unrated"))?;
+        self.set(unrated.iter().map(|sample| sample.total() as u64), |c| &mut c.unrated);
+        self.set_counts("seats", people.counts("player", None)?);
+        self.set_counts("rated_by", people.counts("rater", None)?);
+        self.set_means(people, &PERSON_MEANS)
+    }
+
+    fn add_proposals(&mut self, proposals: &Grouped) -> Result<()> {
+        self.set(proposals.trend("number", "lowest_utility", len())?, |c| &mut c.utility_over_time);
+        // The mediator and a recommender have no seat.
+        let by_people = proposals.filter(col("proposer").is_not_null());
+        let by_seat = by_people.samples_by(col("proposer"), col("adopted"))?.into_iter();
+        let by_seat =
+            by_seat.map(|all| all.into_iter().map(|(seat, one)| (seat, one.rate())).collect());
+        self.set(by_seat, |c| &mut c.acceptance_by_seat);
+        let named = |(asked, one): (u32, Sample)| {
+            (if asked == 1 { "yes" } else { "no" }.into(), one.rate())
+        };
+        let by_asking =
+            by_people.samples_by(col("asked").fill_null(lit(0)), col("adopted"))?.into_iter();
+        self.set(by_asking.map(|all| all.into_iter().map(named).collect()), |c| {
+            &mut c.acceptance_by_asking
+        });
+        Ok(())
+    }
+
+    fn add_votes(&mut self, votes: &Grouped) -> Result<()> {
+        let pair = col("voter") * lit(SEATS_IN_A_KEY as i32) + col("proposer");
+        let support = |(pair, sample): (u32, Sample)| Support {
+            voter: pair / SEATS_IN_A_KEY,
+            proposer: pair % SEATS_IN_A_KEY,
+            approval: sample.rate(),
+        };
+        let by_pair =
+            votes.filter(col("proposer").is_not_null()).samples_by(pair, is_in_favour())?;
+        self.set(by_pair.into_iter().map(|all| all.into_iter().map(support).collect()), |c| {
+            &mut c.support
+        });
+        let (kinds, scores): (Vec<_>, Vec<_>) =
+            votes.counts("vote", None)?.into_iter().map(kinds_and_scores).unzip();
+        self.set_counts("votes", kinds);
+        self.set_counts("scores", scores);
+        Ok(())
+    }
+
+    fn add_counts(&mut self, outcomes: &Outcomes, grouping: &Grouping) -> Result<()> {
+        self.set_counts(
+            "actions",
+            grouping.of_meetings(&outcomes.actions).counts("value", Some("times"))?,
+        );
+        for kind in distinct(&outcomes.faults, "kind")? {
+            let faults =
+                grouping.of_meetings(&outcomes.faults).filter(col("kind").eq(lit(kind.as_str())));
+            self.set_counts(&kind, faults.counts("value", None)?);
+        }
+        Ok(())
+    }
+
+    fn add_scores(
+        &mut self,
+        ratings: &DataFrame,
+        grouping: &Grouping,
+        field: Field<BTreeMap<String, Mean>>,
+    ) -> Result<()> {
+        for metric in distinct(ratings, "metric")? {
+            let rows = grouping.of_meetings(ratings).filter(col("metric").eq(lit(metric.as_str())));
+            for (condition, sample) in self.0.iter_mut().zip(rows.samples(col("score"))?) {
+                field(condition)
+                    .extend((sample.count() > 0.0).then(|| (metric.clone(), sample.mean(SCORES))));
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Groups proposals by `key`. Each proposal is one observation, which is 1 if it was adopted.
-fn acceptance(proposals: &Frame, key: &str) -> Result<BTreeMap<String, Sample>> {
-    let each = |[scenario, meeting, adopted, made]: [f64; 4]| {
-        let scenario = scenario as u32;
-        let meeting = meeting as u32;
-        (0..made as u32).map(move |at| Observation {
-            scenario,
-            meeting,
-            value: (at < adopted as u32).into(),
-        })
-    };
-    let sample = |(value, part): (String, Frame)| {
-        let rows = records(&part, ["scenario", "meeting", "adopted", "made"])?;
-        Ok((value, Sample(rows.into_iter().flat_map(each).collect())))
-    };
-    proposals.split(key)?.into_iter().map(sample).collect()
-}
-
-fn records<const N: usize>(frame: &Frame, names: [&str; N]) -> Result<Vec<[f64; N]>> {
-    let columns = names.iter().map(|name| frame.numbers(name)).collect::<Result<Vec<_>>>()?;
-    Ok((0..frame.0.height())
-        .map(|row| std::array::from_fn(|at| columns[at][row].unwrap_or(0.0)))
-        .collect())
-}
-
-fn tally(frame: &Frame) -> Result<Vec<Count>> {
-    let count = |(value, [count]): (String, [f64; 1])| Count {
-        value: value.trim().into(),
-        count: count as u64,
-    };
-    Ok(frame.texts("value")?.into_iter().zip(records(frame, ["count"])?).map(count).collect())
-}
-
-fn points(frame: &Frame) -> Result<Vec<Point>> {
-    let point =
-        |[at, mean, meetings]: [f64; 3]| Point { at: at as u32, mean, meetings: meetings as u64 };
-    Ok(records(frame, ["at", "mean", "meetings"])?.into_iter().map(point).collect())
-}
-
-fn mean_scores(ratings: &Frame) -> Result<BTreeMap<String, Mean>> {
-    let mean = |(metric, part): (String, Frame)| {
-        Ok((metric, within(SCORES, part.sample("score")?.mean())))
-    };
-    ratings.split("metric")?.into_iter().map(mean).collect()
+/// Splits the counts of the column `vote` into those of each kind of ballot and those of each score.
+fn kinds_and_scores(counts: Vec<Count>) -> (Vec<Count>, Vec<Count>) {
+    let mut kinds = Vec::new();
+    let mut scores = Vec::new();
+    for Count { value, count } in counts {
+        match VOTE_NAMES.iter().find(|(_, code)| code.to_string() == value) {
+            Some((name, _)) => kinds.push(Count { value: (*name).into(), count }),
+            None => scores.push(Count { value, count }),
+        }
+    }
+    let count = scores.iter().map(|score| score.count).sum();
+    kinds.extend((count > 0).then(|| Count { value: "score".into(), count }));
+    kinds.sort_by(|a, b| a.value.cmp(&b.value));
+    (kinds, scores)
 }

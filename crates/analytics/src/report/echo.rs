@@ -2,30 +2,49 @@
 
 use std::collections::BTreeMap;
 
+use polars_lazy::prelude::{IntoLazy, col, len};
 use tourmeet_core::names;
 
+use super::Sources;
 use crate::Result;
-use crate::frame::Frame;
-use crate::stats::{Observation, Sample};
+use crate::aggregate::{JoinOn, numbers, sorted};
+use crate::grouping::Grouping;
+use crate::stats::Sample;
 
 /// Shorter runs of words, such as the names of places, are shared without anyone being copied.
 const WORDS_IN_A_RUN: usize = 4;
+/// Reading every speech of a large study would take longer than the rest of its report.
+const MOST_MEETINGS_OF_A_CONDITION: usize = 1_000;
 
-/// For each meeting, the share of the runs of words in its models' speeches that another participant
-/// had already said. `speeches` is in the order in which they were made.
-pub(super) fn echo(speeches: &Frame) -> Result<Sample> {
-    let speakers = speeches.texts("speaker")?;
-    let messages = speeches.texts("message")?;
-    let by_a_model = speeches.sample("is_by_a_model")?.0;
-    let rows: Vec<_> = by_a_model.iter().zip(speakers.iter().zip(&messages)).collect();
-    let of_meeting = |rows: &[(&Observation, (&String, &String))]| {
-        let said = rows
-            .iter()
-            .map(|(row, (speaker, message))| (speaker.as_str(), message.as_str(), row.value > 0.0));
-        let Observation { scenario, meeting, .. } = *rows[0].0;
-        Some(Observation { scenario, meeting, value: echoed_share(said)? })
-    };
-    Ok(Sample(rows.chunk_by(|a, b| a.0.meeting == b.0.meeting).filter_map(of_meeting).collect()))
+const SPEECHES: &str = "
+    SELECT speaker, message, agent IN ('llm', 'hybrid')
+    FROM chosen CROSS JOIN action_log USING (meeting_id)
+         CROSS JOIN participants p ON p.meeting_id = chosen.meeting_id AND p.name = speaker
+    WHERE meeting = ? AND message != '' AND action NOT IN ('search', 'reflect')
+      AND end_reason != 'no_discussion' ORDER BY event_seq";
+
+/// For each condition, and each of its meetings in which a model spoke: the share of the runs of words
+/// in the models' speeches that another participant had already said.
+pub(super) fn samples(sources: &Sources, grouping: &Grouping) -> Result<Vec<Sample>> {
+    let with_speeches = sources.outcomes.context.clone().lazy().group_by(["meeting"]).agg([len()]);
+    let members = grouping.members.clone().lazy().inner_join_on(with_speeches, &["meeting"]);
+    let members =
+        sorted(members.select([col("meeting"), col("cluster")]), &["meeting"]).collect()?;
+    let mut observations = vec![Vec::new(); grouping.cells.len()];
+    for (meeting, cluster) in
+        numbers(&members, "meeting")?.into_iter().zip(numbers(&members, "cluster")?)
+    {
+        let cluster = &grouping.clusters[cluster as usize];
+        if observations[cluster.cell].len() < MOST_MEETINGS_OF_A_CONDITION {
+            let speeches: Vec<(String, String, bool)> =
+                sources.database.rows(SPEECHES, [meeting as i32], |row| row.try_into())?;
+            let speeches =
+                speeches.iter().map(|(speaker, words, counts)| (&**speaker, &**words, *counts));
+            observations[cluster.cell]
+                .extend(echoed_share(speeches).map(|share| (cluster.unit, share)));
+        }
+    }
+    Ok(observations.into_iter().map(Sample::of).collect())
 }
 
 /// Each speech is its speaker, its words and whether it counts.

@@ -1,12 +1,16 @@
 //! The versions that shaped a report's meetings, and warnings where they are mixed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use polars::prelude::DataFrame;
+use polars_lazy::prelude::{col, len};
 use serde::Serialize;
-use tourmeet_store::Store;
 
 use crate::Result;
-use crate::frame::Frame;
+use crate::aggregate::{numbers, texts};
+use crate::database::Database;
+use crate::grouping::Grouping;
+use crate::outcomes::Outcomes;
 
 /// One version of one part, and the conditions that have meetings of it.
 #[derive(Debug, Clone, Serialize)]
@@ -34,28 +38,6 @@ const MIXED_TEMPLATES: &str = "These meetings were held with different versions 
 const MIXED_CATALOGUES: &str = "One scenario was held with different versions of its catalogue, so \
     a difference may come from the places.";
 
-/// The version of the prompts counts only for a meeting that called a model, and that of the rules
-/// only for one with profiles or a mediator.
-const VERSIONS: &str = "
-    WITH program AS MATERIALIZED (
-        SELECT DISTINCT condition, engine, checker,
-               iif(EXISTS (SELECT 1 FROM measures WHERE meeting_id = c.meeting_id)
-                   OR EXISTS (SELECT 1 FROM deadlocks WHERE meeting_id = c.meeting_id), rules, NULL) AS rules,
-               iif(EXISTS (SELECT 1 FROM model_calls WHERE meeting_id = c.meeting_id AND purpose != 'rating'),
-                   prompts, NULL) AS prompts
-        FROM chosen c CROSS JOIN versions USING (meeting_id) WHERE status = 'finished'),
-    served AS MATERIALIZED (
-        SELECT DISTINCT condition, model, served_model, fingerprint
-        FROM chosen CROSS JOIN model_calls USING (meeting_id) WHERE status = 'finished')
-    SELECT * FROM (
-        SELECT 'engine' AS part, '' AS model, engine AS version, condition FROM program
-        UNION SELECT 'checker', '', checker, condition FROM program
-        UNION SELECT 'rules', '', rules, condition FROM program
-        UNION SELECT 'prompts', '', prompts, condition FROM program
-        UNION SELECT 'served_model', model, served_model, condition FROM served
-        UNION SELECT 'fingerprint', model, fingerprint, condition FROM served)
-    WHERE version NOTNULL ORDER BY 1, 2, 3, 4";
-
 /// The meetings that should share their catalogue and templates. In an experiment, those are the
 /// meetings of one scenario whose factors differ only in the model. A catalogue or a template that
 /// is itself a factor therefore causes no warning.
@@ -72,17 +54,53 @@ const PEERS_IN_AN_EXPERIMENT: &str = "
 const PEERS_ELSEWHERE: &str = "
     SELECT setup_id, meeting_id, title || (SELECT group_concat(name ORDER BY name) FROM participants
                                            WHERE meeting_id = m.meeting_id) AS scenario
-    FROM chosen CROSS JOIN meetings m USING (meeting_id) WHERE m.status = 'finished' AND ?1 = ''
+    FROM chosen CROSS JOIN meetings m USING (meeting_id) WHERE ?1 = ''
     GROUP BY setup_id";
 
-pub(super) async fn read(store: &Store) -> Result<Vec<Version>> {
-    let rows = Frame::read(store, VERSIONS, &[]).await?;
-    let parts = rows.texts("part")?.into_iter().zip(rows.texts("model")?);
-    let found = parts.zip(rows.texts("version")?).zip(rows.texts("condition")?);
-    let mut by_part: BTreeMap<_, BTreeMap<String, Vec<String>>> = BTreeMap::new();
-    for ((part, version), condition) in found {
-        by_part.entry(part).or_default().entry(version).or_default().push(condition);
+/// The conditions that have each version, by the part and the model that it is a version of.
+type ByPart = BTreeMap<(String, String), BTreeMap<String, BTreeSet<String>>>;
+
+/// Adds the versions in the columns `parts`. If `rows` has a column `model`, they are that model's.
+fn add_versions(
+    by_part: &mut ByPart,
+    rows: &DataFrame,
+    parts: &[&str],
+    grouping: &Grouping,
+) -> Result<()> {
+    let of_model = rows.schema().contains("model").then_some("model");
+    let keys: Vec<_> = parts.iter().copied().chain(of_model).chain(["cell"]).map(col).collect();
+    let found = grouping.of_meetings(rows).rows.group_by(keys).agg([len()]).collect()?;
+    let cells = numbers(&found, "cell")?;
+    let models = of_model.map(|column| texts(&found, column)).transpose()?;
+    for part in parts {
+        for (at, version) in
+            texts(&found, part)?.into_iter().enumerate().filter(|(_, one)| !one.is_empty())
+        {
+            let model = models.as_ref().map_or("", |models| models[at]);
+            let versions = by_part.entry(((*part).into(), model.into())).or_default();
+            versions
+                .entry(version.into())
+                .or_default()
+                .insert(grouping.cells[cells[at] as usize].label.clone());
+        }
     }
+    Ok(())
+}
+
+pub(super) fn read(outcomes: &Outcomes, grouping: &Grouping) -> Result<Vec<Version>> {
+    let mut by_part = ByPart::new();
+    add_versions(
+        &mut by_part,
+        &outcomes.versions,
+        &["engine", "checker", "rules", "prompts"],
+        grouping,
+    )?;
+    add_versions(
+        &mut by_part,
+        &outcomes.served_models,
+        &["served_model", "fingerprint"],
+        grouping,
+    )?;
     let mut all = Vec::new();
     for ((part, model), versions) in by_part {
         let mixed = versions.len() > 1;
@@ -91,15 +109,15 @@ pub(super) async fn read(store: &Store) -> Result<Vec<Version>> {
             part: part.clone(),
             model: model.clone(),
             version,
-            conditions,
+            conditions: conditions.into_iter().collect(),
             mixed,
         }));
     }
     Ok(all)
 }
 
-pub(super) async fn warnings(
-    store: &Store,
+pub(super) fn warnings(
+    database: &Database,
     versions: &[Version],
     experiment: Option<&str>,
 ) -> Result<Vec<&'static str>> {
@@ -120,16 +138,17 @@ pub(super) async fn warnings(
                         GROUP BY scenario
                         HAVING count(DISTINCT coalesce(definition -> '$.constraints.places.places', '')) > 1) AS catalogues"
     );
-    let own = Frame::read(store, &query, &[experiment.unwrap_or_default()]).await?;
+    let (templates, catalogues) =
+        database.0.query_row(&query, [experiment.unwrap_or_default()], |row| row.try_into())?;
     let warnings = [
         (is_mixed(false), MIXED_PROGRAMS),
         (is_mixed(true), MIXED_MODELS),
-        (own.sum("templates")? > 0, MIXED_TEMPLATES),
-        (own.sum("catalogues")? > 0, MIXED_CATALOGUES),
+        (templates, MIXED_TEMPLATES),
+        (catalogues, MIXED_CATALOGUES),
     ];
     Ok(warnings.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect())
 }
 
 /// The user's own templates, without those that are used only before or after a meeting.
 const SHAPING_TEMPLATES: &str = r#"json_remove(definition -> '$.prompts', '$."judge.j2"',
-    '$."rate.j2"', '$."rubric.j2"', '$."write_persona.j2"', '$."write_profile.j2"', '$."write_scenario.j2"')"#;
+    '$."rate.j2"', '$."question.j2"', '$."answer_form.j2"', '$."rubric.j2"', '$."write_persona.j2"', '$."write_profile.j2"', '$."write_scenario.j2"')"#;

@@ -1,5 +1,6 @@
 //! Reports, exports and statistics, on meetings that the runner has really held.
 
+mod coverage;
 mod database;
 mod reports;
 mod statements;

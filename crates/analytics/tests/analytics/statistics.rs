@@ -1,8 +1,7 @@
-//! The statistics beside SciPy's and statsmodels', and by simulation.
+//! The statistics beside those of statsmodels.
 
 use serde_json::{Value, json};
-use tourmeet_analytics::stats::{Observation, Rate, Sample, holm};
-use tourmeet_core::{Dice, Seed};
+use tourmeet_analytics::stats::{Contrast, Sample, Scale, UnitSum, holm};
 
 /// Printed by `xtask/peers/statistics_reference.py`.
 fn reference(key: &str) -> Value {
@@ -15,14 +14,8 @@ fn read<T: serde::de::DeserializeOwned>(value: &Value) -> T {
     serde_json::from_value(value.clone()).expect("the fixture's shape")
 }
 
-/// Each observation is a meeting of its own.
-fn sample(rows: Vec<(u32, f64)>) -> Sample {
-    Sample(
-        (0..)
-            .zip(rows)
-            .map(|(meeting, (scenario, value))| Observation { scenario, meeting, value })
-            .collect(),
-    )
+fn sample(rows: &Value) -> Sample {
+    Sample::of(read::<Vec<(u32, f64)>>(rows))
 }
 
 fn assert_close(ours: Value, theirs: &Value, keys: &[&str]) {
@@ -34,31 +27,40 @@ fn assert_close(ours: Value, theirs: &Value, keys: &[&str]) {
     }
 }
 
+/// The two main effects and the interaction, of conditions in the order 00, 01, 10, 11.
+pub(crate) fn contrasts_of_two_factors() -> [Contrast; 3] {
+    let step = |to, from| vec![(to, 1.0), (from, -1.0)];
+    let interaction = vec![(3, 1.0), (2, -1.0), (1, -1.0), (0, 1.0)];
+    [vec![step(2, 0), step(3, 1)], vec![step(1, 0), step(3, 2)], vec![interaction]]
+        .map(|terms| Contrast { sides: vec![terms] })
+}
+
 #[test]
-fn rates_means_differences_and_corrections_match_the_reference() {
+fn rates_and_means_match_the_reference() {
     for case in read::<Vec<Value>>(&reference("rates")) {
-        assert_close(
-            json!(Rate::new(read(&case["count"]), read(&case["of"]))),
-            &case,
-            &["low", "high"],
-        );
+        let count: u32 = read(&case["count"]);
+        let values = (0..read(&case["of"])).map(|unit| (unit, f64::from(unit < count)));
+        let keys = ["low", "high", "wilson_low", "wilson_high"];
+        assert_close(json!(Sample::of(values).rate()), &case, &keys);
     }
     for case in read::<Vec<Value>>(&reference("means")) {
-        assert_close(
-            json!(sample(read(&case["rows"])).mean()),
-            &case,
-            &["mean", "sd", "low", "high"],
-        );
+        let mean = sample(&case["rows"]).mean(Scale::FromZero);
+        assert_close(json!(mean), &case, &["mean", "sd", "low", "high"]);
     }
+}
+
+#[test]
+fn differences_effects_and_corrections_match_the_reference() {
     for case in read::<Vec<Value>>(&reference("differences")) {
-        let found = sample(read(&case["ours"])).against(&sample(read(&case["base"])), 0).unwrap();
-        assert_close(json!(found), &case, &["difference", "effect", "p"]);
-        let (low, high): (f64, f64) = read(&case["t"]);
-        assert_eq!(found.paired, case["paired"]);
-        assert!(
-            (found.low - low).abs().max((found.high - high).abs()) < 0.1 * (high - low),
-            "{found:?}"
-        );
+        let samples = [sample(&case["ours"]), sample(&case["base"])];
+        let found =
+            Contrast::between(0, 1, read(&case["paired"])).estimate(&samples, Scale::FromZero);
+        assert_close(json!(found), &case, &["difference", "effect", "p", "low", "high"]);
+    }
+    let design = reference("two_factors");
+    let cells: Vec<Sample> = read::<Vec<Value>>(&design["cells"]).iter().map(sample).collect();
+    for (contrast, p) in contrasts_of_two_factors().iter().zip(read::<Vec<f64>>(&design["p"])) {
+        assert_close(json!(contrast.estimate(&cells, Scale::FromZero)), &json!({"p": p}), &["p"]);
     }
     let family = reference("holm");
     for (ours, theirs) in
@@ -69,46 +71,34 @@ fn rates_means_differences_and_corrections_match_the_reference() {
 }
 
 #[test]
-fn what_too_few_observations_cannot_tell_is_left_out() {
-    assert_eq!(
-        json!(sample(vec![]).rate()),
-        json!({"count": 0, "of": 0, "rate": null, "low": null, "high": null})
-    );
-    assert_eq!(sample(vec![]).mean().mean, None);
-    let one = sample(vec![(1, 4.0)]);
-    let same = sample(vec![(1, 4.0), (2, 4.0), (3, 4.0)]);
-    assert_eq!(
-        json!(one.mean()),
-        json!({"n": 1, "mean": 4.0, "sd": null, "low": null, "high": null})
-    );
-    assert_eq!(one.against(&same, 0), None);
-    let alike = same.against(&same, 0).unwrap();
-    assert_eq!((alike.low, alike.high, alike.effect, alike.p), (0.0, 0.0, None, None));
+fn what_too_few_units_cannot_tell_is_left_out() {
+    let scale = Scale::Between(1.0, 10.0);
+    assert_eq!((Sample::default().rate().rate, Sample::default().mean(scale).mean), (None, None));
+    let one_unit = Sample::of([(1, 4.0), (1, 6.0)]);
+    assert_eq!((one_unit.mean(scale).mean, one_unit.mean(scale).low), (Some(5.0), None));
+    let samples = [one_unit, Sample::of([(1, 4.0), (2, 4.0), (3, 4.0)])];
+    assert_eq!(Contrast::between(0, 1, false).estimate(&samples, scale), None);
     assert_eq!(holm(&[None, Some(0.02)]), [None, Some(0.02)]);
 }
 
-/// Scenarios differ, so does the effect in each, and each is repeated with skewed noise.
 #[test]
-fn the_paired_interval_covers_the_truth_about_95_times_in_100_on_clustered_data() {
-    const EFFECT: f64 = 0.5;
-    let bell = |dice: &mut Dice| (0..12).map(|_| dice.fraction()).sum::<f64>() - 6.0;
-    for scenarios in [10, 30, 1_001] {
-        let covers = |trial: &u64| {
-            let mut dice = Seed(1_000 + trial).dice();
-            let mut treated = Vec::new();
-            let mut base = Vec::new();
-            for scenario in 0..scenarios {
-                let level = 3.0 * bell(&mut dice);
-                let effect = EFFECT + bell(&mut dice);
-                for _ in 0..=dice.below(6) {
-                    base.push((scenario, level - (1.0 - dice.fraction()).ln()));
-                    treated.push((scenario, level + effect - (1.0 - dice.fraction()).ln()));
-                }
-            }
-            let found = sample(treated).against(&sample(base), *trial).unwrap();
-            (found.low..=found.high).contains(&EFFECT)
-        };
-        let covered = (0..1_000).filter(covers).count();
-        assert!((930..=970).contains(&covered), "{covered} of 1000, with {scenarios} scenarios");
-    }
+fn a_few_units_that_happen_to_agree_give_no_certainty() {
+    let scale = Scale::Between(1.0, 10.0);
+    let samples = [5.0, 4.0].map(|score| Sample::of([(1, score), (2, score), (3, score)]));
+    let mean = samples[0].mean(scale);
+    assert_eq!((mean.low, mean.high), (Some(1.0), Some(10.0)));
+    let found = Contrast::between(0, 1, true).estimate(&samples, scale).unwrap();
+    assert!(found.low < 0.0 && found.p > Some(0.5) && found.effect.is_none(), "{found:?}");
+}
+
+#[test]
+fn the_bounds_put_the_missing_outcomes_at_each_end_of_the_scale() {
+    let unit = |unit, total, count, missing| UnitSum { unit, total, count, missing, squares: 0.0 };
+    let complete = Sample(vec![unit(1, 12.0, 2.0, 0.0), unit(2, 12.0, 2.0, 0.0)]);
+    let half_missing = Sample(vec![unit(1, 8.0, 1.0, 1.0), unit(2, 7.0, 1.0, 1.0)]);
+    let found = Contrast::between(1, 0, true)
+        .estimate(&[complete, half_missing], Scale::Between(1.0, 10.0))
+        .unwrap();
+    assert_eq!((found.difference, found.missing), (1.5, [2, 0]));
+    assert_eq!(found.bounds, Some([-1.75, 2.75]));
 }

@@ -20,6 +20,9 @@ pub(crate) struct GenerateFlags {
     /// The size of each group
     #[arg(long, default_value_t = 3, value_name = "N", value_parser = value_parser!(u32).range(i64::from(*Order::PEOPLE.start())..=i64::from(*Order::PEOPLE.end())))]
     pub people: u32,
+    /// Draw an aligned group with so many people against it, labelled majority and minority
+    #[arg(long, default_value_t = 0, value_name = "N", conflicts_with = "conflict", value_parser = value_parser!(u32).range(..=i64::from(*Order::OUTSIDERS.end())))]
+    pub outsiders: u32,
     /// tour or decision; a model writes only tours
     #[arg(long, default_value = "tour")]
     pub kind: Kind,
@@ -69,6 +72,9 @@ pub(crate) struct JudgeFlags {
     /// Have the judge rate each transcript too, for consistency, plausibility and fairness
     #[arg(long, requires = "model")]
     pub transcripts: bool,
+    /// A file of your own questions, to put to the judge or else to each seat
+    #[arg(long, value_name = "FILE")]
+    pub rubric: Option<PathBuf>,
     /// The judge's context length, in tokens
     #[arg(long, value_name = "N", requires = "model", value_parser = value_parser!(u32).range(512..))]
     pub max_context_length: Option<u32>,
@@ -87,21 +93,36 @@ pub(crate) struct ReportFlags {
     /// Every stored meeting but forks, in an experiment or not
     #[arg(long, conflicts_with = "experiment")]
     pub all: bool,
-    /// Group by these: the experiment's factors, model, turn_rule, voting_rule, conflict, people, title, seed or rotation
+    /// Group by these: the experiment's factors, label, model, turn_rule, voting_rule, conflict, people, title, seed, rotation, or a study's setting
     #[arg(long, value_name = "FACTOR", value_delimiter = ',')]
     pub by: Vec<String>,
-    /// Whose ratings to use: `own`, or a judge's model [default: each person's latest]
+    /// Whose ratings to use: `own`, a judge's model, or each person's `latest` [default: own, or else a judge's]
     #[arg(long, value_name = "WHO")]
     pub rated_by: Option<String>,
+    /// The level that the others are compared with, as in procedure=vote_only; may be given many times
+    #[arg(long, value_name = "LEVEL")]
+    pub reference: Vec<String>,
+    /// Write only this table, such as outcomes, main-effects or labels
+    #[arg(long, value_name = "NAME")]
+    pub table: Option<String>,
     /// [default: by the extension of --output, or else text]
     #[arg(long, value_enum, ignore_case = true)]
     pub format: Option<ReportFormat>,
     /// A file to write, in place of standard output
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// A folder in which to write each chart as an SVG file too
+    /// A folder in which to write each chart as a file too
     #[arg(long, value_name = "FOLDER")]
     pub charts: Option<PathBuf>,
+    /// The format of those files
+    #[arg(long, value_enum, ignore_case = true, requires = "charts", default_value_t = ChartFormat::Svg, value_name = "FORMAT")]
+    pub chart_format: ChartFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ChartFormat {
+    Svg,
+    Pdf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -127,7 +148,7 @@ pub(crate) struct ExportFlags {
     /// [default: by the extension of --output, or else csv]
     #[arg(long, value_enum, ignore_case = true)]
     pub format: Option<ExportFormat>,
-    /// For csv and parquet, a folder [default: export]; for the rest, a file [default: standard output]
+    /// For csv and parquet, a folder [default: export]; for a bundle, a file [default: bundle.zip]; for the rest, a file [default: standard output]
     #[arg(long, short, value_name = "PATH")]
     pub output: Option<PathBuf>,
 }
@@ -155,6 +176,9 @@ pub(crate) enum ExportFormat {
     Geojson,
     /// One tour's final plan, as GPX for a map app
     Gpx,
+    /// A zip archive for a reviewer: the experiment, scenarios, catalogues, prompts, versions and database
+    #[value(alias = "zip")]
+    Bundle,
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use tourmeet_runner::names::{count, list};
-use tourmeet_runner::{Config, Matter, Participant, Proposal, Scenario, Study};
+use tourmeet_runner::{Config, Itinerary, Matter, Offer, Participant, Proposal, Scenario, Study};
 
 use crate::args::{Changes, Common};
 use crate::terminal::{self, inert};
@@ -68,6 +68,14 @@ pub(crate) fn check(
     Ok(())
 }
 
+/// For each person who has a profile: their name, their utility, and whether they veto the plan.
+fn utilities_of<'a>(plan: &Itinerary, scenario: &'a Scenario) -> Vec<(&'a str, f64, bool)> {
+    let offer = Offer::Tour(plan.clone());
+    let people = scenario.participants.iter().zip(scenario.utilities().0);
+    let profiled = people.filter_map(|(person, utility)| Some((person.name(), utility?)));
+    profiled.map(|(name, utility)| (name, utility.of(&offer), utility.vetoes(&offer))).collect()
+}
+
 fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<(), Failure> {
     let plan = scenario.load_itinerary(path)?;
     let constraints = &scenario.constraints;
@@ -81,6 +89,7 @@ fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<
             &format!("not in the catalogue, so hours and prices are unchecked: {unknown}"),
         );
     }
+    let utilities = utilities_of(&plan, scenario);
     if common.json {
         let place = |stop| constraints.verified_place(stop).map(|place| &place.name);
         let cost_of = |person: &Participant| {
@@ -92,6 +101,8 @@ fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<
             "places": plan.stops.iter().map(place).collect::<Vec<_>>(),
             "total_cost": total.approximate(),
             "costs": scenario.participants.iter().map(cost_of).collect::<Value>(),
+            "utilities": utilities.iter().map(|(name, utility, _)| (*name, *utility)).collect::<Value>(),
+            "vetoed_by": utilities.iter().filter(|(.., vetoes)| *vetoes).map(|(name, ..)| *name).collect::<Value>(),
             "total_is_minimum": constraints.is_total_minimum(&plan),
             "to_confirm": constraints.to_confirm(&plan),
             "currency": total.currency,
@@ -100,6 +111,12 @@ fn check_itinerary(scenario: &Scenario, path: &Path, common: &Common) -> Result<
         terminal::print(&result.to_string());
     } else {
         terminal::print(&format!("{}\n", render::timetable(&plan, constraints)));
+        let each = utilities.iter().map(|(name, utility, vetoes)| {
+            format!("{name} {utility:.2}{}", if *vetoes { " (vetoed)" } else { "" })
+        });
+        if !utilities.is_empty() {
+            terminal::print(&inert(&format!("Utility: {}.", each.collect::<Vec<_>>().join(", "))));
+        }
         for violation in &violations {
             terminal::print(&format!("{}: {}", violation.code, inert(&violation.message)));
         }

@@ -1,14 +1,17 @@
-//! `export`: writes stored meetings as tables, lines of JSON or transcripts, or one meeting's plan.
+//! `export`: writes stored meetings as tables, lines of JSON, transcripts or a bundle, or one meeting's plan.
 
 #[cfg(feature = "reports")]
 mod tables;
 
+use std::io::Seek;
 use std::path::Path;
 
-use tourmeet_runner::{Problems, Record, Store};
+use serde_json::json;
+use tourmeet_runner::names::count;
+use tourmeet_runner::{Problems, Record, Store, write_bundle};
 
 use crate::args::{Common, ExportFlags, ExportFormat};
-use crate::output::{Output, format_of};
+use crate::output::{Output, format_of, unwritable};
 use crate::{Failure, terminal};
 #[cfg(feature = "reports")]
 use tables::write_tables;
@@ -42,6 +45,10 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
             return write_tables(store, &ids, format, path.unwrap_or(Path::new("export")), common)
                 .await;
         }
+        (ExportFormat::Bundle, _) => {
+            return bundle(store, &ids, flags, path.unwrap_or(Path::new("bundle.zip")), common)
+                .await;
+        }
         (ExportFormat::Ics, _) => return write_plan("a calendar", Record::calendar).await,
         (ExportFormat::Plan, _) => return write_plan("a plan", Record::plan_page).await,
         (ExportFormat::Geojson, _) => return write_plan("a map", Record::geojson).await,
@@ -64,6 +71,31 @@ async fn write(store: &Store, flags: &ExportFlags, common: &Common) -> Result<()
             "no model's reply stood in these meetings, and rule-based turns are not exported",
         );
     }
+    Ok(())
+}
+
+async fn bundle(
+    store: &Store,
+    ids: &[String],
+    flags: &ExportFlags,
+    path: &Path,
+    common: &Common,
+) -> Result<(), Failure> {
+    let experiment = match &flags.experiment {
+        Some(typed) => Some(super::experiment_name(store, typed).await?),
+        None => None,
+    };
+    let output = Output::to(Some(path), &[&common.db])?;
+    // A zip archive is not written from start to end, so it is put together in a temporary file.
+    let mut archive = tempfile::tempfile().map_err(|error| unwritable(path, error))?;
+    let written = write_bundle(store, ids, experiment.as_deref(), &mut archive).await;
+    written.and_then(|()| archive.rewind()).map_err(|error| unwritable(path, error))?;
+    output.copy_from(archive)?;
+    terminal::print(&if common.json {
+        json!({"path": path.to_string_lossy(), "meetings": ids.len()}).to_string()
+    } else {
+        terminal::inert(&format!("{}: {}", path.display(), count(ids.len(), "meeting")))
+    });
     Ok(())
 }
 

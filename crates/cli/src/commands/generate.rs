@@ -112,6 +112,7 @@ async fn scenarios(
     order.kind = flags.kind;
     order.conflict = flags.conflict;
     order.people = flags.people;
+    order.outsiders = flags.outsiders;
     order.city = flags.city.clone();
     order.days = flags.days;
     order.places =
@@ -128,6 +129,10 @@ async fn scenarios(
             return Err(Failure::Input(vec![
                 "a model writes only tours; leave out --model or --kind".into(),
             ]));
+        }
+        Some(_) if flags.outsiders > 0 => {
+            let why = "--outsiders: goes only with drawn scenarios; leave out --model";
+            return Err(Failure::Input(vec![why.into()]));
         }
         Some(author) => {
             // This shows that the file can be written, before anything is paid for.
@@ -167,7 +172,8 @@ fn draw(order: &Order, flags: &GenerateFlags, path: &Path) -> Result<(usize, usi
 fn counts_towards(order: &Order, wants_drawn: bool, scenario: &Value) -> bool {
     let is_drawn = scenario["written_by"].as_str().is_some_and(|by| by.starts_with("rules"));
     let is_in = |city: &String| scenario["places"].as_str().map(squash) == Some(squash(city));
-    scenario["conflict"] == order.conflict.name()
+    (order.outsiders > 0 || scenario["conflict"] == order.conflict.name())
+        && Order::outsiders_in(scenario) == order.outsiders
         && is_drawn == wants_drawn
         && scenario["issues"].is_null() == (order.kind == Kind::Tour)
         && (!is_drawn || order.kind != Kind::Tour || order.city.as_ref().is_none_or(is_in))

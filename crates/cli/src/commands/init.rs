@@ -21,6 +21,8 @@ fn example(kind: Starter) -> Option<(&'static str, Example)> {
         Starter::ConflictStudy => ("conflict", Example::ConflictStudy),
         Starter::SpeakingOrderStudy => ("speaking-order", Example::SpeakingOrderStudy),
         Starter::GroupSizeStudy => ("group-size", Example::GroupSizeStudy),
+        Starter::MinorityStudy => ("minority", Example::MinorityStudy),
+        Starter::RecommenderStudy => ("recommender", Example::RecommenderStudy),
         Starter::Prompts | Starter::Config => return None,
     })
 }

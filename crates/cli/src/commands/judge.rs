@@ -17,6 +17,7 @@ pub(crate) async fn judge(
     judging.model = flags.model.clone();
     judging.transcripts = flags.transcripts;
     judging.context_length = flags.max_context_length;
+    judging.rubric.clone_from(&flags.rubric);
     let store = Store::open_existing(&common.db).await?;
     let experiment = match &flags.experiment {
         Some(typed) => Some(super::experiment_name(&store, typed).await?),

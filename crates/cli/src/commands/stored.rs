@@ -1,8 +1,7 @@
-//! `list`, `show` and `replay`: the commands that only read stored meetings.
+//! `list` and `show`: the commands that print stored meetings.
 
 use serde_json::json;
 use tourmeet_runner::Store;
-use tourmeet_runner::names::{self, count};
 
 use crate::args::Common;
 use crate::render::{self, Chat};
@@ -24,60 +23,6 @@ pub(crate) async fn list(common: &Common) -> Result<(), Failure> {
         terminal::print(&render::list(&rows));
     }
     Ok(())
-}
-
-pub(crate) async fn replay(id: &str, common: &Common) -> Result<(), Failure> {
-    let record = super::load(id, common).await?;
-    let replay = record.replay().map_err(|why| Failure::Outcome(vec![why.to_string()]))?;
-    if replay.taken_as_recorded > 0 {
-        let note = format!(
-            "an older or different version of tourmeet held this meeting, so {} of its seats, its \
-             mediator and its checker are taken as recorded, and its prompts are not compared",
-            count(replay.taken_as_recorded, "event")
-        );
-        terminal::tell("note", &note);
-    }
-    if !replay.missing_rules.is_empty() {
-        let rules = names::list(replay.missing_rules.iter().map(|name| format!("`{name}`")));
-        let note = format!(
-            "this program does not have {}, so what that decided is taken as recorded; the ballots \
-             are still checked, and so is that each speaker was eligible",
-            terminal::inert(&rules)
-        );
-        terminal::tell("note", &note);
-    }
-    if !replay.now_invalid_proposals.is_empty() {
-        let numbers = names::list(replay.now_invalid_proposals.iter().map(u32::to_string));
-        terminal::tell("note", &format!("this version's checker would refuse proposal {numbers}"));
-    }
-    let id = &record.row.meeting_id;
-    let events = count(replay.matching_events, "event");
-    terminal::print(&match &replay.difference {
-        _ if common.json => {
-            let mut result = json!(replay);
-            result["meeting_id"] = json!(id);
-            result["identical"] = json!(replay.difference.is_none());
-            result.to_string()
-        }
-        None if replay.unchecked_decisions > 0 => format!(
-            "Meeting {id} replays: {events} checked, and {} taken as recorded.",
-            replay.unchecked_decisions + replay.taken_as_recorded
-        ),
-        None if replay.taken_as_recorded > 0 => format!(
-            "Meeting {id} replays: {events} checked, and {} taken as recorded from another version.",
-            replay.taken_as_recorded
-        ),
-        None => format!("Meeting {id} replays identically: {events}, with no model called."),
-        Some(at) => format!(
-            "Meeting {id} first differs at event {}, in turn {}, in `{}`.\n  stored:  {}\n  derived: {}",
-            at.event,
-            at.turn,
-            terminal::inert(&at.field),
-            terminal::inert(&at.stored),
-            terminal::inert(&at.derived),
-        ),
-    });
-    replay.difference.map_or(Ok(()), |_| Err(Failure::Outcome(Vec::new())))
 }
 
 pub(crate) async fn show(id: &str, prompts: bool, common: &Common) -> Result<(), Failure> {

@@ -12,7 +12,7 @@ fn check(stops: &str, flags: &str) -> Ran {
 #[test]
 fn violations_exit_1_and_unreadable_values_exit_2() {
     let valid = "stops: [{name: Tiles, start_time: 9am, stay_duration: 2 hours, cost: '12,50 €'}]";
-    let expected = json!({"violations": [], "places": [null], "total_cost": 13.75, "costs": {"Inês Carvalho": 13.75, "Tomasz Wrona": 13.75, "林 美玲": 13.75}, "total_is_minimum": false, "to_confirm": [], "currency": "USD", "ends_at": "11:00"});
+    let expected = json!({"violations": [], "places": [null], "total_cost": 13.75, "costs": {"Inês Carvalho": 13.75, "Tomasz Wrona": 13.75, "林 美玲": 13.75}, "utilities": {}, "vetoed_by": [], "total_is_minimum": false, "to_confirm": [], "currency": "USD", "ends_at": "11:00"});
     assert_eq!(check(valid, "--json").exits(0).json(), [expected]);
 
     let late = "[{name: Fado, start_time: '17:00', stay_duration: 90, cost: $155}]";

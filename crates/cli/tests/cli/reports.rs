@@ -18,9 +18,7 @@ fn a_report_reads_well_in_a_terminal() {
 fn reports_and_charts_are_written_to_files_and_mistakes_are_named() {
     let workspace = Workspace::new();
     workspace.run("demo --repeat 2 --quiet").exits(0);
-    for (file, start) in
-        [("r.html", "<!doctype html>"), ("r.md", "# "), ("r.tex", r"\begin{table}")]
-    {
+    for (file, start) in [("r.html", "<!doctype html>"), ("r.md", "# "), ("r.tex", "% ")] {
         workspace.run(&format!("report --by title -o {file} --charts charts")).exits(0);
         assert!(workspace.read(file).starts_with(start), "{file}");
     }

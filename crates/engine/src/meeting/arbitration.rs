@@ -52,15 +52,8 @@ impl<P: Proposal> Meeting<P> {
     pub(super) fn arbitration_request(&self) -> Option<Request> {
         let mut among: Vec<u32> = self.candidates().take(MOST_CANDIDATES).collect();
         among.reverse();
-        Some(Request {
-            turn: self.turns,
-            seat: facilitator(&self.rules.members)?,
-            phase: Phase::Conversation,
-            step: 0,
-            attempt: self.refusals_between_turns.count + 1,
-            fault: self.refusals_between_turns.last.clone(),
-            task: Task::Arbitrate { among },
-        })
+        let seat = facilitator(&self.rules.members)?;
+        Some(self.request_between_turns(seat, Phase::Conversation, Task::Arbitrate { among }))
     }
 
     /// The number of each distinct proposal that nobody vetoes, latest first. A proposal that was

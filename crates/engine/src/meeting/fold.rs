@@ -6,6 +6,7 @@ use tourmeet_core::{Action, Ballot, Body, Event, Phase, Proposal, SeatId, TaskKi
 
 use super::Meeting;
 use crate::deadlock::DeadlockDetector;
+use crate::protocol::Anonymity;
 use crate::turn::{Awaits, OpenTurn, Refusals};
 use crate::vote::{Adopted, Vote};
 
@@ -59,7 +60,31 @@ impl<P: Proposal> Meeting<P> {
                     position.get_or_insert_with(|| [tabled.clone(), tabled.clone()])[1] =
                         tabled.clone();
                 }
-                self.vote = Some(Vote::new(tabled.clone(), voters.clone()));
+                self.opening.remove_up_to(tabled.proposer);
+                let protocol = &self.rules.protocol;
+                let in_private_first = protocol.private_ballots_first && protocol.has_discussion();
+                self.vote = Some(Vote::new(tabled.clone(), voters.clone(), in_private_first));
+            }
+            Body::Sealed { seat, proposal, .. } => {
+                self.finish_turn(turn, Some(&Action::Propose));
+                self.opening.plans.push_back((*seat, proposal.clone()));
+            }
+            Body::Recommended { proposal, fault } => {
+                self.opening.awaits_recommendation = false;
+                if let (Some(proposal), None) = (proposal, fault) {
+                    self.opening.plans.push_front((SeatId::RECOMMENDER, proposal.clone()));
+                }
+            }
+            Body::PrivateBallot { seat, .. } => {
+                self.refusals_between_turns = Refusals::default();
+                if let Some(vote) = &mut self.vote {
+                    vote.to_ask_in_private.retain(|voter| voter != seat);
+                }
+            }
+            Body::Questioned { seat, asked, answer, .. } => {
+                self.refusals_between_turns = Refusals::default();
+                self.failed_ratings += u32::from(answer.is_none());
+                self.questions.retain(|(of, pending)| (of, pending) != (seat, &**asked));
             }
             Body::VoteClosed { adopted, ballots, .. } => self.close_vote(*adopted, ballots),
             Body::Deadlock { remedy, .. } => self.deadlock.try_remedy(*remedy),
@@ -89,13 +114,18 @@ impl<P: Proposal> Meeting<P> {
         }
         let mut readable = Vec::new();
         self.order.push(event.clone(), &mut readable);
+        if matches!(event.body, Body::VoteClosed { .. })
+            && self.rules.protocol.anonymous != Anonymity::None
+        {
+            readable = self.without_voters_names(readable);
+        }
         // Parallel voters share the history while it stands still, so it is never copied.
         if !readable.is_empty() {
             Arc::make_mut(&mut self.history).extend(readable);
         }
     }
 
-    fn start_turn(&mut self, number: u32, turn: OpenTurn) {
+    fn start_turn(&mut self, number: u32, mut turn: OpenTurn) {
         self.turns = number;
         self.invited = None;
         match &mut self.vote {
@@ -103,14 +133,23 @@ impl<P: Proposal> Meeting<P> {
                 vote.waiting.retain(|seat| *seat != turn.seat);
                 vote.last = turn.seat;
             }
-            None => self.progress.start_turn(turn.seat, number),
+            None if self.opening.writers.front() == Some(&turn.seat) => {
+                self.opening.writers.pop_front();
+                turn.is_sealed = true;
+                turn.await_next(Awaits::Proposal);
+            }
+            None => {
+                // A sealed plan that was the same as the current one is never voted on.
+                self.opening.plans.clear();
+                self.progress.start_turn(turn.seat, number);
+            }
         }
         self.open.insert(number, turn);
     }
 
     /// `action` is what ended the turn, or none if the turn failed.
     fn finish_turn(&mut self, number: u32, action: Option<&Action>) {
-        let Some(turn) = self.open.remove(&number) else { return };
+        let Some(turn) = self.open.remove(&number).filter(|turn| !turn.is_sealed) else { return };
         if let (Phase::Voting, Some(vote)) = (turn.phase, &mut self.vote) {
             let ballot = action.and_then(Action::ballot).unwrap_or(Ballot::Abstain);
             vote.cast.insert(number, (turn.seat, ballot));
@@ -144,7 +183,7 @@ impl<P: Proposal> Meeting<P> {
         if adopted {
             self.current = Some(Adopted { tabled, ballots: ballots.to_vec() });
             self.deadlock = DeadlockDetector::default();
-        } else if protocol.deadlock_detection {
+        } else if protocol.deadlock_detection && protocol.has_discussion() {
             self.deadlock.reject(tabled, protocol.deadlock_window, &self.constraints);
         }
     }

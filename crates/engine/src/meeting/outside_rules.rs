@@ -11,7 +11,7 @@ use crate::registry::printable;
 
 /// What an outside rule is asked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Question {
+pub enum RuleQuestion {
     /// Whether the proposal that was just voted on is adopted.
     Verdict,
     /// Who takes the next turn.
@@ -26,17 +26,17 @@ impl<P: Proposal> Meeting<P> {
     }
 
     /// What [`Self::advance_to_question`] stopped at, if anything.
-    pub fn question(&self) -> Option<Question> {
+    pub fn question(&self) -> Option<RuleQuestion> {
         self.question
     }
 
     /// Whether this program has the rule that must answer [`Self::question`].
     pub fn can_ask_outside_rule(&self) -> bool {
         match self.question {
-            Some(Question::Verdict) => {
+            Some(RuleQuestion::Verdict) => {
                 self.rules.voting.as_outside().is_some_and(|rule| rule.code.is_some())
             }
-            Some(Question::Speaker) => {
+            Some(RuleQuestion::Speaker) => {
                 self.turn_order().as_outside().is_some_and(|rule| rule.code.is_some())
             }
             None => false,
@@ -47,8 +47,8 @@ impl<P: Proposal> Meeting<P> {
     /// which rule failed and why.
     pub fn ask_outside_rule(&mut self) -> Result<Vec<Event<P>>, String> {
         let events = match self.question {
-            Some(Question::Verdict) => self.ask_for_verdict()?,
-            Some(Question::Speaker) => self.ask_for_speaker()?,
+            Some(RuleQuestion::Verdict) => self.ask_for_verdict()?,
+            Some(RuleQuestion::Speaker) => self.ask_for_speaker()?,
             None => Vec::new(),
         };
         Ok(self.record(events))
@@ -58,10 +58,10 @@ impl<P: Proposal> Meeting<P> {
     /// follows. There is none if no rule could have given that answer.
     pub fn answer_as_recorded(&mut self, stored: &Body<P>) -> Vec<Event<P>> {
         let events = match (self.question, stored) {
-            (Some(Question::Verdict), Body::VoteClosed { adopted, tally, .. }) => {
+            (Some(RuleQuestion::Verdict), Body::VoteClosed { adopted, tally, .. }) => {
                 self.vote_closing(Verdict::new(*adopted, tally))
             }
-            (Some(Question::Speaker), Body::TurnStarted { seat, .. })
+            (Some(RuleQuestion::Speaker), Body::TurnStarted { seat, .. })
                 if self.turn_context().eligible.contains(seat) =>
             {
                 self.turn_starts(vec![*seat], false)

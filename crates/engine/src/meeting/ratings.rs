@@ -13,15 +13,9 @@ impl<P: Proposal> Meeting<P> {
 
     pub(super) fn rating_request(&self) -> Option<Request> {
         let can_rate = |seat: &&SeatId| **seat == SeatId::JUDGE || self.current.is_some();
-        Some(Request {
-            turn: self.turns,
-            seat: *self.raters.iter().rfind(can_rate)?,
-            phase: Phase::Conversation,
-            step: self.failed_ratings,
-            attempt: self.refusals_between_turns.count + 1,
-            fault: self.refusals_between_turns.last.clone(),
-            task: Task::Rate,
-        })
+        let seat = *self.raters.iter().rfind(can_rate)?;
+        let request = self.request_between_turns(seat, Phase::Conversation, Task::Rate);
+        Some(Request { step: self.failed_ratings, ..request })
     }
 
     pub(super) fn finish_rating(&mut self, seat: SeatId) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tourmeet_core::{
-    Action, ActionKind, Body, Cause, Event, Fault, Phase, Proposal, Reply, Request, SeatId, Speech,
-    Tabled, Task, names,
+    Action, ActionKind, Ballot, Body, Cause, Event, Fault, Phase, Proposal, Reply, Request, SeatId,
+    Speech, Tabled, Task, names,
 };
 
 use super::{Meeting, Need, NotAsked};
@@ -46,6 +46,7 @@ impl<P: Proposal> Meeting<P> {
         let Request { seat, attempt, .. } = *request;
         let task = request.task.kind();
         match (&request.task, reply) {
+            (_, reply) if seat == SeatId::RECOMMENDER => vec![self.take_recommendation(reply)],
             (_, Reply::Overriding(both)) => {
                 let (original, reply) = *both;
                 let proposal = original.proposal.clone();
@@ -64,6 +65,7 @@ impl<P: Proposal> Meeting<P> {
                     .collect()
             }
             (Task::Propose, Reply::Propose(proposal)) => match self.check_proposal(&proposal) {
+                Ok(()) if request.is_private => vec![Body::Sealed { seat, attempt, proposal }],
                 Ok(()) => vec![self.open_vote(seat, attempt, proposal)],
                 Err(fault) => self.refuse(request, fault, Some(proposal)),
             },
@@ -76,7 +78,9 @@ impl<P: Proposal> Meeting<P> {
 
     pub(super) fn legal_actions(&self, turn: &OpenTurn) -> Vec<ActionKind> {
         let member = &self.rules.members[turn.seat.index()];
-        let is_last_step = turn.steps + 1 >= member.max_steps;
+        // Any step before a secret ballot would give the voter away.
+        let is_secret = turn.phase == Phase::Voting && self.rules.protocol.has_secret_ballots();
+        let is_last_step = is_secret || turn.steps + 1 >= member.max_steps;
         let fits_this_step = |kind: &ActionKind| {
             let spec = kind.spec();
             spec.phase.is_none_or(|phase| phase == turn.phase) && (spec.ends_turn || !is_last_step)
@@ -101,8 +105,22 @@ impl<P: Proposal> Meeting<P> {
             (_, Reply::Invalid(fault)) => Err(fault),
             (Task::Act { legal }, Reply::Act(action, speech)) => {
                 self.check_action(seat, legal, &action, &speech)?;
-                let private = action == Action::Reflect && self.rules.protocol.private_reflection;
+                let protocol = &self.rules.protocol;
+                let private = match action.ballot() {
+                    Some(ballot) if request.is_private => {
+                        return Ok(self.private_ballot(seat, ballot, speech.message));
+                    }
+                    Some(_) => protocol.has_secret_ballots(),
+                    None => action == Action::Reflect && protocol.private_reflection,
+                };
                 Ok(Body::Acted { seat, phase, action, speech, private })
+            }
+            (Task::Question { question }, Reply::AnswerQuestion(answer, reason)) => {
+                let valid = Some(answer).filter(|answer| question.admits(answer));
+                valid.and_then(|answer| self.questioned(Some(answer), reason)).ok_or_else(|| {
+                    let why = format!("Your answer must be {}.", question.form());
+                    Fault::new(Cause::IllegalAction, why)
+                })
             }
             (Task::Answer { asker, .. }, Reply::Answer(speech)) => {
                 require(!speech.message.trim().is_empty(), || "Your answer is empty.".into())?;
@@ -195,7 +213,13 @@ impl<P: Proposal> Meeting<P> {
         if attempt <= self.rules.protocol.max_retries {
             return bodies;
         }
-        bodies.push(Body::Failed { seat, phase, task, reason });
+        if let Task::Question { .. } = request.task {
+            bodies.extend(self.questioned(None, reason));
+        } else if request.is_private && phase == Phase::Voting {
+            bodies.push(self.private_ballot(seat, Ballot::Abstain, String::new()));
+        } else {
+            bodies.push(Body::Failed { seat, phase, task, reason });
+        }
         if let Task::Invite { eligible } = &request.task
             && let Some(chosen) = self.progress.longest_waiting(eligible)
         {

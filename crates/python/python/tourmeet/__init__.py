@@ -5,6 +5,8 @@ from ._guests import Adviser, Cue, Seat, Turn
 from ._loading import build_meeting, demo, load_meeting, open_meeting, run_experiment
 from ._meeting import Meeting
 from ._native import VERSION as __version__
+from ._recommenders import register_recommender
+from ._report import Report
 from ._results import Results
 from ._rules import Count, TurnContext, register_turn_rule, register_voting_rule
 
@@ -18,6 +20,7 @@ __all__ = [
     "InputError",
     "Meeting",
     "MeetingFailed",
+    "Report",
     "Results",
     "Seat",
     "Turn",
@@ -27,6 +30,7 @@ __all__ = [
     "demo",
     "load_meeting",
     "open_meeting",
+    "register_recommender",
     "register_turn_rule",
     "register_voting_rule",
     "run_experiment",

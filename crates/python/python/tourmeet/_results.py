@@ -1,11 +1,13 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._guests import Row
+from ._report import Report
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,6 +47,20 @@ class Results:
 
         columns = self._columns(query, parameters).items()
         return pd.DataFrame({name: values for name, (_, values) in columns})
+
+    def report(
+        self,
+        experiment: str | None = None,
+        *,
+        all: bool = False,
+        by: str | Sequence[str] = (),
+        rated_by: str | None = None,
+        reference: str | Sequence[str] = (),
+    ) -> Report:
+        """The report that `tourmeet report` gives for the flags with the same names."""
+        factors = by.split(",") if isinstance(by, str) else by
+        levels = [reference] if isinstance(reference, str) else reference
+        return Report(_native.report(self.db, experiment, all, factors, rated_by, levels))
 
     def _columns(
         self, query: str, parameters: tuple[Value, ...]

@@ -74,7 +74,7 @@ impl<P: Proposal> Calls<P> {
 
     pub(super) fn ask(&mut self, request: Request, mut view: View<P>) {
         self.turns.insert(request.turn);
-        // The judge of a transcript has no seat number of its own, and sits last.
+        // A judge of the transcript or a recommender has no seat number of its own, and sits last.
         let index = request.seat.index().min(self.seats.len() - 1);
         if self.seats[index].is_derivable()
             && let Some(response) = self.seats[index].respond(&request, &view).now_or_never()

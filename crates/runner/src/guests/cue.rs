@@ -41,6 +41,8 @@ impl From<&Request> for Cue {
         let actions = match request.task.clone() {
             Task::Act { legal } => legal.into_iter().map(ActionKind::name).collect(),
             Task::Propose => vec![ActionKind::Propose.name()],
+            // The researcher's questions are put only to models.
+            Task::Question { .. } => Vec::new(),
             Task::Rate => vec![Verb::Rate.name()],
             Task::Answer { asker, question: asked } => {
                 question = Some((asker, asked));

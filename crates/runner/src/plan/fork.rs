@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tourmeet_core::names::count;
 use tourmeet_core::{Body, Proposal};
+use tourmeet_engine::Protocol;
 use tourmeet_scenario::ScenarioFile;
 use tourmeet_store::Fork;
 
@@ -30,7 +31,9 @@ impl Plan {
         let setup = Setup::new(revised.scenarios[0].clone());
         // Calls stay with the meeting that paid for them, so that no sum counts one twice.
         let is_inherited = |event: &&Event| {
-            event.turn <= turn && !matches!(event.body, Body::Called { .. } | Body::Halted { .. })
+            event.turn <= turn
+                && !matches!(event.body, Body::Called { .. } | Body::Halted { .. })
+                && !event.body.is_about_a_question()
         };
         let mut events: Vec<Event> = parent
             .events
@@ -83,28 +86,52 @@ fn conflict_with_past(old: &Scenario, new: &Scenario, inherited: &[Event]) -> Op
     if options(old) != options(new) {
         return Some("a fork keeps its issues and their options; change their other keys".into());
     }
+    let opening = |scenario: &Scenario| {
+        let Protocol { procedure, independent_openings, recommendation, .. } = scenario.protocol;
+        (procedure, independent_openings, recommendation, scenario.recommender.clone())
+    };
+    if !inherited.is_empty() && opening(old) != opening(new) {
+        return Some(
+            "a fork keeps its `procedure`, `independent_openings`, `recommender` and \
+             `recommendation`; run the scenario again to change them"
+                .into(),
+        );
+    }
+    let is_named = |event: &Event| matches!(event.body, Body::Acted { .. });
+    if old.protocol.anonymous != new.protocol.anonymous && inherited.iter().any(is_named) {
+        return Some("what has been said cannot change its `anonymous`; fork at turn 0".into());
+    }
     let mut open_since = None;
     for event in inherited {
         if let Body::VoteOpened { tabled, .. } = &event.body {
             open_since = Some(event.turn);
             if let Some(violation) = tabled.proposal.violations(&new.matter()).first() {
                 let number = tabled.number;
-                let earlier = event.turn - 1;
+                let earlier = event.turn.saturating_sub(1);
                 return Some(format!(
                     "proposal {number} breaks the new constraints ({}); fork at turn {earlier} or before",
                     violation.code
                 ));
             }
+        } else if let Body::Sealed { proposal, .. } = &event.body
+            && let Some(violation) = proposal.violations(&new.matter()).first()
+        {
+            let code = &violation.code;
+            return Some(format!(
+                "a sealed plan breaks the new constraints ({code}); fork at turn 0"
+            ));
         } else if let Body::VoteClosed { .. } = event.body {
             open_since = None;
         }
     }
     let voting = |scenario: &Scenario| {
         let agents: Vec<_> = scenario.participants.iter().map(|person| person.agent).collect();
-        (scenario.protocol.voting_rule.clone(), scenario.protocol.vote_turn_rule.clone(), agents)
+        let Protocol { voting_rule, vote_turn_rule, private_ballots_first, .. } =
+            scenario.protocol.clone();
+        (voting_rule, vote_turn_rule, private_ballots_first, agents)
     };
     open_since.filter(|_| voting(old) != voting(new)).map(|opened| {
-        let earlier = opened - 1;
+        let earlier = opened.saturating_sub(1);
         format!("a vote is under way, so its rules and kinds of seat cannot change; fork at turn {earlier}, or at a turn by which a vote has been counted")
     })
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::iter::StepBy;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use tourmeet_core::Seed;
+use tourmeet_core::{Question, Seed};
 use tourmeet_scenario as scenario;
-use tourmeet_store::Fork;
+use tourmeet_store::{Fork, SetupKeys};
 
-use crate::{Judging, Record, Scenario};
+use crate::{Judging, Participant, Record, Scenario};
 
 /// Meetings that share a setup. Repeats are not listed one by one, since there may be millions.
 pub(crate) enum Group {
@@ -41,6 +41,7 @@ pub(crate) struct Setup {
     stored_as: Mutex<Option<Arc<Setup>>>,
     /// What the first release held of it, if that read less of its catalogue.
     pub held_before: Mutex<Option<Arc<HeldBefore>>>,
+    keys: OnceLock<SetupKeys>,
 }
 
 /// Meetings that are stored under an earlier reading of the same files. They keep that reading, so
@@ -58,7 +59,12 @@ impl Setup {
             scenario,
             stored_as: Mutex::default(),
             held_before: Mutex::default(),
+            keys: OnceLock::new(),
         })
+    }
+
+    pub(crate) fn keys(&self) -> SetupKeys {
+        self.keys.get_or_init(|| SetupKeys::of(serde_json::json!(self.scenario))).clone()
     }
 
     /// The setup that its meetings' ids derive from, and that they are registered with.
@@ -97,6 +103,8 @@ pub(crate) struct Rerating {
     pub judging: Judging,
     /// The `seq` of each stored rating whose template has been edited since. It no longer counts.
     pub outdated: BTreeSet<u32>,
+    /// The questions in the file that `judging` names, if it names one.
+    pub rubric: Vec<Arc<Question>>,
 }
 
 impl Planned {
@@ -137,6 +145,35 @@ impl Group {
 
     pub(crate) fn scenario(&self) -> &Scenario {
         &self.setup().scenario
+    }
+
+    /// The values of the factors that every meeting has, under the names that reports give them.
+    pub(crate) fn factors(&self) -> serde_json::Value {
+        let scenario = self.scenario();
+        let protocol = &scenario.protocol;
+        let player = |person: &Participant| person.model().unwrap_or(person.agent.name().into());
+        let players: BTreeSet<String> = scenario.participants.iter().map(player).collect();
+        let (seed, rotation) = match self {
+            Self::Repeats(Repeats { seed, rotation, .. })
+            | Self::Single(Planned { seed, rotation, .. }) => (seed, rotation),
+        };
+        serde_json::json!({
+            "model": Vec::from_iter(players).join(","),
+            "turn_rule": protocol.turn_rule.name,
+            "voting_rule": protocol.voting_rule.name,
+            "conflict": scenario.conflict,
+            "people": scenario.participants.len(),
+            "procedure": protocol.procedure,
+            "recommender": scenario.recommender.as_ref().and(scenario.recommender_name()),
+            "recommendation": protocol.recommendation,
+            "anonymous": protocol.anonymous,
+            "independent_openings": protocol.independent_openings,
+            "private_ballots_first": protocol.private_ballots_first,
+            "wording": scenario.wording,
+            "title": scenario.title,
+            "seed": seed,
+            "rotation": rotation,
+        })
     }
 
     pub(crate) fn is_judging(&self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tourmeet_core::{Body, RatingSource, SeatId, TaskKind};
+use tourmeet_core::{Body, Question, RatingSource, SeatId, TaskKind};
 use tourmeet_scenario as scenario;
 use tourmeet_scenario::OwnTemplates;
 use tourmeet_store::{Status, Store, StoreError};
@@ -27,6 +27,9 @@ impl Record {
     /// `judge`.
     fn raters(&self, scenario: &Scenario, rerating: Option<&Rerating>) -> Vec<SeatId> {
         let judging = rerating.map(|rerating| &rerating.judging);
+        if judging.is_some_and(|judging| judging.rubric.is_some() && !judging.transcripts) {
+            return Vec::new();
+        }
         let judge =
             judging.and_then(|judging| judging.model.as_deref()).map(scenario::without_server);
         let is_outdated = |at: usize| {
@@ -107,6 +110,7 @@ impl Planned {
     async fn to_rate(
         record: &Record,
         judging: &Judging,
+        rubric: &[Arc<Question>],
         folder: Option<&Path>,
         store: &Store,
     ) -> Result<Self, RunError> {
@@ -122,7 +126,8 @@ impl Planned {
                 planned.setup = setup;
             }
         }
-        planned.judging = Some(Arc::new(Rerating { judging: judging.clone(), outdated }));
+        planned.judging =
+            Some(Arc::new(Rerating { judging: judging.clone(), outdated, rubric: rubric.into() }));
         Ok(planned)
     }
 }
@@ -147,6 +152,9 @@ impl Plan {
             return Err(refuse("--transcripts", "needs a judge; name one with --model").into());
         }
         let judging = Judging { model, ..judging.clone() };
+        let rubric = judging.rubric.as_deref().map(scenario::read_rubric).transpose()?;
+        let rubric = rubric.unwrap_or_default();
+        let mut has_a_model = judging.model.is_some();
         let mut groups = Vec::new();
         let mut missing_folders = BTreeSet::<PathBuf>::new();
         for id in ids {
@@ -160,16 +168,25 @@ impl Plan {
             }
             let mut folder = store.template_folder(&record.row.meeting_id).await?;
             missing_folders.extend(folder.take_if(|folder| !folder.is_dir()));
-            let planned = Planned::to_rate(&record, &judging, folder.as_deref(), store).await?;
-            if !planned.raters(&record).is_empty() {
+            let planned =
+                Planned::to_rate(&record, &judging, &rubric, folder.as_deref(), store).await?;
+            has_a_model |= record.scenario.models().next().is_some();
+            if planned.lacks_replies(&record) {
                 groups.push(Group::Single(planned));
             }
+        }
+        if !rubric.is_empty() && !ids.is_empty() && !has_a_model {
+            let why = "no model played a seat in these meetings, so none can answer; name a judge with --model";
+            return Err(refuse("--rubric", why).into());
         }
         let notice = |folder: PathBuf| {
             let why = "is no longer there, so the templates stored with its meetings are used";
             Problem::of(folder.display(), why)
         };
-        let command = serde_json::json!([judging.model, judging.transcripts, ids]);
+        let mut command = serde_json::json!([judging.model, judging.transcripts, ids]);
+        if !rubric.is_empty() {
+            command = serde_json::json!([command, rubric]);
+        }
         Ok(Self {
             command_key: Some(scenario::id(&command)),
             notices: missing_folders.into_iter().map(notice).collect(),

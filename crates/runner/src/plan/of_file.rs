@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tourmeet_scenario::{self as scenario, ScenarioFile};
-use tourmeet_store::{Condition, Experiment};
+use tourmeet_store::{Condition, Experiment, ExperimentFile};
 
 use super::{Group, Plan, Repeats, Setup};
 use crate::Scenario;
@@ -52,6 +52,15 @@ impl Plan {
                 seed,
                 count
             ])),
+            file: ExperimentFile {
+                name: design.file_name.clone(),
+                text: design.text.clone(),
+                flags: [
+                    &design.flags[..],
+                    &[format!("--seed={seed}"), format!("--repeat={count}")],
+                ]
+                .concat(),
+            },
             conditions: conditions()
                 .map(|(factors, _)| Condition { factors: factors.clone() })
                 .collect(),

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use tourmeet_core::chat::ChatRequest;
-use tourmeet_core::{Findings, Outcome};
+use tourmeet_core::{Cause, Fault, Findings, Outcome, Reply, SeatId};
 use tourmeet_engine::Need;
+use tourmeet_scenario::Baseline;
 use tourmeet_store::{Status, Store};
 
 use super::Planned;
@@ -90,6 +91,10 @@ fn first_prompt(planned: &Planned) -> Result<Option<FirstPrompt>, String> {
     let scenario = &planned.setup.scenario;
     let mut playback = Playback::new(scenario, planned.root_seed)?;
     playback.table.catch_up(planned.fork.as_ref().map_or(&[], |fork| &fork.events));
+    playback
+        .table
+        .meeting
+        .ask_for_ratings((0..scenario.participants.len()).map(SeatId::from_index));
     while scenario.models().next().is_some() {
         playback.table.meeting.advance(Duration::ZERO);
         if let Some(why) = playback.table.meeting.rule_failure() {
@@ -99,6 +104,12 @@ fn first_prompt(planned: &Planned) -> Result<Option<FirstPrompt>, String> {
             None => break,
             Some(Need::Search { turn, .. }) => {
                 drop(playback.table.meeting.deliver(turn, Findings::default()))
+            }
+            // A dry run starts no program, so any plan stands in for the recommender's.
+            Some(Need::Reply(request)) if request.seat == SeatId::RECOMMENDER => {
+                let plan = scenario.baseline_plan(Baseline::Random, planned.root_seed);
+                let none = Reply::Invalid(Fault::new(Cause::Declined, ""));
+                drop(playback.table.meeting.submit(&request, plan.map_or(none, Reply::Propose)));
             }
             Some(Need::Reply(request)) => {
                 let Some(Played { response, asked }) = playback.ask(&request, None) else { break };

@@ -66,6 +66,7 @@ impl Record {
     pub fn event_lines_for(&self, seat: Option<SeatId>) -> Vec<String> {
         let line = |(seq, event): (usize, Event)| {
             let mut line = json!({"meeting_id": self.row.meeting_id, "seq": seq});
+            self.mark_if_fork(&mut line);
             let shown = if seat.is_some() { event.for_watchers(seq) } else { json!(event) };
             if let (Some(line), Value::Object(fields)) = (line.as_object_mut(), shown) {
                 line.extend(fields);
@@ -73,6 +74,13 @@ impl Record {
             line.to_string()
         };
         self.events_known_to(seat).map(line).collect()
+    }
+
+    /// Reports leave forks out, so an export says which lines are a fork's.
+    fn mark_if_fork(&self, keys: &mut Value) {
+        if self.row.parent_id.is_some() {
+            keys["is_fork"] = true.into();
+        }
     }
 
     /// With a `seat`, the transcript as that seat may know it.
@@ -119,7 +127,8 @@ impl Record {
                 .collect();
             let id = &self.row.meeting_id;
             let speaker = self.scenario.name(call.record.seat);
-            let about = json!({"meeting_id": id, "seq": call.seq, "speaker": speaker, "model": call.record.model, "purpose": call.record.purpose});
+            let mut about = json!({"meeting_id": id, "seq": call.seq, "speaker": speaker, "model": call.record.model, "purpose": call.record.purpose});
+            self.mark_if_fork(&mut about);
             json!({"messages": messages, "metadata": about}).to_string()
         };
         self.calls().filter(was_accepted).filter(is_known).map(line).collect()

@@ -2,7 +2,7 @@
 //! Otherwise its decision is read from the log, and counted as unchecked.
 
 use tourmeet_core::Body;
-use tourmeet_engine::Question;
+use tourmeet_engine::RuleQuestion;
 
 use super::{Interruption, Replayer};
 use crate::Event;
@@ -11,10 +11,10 @@ impl Replayer<'_> {
     /// Answers the question that the meeting has stopped at, and returns the events that follow.
     pub(super) fn answer(
         &mut self,
-        question: Question,
+        question: RuleQuestion,
         next: &Event,
     ) -> Result<Vec<Event>, Interruption> {
-        if question == Question::Speaker && self.is_from_a_changed_official(next) {
+        if question == RuleQuestion::Speaker && self.is_from_a_changed_official(next) {
             self.take_official_as_recorded().map_err(Interruption::Failed)?;
             return Ok(Vec::new());
         }
@@ -29,7 +29,7 @@ impl Replayer<'_> {
             return Ok(derived);
         }
         Err(match (question, &next.body) {
-            (Question::Speaker, Body::TurnStarted { seat, .. }) => {
+            (RuleQuestion::Speaker, Body::TurnStarted { seat, .. }) => {
                 self.differs("turn_started.seat", &seat.0.to_string(), "a seat that is eligible")
             }
             (_, stored) => self.differs("kind", stored.kind(), kind_after(question)),
@@ -39,9 +39,9 @@ impl Replayer<'_> {
 }
 
 /// The kind of the event that logs the answer to `question`.
-pub(super) fn kind_after(question: Question) -> &'static str {
+pub(super) fn kind_after(question: RuleQuestion) -> &'static str {
     match question {
-        Question::Verdict => "vote_closed",
-        Question::Speaker => "turn_started",
+        RuleQuestion::Verdict => "vote_closed",
+        RuleQuestion::Speaker => "turn_started",
     }
 }

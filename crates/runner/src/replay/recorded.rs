@@ -57,7 +57,9 @@ impl Replayer<'_> {
                 let body = meeting.open_vote(request.seat, *attempt, tabled.proposal.clone());
                 self.apply(Event { turn: request.turn, body })
             }
+            Body::Sealed { .. } if request.is_private => self.apply(next.clone()),
             Body::Acted { .. }
+            | Body::PrivateBallot { .. }
             | Body::Answered { .. }
             | Body::Invited { .. }
             | Body::Arbitrated { .. }
@@ -77,11 +79,24 @@ impl Replayer<'_> {
             | Body::Forked { .. }
             | Body::Halted { .. }
             | Body::Ended { .. }
-            | Body::Rated { .. } => Vec::new(),
+            | Body::Rated { .. }
+            | Body::Sealed { .. }
+            | Body::Recommended { .. }
+            | Body::Questioned { .. } => Vec::new(),
             _ => Vec::new(),
         };
         self.taken_as_recorded += usize::from(!events.is_empty());
         events
+    }
+
+    /// No recommender is run again, since it may be a program that is not here. Its plan is checked
+    /// again, unless the checker has changed.
+    pub(super) fn take_recommendation(&mut self, request: &Request, next: &Event) -> Vec<Event> {
+        if self.changed_parts().checker && matches!(next.body, Body::Recommended { .. }) {
+            self.taken_as_recorded += 1;
+            return self.apply(next.clone());
+        }
+        reply_behind(&next.body).map_or(Vec::new(), |reply| self.submit(request, reply))
     }
 
     /// Where both versions read a reply as an action or an answer, they must read the same one.

@@ -15,6 +15,7 @@ use crate::cpu_permit::CpuPermit;
 use crate::driver::{Progress, SpeechRelay, drive};
 use crate::guests::GuestInbox;
 use crate::plan::{Planned, Setup};
+use crate::recommender::RecommenderSeat;
 use crate::{Cue, Door, Observer, Offer, Participant, Record, seating};
 
 /// How a run left one meeting.
@@ -42,7 +43,7 @@ impl Planned {
         let status = context.store.row(&self.id).await?.map(|row| row.status);
         if status == Some(Status::Finished) {
             let record = Record::load(&context.store, &self.id).await?;
-            if self.raters(&record).is_empty() {
+            if !self.lacks_replies(&record) {
                 tracing::debug!("meeting was already finished");
                 context.observer.started(&record);
                 context.observer.stopped(&record);
@@ -92,11 +93,20 @@ impl Planned {
                 return Ok(Ending::Failed(ModelError::new(ErrorKind::Unavailable, why)));
             }
         };
+        if let Some(recommender) = scenario.plan_source().filter(|_| judging.is_none()) {
+            seated.seats.push(Box::new(RecommenderSeat {
+                recommender,
+                scenario: scenario.clone(),
+                config: config.clone(),
+                seed: record.root_seed,
+            }));
+        }
         let agents = scenario.participants.iter().map(Participant::agent).collect();
         seated.speech =
             Some(SpeechRelay { observer: observer.clone(), meeting_id: self.id.clone(), agents });
         seated.catch_up(&record.events);
         seated.meeting.ask_for_ratings(self.raters(&record).into_iter());
+        seated.meeting.ask_questions(self.open_questions(&record));
         let is_brief = !observer.wants_transcripts();
         if !is_brief {
             // An observer of the transcript may keep the meeting waiting, so the core is given up.
@@ -132,9 +142,10 @@ impl Planned {
         Ok(self.ending(&record, failure, meter.stop_reason().is_some()))
     }
 
-    /// Sums up a meeting whose driver has returned. It is not finished until it has its ratings.
+    /// Sums up a meeting whose driver has returned. It is not finished until it has its ratings
+    /// and its answers.
     fn ending(&self, record: &Record, failure: Option<ModelError>, is_stopped: bool) -> Ending {
-        let is_unrated = !self.raters(record).is_empty();
+        let is_unrated = self.lacks_replies(record);
         let is_cut_short = is_stopped && is_unrated;
         let was_to_rate = self.judging.is_some() && is_unrated && !is_cut_short;
         if let Some(error) = failure.or_else(|| refused_rating(record).filter(|_| was_to_rate)) {
@@ -166,12 +177,14 @@ impl Planned {
             role: person.role(),
             agent: person.agent(),
             model: person.model(),
+            label: scenario.labels.get(person.name()).cloned(),
         };
         NewMeeting {
             meeting_id: self.id.clone(),
             scenario_id: scenario_id.clone(),
             setup_id: setup_id.clone(),
             setup: serde_json::to_string(scenario).expect("a scenario's keys are text"),
+            keys: stored.keys(),
             title: scenario.title.clone(),
             seed: self.seed,
             repeat: self.repeat,
@@ -181,6 +194,9 @@ impl Planned {
             versions: crate::versions::of_this_build(),
             participants: scenario.participants.iter().map(participant).collect(),
             matter: scenario.matter(),
+            recommender: scenario.recommender_name().map(String::from),
+            compares_ballots: scenario.protocol.private_ballots_first
+                && scenario.protocol.votes_in_turn(),
         }
     }
 }
@@ -219,10 +235,16 @@ fn log_stop(record: &Record) {
     );
 }
 
-/// The reason why the last rating that failed was refused, as the meeting's error.
+/// The reason why the last rating or answer that failed was refused, as the meeting's error.
 fn refused_rating(record: &Record) -> Option<ModelError> {
     record.events.iter().rev().find_map(|event| {
-        let Body::Failed { reason, .. } = &event.body else { return None };
-        Some(ModelError::new(ErrorKind::Other, format!("no valid rating was given: {reason}")))
+        let why = if let Body::Failed { reason, .. } = &event.body {
+            format!("no valid rating was given: {reason}")
+        } else if let Body::Questioned { answer: None, reason, .. } = &event.body {
+            format!("no valid answer was given: {reason}")
+        } else {
+            return None;
+        };
+        Some(ModelError::new(ErrorKind::Other, why))
     })
 }

@@ -17,7 +17,8 @@ pub(super) fn drawer(order: &Order) -> Result<impl Fn(usize, &mut Dice) -> Draft
     Ok(move |number: usize, dice: &mut Dice| draft(&examples[number % examples.len()], order, dice))
 }
 
-/// A person's value for an option is a mix of the group's and their own.
+/// A person's value for an option is a mix of the group's and their own. For an outsider, the group's is
+/// reversed.
 fn draft(example: &Value, order: &Order, dice: &mut Dice) -> Draft {
     let name_of =
         |item: &Value| item.get("name").unwrap_or(item).as_str().unwrap_or_default().to_owned();
@@ -32,6 +33,7 @@ fn draft(example: &Value, order: &Order, dice: &mut Dice) -> Draft {
         Conflict::Mixed => 0.47,
         Conflict::Conflicting => 0.0,
     };
+    let is_outsider = order.seat_outsiders(dice);
     let mut people = Vec::new();
     let mut interests = Vec::new();
     for (at, name) in order.names(dice).into_iter().enumerate() {
@@ -41,7 +43,8 @@ fn draft(example: &Value, order: &Order, dice: &mut Dice) -> Draft {
         for (issue, options) in &issues {
             let raw: Vec<f64> = options
                 .iter()
-                .map(|(_, common)| shared * common + (1.0 - shared) * dice.fraction())
+                .map(|(_, common)| if is_outsider[at] { 1.0 - common } else { *common })
+                .map(|common| shared * common + (1.0 - shared) * dice.fraction())
                 .collect();
             let (least, most) = raw
                 .iter()
@@ -68,5 +71,5 @@ fn draft(example: &Value, order: &Order, dice: &mut Dice) -> Draft {
         .into_iter()
         .collect();
     scenario["participants"] = people.into();
-    Draft { scenario, interests }
+    Draft { scenario, interests, is_outsider }
 }

@@ -141,7 +141,8 @@ impl City {
     }
 
     /// Aligned people share all four of their likes and their goal, mixed ones two likes, and
-    /// conflicting ones none; those also dislike what the next person likes best.
+    /// conflicting ones none; those also dislike what the next person likes best. Outsiders dislike what the
+    /// others like, and have likes and a goal of their own.
     fn draft(&self, order: &Order, dice: &mut Dice) -> Draft {
         let tags = dice.shuffled(self.tags.iter().collect());
         let (shared, others) = tags.split_at(match order.conflict {
@@ -149,7 +150,7 @@ impl City {
             Conflict::Mixed => 2,
             Conflict::Conflicting => 0,
         });
-        let liked: Vec<Vec<&String>> = (0..order.people)
+        let mut liked: Vec<Vec<&String>> = (0..order.people)
             .map(|_| {
                 dice.shuffled(others.to_vec())
                     .into_iter()
@@ -159,10 +160,15 @@ impl City {
             })
             .collect();
         let common_goal = self.goal(tags[0], dice).filter(|_| order.conflict == Conflict::Aligned);
+        let is_outsider = order.seat_outsiders(dice);
+        for (likes, _) in liked.iter_mut().zip(&is_outsider).filter(|(_, is)| **is) {
+            *likes = others.iter().copied().take(4).collect();
+        }
         let mut people = Vec::new();
         let mut interests = Vec::new();
         for (at, name) in order.names(dice).into_iter().enumerate() {
             let disliked: Vec<&String> = match order.conflict {
+                Conflict::Aligned if is_outsider[at] => shared.to_vec(),
                 Conflict::Aligned => vec![others[0]],
                 Conflict::Mixed => vec![others[dice.below(others.len())]],
                 Conflict::Conflicting => {
@@ -176,7 +182,8 @@ impl City {
             profile
                 .likes
                 .extend(liked[at].iter().map(|tag| ((*tag).clone(), between(0.3, 0.7, dice))));
-            profile.must_see.extend(common_goal.clone().or_else(|| self.goal(liked[at][0], dice)));
+            let common_goal = common_goal.clone().filter(|_| !is_outsider[at]);
+            profile.must_see.extend(common_goal.or_else(|| self.goal(liked[at][0], dice)));
             profile.economy = between(0.0, 0.7, dice);
             profile.comfort = between(0.0, 0.7, dice);
             people.push(person(name, at == 0, &profile, dice));
@@ -212,7 +219,7 @@ impl City {
         if constraints.days.is_some() {
             trips::add_keys(&mut scenario, &self.index, dice);
         }
-        Draft { scenario, interests }
+        Draft { scenario, interests, is_outsider }
     }
 
     fn goal(&self, tag: &String, dice: &mut Dice) -> Option<String> {

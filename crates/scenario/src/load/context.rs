@@ -20,6 +20,8 @@ pub(crate) enum Source<'a> {
 /// What every scenario in one file is read with.
 pub(crate) struct Context<'a> {
     pub source: Source<'a>,
+    /// The file that holds this scenario, if it holds no other.
+    pub own_file: Option<&'a Path>,
     /// The value of `--model`, as a field, so that a fault in it names the flag.
     pub model: Option<Field<'a>>,
     pub options: &'a LoadOptions,
@@ -54,10 +56,10 @@ impl<'a> Context<'a> {
     }
 
     /// The context for a scenario that an experiment takes from a file in another folder.
-    pub(super) fn within<'b>(&self, folder: &'b Path) -> Context<'b>
+    pub(super) fn within<'b>(&self, folder: &'b Path, own_file: Option<&'b Path>) -> Context<'b>
     where
         'a: 'b,
     {
-        Context { source: Source::Folder(folder), model: self.model.clone(), ..*self }
+        Context { source: Source::Folder(folder), own_file, model: self.model.clone(), ..*self }
     }
 }

@@ -41,6 +41,19 @@ impl<'a> Group<'a> {
             .collect();
         Self { fields, tables, personas }
     }
+
+    /// Each participant's `label`, by their name.
+    pub(super) fn labels(&self) -> BTreeMap<String, String> {
+        let label = |(table, persona): (&KeyReader, &Persona)| {
+            let field = table.get("label")?;
+            let label = names::one_line(field.text()?);
+            if label.chars().count() > LONGEST_NAME {
+                field.fault(format!("is over {LONGEST_NAME} characters; shorten it"));
+            }
+            Some((persona.name.clone(), label))
+        };
+        self.tables.iter().zip(&self.personas).filter_map(label).collect()
+    }
 }
 
 pub(super) fn read<'a>(

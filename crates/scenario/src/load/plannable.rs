@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tourmeet_agents::RuleSeat;
+use tourmeet_bargaining::RuleSeat;
 use tourmeet_core::names;
 use tourmeet_itinerary::{Constraints, Limits};
 use tourmeet_subject::Matter;

@@ -10,7 +10,7 @@ use tourmeet_engine::{
 };
 use tourmeet_itinerary::Arrivals;
 
-use super::Context;
+use super::{Context, design};
 use crate::templates::{OwnTemplates, read_own};
 use crate::{Kind, Scenario};
 
@@ -23,7 +23,8 @@ pub(super) fn read(top: &KeyReader, table: &KeyReader, scenario: &mut Scenario, 
     let mut sources = Sources::new();
     sources.extend(top.get("participants").map(|field| ("participants", field)));
     let defaults = Kind::of(&scenario.matter()).default_protocol();
-    let protocol = protocol(table, defaults, &mut sources);
+    let mut protocol = protocol(table, defaults, &mut sources);
+    design::read(table, &mut protocol, scenario, context);
     let unprofiled = scenario.unprofiled();
     let by_welfare = protocol.arbitration == Some(Arbitration::Welfare) && !unprofiled.is_empty();
     if let Some(field) = table.get("arbitration").filter(|_| by_welfare) {
@@ -93,7 +94,7 @@ fn protocol<'a>(
     table.set("time_limit", &mut protocol.time_limit, |f| limit(f, |f| f.read(running_time)));
     table.set("arbitration", &mut protocol.arbitration, |f| limit(f, Field::parse));
     read_deadlock(table, &mut protocol);
-    for key in ["end_on_adoption", "max_turns", "arbitration"] {
+    for key in ["end_on_adoption", "max_turns", "arbitration", "procedure", "anonymous"] {
         sources.extend(table.get(key).map(|field| (key, field)));
     }
     protocol

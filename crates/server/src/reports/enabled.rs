@@ -64,6 +64,9 @@ pub(crate) async fn page_values(app: &App, scope: &Scope) -> Result<Value> {
         values["report"] = json!({
             "title": report.title,
             "factors": report.factors,
+            "findings": report.findings,
+            "methods": report.methods,
+            "lead": report.tables_before_charts(),
             "caveats": report.caveats(),
             "tables": report.tables(),
             "figures": report.figures(),
@@ -79,6 +82,7 @@ async fn report(app: &App, scope: &Scope) -> Result<Report> {
     selection.experiment = given(&scope.experiment);
     selection.meeting = given(&scope.meeting);
     selection.rated_by = given(&scope.rated_by);
+    selection.reference = given(&scope.reference).into_iter().collect();
     selection.all = selection.experiment.is_none();
     selection.by = given(&scope.by).iter().flat_map(|by| by.split(',')).map(Into::into).collect();
     if let Some(id) = &selection.meeting {

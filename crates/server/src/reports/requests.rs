@@ -11,8 +11,10 @@ pub(crate) struct Scope {
     pub meeting: Option<String>,
     /// The factors to group by, with commas between them.
     pub by: Option<String>,
-    /// `own`, or a judge's model.
+    /// `own`, `latest`, or a judge's model.
     pub rated_by: Option<String>,
+    /// The levels that the others are compared with, with commas between them.
+    pub reference: Option<String>,
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -22,6 +22,13 @@ impl Tables<'_> {
         )
     }
 
+    pub(super) fn valid_attempt(&mut self, seat: SeatId, attempt: u32, id: Option<&str>) {
+        self.attempt(seat, attempt, "valid", id);
+        if self.meeting.participants[seat.index()].agent == AgentKind::Hybrid {
+            add!(self, OverriddenProposal { event_seq: self.seq });
+        }
+    }
+
     pub(super) fn refused_proposal(&mut self, seat: SeatId, attempt: u32, fault: &Fault) {
         self.attempt(seat, attempt, fault.cause.name(), None);
         for (position, violation) in (1..).zip(&fault.violations) {
@@ -42,12 +49,10 @@ impl Tables<'_> {
         let id = self.meeting.proposal_id(tabled.number);
         let matter = &self.meeting.matter;
         let total = tabled.proposal.total_cost(matter);
-        if tabled.proposer != SeatId::MEDIATOR {
+        // The attempt that gave a sealed plan was recorded when it was sealed.
+        if tabled.proposer.is_participant() && attempt > 0 {
             self.set_propose_status("ok", None);
-            self.attempt(tabled.proposer, attempt, "valid", Some(&id));
-            if self.meeting.participants[tabled.proposer.index()].agent == AgentKind::Hybrid {
-                add!(self, OverriddenProposal { event_seq: self.seq });
-            }
+            self.valid_attempt(tabled.proposer, attempt, Some(&id));
         }
         add!(
             self,
@@ -59,7 +64,7 @@ impl Tables<'_> {
                 total_cost: total.map(Money::approximate),
                 currency: total.map(|total| total.currency.code()),
                 event_seq: self.seq,
-                proposer_seat: (tabled.proposer != SeatId::MEDIATOR).then_some(tabled.proposer.0),
+                proposer_seat: tabled.proposer.is_participant().then_some(tabled.proposer.0),
                 base: tabled.proposal.as_tour().and_then(|plan| plan.base.as_ref())
             }
         );
@@ -164,6 +169,9 @@ impl Tables<'_> {
                     }
                 );
             }
+        }
+        if self.meeting.compares_ballots {
+            self.earlier_ballots(id, ballots);
         }
         if adopted {
             self.final_proposal = Some(id.into());

@@ -51,6 +51,9 @@ pub(crate) fn meeting(id: &str) -> NewMeeting {
         },
         participants: Vec::new(),
         matter: Matter::Tour(Default::default()),
+        recommender: None,
+        compares_ballots: false,
+        keys: tourmeet_store::SetupKeys::of(Default::default()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where an experiment's scenarios come from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use tourmeet_document::{self as document, Field, KeyReader, Location, Node, Value};
@@ -11,16 +11,35 @@ use crate::load::cache::Memo;
 use crate::load::{Context, listed};
 use crate::{Conflict, Kind};
 
+pub(super) struct ScenarioSource {
+    file: PathBuf,
+    /// Whether the file holds no other scenario.
+    is_alone: bool,
+}
+
+/// Where the paths in a scenario start from, and its file if it has one to itself.
+pub(super) struct Origin<'a> {
+    pub folder: &'a Path,
+    pub own_file: Option<&'a Path>,
+}
+
+impl ScenarioSource {
+    fn origin(&self) -> Origin<'_> {
+        let folder = self.file.parent().unwrap_or(Path::new(""));
+        Origin { folder, own_file: self.is_alone.then_some(&self.file) }
+    }
+}
+
 pub(super) enum ScenarioPool {
-    /// Scenarios that were read from files, each with the folder of its file.
-    Files(Vec<(std::path::PathBuf, Node)>),
+    /// Scenarios that were read from files, each with its file.
+    Files(Vec<(ScenarioSource, Node)>),
     /// Scenarios that are drawn from a seed.
     Drawn {
         order: Order,
         count: u32,
         seed: u64,
-        /// The scenarios drawn so far, by their level of conflict and number of people.
-        drawn: Memo<(Conflict, u32), Vec<Node>>,
+        /// The scenarios drawn so far, by their level of conflict and their numbers of people and outsiders.
+        drawn: Memo<(Conflict, u32, u32), Vec<Node>>,
     },
 }
 
@@ -40,12 +59,10 @@ impl ScenarioPool {
             match document::read_text(&path).and_then(|text| document::parse(&file, &text)) {
                 Ok(mut root) => {
                     root.claim_for(&file);
-                    let folder = path.parent().unwrap_or(Path::new(""));
-                    nodes.extend(
-                        listed(&field.diagnostics.root(&root))
-                            .iter()
-                            .map(|one| (folder.to_owned(), one.node.clone())),
-                    );
+                    let listed = listed(&field.diagnostics.root(&root));
+                    let source =
+                        || ScenarioSource { file: path.clone(), is_alone: listed.len() == 1 };
+                    nodes.extend(listed.iter().map(|one| (source(), one.node.clone())));
                 }
                 Err(problem) => field.diagnostics.add(problem),
             }
@@ -62,6 +79,7 @@ impl ScenarioPool {
         table.set("kind", &mut order.kind, Field::parse::<Kind>);
         table.set("conflict", &mut order.conflict, Field::parse);
         table.set("people", &mut order.people, |field| field.whole(Order::PEOPLE));
+        table.set("outsiders", &mut order.outsiders, |field| field.whole(Order::OUTSIDERS));
         table.set("city", &mut order.city, |field| {
             field.read(|typed| Order::bundled_city(typed).map(Some))
         });
@@ -79,16 +97,17 @@ impl ScenarioPool {
         }
     }
 
-    pub(super) fn scenarios(&self, levels: &[Level], root: &Field) -> Vec<(&Path, Node)> {
-        let wanted @ Wanted { conflict, people } = Wanted::by(levels);
+    pub(super) fn scenarios(&self, levels: &[Level], root: &Field) -> Vec<(Origin<'_>, Node)> {
+        let wanted @ Wanted { conflict, people, outsiders } = Wanted::by(levels);
         match self {
             Self::Drawn { order, count, seed, drawn } => {
                 let order = Order {
                     conflict: conflict.unwrap_or(order.conflict),
                     people: people.unwrap_or(order.people),
+                    outsiders: outsiders.unwrap_or(order.outsiders),
                     ..order.clone()
                 };
-                let nodes = drawn.get_or((order.conflict, order.people), || {
+                let nodes = drawn.get_or((order.conflict, order.people, order.outsiders), || {
                     let drawn = order.draw(*seed, *count).map_err(|why| root.fault(why));
                     let location = Location::Flag("a drawn scenario".into());
                     let parsed = drawn.iter().flatten().filter_map(|scenario| {
@@ -96,16 +115,18 @@ impl ScenarioPool {
                     });
                     parsed.map(|node| node.placed_at(&location)).collect()
                 });
-                nodes.into_iter().map(|node| (Path::new(""), node)).collect()
+                let origin = || Origin { folder: Path::new(""), own_file: None };
+                nodes.into_iter().map(|node| (origin(), node)).collect()
             }
             Self::Files(nodes) => {
                 let found: Vec<_> = nodes
                     .iter()
                     .filter(|(_, node)| wanted.is_met_by(node))
-                    .map(|(folder, node)| (&**folder, node.clone()))
+                    .map(|(source, node)| (source.origin(), node.clone()))
                     .collect();
                 if let Some(field) = level(levels, "conflict")
                     .or(level(levels, "people"))
+                    .or(level(levels, "outsiders"))
                     .filter(|_| found.is_empty() && !nodes.is_empty())
                 {
                     field.fault("no scenario in the files has this `conflict` and number of people; `tourmeet generate` writes some");
@@ -121,6 +142,7 @@ impl ScenarioPool {
 struct Wanted {
     conflict: Option<Conflict>,
     people: Option<u32>,
+    outsiders: Option<u32>,
 }
 
 impl Wanted {
@@ -128,16 +150,21 @@ impl Wanted {
         Self {
             conflict: level(levels, "conflict").and_then(Field::parse),
             people: level(levels, "people").and_then(|field| field.whole(Order::PEOPLE)),
+            outsiders: level(levels, "outsiders").and_then(|field| field.whole(Order::OUTSIDERS)),
         }
     }
 
     fn is_met_by(self, node: &Node) -> bool {
         let is_at = |wanted| matches!(child(node, "conflict"), Some(Value::Text(text)) if text.parse() == Ok(wanted));
         let seats = |wanted| matches!(child(node, "participants"), Some(Value::List(all)) if all.len() as u32 == wanted);
-        self.conflict.is_none_or(is_at) && self.people.is_none_or(seats)
+        let minority = |wanted| Order::outsiders_in(&node.to_json()) == wanted;
+        self.conflict.is_none_or(is_at)
+            && self.people.is_none_or(seats)
+            && self.outsiders.is_none_or(minority)
     }
 }
 
 fn level<'a, 'b>(levels: &'a [Level<'b>], name: &str) -> Option<&'a Field<'b>> {
-    levels.iter().find(|level| level.name == name).map(|level| &level.field)
+    let mut changes = levels.iter().flat_map(|level| &level.changes);
+    changes.find(|change| change.name == name).map(|change| &change.field)
 }
