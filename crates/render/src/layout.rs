@@ -42,7 +42,7 @@ pub fn dollars(amount: Decimal) -> String {
     format!("${:.*}", places as usize, amount.round_dp(places))
 }
 
-const LONGEST_UNBROKEN_FIGURE: usize = "+0.000 [+0.000, +0.000]".len();
+const LONGEST_UNBROKEN_FIGURE: usize = "0.00 ± 0.00 [0.00, 10.00]".len();
 
 /// A titled table whose columns never break a word, or a short figure with its interval.
 pub fn section(title: &str, header: &[String], rows: &[Vec<String>]) -> String {

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Seek, Write};
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use tourmeet_core::names;
+use tourmeet_core::{Currency, names};
+use tourmeet_itinerary::Catalogue;
 use tourmeet_store::{Cell, ExperimentFile, Store};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -20,6 +22,13 @@ const VERSIONS: &str = "
                                         'prompts', prompts, 'meetings', meetings))
     FROM (SELECT program, engine, checker, rules, prompts, count(DISTINCT meeting_id) AS meetings
           FROM versions GROUP BY 1, 2, 3, 4, 5)";
+
+static BUNDLED_CATALOGUES: LazyLock<Vec<(&str, Catalogue)>> = LazyLock::new(|| {
+    let read = |name| {
+        Some((name, Catalogue::from_csv(Catalogue::bundled_csv(name)?, Currency::USD).ok()?))
+    };
+    Catalogue::bundled_names().into_iter().filter_map(read).collect()
+});
 
 struct Bundle<W: Write + Seek> {
     archive: ZipWriter<W>,
@@ -114,6 +123,12 @@ impl<W: Write + Seek> Bundle<W> {
             let name = format!("catalogues/{}.json", tourmeet_scenario::id(&contents));
             self.add(&name, &format!("{contents:#}\n"))?;
             keys[key] = format!("../{name}").into();
+        }
+        // Under its name, a bundled catalogue lets the scenario be run as it stands.
+        let is_used =
+            |(_, bundled): &&(&str, Catalogue)| constraints.places.as_deref() == Some(bundled);
+        if let Some((name, _)) = BUNDLED_CATALOGUES.iter().find(is_used) {
+            keys["places"] = json!(name);
         }
         let templates = &scenario.prompts.texts;
         for (name, _) in prompt_templates() {

@@ -11,7 +11,7 @@ use tourmeet_core::chat::{ErrorKind, ModelError};
 use tourmeet_core::{BoxFuture, Cause, Fault, Reply, Request, Response, Seat, Seed, View, names};
 use tourmeet_scenario::Recommender;
 
-use crate::{Config, Offer, Scenario};
+use crate::{Config, Offer, Problems, Scenario};
 
 const LONGEST_ERROR: usize = 1_000;
 
@@ -67,7 +67,14 @@ impl RecommenderSeat {
     }
 
     fn read(&self, keys: &Value) -> Result<Offer, Fault> {
-        let unreadable = |problems| Fault::new(Cause::Malformed, format!("{problems}"));
+        let unreadable = |problems: Problems| {
+            let each = problems.0.iter().map(|one| format!("{}: {}.", one.key, one.message));
+            let all = each.collect::<Vec<_>>().join(" ");
+            Fault::new(
+                Cause::Malformed,
+                names::shorten(all.trim_start_matches(": "), LONGEST_ERROR),
+            )
+        };
         self.scenario.read_recommendation(keys).map_err(unreadable)
     }
 }

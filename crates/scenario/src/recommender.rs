@@ -67,14 +67,19 @@ impl Scenario {
     }
 
     /// Reads a recommended plan. If it gives the time of every stop, those times are the ones that
-    /// are checked. Otherwise they are worked out.
+    /// are checked. Otherwise they are worked out. A stop may be just the name of a place.
     #[doc(hidden)]
     pub fn read_recommendation(&self, plan: &Value) -> Result<Offer, Problems> {
-        let stops =
-            [plan, &plan["stops"], &plan["destinations"]].into_iter().find_map(Value::as_array);
-        let is_timed =
-            stops.is_some_and(|stops| stops.iter().all(|stop| !stop["start_time"].is_null()));
-        self.plan_from(plan, if is_timed { Arrivals::Stated } else { Arrivals::Computed }, None)
+        let mut plan = plan.clone();
+        let mut is_timed = false;
+        for path in ["", "/stops", "/destinations"] {
+            let Some(Value::Array(stops)) = plan.pointer_mut(path) else { continue };
+            for stop in stops.iter_mut().filter(|stop| stop.is_string()) {
+                *stop = json!({"name": stop});
+            }
+            is_timed = stops.iter().all(|stop| !stop["start_time"].is_null());
+        }
+        self.plan_from(&plan, if is_timed { Arrivals::Stated } else { Arrivals::Computed }, None)
     }
 
     /// The plan of a built-in recommender, or none if it finds no valid one.

@@ -64,6 +64,12 @@ pub fn agreeable(body: &Value) -> Step {
     if properties.get("stops").is_some() {
         return plan("Old Town", "$10");
     }
+    if let Some(answer) = properties.get("answer") {
+        let first_choice = answer["enum"].get(0).cloned();
+        return say(
+            json!({"reason": "So I feel.", "answer": first_choice.unwrap_or("Fine.".into())}),
+        );
+    }
     if properties.get("reason").is_some() {
         return say(
             json!({"reason": "It will do.", "satisfaction": 8, "persona_consistency": 7, "plausibility": 6, "fairness": 5}),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tourmeet_analytics::{Report, Selection};
-use tourmeet_runner::{Config, LoadOptions, Plan, RunOptions, RunSummary, Store, Study};
+use tourmeet_runner::{Config, Judging, LoadOptions, Plan, RunOptions, RunSummary, Store, Study};
 use tourmeet_store::Cell;
 use tourmeet_testing::mock::{PAIR, Server, Step};
 
@@ -37,6 +37,20 @@ impl Database {
         let config = Arc::new(Config::load(Some(&path)).expect("a valid config"));
         let store = Store::open(&folder.path().join("tourmeet.db")).await.expect("a database");
         Self { store, config, folder, _model: model }
+    }
+
+    pub(crate) fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.folder.path().join(name), text).expect("a writable folder");
+    }
+
+    /// Has a judge rate everyone's satisfaction, and every transcript.
+    pub(crate) async fn judge(&self, model: &str) {
+        let ids = self.store.meeting_ids(None, true).await.expect("the ids");
+        let mut judging = Judging::default();
+        judging.model = Some(model.into());
+        judging.transcripts = true;
+        self.run(Plan::judge(&self.store, &ids, &judging, &self.config).await.expect("a plan"))
+            .await;
     }
 
     /// Reads a scenario or an experiment, which may name `pair.toml`. `set` is as for `--set`.

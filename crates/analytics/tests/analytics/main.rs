@@ -2,6 +2,8 @@
 
 mod coverage;
 mod database;
+mod effects;
+mod exports;
 mod reports;
 mod statements;
 mod statistics;

@@ -37,6 +37,7 @@ mod slurm;
 mod solving;
 mod speakers;
 mod storage;
+mod studies;
 mod templates;
 mod terminal_seat;
 mod versions;

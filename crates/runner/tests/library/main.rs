@@ -2,6 +2,7 @@
 
 mod authoring;
 mod conditions;
+mod designs;
 mod experiments;
 mod fixture;
 mod forks;
@@ -9,6 +10,8 @@ mod judging;
 mod locked_database;
 #[path = "../shared/options.rs"]
 mod options;
+mod questions;
+mod recommenders;
 mod released_ids;
 mod replays;
 mod scenarios;
