@@ -42,6 +42,9 @@ const USAGE: &str = "usage: cargo xtask TASK
   schemathesis         send generated requests to every route of the API
   watchers [PROFILE]   200 watchers over 50 meetings, and the cost of a stalled one (release)
   negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
+  genius FILE          negotiate the domains in a file of scenarios, beside NegMAS
+  scorable FOLDER      play the scorable games in a folder, under the voting rule `quota`
+  casino FILE…         fit `human_like` to CaSiNo's files, and cross-validate it
   orienteering FILE… [--tours M] [--json]
                        the route search on standard instances, beside PyVRP; with --json, alone
   osrm-test EXTRACT    run `places travel` against a real OSRM, and a meeting with its times
@@ -54,6 +57,11 @@ fn main() -> Result<()> {
     let caller = std::env::current_dir()?;
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let on_data = |script, packages: &[&str], paths: &[String]| {
+        let paths: Vec<String> =
+            paths.iter().map(|path| caller.join(path).display().to_string()).collect();
+        python::script(script, packages, "dev", &paths)
+    };
     match arguments.split_first().map(|(task, flags)| (task.as_str(), flags)) {
         Some(("lint", [])) => lint(),
         Some(("browser", [])) => web::browser(),
@@ -77,14 +85,12 @@ fn main() -> Result<()> {
         Some(("negotiation", count @ ([] | [_]))) => {
             negotiation::run(count.first().map_or("1000", String::as_str))
         }
+        Some(("genius", file @ [_])) => on_data("genius", &[negotiation::NEGMAS], file),
+        Some(("scorable", folder @ [_])) => on_data("scorable", &[], folder),
+        Some(("casino", files @ [_, ..])) => on_data("casino", &[], files),
         Some(("orienteering", arguments)) => orienteering::run(arguments, &caller),
-        Some(("osrm-test", [extract])) => python::script(
-            "routing",
-            &["osrm-bindings"],
-            "dev",
-            &[caller.join(extract).display().to_string()],
-        )
-        .context("OSRM's wheel needs Python 3.12 or later; name one in PYTHON"),
+        Some(("osrm-test", extract @ [_])) => on_data("routing", &["osrm-bindings"], extract)
+            .context("OSRM's wheel needs Python 3.12 or later; name one in PYTHON"),
         Some(("hours", files @ [_, ..])) => {
             let from_caller = |file: &String| {
                 file.replacen(

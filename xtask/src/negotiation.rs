@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::python::Python;
 use crate::{cargo, json_lines};
 
+pub(crate) const NEGMAS: &str = "negmas==0.16.0";
 const FIRST_SEED: &str = "1";
 /// NegMAS's negotiator of the same kind as each of our strategies.
 const STRATEGIES: [(&str, Option<&str>); 5] = [
@@ -25,7 +26,7 @@ fn number(figures: &Value, key: &str) -> f64 {
 }
 
 pub(crate) fn run(problems: &str) -> Result<()> {
-    let python = Python::with("peers", &["negmas==0.16.0"])?;
+    let python = Python::with("peers", &[NEGMAS])?;
     let measure = |mut command: Command, task: &str, count: &str| {
         json_lines(command.args([task, FIRST_SEED, count]))
     };

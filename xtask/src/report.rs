@@ -1,6 +1,5 @@
-//! The time and memory of a report on many meetings, beside pandas.
-
-use std::process::{Command, Stdio};
+//! The time and memory of a report on many meetings, beside pandas. `EARLIER_PROGRAM` may name
+//! another build of tourmeet to time as well.
 
 use anyhow::Result;
 
@@ -13,11 +12,11 @@ factors = { voting_rule = ['majority', 'least_misery'], turn_rule = ['round_robi
 
 pub(crate) fn benchmark(profile: &str) -> Result<()> {
     let (program, folder) = (build(profile)?, empty_folder(target().join("report"))?);
-    let (study, db) = (folder.join("study.toml"), folder.join("study.db"));
+    let study = folder.join("study.toml");
     std::fs::write(&study, STUDY)?;
-    run(Command::new(&program).arg("run").arg(study).arg("--db").arg(&db).stdout(Stdio::null()))?;
     run(Python::with("peers", &["pandas"])?
         .command()
         .arg("xtask/peers/report.py")
-        .args([program, db]))
+        .args([study, program])
+        .args(std::env::var_os("EARLIER_PROGRAM")))
 }

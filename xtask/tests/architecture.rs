@@ -11,7 +11,7 @@ const MOST_LINES: usize = 7_000;
 const CONFINED: &[(&str, &[&str])] = &[
     ("sqlx", &["store", "testing"]),
     ("reqwest", &["llm", "places", "search"]),
-    ("tokio", &["llm", "search", "store", "runner", "server", "cli", "python"]),
+    ("tokio", &["llm", "search", "store", "analytics", "runner", "server", "cli", "python"]),
     ("pyo3", &["python"]),
     ("minijinja", &["agents", "export", "server"]),
     ("axum", &["server"]),

@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use polars::prelude::{
     DataFrame, DataType, JoinArgs, JoinType, MaintainOrderJoin, SortMultipleOptions,
 };
-use polars_lazy::prelude::{Expr, IntoLazy, LazyFrame, col, len};
+use polars_lazy::prelude::{Expr, IntoLazy, LazyFrame, col, len, lit};
 
 use crate::Result;
 use crate::grouping::{Grouping, LABEL};
 use crate::stats::{Sample, UnitSum};
+
+/// Sums over more rows than this are worked out for a part of the clusters at a time, to save memory.
+const ROWS_AT_A_TIME: usize = 300_000;
 
 /// Joins that keep the order of their rows, so that every sum is the same from run to run.
 pub(crate) trait JoinOn {
@@ -31,6 +34,12 @@ fn join(left: LazyFrame, right: LazyFrame, keys: &[&str], how: JoinType) -> Lazy
     let keys: Vec<Expr> = keys.iter().map(|key| col(*key)).collect();
     let arguments = JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(how) };
     left.join(right, &keys, &keys, arguments)
+}
+
+/// One column, `key`, for a meeting and a small number such as a seat. A join on two columns takes
+/// several times the memory.
+pub(crate) fn meeting_and(number: &str) -> Expr {
+    (col("meeting").cast(DataType::Int64) * lit(1_i64 << 32) + col(number)).alias("key")
 }
 
 pub(crate) fn sorted(rows: LazyFrame, by: &[&str]) -> LazyFrame {
@@ -77,20 +86,28 @@ pub struct Count {
 pub(crate) struct Grouped<'a> {
     pub grouping: &'a Grouping,
     pub rows: LazyFrame,
+    /// How many rows there were before the join.
+    height: usize,
 }
 
 impl Grouping {
     /// A meeting's rows count in every cell that has the meeting.
     pub(crate) fn of_meetings(&self, rows: &DataFrame) -> Grouped<'_> {
         let members = self.members.clone().lazy().select(["meeting", "cluster", "cell"].map(col));
-        Grouped { grouping: self, rows: rows.clone().lazy().inner_join_on(members, &["meeting"]) }
+        let height = rows.height();
+        Grouped {
+            grouping: self,
+            rows: rows.clone().lazy().inner_join_on(members, &["meeting"]),
+            height,
+        }
     }
 
     /// A person's rows count only under their own label, if people are told apart by it.
     pub(crate) fn of_people(&self, rows: &DataFrame) -> Grouped<'_> {
         let keys: &[&str] = if self.by_label { &["meeting", LABEL] } else { &["meeting"] };
+        let height = rows.height();
         let rows = rows.clone().lazy().inner_join_on(self.members.clone().lazy(), keys);
-        Grouped { grouping: self, rows }
+        Grouped { grouping: self, rows, height }
     }
 }
 
@@ -101,7 +118,7 @@ impl Grouped<'_> {
     }
 
     pub(crate) fn filter(&self, condition: Expr) -> Self {
-        Self { grouping: self.grouping, rows: self.rows.clone().filter(condition) }
+        Self { rows: self.rows.clone().filter(condition), ..*self }
     }
 
     fn for_each_cell<T: Clone + Default>(&self) -> Vec<T> {
@@ -138,18 +155,42 @@ impl Grouped<'_> {
             (part.clone() * part).alias("squares"),
             whole.cast(DataType::Float64).alias("count"),
         ];
-        columns.extend(key.clone().map(|key| key.alias("key")));
+        columns.extend(key.map(|key| key.alias("key")));
         let sums =
             [col("total").sum(), col("squares").sum(), col("count").sum(), len().alias("rows")];
-        let sums =
-            sorted(self.rows.clone().select(columns).group_by(by).agg(sums), by).collect()?;
-        let [clusters, totals, squares, counts, rows] =
-            ["cluster", "total", "squares", "count", "rows"].map(|name| numbers(&sums, name));
-        let (clusters, totals, squares, counts, rows) =
-            (clusters?, totals?, squares?, counts?, rows?);
-        let keys = key.map(|_| numbers(&sums, "key")).transpose()?;
         let mut samples: Vec<BTreeMap<u32, Sample>> = self.for_each_cell();
-        for (at, cluster) in clusters.into_iter().enumerate() {
+        for rows in self.parts() {
+            let sums = sorted(rows.select(&columns).group_by(by).agg(&sums), by).collect()?;
+            self.add_to_samples(&sums, &mut samples)?;
+        }
+        Ok(samples)
+    }
+
+    /// The rows of the first clusters, then those of the next, and so on.
+    fn parts(&self) -> Vec<LazyFrame> {
+        if self.height <= ROWS_AT_A_TIME {
+            return vec![self.rows.clone()];
+        }
+        let clusters = self.grouping.clusters.len();
+        let step = clusters.div_ceil(self.height.div_ceil(ROWS_AT_A_TIME)).max(1);
+        let part = |start: usize| {
+            let [start, end] = [start, start + step].map(|at| lit(at as i32));
+            self.rows.clone().filter(col("cluster").gt_eq(start).and(col("cluster").lt(end)))
+        };
+        (0..clusters).step_by(step).map(part).collect()
+    }
+
+    fn add_to_samples(
+        &self,
+        sums: &DataFrame,
+        samples: &mut [BTreeMap<u32, Sample>],
+    ) -> Result<()> {
+        let totals = numbers(sums, "total")?;
+        let squares = numbers(sums, "squares")?;
+        let counts = numbers(sums, "count")?;
+        let rows = numbers(sums, "rows")?;
+        let keys = sums.schema().contains("key").then(|| numbers(sums, "key")).transpose()?;
+        for (at, cluster) in numbers(sums, "cluster")?.into_iter().enumerate() {
             let cluster = &self.grouping.clusters[cluster as usize];
             let key = keys.as_ref().map_or(0, |keys| keys[at] as u32);
             samples[cluster.cell].entry(key).or_default().0.push(UnitSum {
@@ -160,14 +201,21 @@ impl Grouped<'_> {
                 missing: (rows[at] - counts[at]).max(0.0),
             });
         }
-        Ok(samples)
+        Ok(())
     }
 
     /// How often each value of a column occurs. A row counts `times` times.
     pub(crate) fn counts(&self, column: &str, times: Option<&str>) -> Result<Vec<Vec<Count>>> {
         let count = times.map_or(len(), |times| col(times).cast(DataType::Int64).sum());
-        let rows = self.rows.clone().filter(col(column).is_not_null());
-        let counts = rows.group_by(["cell", column]).agg([count.alias("count")]);
+        let of_part = |rows: LazyFrame| {
+            let rows = rows.filter(col(column).is_not_null());
+            rows.group_by(["cell", column]).agg([count.clone().alias("count")]).collect()
+        };
+        let mut parts = DataFrame::empty();
+        for rows in self.parts() {
+            parts.vstack_mut_owned(of_part(rows)?)?;
+        }
+        let counts = parts.lazy().group_by(["cell", column]).agg([col("count").sum()]);
         let counts =
             sorted(counts, &["cell", column]).with_column(col(column).cast(DataType::String));
         let counts = counts.collect()?;

@@ -40,8 +40,7 @@ impl Database {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(path, flags)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
-        connection
-            .execute_batch("PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY; BEGIN")?;
+        connection.execute_batch("PRAGMA cache_size = -4096; PRAGMA temp_store = MEMORY; BEGIN")?;
         Ok(Self(connection))
     }
 

@@ -31,7 +31,8 @@ mod tables;
 pub use export::{EXPORT_TABLES, ExportTable};
 pub use figures::Figure;
 pub use report::{
-    Agreement, Answers, Comparison, Condition, Effect, LabelledPeople, Report, Version,
+    AgainstPeople, Agreement, Answers, Comparison, Condition, Effect, LabelledPeople, Report,
+    Version,
 };
 pub use selection::Selection;
 pub use tables::Table;

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use polars::prelude::{DataFrame, DataType};
-use polars_lazy::prelude::{Expr, IntoLazy, NULL, col, len, lit, when};
+use polars_lazy::prelude::{Expr, IntoLazy, NULL, col, cols, len, lit, when};
 use tourmeet_core::Ballot;
 
 use crate::Result;
-use crate::aggregate::JoinOn;
+use crate::aggregate::{JoinOn, meeting_and};
 use crate::database::{Database, Query};
 use crate::listing::Listing;
 use crate::raters::Raters;
@@ -157,10 +157,14 @@ impl Outcomes {
             .fold(meetings.lazy(), |all, part| all.left_join_on(part, &["meeting"]));
         let for_the_final_plan = (votes.clone().lazy())
             .filter(col("is_final").eq(lit(1)).and(is_in_favour()))
-            .select([col("meeting"), col("voter").alias("seat"), col("is_final").alias("was_for")]);
+            .select([meeting_and("voter"), col("is_final").alias("was_for")]);
         let is_victim = col("satisfaction").lt_eq(lit(VICTIM_SCORE));
-        let people =
-            people.lazy().left_join_on(for_the_final_plan, &["meeting", "seat"]).with_columns([
+        let people = people
+            .lazy()
+            .with_column(meeting_and("seat"))
+            .left_join_on(for_the_final_plan, &["key"])
+            .drop(cols(["key"]))
+            .with_columns([
                 is_victim.clone().alias("victim"),
                 only_if(col("was_for").is_not_null(), is_victim).alias("regret"),
                 col("has_plan").eq(lit(1)).and(col("satisfaction").is_null()).alias("unrated"),
@@ -170,7 +174,9 @@ impl Outcomes {
             people: people.collect()?,
             proposals: proposals
                 .lazy()
-                .left_join_on(asks.lazy(), &["meeting", "turn"])
+                .with_column(meeting_and("turn"))
+                .left_join_on(asks.lazy().select([meeting_and("turn"), col("asked")]), &["key"])
+                .drop(cols(["key", "turn"]))
                 .collect()?,
             actions,
             votes,

@@ -10,6 +10,7 @@ mod findings;
 mod labels;
 mod methods;
 mod metrics;
+mod observed;
 mod versions;
 mod warnings;
 
@@ -26,6 +27,7 @@ pub(crate) use effects::EffectKind;
 pub use effects::{Comparison, Effect};
 pub use labels::LabelledPeople;
 pub(crate) use metrics::MetricName;
+pub use observed::AgainstPeople;
 pub use versions::Version;
 
 use crate::database::Database;
@@ -64,6 +66,8 @@ pub struct Report {
     pub comparisons: Vec<Comparison>,
     /// How much more often each later seat's proposals were adopted than the first seat's.
     pub seat_comparisons: Vec<Comparison>,
+    /// The simulation and some baselines beside what real people did, where scenarios say that.
+    pub against_people: Vec<AgainstPeople>,
     /// How closely each judge agrees with people, where both rated the same meetings.
     pub judge_agreement: Vec<Agreement>,
     /// Whose ratings of satisfaction are used: `own`, `latest`, or a judge's model.
@@ -121,20 +125,24 @@ impl Report {
         let sources = Sources { database, listing, outcomes, raters, grouping };
         let references = design::references(labelled.as_ref().unwrap_or(grouping), selection)?;
         let design = |grouping| Design::new(grouping, &references, raters);
+        // These come first, so that their samples are not in memory together with the compared ones.
+        let conditions = condition::all(&sources, shown)?;
+        let seat_comparisons = effects::between_seats(outcomes, grouping)?;
         let compared = metrics::compared(outcomes, grouping)?;
         let mut report = Self {
             title: listing.title.clone(),
             experiment: listing.experiment.clone(),
             factors: factors.known.clone(),
             versions: versions::read(outcomes, shown)?,
-            conditions: condition::all(&sources, shown)?,
+            conditions,
             effects: effects::of_factors(&design(grouping), &compared),
             comparisons: if shown.by_label {
                 effects::between_conditions(&design(shown), &metrics::compared(outcomes, shown)?)
             } else {
                 effects::between_conditions(&design(grouping), &compared)
             },
-            seat_comparisons: effects::between_seats(outcomes, grouping)?,
+            seat_comparisons,
+            against_people: observed::all(&sources, grouping)?,
             judge_agreement: agreement::of_judges(outcomes, raters)?,
             rated_by: raters.of_satisfaction.clone(),
             transcript_judge: raters.of_transcripts.clone(),

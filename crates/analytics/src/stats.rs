@@ -159,7 +159,8 @@ impl Sample {
         if of == 0 {
             return Rate::default();
         }
-        let rate = count as f64 / of as f64;
+        // The values of a baseline that chooses at random are chances, and not just 0 or 1.
+        let rate = self.total() / self.count();
         let units = self.observed().count();
         let jackknife = self.jackknife().zip(quantile(units as f64));
         let effective_size = |end: f64| {

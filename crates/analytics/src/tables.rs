@@ -3,6 +3,7 @@
 pub(crate) mod cells;
 mod differences;
 mod metrics;
+mod observed;
 
 use std::collections::BTreeMap;
 
@@ -91,6 +92,8 @@ impl Report {
         let ratings = self.note_on_ratings();
         let judge = self.transcript_judge.as_deref().unwrap_or_default();
         vec![
+            self.choices_against_people(),
+            self.satisfaction_against_people(),
             self.by_label(&ratings),
             self.effects_table(("main-effects", "Main effects"), of_kind(EffectKind::Main), &self.note_on_main_effects()),
             self.effects_table(("interactions", "Interactions"), of_kind(EffectKind::Interaction), "Each is the first difference at one level of the second factor, minus the same at the other."),

@@ -15,7 +15,7 @@ use tourmeet_core::{
     Metric, Rating, RatingSource, Reply, Request, Response, Seat, SeatId, Seed, Speech, Task, View,
 };
 use tourmeet_subject::Offer;
-use tourmeet_utility::Utility;
+use tourmeet_utility::{Strategy, Utility};
 
 use crate::approval::approval;
 use bargainer::{Bargainer, RequestContext};
@@ -30,6 +30,10 @@ pub struct RuleSeat {
     utility: Utility,
     bargainer: Arc<dyn Bargainer>,
 }
+
+/// The line from utility to satisfaction that fits people's ratings in CaSiNo, as its value at a utility
+/// of 0 and its slope. `cargo xtask casino` fits it.
+const PEOPLES_SATISFACTION: (f64, f64) = (4.7, 6.8);
 
 const NOTHING_WILL_DO: &str =
     "I find nothing within the constraints that is both free of my vetoes and worth my while.";
@@ -73,12 +77,14 @@ impl RuleSeat {
         request: &'a Request,
         view: &'a View<Offer>,
     ) -> RequestContext<'a> {
-        RequestContext { request, view, demand: Demand::of(&self.utility, self.best(), view) }
+        let demand = Demand::of(&self.utility, self.best(), view);
+        RequestContext { request, view, demand, may_yield: false }
     }
 
     pub(crate) fn breach_at(&self, offer: &Offer, now: &RequestContext) -> Option<Breach> {
-        let is_short =
-            || (!now.demand.is_met_by(self.utility.of(offer))).then_some(Breach::BelowThreshold);
+        let is_enough =
+            || now.demand.is_met_by(self.utility.of(offer)) || self.bargainer.yields_to(offer, now);
+        let is_short = || (!is_enough()).then_some(Breach::BelowThreshold);
         self.utility.vetoes(offer).then_some(Breach::Veto).or_else(is_short)
     }
 
@@ -114,7 +120,10 @@ impl RuleSeat {
         let action = match (legal.contains(&ActionKind::Score), breach) {
             // Any higher score could pass for tolerable under some voting rule.
             (true, Some(_)) if !self.utility.tolerates(offer) => Action::Score { score: 1 },
-            (true, _) => Action::Score { score: now.demand.score(self.utility.of(offer)) },
+            (true, Some(_)) => Action::Score { score: now.demand.score(self.utility.of(offer)) },
+            (true, None) => Action::Score {
+                score: now.demand.score(self.utility.of(offer).max(now.demand.least)),
+            },
             (false, None) => Action::Accept,
             (false, Some(_)) => Action::Reject,
         };
@@ -189,14 +198,17 @@ impl RuleSeat {
         let reason = utility.map_or("It has something in it that I rule out.".into(), |u| {
             format!("Its utility for me is {u:.2}.")
         });
-        let scores =
-            vec![(Metric::Satisfaction, (1.0 + 9.0 * utility.unwrap_or(0.0)).round() as u8)];
+        let is_human_like = self.utility.profile().strategy == Strategy::HumanLike;
+        let (at_zero, slope) = if is_human_like { PEOPLES_SATISFACTION } else { (1.0, 9.0) };
+        let score = utility.map_or(1.0, |utility| (at_zero + slope * utility).min(10.0));
+        let scores = vec![(Metric::Satisfaction, score.round() as u8)];
         Reply::Rate(Rating { source: RatingSource::Utility, model: None, scores, reason })
     }
 
     /// The same reply as [`Seat::respond`] gives, for callers that are not async.
     pub fn reply(&self, request: &Request, view: &View<Offer>) -> Reply<Offer> {
-        let now = self.request_context(request, view);
+        let now =
+            RequestContext { may_yield: !view.is_improving, ..self.request_context(request, view) };
         let (action, speech) = match (&request.task, &view.on_vote) {
             (Task::Act { legal }, Some(tabled)) => self.vote(&tabled.proposal, legal, &now),
             (Task::Act { legal }, None) => self.converse(legal, &now),

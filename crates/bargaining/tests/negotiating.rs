@@ -64,6 +64,8 @@ fn assert_nobody_is_sold_out(problem: &Problem, held: &Held) {
                 }
             }
             Body::VoteClosed { adopted: true, .. } => current = on_vote.clone(),
+            // A promise is about reaching an agreement, and not about giving up a better one.
+            Body::ChangeOffered { .. } => promises.clear(),
             Body::Acted { seat, action: Action::Accept | Action::Score { score: 2.. }, .. } => {
                 assert_tolerable(*seat, &on_vote)
             }
@@ -91,9 +93,9 @@ proptest! {
     #[test]
     fn no_rule_based_or_hybrid_seat_accepts_a_veto_or_goes_below_its_reservation(
         seed in any::<u64>(),
-        people in prop::collection::vec((0..5_usize, 0.0..1.0, prop::collection::vec((0..3_u16, 0..3_u16), 0..3)), 2..=4),
+        people in prop::collection::vec((0..Strategy::ALL.len(), 0.0..1.0, prop::collection::vec((0..3_u16, 0..3_u16), 0..3)), 2..=4),
         voting_rule in prop::sample::select(vec!["unanimous", "majority", "least_misery", "average_without_misery", "nash"]),
-        (is_hybrid, is_mediated) in any::<(bool, bool)>(),
+        (is_hybrid, is_mediated, is_improved) in any::<(bool, bool, bool)>(),
     ) {
         let mut problem = Problem::random(seed, people.len(), 3, 3, Strategy::Integrative);
         Arc::make_mut(&mut problem.decision).forbidden = vec![vec![Term { issue: 0, option: 0 }, Term { issue: 1, option: 1 }]];
@@ -106,6 +108,7 @@ proptest! {
         protocol.voting_rule = voting_rule.into();
         protocol.end_on_adoption = voting_rule == "unanimous";
         protocol.deadlock_detection = is_mediated;
+        protocol.improve_agreement = is_improved;
         protocol.max_rounds = Some(8);
         let held = if is_hybrid {
             hold(&problem, protocol, seed, |rules| {
@@ -153,4 +156,65 @@ fn the_strategies_by_time_give_ground_in_their_order() {
         (0..10).map(|seed| held(seed).rounds).sum::<u32>()
     });
     assert!(rounds[0] < rounds[1] && rounds[1] < rounds[2], "{rounds:?}");
+}
+
+#[test]
+fn improving_an_agreement_harms_nobody_and_leaves_few_that_could_be_bettered() {
+    let mut improving = Protocol::for_decision();
+    improving.improve_agreement = true;
+    let mut optimal = [0, 0];
+    for seed in 6_001..=6_100 {
+        let problem = Problem::random(seed, 2, 7, 5, Strategy::Integrative);
+        let (space, people) = problem.decision_utilities();
+        let solution = solve(&space, &people);
+        let [before, after] = [Protocol::for_decision(), improving.clone()]
+            .map(|protocol| negotiate(&problem, protocol, seed).agreement.expect("an agreement"));
+        assert!(people.iter().all(|one| one.utility(&after) >= one.utility(&before) - 1e-9));
+        for (count, outcome) in optimal.iter_mut().zip([before, after]) {
+            *count += u32::from(solution.improvement_on(&outcome, &people).is_none());
+        }
+    }
+    assert!(optimal[0] < optimal[1] && optimal[1] >= 95, "{optimal:?}");
+}
+
+#[test]
+fn a_proposal_that_comes_back_says_why() {
+    let mut returns = 0;
+    for (seed, strategy) in (0..60).zip(Strategy::ALL.iter().cycle()) {
+        let problem = Problem::random(seed, 3, 1, 8, *strategy);
+        let mut proposed = Vec::new();
+        let mut announcement = String::new();
+        for event in negotiate(&problem, Protocol::for_decision(), seed).log {
+            if let Body::Acted { action: Action::Propose, speech, .. } = event.body {
+                announcement = speech.message;
+            } else if let Body::VoteOpened { tabled, .. } = event.body {
+                let comes_back = proposed.contains(&tabled.proposal);
+                assert_eq!(announcement.contains("again, because"), comes_back, "{announcement}");
+                returns += usize::from(comes_back);
+                proposed.push(tabled.proposal.clone());
+            }
+        }
+    }
+    assert!(returns > 0);
+}
+
+#[test]
+fn human_like_seats_who_trade_reach_more_welfare_than_those_who_split_each_issue() {
+    let welfare = [0.0, 1.0].map(|trading| {
+        let of_seed = |seed| {
+            let mut problem = Problem::random(seed, 2, 3, 4, Strategy::HumanLike);
+            problem.profiles.iter_mut().for_each(|profile| profile.trading = trading);
+            // Each option that is better for the first person is worse for the second.
+            let mut opposite = problem.profiles[0].values.clone();
+            for value in opposite.values_mut().flat_map(|issue| issue.values_mut()) {
+                *value = 1.0 - *value;
+            }
+            problem.profiles[1].values = opposite;
+            let held = negotiate(&problem, Protocol::for_decision(), seed);
+            let agreement = held.agreement.expect("an agreement");
+            problem.decision_utilities().1.iter().map(|one| one.utility(&agreement)).sum::<f64>()
+        };
+        (0..50).map(of_seed).sum::<f64>() / 50.0
+    });
+    assert!(welfare[0] + 0.02 < welfare[1], "{welfare:?}");
 }

@@ -1,6 +1,7 @@
 //! Commands and flags. Their doc comments are the text of `--help`.
 
 mod cluster;
+mod import;
 mod places;
 mod spending;
 mod studies;
@@ -13,6 +14,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, 
 use tourmeet_runner::{JournalMode, LoadOptions, Shard};
 
 pub(crate) use cluster::SlurmFlags;
+pub(crate) use import::{ImportFlags, ImportSource};
 pub(crate) use places::PlacesCommand;
 pub(crate) use spending::{CapFlags, SpendingFlags};
 pub(crate) use studies::*;
@@ -91,7 +93,12 @@ pub(crate) enum Command {
         /// Write a tour of this catalogue, with likes drawn from its tags
         #[arg(long, value_name = "CSV")]
         places: Option<PathBuf>,
+        /// Write a decision among the options in this spreadsheet, which is CSV or xlsx
+        #[arg(long, value_name = "FILE", conflicts_with = "places")]
+        from: Option<PathBuf>,
     },
+    /// Make scenarios from CaSiNo, a survey or a Genius domain
+    Import(ImportFlags),
     /// Make a catalogue of real places, or the journey times between them
     #[command(subcommand)]
     Places(PlacesCommand),

@@ -37,9 +37,10 @@ async fn run(command: Command, common: &Common) -> Result<(), Failure> {
         Command::Solve { file, changes } => commands::solve(&file, &changes, &config()?, common),
         Command::Resume { id, flags } => commands::resume(&id, &flags, config()?, common).await,
         Command::Fork(flags) => commands::fork(&flags, config()?, common).await,
-        Command::Init { kind, output, places } => {
-            commands::init(kind, output, places.as_deref(), common)
+        Command::Init { kind, output, places, from } => {
+            commands::init(kind, output, places.as_deref(), from.as_deref(), common)
         }
+        Command::Import(flags) => commands::import(&flags, &config()?, common),
         Command::Places(command) => commands::places(command, common).await,
         Command::Check { file, itinerary, changes } => {
             commands::check(&file, itinerary.as_deref(), &changes, &config()?, common)

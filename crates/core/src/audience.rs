@@ -96,6 +96,7 @@ impl<P> Body<P> {
             | Self::TurnStarted { .. }
             | Self::Answered { .. }
             | Self::Deadlock { .. }
+            | Self::ChangeOffered { .. }
             | Self::Advised { .. }
             | Self::LimitReached { .. }
             | Self::Arbitrated { .. }

@@ -128,6 +128,11 @@ pub enum Body<P> {
         #[serde(flatten)]
         advice: Advice,
     },
+    /// After an agreement, the mediator offered a change to it, which goes to a vote next.
+    ChangeOffered {
+        /// What it said.
+        message: String,
+    },
     /// Someone without a seat spoke to everyone.
     Advised {
         /// The adviser's name.
@@ -275,6 +280,7 @@ impl<P> Body<P> {
             Self::Failed { .. } => "failed",
             Self::Overridden { .. } => "overridden",
             Self::Deadlock { .. } => "deadlock",
+            Self::ChangeOffered { .. } => "change_offered",
             Self::Advised { .. } => "advised",
             Self::LimitReached { .. } => "limit_reached",
             Self::Arbitrated { .. } => "arbitrated",
@@ -314,6 +320,7 @@ impl<P> Body<P> {
             Self::Arbitrated { by, .. } => *by,
             Self::Called { call } => Some(call.seat),
             Self::Deadlock { .. }
+            | Self::ChangeOffered { .. }
             | Self::Advised { .. }
             | Self::LimitReached { .. }
             | Self::VoteClosed { .. }

@@ -56,7 +56,7 @@ pub use journal::Journal;
 pub use log::{final_plan_in, proposals_in};
 pub use measures::{GroupMeasures, Measures, PersonMeasures};
 pub use money::Money;
-pub use number::{parse_decimal, parse_flag, refuse_ambiguous_comma};
+pub use number::{BadAmount, parse_decimal, parse_flag, parse_grouped, refuse_ambiguous_comma};
 pub use officials::{Arbiter, Mediator};
 pub use persona::{AgentKind, ExplanationStyle, Member, Persona, Role, SeatId, find_member};
 pub use proposal::{Proposal, Tabled, Term, Violation};

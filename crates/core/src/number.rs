@@ -51,16 +51,19 @@ fn could_be_thousands(before: &str, after: &str) -> bool {
         && before.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Why some digits are no amount.
 #[derive(Debug, PartialEq)]
-pub(crate) enum BadAmount {
+pub enum BadAmount {
     /// `1.500` is 1500 to some readers and 1.5 to others.
     Ambiguous,
+    /// It has over 12 digits.
     TooLarge,
+    /// Its marks are in the wrong places.
     Malformed,
 }
 
 /// Reads digits that may be grouped in thousands, with either decimal mark.
-pub(crate) fn parse_grouped(digits: &str) -> Result<Decimal, BadAmount> {
+pub fn parse_grouped(digits: &str) -> Result<Decimal, BadAmount> {
     let (whole, fraction) = match decimal_mark(digits)? {
         Some(at) => (&digits[..at], &digits[at + 1..]),
         None => (digits, "0"),

@@ -3,11 +3,17 @@
 
 use crate::{Advice, Remedy, View};
 
-/// Tries to end a deadlock. It knows only what was said aloud.
+/// Tries to end a deadlock, or to improve an agreement. It knows only what was said aloud.
 pub trait Mediator<P>: Send + Sync {
     /// What to say and, for a compromise, what to propose. Returns none if the remedy does not
     /// apply to this kind of proposal.
     fn advise(&self, remedy: Remedy, view: &View<P>) -> Option<(Advice, Option<P>)>;
+
+    /// A change to the agreed plan that may be better for someone and worse for nobody, with the words
+    /// that offer it. Returning none ends the meeting.
+    fn improve(&self, _view: &View<P>) -> Option<(String, P)> {
+        None
+    }
 }
 
 /// Ranks proposals when a meeting reaches its limit. Unlike the mediator, it knows the profiles.

@@ -19,6 +19,8 @@ pub struct View<P> {
     pub round: u32,
     /// The meeting's limit on rounds, if it has one.
     pub max_rounds: Option<u32>,
+    /// Whether the group has agreed on the current plan, and now only hears the mediator's changes.
+    pub is_improving: bool,
     /// The plan in the seat's last refused reply, if that had one. The group has not seen it.
     pub refused: Option<Arc<P>>,
     /// Whoever wants the seat's words while they are being written.
@@ -56,6 +58,7 @@ impl<P> View<P> {
             unsatisfied: Vec::new(),
             round: 0,
             max_rounds: None,
+            is_improving: false,
             refused: None,
             listener: None,
             viewer,

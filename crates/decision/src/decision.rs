@@ -1,8 +1,12 @@
 //! What there is to decide.
 
+use std::collections::BTreeMap;
+
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use tourmeet_core::{Currency, Money, Term, Unreadable, names};
+
+use crate::{Attribute, AttributeValue, Requirement};
 
 /// The issues of a household decision, and the hard constraints on their options.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +26,14 @@ pub struct Decision {
     /// Constraints in free text. The seats are told them, but no outcome is checked against them.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub unchecked: String,
+    /// The attributes that its options have, besides their cost, days, comfort and risk.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
+    pub attributes: Vec<Attribute>,
+    /// What the chosen options must be like.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
+    pub require: Vec<Requirement>,
 }
 
 /// One question to settle, such as how to travel.
@@ -33,7 +45,7 @@ pub struct Issue {
     pub options: Vec<Alternative>,
 }
 
-/// One option of an issue. An outcome's attributes are the sums of its options' attributes.
+/// One option of an issue. An outcome's cost, days, comfort and risk are the sums of its options'.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -52,6 +64,10 @@ pub struct Alternative {
     pub comfort: f64,
     /// How risky it is. A profile weighs this by its `risk_aversion`.
     pub risk: f64,
+    /// Its value for each attribute, by name. One that is unknown is left out.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[doc(hidden)]
+    pub attributes: BTreeMap<String, AttributeValue>,
 }
 
 impl Decision {
@@ -68,6 +84,15 @@ impl Decision {
     /// The issue and the option together, as in "transport: night_train".
     pub fn label(&self, term: Term) -> String {
         format!("{}: {}", self.issue_of(term), self.option(term).name)
+    }
+
+    /// An option's name in a sentence. If another issue has an option of that name, it is as in "none for
+    /// Radio".
+    #[doc(hidden)]
+    pub fn spoken_name(&self, term: Term) -> String {
+        let name = &self.option(term).name;
+        let is_shared = self.terms().any(|other| other != term && self.option(other).name == *name);
+        if is_shared { format!("{name} for {}", self.issue_of(term)) } else { name.clone() }
     }
 
     /// Every option of every issue, in order.
@@ -96,7 +121,22 @@ impl Decision {
             self.forbidden.iter().map(|terms| format!("never {}", self.together(terms)));
         let unchecked = (!self.unchecked.is_empty())
             .then(|| format!("{} (not checked automatically)", self.unchecked));
-        budget.into_iter().chain(days).chain(forbidden).chain(unchecked).collect()
+        let required = self.require.iter().map(|requirement| requirement.describe(self));
+        budget.into_iter().chain(days).chain(forbidden).chain(required).chain(unchecked).collect()
+    }
+
+    /// Every attribute that an option's issue has, with its value, as in "rent: 950 EUR".
+    #[doc(hidden)]
+    pub fn facts(&self, term: Term) -> Vec<String> {
+        let options = &self.issues[usize::from(term.issue)].options;
+        let fact = |attribute: &Attribute| {
+            let value = self.option(term).attributes.get(&attribute.name);
+            let shown = value.map_or("unknown".into(), |value| attribute.show(value));
+            let is_of_issue =
+                options.iter().any(|option| option.attributes.contains_key(&attribute.name));
+            is_of_issue.then(|| format!("{}: {shown}", attribute.name))
+        };
+        self.attributes.iter().filter_map(fact).collect()
     }
 
     pub(crate) fn together(&self, terms: &[Term]) -> String {

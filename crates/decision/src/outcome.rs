@@ -47,7 +47,7 @@ impl Outcome {
     pub fn difference(&self, old: &Self, decision: &Decision) -> String {
         let changed = self.terms().zip(old.terms()).filter(|(new, old)| new != old);
         let change = |(new, old)| {
-            format!("{} in place of {}", decision.option(new).name, decision.option(old).name)
+            format!("{} in place of {}", decision.spoken_name(new), decision.option(old).name)
         };
         let changes = names::list(changed.map(change));
         let extra =
@@ -102,7 +102,19 @@ impl Proposal for Outcome {
                         format!("It cannot be {}. Change one of those.", decision.together(terms)),
                     )
                 });
-        cost.into_iter().chain(days).chain(forbidden).collect()
+        let unmet = decision.require.iter().filter_map(|requirement| {
+            let term = self.terms().find(|term| requirement.rules_out(*term, decision))?;
+            let attribute = decision.attribute(&requirement.attribute).ok()?;
+            let fact = attribute.fact(decision.value(term, &attribute.name).as_ref(), "");
+            let message = format!(
+                "{} will not do: {fact}, and the group requires {}. Choose another {}.",
+                decision.option(term).name,
+                requirement.condition(&attribute),
+                decision.issue_of(term)
+            );
+            Some(violation("requirement_not_met", message))
+        });
+        cost.into_iter().chain(days).chain(forbidden).chain(unmet).collect()
     }
 
     fn same_as(&self, other: &Self, _: &Decision) -> bool {

@@ -71,7 +71,8 @@ impl Diagnostics {
         }
     }
 
-    pub(crate) fn add_notice(&self, notice: Problem) {
+    /// Records a warning that is not about a key of this file.
+    pub fn add_notice(&self, notice: Problem) {
         remember(&self.notices, notice);
     }
 

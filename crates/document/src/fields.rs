@@ -235,6 +235,11 @@ impl<'a> KeyReader<'a> {
         Some(last)
     }
 
+    /// Reports no key of this table as unknown, because the caller reads the others itself.
+    pub fn allow_other_keys(&self) {
+        self.entries.iter().for_each(|listed| listed.is_known.set(true));
+    }
+
     /// The [`Field::prose`] of a key that has several names, or the empty string if it is missing.
     pub fn prose(&self, keys: &[&'static str]) -> String {
         self.get_any(keys).map(|field| field.prose()).unwrap_or_default()

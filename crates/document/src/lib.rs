@@ -32,6 +32,6 @@ pub use limits::LARGEST_FILE_MB;
 pub use overrides::steps;
 pub use problem::{Problem, Problems, text_within};
 pub use read::{parse, read_large_text, read_text, tidy};
-pub use sheets::{Sheet, read_sheets};
+pub use sheets::{Sheet, read_sheets, read_table};
 pub use tree::{Entry, Identity, Location, Node, Value};
 pub use whole_file::{WholeFile, replaceable};

@@ -29,6 +29,12 @@ impl Problem {
         Self { source, position: None, key: String::new(), message }
     }
 
+    /// A problem on one line of a table.
+    #[doc(hidden)]
+    pub fn on_line(source: impl ToString, line: usize, message: impl ToString) -> Self {
+        Self { position: Some((line, 1)), ..Self::of(source, message) }
+    }
+
     /// A problem with one key, whose line is not known.
     #[doc(hidden)]
     pub fn at(source: &str, key: &str, message: impl ToString) -> Self {

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use tourmeet_core::names;
 
 use crate::archive::{self, damaged};
 use crate::problem::Problem;
-use crate::read::{LARGEST_DATA_MB, tidy};
+use crate::read::{LARGEST_DATA_MB, read_text, tidy};
 
 const MOST_COLUMNS: u32 = 200;
 const MOST_ROWS: u32 = 200_000;
@@ -23,6 +24,30 @@ pub struct Sheet {
 
 /// The text of each cell that has any, by its row and column.
 type Cells = BTreeMap<u32, BTreeMap<u32, String>>;
+
+/// Reads one table as CSV text: a CSV file, or the sheet of a workbook that `wanted` names. Without
+/// that, the first sheet is read. The names of any others are returned too.
+pub fn read_table(path: &Path, wanted: Option<&str>) -> Result<(String, Vec<String>), Problem> {
+    let refuse = |why: String| Problem::of(path.display(), why);
+    match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "xlsx" | "xlsm" => {}
+        "xls" | "ods" | "numbers" => {
+            return Err(refuse("is in a format that is not read; save it as .xlsx or CSV".into()));
+        }
+        _ => return Ok((read_text(path)?, Vec::new())),
+    }
+    let mut sheets = read_sheets(path)?;
+    let known: Vec<&str> = sheets.iter().map(|sheet| &*sheet.name).collect();
+    let at = match wanted {
+        _ if known.is_empty() => return Err(refuse("has no sheet with anything in it".into())),
+        Some(typed) => {
+            names::choose(typed, &known, "one of its sheets").map_err(|error| refuse(error.0))?
+        }
+        None => 0,
+    };
+    let csv = sheets.remove(at).csv;
+    Ok((csv, sheets.into_iter().map(|sheet| sheet.name).collect()))
+}
 
 /// Reads each visible sheet that has a cell in it. A formula gives the value that was saved with it.
 pub fn read_sheets(path: &Path) -> Result<Vec<Sheet>, Problem> {

@@ -2,6 +2,7 @@
 
 mod arbitration;
 mod fold;
+mod improvement;
 mod mediation;
 mod opening;
 mod outside_rules;
@@ -61,6 +62,8 @@ pub struct Meeting<P: Proposal> {
     deadlock: DeadlockDetector<P>,
     mediator: Option<Box<dyn Mediator<P>>>,
     arbiter: Option<Arc<dyn Arbiter<P>>>,
+    /// How the group agreed, once the mediator has begun to offer changes to that agreement.
+    agreed: Option<EndReason>,
     /// The limit that sent the meeting to arbitration, if one did.
     limit: Option<EndReason>,
     /// Whether arbitration picked a proposal, once it is over.
@@ -133,6 +136,7 @@ impl<P: Proposal> Meeting<P> {
             deadlock: DeadlockDetector::default(),
             mediator: None,
             arbiter: None,
+            agreed: None,
             limit: None,
             arbitrated: None,
             rules,
@@ -296,6 +300,9 @@ impl<P: Proposal> Meeting<P> {
             return self.arbitrate(limit).map_or(Due::Reply, only);
         }
         match (&self.vote, self.end_reason(elapsed)) {
+            (Some(vote), _) if vote.waiting.is_empty() && self.agreed.is_some() => {
+                return only(vote.closed_with(self.count(vote, improvement::verdict)));
+            }
             (Some(vote), _) if vote.waiting.is_empty() => {
                 return match &self.rules.voting {
                     Voting::BuiltIn(rule) => {
@@ -309,7 +316,11 @@ impl<P: Proposal> Meeting<P> {
                 let end = || only(Body::Ended { reason: EndReason::NoDiscussion });
                 return self.opening_step().unwrap_or_else(end);
             }
-            (None, Some(reason)) => return only(self.conclude(reason)),
+            (None, Some(reason)) => {
+                let bodies =
+                    self.offer_a_change(elapsed).unwrap_or_else(|| vec![self.conclude(reason)]);
+                return Due::Events(bodies.into_iter().map(event).collect());
+            }
             // A vote that is under way finishes, whatever the limits.
             (Some(_), _) | (None, None) => {}
         }
@@ -377,18 +388,29 @@ impl<P: Proposal> Meeting<P> {
     }
 
     fn end_reason(&self, elapsed: Duration) -> Option<EndReason> {
-        let protocol = &self.rules.protocol;
+        let is_stalled = self.progress.idle >= 2 * self.rules.members.len();
+        (self.agreement().or(is_stalled.then_some(EndReason::Stalled)))
+            .or_else(|| self.limit_reached(self.progress.rounds, elapsed))
+    }
+
+    /// How the group has agreed, if it has.
+    fn agreement(&self) -> Option<EndReason> {
         let people = self.rules.members.len();
         let is_own = |plan: &&Adopted<P>| plan.tabled.proposer != SeatId::RECOMMENDER;
-        let adopted = self.current.as_ref().filter(|_| protocol.end_on_adoption).filter(is_own);
+        let adopted =
+            self.current.as_ref().filter(|_| self.rules.protocol.end_on_adoption).filter(is_own);
+        let is_consensus = self.progress.satisfied.len() == people
+            || adopted.is_some_and(|plan| plan.by_everyone(people));
+        (self.agreed.or(is_consensus.then_some(EndReason::Consensus)))
+            .or(adopted.map(|_| EndReason::Adopted))
+    }
+
+    fn limit_reached(&self, rounds: u32, elapsed: Duration) -> Option<EndReason> {
+        let protocol = &self.rules.protocol;
         let reached = |limit: Option<u32>, value: u64| limit.is_some_and(|l| value >= l.into());
         [
-            (self.progress.satisfied.len() == people, EndReason::Consensus),
-            (adopted.is_some_and(|plan| plan.by_everyone(people)), EndReason::Consensus),
-            (adopted.is_some(), EndReason::Adopted),
-            (self.progress.idle >= 2 * people, EndReason::Stalled),
             (reached(protocol.max_turns, self.turns.into()), EndReason::MaxTurns),
-            (reached(protocol.max_rounds, self.progress.rounds.into()), EndReason::MaxRounds),
+            (reached(protocol.max_rounds, rounds.into()), EndReason::MaxRounds),
             (reached(protocol.time_limit, elapsed.as_secs()), EndReason::TimeLimit),
         ]
         .into_iter()

@@ -143,6 +143,9 @@ pub struct Protocol {
     /// What is done with the recommender's plan, or none if there is no recommender.
     #[serde(skip_serializing_if = "is_default")]
     pub recommendation: Option<Recommendation>,
+    /// Whether the mediator offers changes once there is an agreement.
+    #[serde(skip_serializing_if = "is_default")]
+    pub improve_agreement: bool,
 }
 
 impl Default for Protocol {
@@ -167,6 +170,7 @@ impl Default for Protocol {
             anonymous: Anonymity::None,
             private_ballots_first: false,
             recommendation: None,
+            improve_agreement: false,
         }
     }
 }

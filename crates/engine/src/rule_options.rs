@@ -41,6 +41,41 @@ impl Options<'_> {
         })
     }
 
+    /// Reads a number of participants.
+    pub(crate) fn head_count(&mut self, key: &str) -> Option<usize> {
+        let people = self.members.len();
+        self.parse(key, |typed| {
+            let count = parse_decimal(typed)?.to_string().parse().ok();
+            let count = count.filter(|count| (1..=people).contains(count));
+            let why =
+                || Unreadable::new(typed, format!("is not a whole number from 1 to {people}"));
+            count.map(|count: usize| (count, count.to_string())).ok_or_else(why)
+        })
+    }
+
+    /// Reads the names of some participants. They are on lines of their own, or have commas between them.
+    pub(crate) fn people(&mut self, key: &str) -> Vec<SeatId> {
+        let members = self.members;
+        let find = |typed: &str| {
+            find_member(typed.trim(), members.iter().map(|member| member.name.as_str()))
+        };
+        let seats = self.parse(key, |typed| {
+            let mut seats = Vec::new();
+            for line in typed.lines() {
+                let is_one_name = members.iter().any(|member| member.name == line.trim());
+                for name in line.split(|c| c == ',' && !is_one_name) {
+                    seats.push(find(name)?);
+                }
+            }
+            let name = |seat: &SeatId| members[seat.index()].name.as_str();
+            seats.sort_by_key(name);
+            seats.dedup();
+            let spelling = seats.iter().map(name).collect::<Vec<_>>().join("\n");
+            Ok((seats, spelling))
+        });
+        seats.unwrap_or_default()
+    }
+
     pub(crate) fn require(&mut self, key: &str, fix: &str) {
         if !self.typed.contains_key(key) {
             self.problems.push(SettingProblem::new("voting_rule", format!("needs `{key}`; {fix}")));

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use tourmeet_core::{Member, Phase};
+use tourmeet_core::{ActionKind, Ballot, Member, Phase, SeatId};
 
+use crate::count::Count;
 use crate::protocol::{Anonymity, Arbitration, Procedure, Protocol, SettingProblem};
 use crate::turn_rules::{self, TurnOrder};
 use crate::voting_rules::{self, Voting};
@@ -100,6 +101,26 @@ impl Rules {
         }
     }
 
+    /// Whether a proposal would be adopted if exactly the people in `in_favour` were for it. It is none
+    /// if that depends on more than who they are.
+    pub fn would_adopt(&self, in_favour: &[bool]) -> Option<bool> {
+        let Voting::BuiltIn(rule) = &self.voting else { return None };
+        let ballot = |(seat, is_for): (SeatId, &bool)| {
+            (seat, if *is_for { Ballot::Accept } else { Ballot::Reject })
+        };
+        let ballots = SeatId::all(in_favour.len()).zip(in_favour).map(ballot);
+        let ballots: Vec<_> =
+            ballots.filter(|(seat, _)| rule.votes(*seat, SeatId::MEDIATOR)).collect();
+        let count = Count {
+            people: in_favour.len(),
+            proposer: SeatId::MEDIATOR,
+            ballots: &ballots,
+            current: None,
+            members: &self.members,
+        };
+        rule.ballot().contains(&ActionKind::Accept).then(|| rule.decide(&count).adopted)
+    }
+
     /// The names of the outside rules that a stored protocol uses and this program does not have.
     /// A meeting under these rules can be read and replayed, but cannot go on.
     pub fn missing(&self) -> Vec<&str> {
@@ -128,6 +149,13 @@ fn clashing_designs(protocol: &Protocol) -> Vec<SettingProblem> {
     }
     if protocol.anonymous != Anonymity::None && protocol.voting_rule.name == "single_decider" {
         let why = "can hide nothing when one person decides; use another `voting_rule`";
+        problems.push(SettingProblem::new("anonymous", why));
+    }
+    if protocol.anonymous != Anonymity::None
+        && protocol.voting_rule.options.contains_key("veto_holders")
+    {
+        let why =
+            "cannot hide the ballot of someone whose veto decides; remove it or `veto_holders`";
         problems.push(SettingProblem::new("anonymous", why));
     }
     problems

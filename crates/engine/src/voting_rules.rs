@@ -7,6 +7,7 @@ mod least_misery;
 mod majority;
 mod most_pleasure;
 mod nash;
+mod quota;
 mod single_decider;
 mod unanimous;
 
@@ -30,6 +31,7 @@ const RULES: &[Entry] = &[
     least_misery::RULE,
     average_without_misery::RULE,
     nash::RULE,
+    quota::RULE,
 ];
 
 struct Entry {

@@ -29,10 +29,15 @@ fn voting_rules() -> Vec<RuleChoice> {
                 ("single_decider", _) => "B",
                 ("floor", "most_pleasure") => "5",
                 ("floor", _) => "3",
+                ("needed", _) => "2",
+                ("veto_holders", _) => "B",
                 _ => panic!("give the option `{key}` a value to be tested with"),
             };
             let mut choice = RuleChoice::from(name);
             choice.options.insert(key.into(), value.into());
+            if key == "veto_holders" {
+                choice.options.insert("needed".into(), "2".into());
+            }
             all.push(choice);
         }
     }
@@ -164,6 +169,11 @@ fn should_adopt(
         }
         "majority" => return accepts > (people - counted_in) / 2,
         "unanimous" => return accepts + counted_in == people,
+        "quota" => {
+            let b_consents =
+                proposer == SeatId(2) || ballots.get(&SeatId(2)) == Some(&Ballot::Accept);
+            return accepts + counted_in >= 2 && (b_consents || option("veto_holders").is_none());
+        }
         "single_decider" => {
             return proposer == SeatId(2) || ballots.get(&SeatId(2)) == Some(&Ballot::Accept);
         }

@@ -50,6 +50,7 @@ fn describe(event: &Event<Spend>) -> Option<String> {
         Body::Failed { seat, .. } => format!("{}:failed", name(seat)),
         Body::VoteClosed { adopted, .. } => if *adopted { "ADOPTED" } else { "REJECTED" }.into(),
         Body::Deadlock { remedy, .. } => format!("[{remedy}]"),
+        Body::ChangeOffered { .. } => "[change]".into(),
         Body::Arbitrated { number, .. } => format!("={number}"),
         Body::Ended { reason } => format!("{reason}@{}", event.turn),
         _ => return None,
@@ -331,5 +332,40 @@ fn nash_takes_the_better_product_and_not_the_better_sum() {
         "propose 10 #4 #4 propose 20 #10 #1 propose 30 #2 #8",
         "A:propose B:score A:score ADOPTED B:propose A:score B:score REJECTED
          A:propose B:score A:score ADOPTED",
+    );
+}
+
+#[test]
+fn a_quota_counts_the_proposer_and_needs_every_veto_holder() {
+    check(
+        4,
+        r#""voting_rule": {"name": "quota", "options": {"needed": "3", "veto_holders": "A, D"}}"#,
+        "propose 50 yes yes no propose 51 no yes no propose 52 yes yes no",
+        "A:propose B:accept C:accept D:reject REJECTED B:propose C:reject D:accept A:reject REJECTED
+         C:propose D:accept A:accept B:reject ADOPTED",
+    );
+}
+
+#[test]
+fn a_change_to_an_agreement_needs_everyone_even_where_a_majority_adopted_it() {
+    check(
+        3,
+        r#""improve_agreement": true, "end_on_adoption": true, "max_retries": 0"#,
+        "propose 50 yes no  yes yes no  yes ! yes  yes yes yes",
+        "A:propose B:accept C:reject ADOPTED [change] A:accept B:accept C:reject REJECTED
+         [change] A:accept (malformed) B:failed C:accept REJECTED
+         [change] A:accept B:accept C:accept ADOPTED adopted@12",
+    );
+}
+
+#[test]
+fn an_invalid_change_gets_no_vote_and_a_limit_keeps_the_agreement() {
+    let settings = r#""improve_agreement": true, "end_on_adoption": true"#;
+    check(2, settings, "propose 100 yes", "A:propose B:accept ADOPTED consensus@2");
+    check(
+        2,
+        &format!(r#"{settings}, "max_turns": 3"#),
+        "propose 50 yes no no",
+        "A:propose B:accept ADOPTED [change] A:reject B:reject REJECTED consensus@4",
     );
 }

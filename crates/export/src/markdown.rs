@@ -62,6 +62,7 @@ fn event_block(body: &Body<Offer>, scenario: &Scenario, matter: &Matter) -> Opti
         Body::Invited { by, chosen, message, fallback: false, .. } => {
             says(by, &format!("invites {}", name(chosen)), message)
         }
+        Body::ChangeOffered { message } => says(&SeatId::MEDIATOR, "rule-based", message),
         Body::Deadlock { advice, .. } => says(&SeatId::MEDIATOR, "rule-based", &advice.message),
         Body::Advised { from, message } => {
             format!("**{}** (adviser): {}", escape(from), escape(message))

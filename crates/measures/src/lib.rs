@@ -10,8 +10,10 @@
 
 mod analysis;
 mod drift;
+mod observed;
 mod optimum;
 mod profiles;
 
 pub use analysis::Analysis;
+pub use observed::{CommonChoices, Observation, observations};
 pub use profiles::{ProfiledMeeting, Profiles};

@@ -33,5 +33,5 @@ def test_a_recommender_that_raises_fails_its_meeting():
         raise ValueError("no model file")
 
     tourmeet.register_recommender("broken", broken)
-    with pytest.raises(tourmeet.RunError, match="no model file"):
+    with pytest.raises(tourmeet.MeetingFailed, match="no model file"):
         tourmeet.demo(set={"settings.recommender": "broken"}).run()

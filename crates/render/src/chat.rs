@@ -138,6 +138,12 @@ impl Chat {
                     format!("{note}\n{}", self.says(*seat, "adds", &original.correction))
                 }
             }
+            Body::ChangeOffered { message } => {
+                format!(
+                    "\n{}",
+                    self.says(SeatId::MEDIATOR, "(rule-based) offers a change", message)
+                )
+            }
             Body::Deadlock { advice, .. } => format!(
                 "\n{}",
                 self.says(SeatId::MEDIATOR, "(rule-based) steps in", &advice.message)

@@ -59,7 +59,15 @@ pub(crate) fn outline(offer: &Offer, matter: &Matter) -> Option<Outline> {
             Outline { size: Some(count(itinerary.stops.len(), "stop")), lines }
         }
         ByKind::Decision(outcome, decision) => {
-            Outline { size: None, lines: vec![outcome.describe(decision)] }
+            let facts = outcome
+                .terms()
+                .map(|term| decision.facts(term).join("; "))
+                .filter(|line| !line.is_empty());
+            let facts = facts.map(|line| shorten(&line, 300).into_owned());
+            Outline {
+                size: None,
+                lines: [outcome.describe(decision)].into_iter().chain(facts).collect(),
+            }
         }
     })
 }
@@ -92,7 +100,7 @@ pub(crate) fn dropped(opening: &Offer, result: &Offer, matter: &Matter) -> Optio
         ByKind::Decision(opening, decision) => {
             let result = result.as_outcome()?;
             let dropped = opening.terms().filter(|term| !result.has(*term));
-            list(dropped.map(|term| &decision.option(term).name))
+            list(dropped.map(|term| decision.spoken_name(term)))
         }
     })
 }

@@ -22,6 +22,7 @@ mod spending;
 mod summary;
 mod timetable;
 mod tour_solution;
+mod trade_offs;
 
 pub use brief::{json, line, list};
 pub use calls::{call, call_json};

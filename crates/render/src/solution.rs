@@ -7,6 +7,7 @@ use tourmeet_runner::{Decision, MOST_STEPS, Optimum, Scenario, Solved};
 
 use crate::kinds::choices_json;
 use crate::layout::{table, wrap};
+use crate::trade_offs;
 
 /// The largest count that is sure to be exact.
 const EXACT: f64 = (1_u64 << 53) as f64;
@@ -40,10 +41,22 @@ pub fn solution(scenario: &Scenario, decision: &Decision, solved: &Solved) -> St
     let result = match solved.gini_at_max_welfare {
         Some(gini) => format!(
             "{}\n\nGini at most welfare: {gini:.3}",
-            optima_table(scenario, decision, &optima)
+            optima_table(scenario, decision, solved, &optima)
         ),
         None => wrap(&infeasible(&solved.clash, solution.exact), ""),
     };
+    let passing = scenario.passing_outcomes().map(|count| {
+        format!(
+            " {count} would meet the quota, if each person were for all that they can tolerate."
+        )
+    });
+    let counts = counts + &passing.unwrap_or_default();
+    let answer = solution.max_welfare.as_ref().map(|best| &best.outcome);
+    let rivals = answer.and_then(|answer| trade_offs::rivals(scenario, decision, solved, answer));
+    let firmness = answer.map(|answer| trade_offs::firmness(scenario, decision, answer));
+    let parts =
+        [Some(result), rivals, firmness].into_iter().flatten().filter(|part| !part.is_empty());
+    let result = parts.collect::<Vec<_>>().join("\n");
     format!("{}\n{}\n\n{result}", style(wrap(&scenario.title, "")).bold(), wrap(&counts, ""))
 }
 
@@ -63,7 +76,12 @@ pub(crate) fn infeasible(clash: &[String], exact: bool) -> String {
     }
 }
 
-fn optima_table(scenario: &Scenario, decision: &Decision, optima: &[&Optimum]) -> String {
+fn optima_table(
+    scenario: &Scenario,
+    decision: &Decision,
+    solved: &Solved,
+    optima: &[&Optimum],
+) -> String {
     let mut table = table(&["", "Most welfare", "Nash", "Egalitarian"]);
     let mut row = |name: &str, cell: &dyn Fn(&Optimum) -> String| {
         table.add_row(
@@ -73,6 +91,11 @@ fn optima_table(scenario: &Scenario, decision: &Decision, optima: &[&Optimum]) -
     for (at, issue) in decision.issues.iter().enumerate() {
         row(&issue.name, &|optimum| {
             issue.options[usize::from(optimum.outcome.choices[at])].name.clone()
+        });
+    }
+    for attribute in trade_offs::attributes_in_play(decision, solved) {
+        row(&attribute.name, &|optimum| {
+            trade_offs::value_of(&attribute, &optimum.outcome, decision)
         });
     }
     if decision.currency.is_some() {
@@ -106,5 +129,7 @@ pub fn solution_json(scenario: &Scenario, decision: &Decision, solved: &Solved) 
         "gini_at_max_welfare": solved.gini_at_max_welfare,
         "exact": solution.exact,
         "clash": solved.clash,
+        "passing": scenario.passing_outcomes(),
+        "sensitivity": trade_offs::sensitivities_json(scenario, decision),
     })
 }

@@ -82,14 +82,15 @@ pub use {
     study::StudySize,
     tourmeet_audition::Part,
     tourmeet_core::{Argument, TranscriptOrder, names},
+    tourmeet_decision::Attribute,
     tourmeet_document::WholeFile,
     tourmeet_scenario::{
-        Kind, Order, form_vocabulary, read_catalogue, starter_for_places, update_generated,
-        write_generated, write_new_generated,
+        Kind, Order, form_vocabulary, read_catalogue, starter_for_options, starter_for_places,
+        update_generated, write_generated, write_new_generated,
     },
     tourmeet_store::HumanRating,
     tourmeet_subject::ByKind,
-    tourmeet_utility::{BestTour, BestTours, MOST_STEPS},
+    tourmeet_utility::{BestTour, BestTours, MOST_STEPS, Sensitivity, cared_for},
 };
 
 /// An event of a meeting.

@@ -4,6 +4,7 @@ mod estimate;
 mod fork;
 mod group;
 mod judge;
+mod observations;
 mod of_file;
 mod preview;
 mod questions;

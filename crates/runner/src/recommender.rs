@@ -68,12 +68,12 @@ impl RecommenderSeat {
 
     fn read(&self, keys: &Value) -> Result<Offer, Fault> {
         let unreadable = |problems: Problems| {
-            let each = problems.0.iter().map(|one| format!("{}: {}.", one.key, one.message));
+            let each = problems.0.iter().map(|one| match &*one.key {
+                "" => format!("The reply {}.", one.message),
+                key => format!("{key}: {}.", one.message),
+            });
             let all = each.collect::<Vec<_>>().join(" ");
-            Fault::new(
-                Cause::Malformed,
-                names::shorten(all.trim_start_matches(": "), LONGEST_ERROR),
-            )
+            Fault::new(Cause::Malformed, names::shorten(&all, LONGEST_ERROR))
         };
         self.scenario.read_recommendation(keys).map_err(unreadable)
     }

@@ -90,6 +90,7 @@ impl Record {
             | Body::Refused { .. }
             | Body::Overridden { .. }
             | Body::Deadlock { .. }
+            | Body::ChangeOffered { .. }
             | Body::Advised { .. }
             | Body::LimitReached { .. }
             | Body::Noted { .. }

@@ -354,6 +354,7 @@ fn reply_behind(body: &Body<Offer>) -> Option<Reply<Offer>> {
         | Body::Failed { .. }
         | Body::Overridden { .. }
         | Body::Deadlock { .. }
+        | Body::ChangeOffered { .. }
         | Body::Advised { .. }
         | Body::LimitReached { .. }
         | Body::VoteClosed { .. }

@@ -129,6 +129,7 @@ impl Plan {
         self.admit_to(store).await.map_err(RunError::Shard)?;
         self.remember_template_folders(store).await?;
         self.update_labels_and_questions(store).await?;
+        self.update_observations(store).await?;
         if let Some(experiment) = &self.experiment {
             summary.replaced = store.enrol(experiment, |at| self.meetings_under(at)).await?;
         }

@@ -62,6 +62,7 @@ fn defaults(kind: Kind) -> Value {
     let protocol = kind.default_protocol();
     let mut keys = json!({
         "enable_post_eval": true,
+        "improve_agreement": false,
         "arrivals": Arrivals::default(),
         "deliberation": ModelSettings::default().deliberation,
         "max_steps": Participant::DEFAULT_MAX_STEPS,
@@ -109,8 +110,16 @@ impl Scenario {
             table.into_iter().for_each(|table| table.retain(|key, value| defaults[key] != *value));
         };
         drop_defaults(keys.get_mut("settings"));
-        for person in keys["participants"].as_array_mut().into_iter().flatten() {
-            drop_defaults(person.get_mut("profile"));
+        for (person, of) in
+            keys["participants"].as_array_mut().into_iter().flatten().zip(&self.participants)
+        {
+            if let Some((written, profile)) =
+                person["profile"].as_object_mut().zip(of.profile.as_ref())
+            {
+                let mut usual = json!(Profile::usual(profile.strategy, !profile.cares.is_empty()));
+                usual["strategy"] = defaults["strategy"].clone();
+                written.retain(|key, value| usual[key] != *value);
+            }
             drop_defaults(Some(person));
         }
         prune(&mut keys);

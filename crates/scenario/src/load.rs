@@ -1,6 +1,7 @@
 //! Reads scenarios from a parsed document. Reading goes on after a fault, so that all of the faults
 //! are found at once.
 
+mod attributes;
 mod cache;
 mod constraints;
 mod context;
@@ -8,8 +9,10 @@ mod decision;
 mod decision_profile;
 mod design;
 pub(crate) mod experiment;
+mod issues;
 pub(crate) mod itinerary;
 mod limits;
+mod observed;
 pub(crate) mod outcome;
 mod participants;
 pub(crate) mod place_files;
@@ -17,6 +20,7 @@ mod plannable;
 mod profile;
 pub(crate) mod questions;
 mod recommender;
+mod requirements;
 mod seat_options;
 mod settings;
 mod trip;
@@ -113,6 +117,7 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
         written_by: top.prose(&["written_by"]),
         labels,
         questions: top.get("questions").map(|field| questions::read(&field)).unwrap_or_default(),
+        observed: None,
         recommender: None,
         wording: Default::default(),
         solution: Default::default(),
@@ -122,6 +127,7 @@ fn scenario(field: &Field, context: &Context) -> Scenario {
         prompts: context.stored().map(|stored| stored.prompts.clone()).unwrap_or_default(),
     };
     settings::read(&top, &settings, &mut scenario, context);
+    scenario.observed = top.get("observed").map(|field| observed::read(&field, &scenario));
     skip_results(&top);
     scenario
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use tourmeet_document::{self as document, Diagnostics, Problems, text_within};
+use tourmeet_document::{self as document, Diagnostics, Node, Problems, text_within};
 use tourmeet_itinerary::{Arrivals, Itinerary};
 use tourmeet_subject::{Matter, Offer};
 
@@ -56,17 +56,35 @@ impl Scenario {
         diagnostics.finish().map(|_| offer).map_err(Problems::placeless)
     }
 
-    /// Reads an itinerary file, with its times as stated. It is not checked here.
+    /// Reads an itinerary file, with its times as stated. A bare list of places is laid out as a
+    /// recommender's is. The plan is not checked here.
     pub fn load_itinerary(&self, path: &Path) -> Result<Itinerary, Problems> {
         let file = path.display().to_string();
         let root = document::parse(&file, &document::read_text(path)?)?;
-        let diagnostics = Diagnostics::new(&file);
+        if let Some(places) = names_alone(&root) {
+            let in_this_file = |mut problems: Problems| {
+                problems.0.iter_mut().for_each(|problem| problem.source.clone_from(&file));
+                problems
+            };
+            let plan = self.read_recommendation(&places).map_err(in_this_file)?;
+            return Ok(plan.as_tour().cloned().unwrap_or_default());
+        }
         let reading = load::itinerary::Reading {
             arrivals: Arrivals::Stated,
             fills_in: false,
             plan_to_amend: None,
         };
+        let diagnostics = Diagnostics::new(&file);
         let itinerary = load::itinerary::read(&diagnostics.root(&root), &self.constraints, reading);
         diagnostics.finish().map(|_| itinerary)
     }
+}
+
+/// The file as JSON, if it is a list of names and nothing else.
+fn names_alone(root: &Node) -> Option<Value> {
+    let document::Value::List(stops) = &root.value else { return None };
+    let name = |stop: &Node| {
+        if let document::Value::Text(name) = &stop.value { Some(name.to_string()) } else { None }
+    };
+    stops.first().and(stops.iter().map(name).collect())
 }

@@ -57,10 +57,10 @@ impl Scenario {
         }
     }
 
-    /// What a user's own recommender is given. It has no labels, questions or settings.
+    /// What a user's own recommender is given. It has no labels, questions, observations or settings.
     #[doc(hidden)]
     pub fn for_recommender(&self, seed: Seed) -> Value {
-        let mut scenario = self.with_labels_and_questions_removed().to_file();
+        let mut scenario = self.without_annotations().to_file();
         scenario.as_object_mut().map(|keys| keys.shift_remove("settings"));
         let catalogue = self.constraints.places.as_ref().map(|catalogue| catalogue.places());
         json!({"scenario": scenario, "catalogue": catalogue, "seed": seed.for_provider()})

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tourmeet_agents::{ModelSettings, Wording};
 use tourmeet_core::{AgentKind, Member, Persona, Question, SeatId, Seed};
-use tourmeet_decision::Decision;
+use tourmeet_decision::{Decision, Outcome};
 use tourmeet_engine::{Protocol, Rules};
 use tourmeet_itinerary::{Arrivals, Constraints};
 use tourmeet_subject::{Matter, Offer};
@@ -71,8 +71,23 @@ pub struct Scenario {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[doc(hidden)]
     pub questions: Vec<Arc<Question>>,
+    /// What real people did. It is never serialized, so it is in no id, no log and no seat's view.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub observed: Option<Observed>,
     #[serde(skip)]
     pub(crate) solution: SolutionCache,
+}
+
+/// What real people did in a scenario. Anything that was not recorded is none, or is left out.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Observed {
+    /// Whether they agreed.
+    pub agreed: Option<bool>,
+    /// What they chose.
+    pub outcome: Option<Outcome>,
+    /// Each person's satisfaction from 1 to 10, by name.
+    pub satisfaction: BTreeMap<String, f64>,
 }
 
 /// One person in a scenario, and how their seat is played.
@@ -276,8 +291,9 @@ impl Scenario {
         id(&json!([self.title, self.global_goals, people, matter]))
     }
 
-    pub(crate) fn with_labels_and_questions_removed(&self) -> Self {
-        Self { labels: BTreeMap::new(), questions: Vec::new(), ..self.clone() }
+    /// The scenario without what only the researcher knows.
+    pub(crate) fn without_annotations(&self) -> Self {
+        Self { labels: BTreeMap::new(), questions: Vec::new(), observed: None, ..self.clone() }
     }
 
     /// An id of everything that can shape a meeting. Meeting ids are derived from it.
@@ -286,7 +302,7 @@ impl Scenario {
         let mut hashed = Self {
             unrated: false,
             constraints: self.constraints.without_note().into(),
-            ..self.with_labels_and_questions_removed()
+            ..self.without_annotations()
         };
         for person in &mut hashed.participants {
             let models = person.model.iter_mut().chain(person.helpers.values_mut());

@@ -3,11 +3,15 @@
 use std::sync::Arc;
 
 use tourmeet_core::names;
+use tourmeet_decision::Outcome;
 use tourmeet_utility::{
-    BestTours, DecisionUtility, Profile, Space, TourUtility, best_tours, clash, gini, solve,
+    BestTours, DecisionUtility, Profile, Sensitivity, Space, TourUtility, best_tours, clash, gini,
+    sensitivities, solve,
 };
 
 use crate::{Scenario, Solved};
+
+const MOST_TRIED: f64 = 1e6;
 
 impl Scenario {
     /// Finds the frontier and the optima, and keeps them for later calls. Returns none unless this
@@ -32,6 +36,30 @@ impl Scenario {
             }))
         });
         solved.as_deref()
+    }
+
+    /// How far each weight could move before another outcome has the most welfare. It is none if nothing
+    /// is feasible, or if the decision is too large.
+    #[doc(hidden)]
+    pub fn sensitivities(&self) -> Option<Vec<Sensitivity>> {
+        let solved = self.solve()?;
+        sensitivities(&solved.people, &solved.solution.max_welfare.as_ref()?.outcome)
+    }
+
+    /// Under the voting rule `quota`, how many outcomes would be adopted if each person were in favour of
+    /// all that they can tolerate. It is none if there are too many outcomes to try.
+    #[doc(hidden)]
+    pub fn passing_outcomes(&self) -> Option<usize> {
+        let people = &self.solve().filter(|_| self.protocol.voting_rule.name == "quota")?.people;
+        let space = &people.first().filter(|one| one.space.size() <= MOST_TRIED)?.space;
+        let rules = self.engine_rules(self.members()).ok()?;
+        let passes = |outcome: &Outcome| {
+            let tolerates = |one: &DecisionUtility| {
+                one.veto_in(outcome).is_none() && one.is_enough(one.utility(outcome))
+            };
+            rules.would_adopt(&people.iter().map(tolerates).collect::<Vec<_>>()) == Some(true)
+        };
+        Some(space.valid_outcomes().filter(passes).count())
     }
 
     /// Finds the best days of a tour, and keeps them for later calls. Returns none unless this is a

@@ -11,7 +11,7 @@ use tourmeet_utility::{CatalogueIndex, Profile, TourPlanner, TourUtility};
 
 use crate::load::place_files::read_catalogue;
 
-const PEOPLE: [&str; 3] = ["Ada", "Bram", "Chen"];
+pub(crate) const PEOPLE: [&str; 3] = ["Ada", "Bram", "Chen"];
 /// How much each person likes their first, second and third tag.
 const LIKINGS: [f64; 3] = [0.7, 0.5, 0.3];
 const SHORTEST_GOAL: Minutes = Minutes(20);
@@ -169,6 +169,6 @@ fn participants(places: &[&Place]) -> String {
     text
 }
 
-fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     toml::Value::from(names::inert(text)).to_string()
 }

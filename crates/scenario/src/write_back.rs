@@ -2,13 +2,13 @@
 
 use serde_json::{Map, Value, json};
 use tourmeet_core::{AgentKind, Money};
-use tourmeet_decision::Decision;
+use tourmeet_decision::{Attribute, AttributeValue, Decision, Requirement};
 use tourmeet_engine::{Protocol, RuleChoice};
 use tourmeet_itinerary::{Base, Constraints, Limits, Moment};
 use tourmeet_subject::Matter;
 use tourmeet_utility::Profile;
 
-use crate::{Participant, Recommender, Scenario};
+use crate::{Observed, Participant, Recommender, Scenario};
 
 impl Scenario {
     /// The scenario as the keys of a file. The catalogue and the user's own templates are left out,
@@ -73,6 +73,14 @@ impl Scenario {
             "questions": (!self.questions.is_empty()).then_some(&self.questions),
             "participants": self.participants.iter().zip(seats).map(participant).collect::<Value>(),
         });
+        if let Some(Observed { agreed, outcome, satisfaction }) = &self.observed {
+            let chosen = outcome.as_ref().zip(self.decision.as_ref());
+            let choices = chosen.map(|(outcome, decision)| {
+                outcome.terms().map(|term| decision.label(term)).collect::<Value>()
+            });
+            file["observed"] =
+                json!({"agreed": agreed, "choices": choices, "satisfaction": satisfaction});
+        }
         let matter = self.matter();
         let unchecked = match &matter {
             Matter::Tour(constraints) => {
@@ -98,7 +106,10 @@ impl Scenario {
             Matter::Decision(_) if profile.values.is_empty() => &["weights", "values", "must_see"],
             Matter::Decision(_) => &["economy", "comfort", "risk_aversion", "likes", "must_see"],
         };
-        let keys = json!(profile).as_object().cloned().unwrap_or_default();
+        let mut keys = json!(profile).as_object().cloned().unwrap_or_default();
+        if let Some((decision, require)) = self.decision.as_ref().zip(keys.get_mut("require")) {
+            *require = require_keys(&profile.require, decision);
+        }
         keys.into_iter().filter(|(key, _)| !others.contains(&key.as_str())).collect()
     }
 }
@@ -157,17 +168,48 @@ fn decision_keys(decision: &Decision) -> (Value, Value) {
     let money = |amount| decision.money(amount).map(Money::exactly);
     let mut issues = json!(decision.issues);
     for term in decision.terms() {
-        issues[usize::from(term.issue)]["options"][usize::from(term.option)]["cost"] =
-            json!(money(decision.option(term).cost));
+        let option = decision.option(term);
+        let keys = &mut issues[usize::from(term.issue)]["options"][usize::from(term.option)];
+        keys["cost"] = json!(money(option.cost));
+        let options = &decision.issues[usize::from(term.issue)].options;
+        // The first option lists even the values that it lacks, which keeps the attributes in order.
+        let written = |attribute: &Attribute| {
+            let is_of_issue =
+                || options.iter().any(|one| one.attributes.contains_key(&attribute.name));
+            let unknown = || (term.option == 0 && is_of_issue()).then(|| "?".into());
+            let value = option.attributes.get(&attribute.name).map(|value| attribute.write(value));
+            Some((attribute.name.clone(), value.or_else(unknown)?))
+        };
+        if !decision.attributes.is_empty() {
+            keys["attributes"] = decision.attributes.iter().filter_map(written).collect();
+        }
     }
     let forbidden = decision
         .forbidden
         .iter()
         .map(|terms| terms.iter().map(|term| decision.label(*term)).collect::<Value>());
-    (
-        issues,
-        json!({"budget": decision.budget.and_then(money), "max_days": decision.max_days, "forbidden": forbidden.collect::<Value>()}),
-    )
+    let mut constraints = json!({"budget": decision.budget.and_then(money), "max_days": decision.max_days, "forbidden": forbidden.collect::<Value>()});
+    if !decision.require.is_empty() {
+        constraints["require"] = require_keys(&decision.require, decision);
+    }
+    (issues, constraints)
+}
+
+fn require_keys(require: &[Requirement], decision: &Decision) -> Value {
+    let keys = |one: &Requirement| {
+        let attribute = decision.attribute(&one.attribute).ok()?;
+        let limit =
+            |limit: Option<_>| limit.map(|limit| attribute.write(&AttributeValue::Number(limit)));
+        let listed = |all: &[AttributeValue]| {
+            all.iter().map(|value| attribute.write(value)).collect::<Value>()
+        };
+        let keys = json!({
+            "at_least": limit(one.at_least), "at_most": limit(one.at_most),
+            "is": listed(&one.one_of), "not": listed(&one.none_of),
+        });
+        Some((one.key(decision), keys))
+    };
+    require.iter().filter_map(keys).collect()
 }
 
 fn seat_keys(person: &Participant) -> Map<String, Value> {

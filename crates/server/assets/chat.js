@@ -90,6 +90,8 @@ export class Chat {
       }
       case "deadlock":
         return this.#say(this.#turn(turn, 0), pill("voting", "steps in"), event.message);
+      case "change_offered":
+        return this.#say(this.#turn(turn, 0), pill("voting", "offers a change"), event.message);
       case "advised":
         return this.#say(
           this.#speaker(turn, 0, event.from, "adviser, with no vote"),

@@ -54,6 +54,8 @@ export const RULES = [
 export const VOTING_OPTIONS = {
   single_decider: { label: "The decider's name" },
   proposer_counts: { label: "The proposer counts as in favour", kind: "flag", usual: true },
+  needed: { label: "How many must be in favour", kind: "number" },
+  veto_holders: { label: "Who must be among them", note: "Names, with commas between them." },
   floor: { label: "Floor", kind: "number", note: "The score, from 1 to 10, that a plan must reach." },
 };
 
@@ -74,6 +76,7 @@ export const SWITCHES = [
   { key: "volunteer_mode", label: "People may pass", kind: "flag" },
   { key: "private_reflection", label: "Reflections are private", kind: "flag" },
   { key: "end_on_adoption", label: "End at the first adoption", kind: "flag" },
+  { key: "improve_agreement", label: "A mediator offers to improve the agreement", kind: "flag" },
   { key: "deadlock_detection", label: "A mediator breaks deadlocks", kind: "flag" },
   { key: "enable_post_eval", label: "Everyone rates the result", kind: "flag" },
 ];

@@ -146,7 +146,7 @@ type MeetingEvent = { seq: number; turn: number } & (
   | { kind: "refused"; seat: number; task: string; fault: { message: string } }
   | { kind: "failed"; seat: number; task: string; phase: string }
   | { kind: "overridden"; seat: number; breach: string; correction: string }
-  | { kind: "deadlock"; message: string }
+  | { kind: "deadlock" | "change_offered"; message: string }
   | { kind: "advised"; from: string; message: string }
   | { kind: "arbitrated"; number: number; by: number | null; message: string }
   | { kind: "vote_opened"; tabled: { number: number; proposer: number }; voters: number[]; plan: Plan }

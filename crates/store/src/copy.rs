@@ -21,6 +21,8 @@ sql! {
         "DELETE FROM experiments WHERE experiment NOT IN (SELECT experiment FROM experiment_meetings)";
     DELETE_UNUSED_SETUPS = "DELETE FROM setups WHERE setup_id NOT IN (SELECT setup_id FROM meetings)";
     DELETE_UNUSED_KEYS = "DELETE FROM setup_keys WHERE setup_id NOT IN (SELECT setup_id FROM setups)";
+    DELETE_UNUSED_OUTCOMES = "DELETE FROM observed_outcomes WHERE setup_id NOT IN (SELECT setup_id FROM setups)";
+    DELETE_UNUSED_SATISFACTION = "DELETE FROM observed_satisfaction WHERE setup_id NOT IN (SELECT setup_id FROM setups)";
     /// These are about the machine that held the meetings, or about no meeting.
     DELETE_LOCAL = "DELETE FROM claims; DELETE FROM template_folders; DELETE FROM audition_calls";
 }
@@ -61,6 +63,8 @@ async fn prune(
         DELETE_UNUSED_EXPERIMENTS,
         DELETE_UNUSED_SETUPS,
         DELETE_UNUSED_KEYS,
+        DELETE_UNUSED_OUTCOMES,
+        DELETE_UNUSED_SATISFACTION,
     ];
     // Rebuilding the file leaves nothing of the deleted rows in its free pages.
     for statement in unused.into_iter().chain([DELETE_LOCAL, "COMMIT", "VACUUM"]) {

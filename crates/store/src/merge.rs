@@ -12,7 +12,9 @@ use crate::{JournalMode, Store, StoreError};
 
 /// The tables whose rows are only ever added, so a merge takes their union. Every other table with
 /// a `meeting_id` is derived from the log, so a meeting's rows there are replaced as a whole.
-const APPEND_ONLY_TABLES: [&str; 8] = [
+const APPEND_ONLY_TABLES: [&str; 10] = [
+    "observed_outcomes",
+    "observed_satisfaction",
     "setups",
     "setup_keys",
     "shards",

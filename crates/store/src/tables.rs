@@ -133,7 +133,8 @@ impl<'a> Tables<'a> {
                 self.answer(*seat, asked, answer.as_ref(), reason)
             }
             // These are only in `events`, where the views read some of them.
-            Body::Invited { .. }
+            Body::ChangeOffered { .. }
+            | Body::Invited { .. }
             | Body::Refused { .. }
             | Body::Searched { .. }
             | Body::Advised { .. }

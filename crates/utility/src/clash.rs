@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use tourmeet_decision::Requirement;
+
 use crate::decision_utility::named;
 use crate::feasibility::{self, Feasibility};
 use crate::requirements::{Requirements, Score};
@@ -32,6 +34,10 @@ pub fn clash(
         constraints.extend(
             profile.vetoes.iter().map(|name| (position, PersonalConstraint::Veto(name.clone()))),
         );
+        let required = |one: &Requirement| {
+            PersonalConstraint::Requirement(one.clone(), space.decision.clone())
+        };
+        constraints.extend(profile.require.iter().map(|one| (position, required(one))));
     }
     let kept = vec![true; constraints.len()];
     let mut clash = Clash { space, people, constraints, kept, steps: 0 };
@@ -85,6 +91,13 @@ impl<'a> Clash<'a> {
             match constraint {
                 PersonalConstraint::Reservation(_) => {
                     scores.push(Score::of(&self.people[*position]))
+                }
+                PersonalConstraint::Requirement(requirement, decision) => {
+                    for term in
+                        decision.terms().filter(|term| requirement.rules_out(*term, decision))
+                    {
+                        vetoed[self.space.cell(term)] = true;
+                    }
                 }
                 PersonalConstraint::Veto(name) => {
                     for term in named(self.space, name) {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use tourmeet_core::Term;
-use tourmeet_decision::{Alternative, Decision, Outcome};
+use tourmeet_decision::{Decision, Outcome};
 
+use crate::traits::{Ground, Part, by_traits, parts};
 use crate::{Profile, Space};
 
 /// The number of units in a utility of 1. Utilities are held as whole numbers of units, so that
@@ -17,17 +18,6 @@ pub(crate) fn from_units(units: i64) -> f64 {
     units as f64 / UNITS
 }
 
-/// The main way in which one option is worse than another.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Drawback {
-    /// It costs more.
-    Cost,
-    /// It is less comfortable.
-    Comfort,
-    /// It is riskier.
-    Risk,
-}
-
 /// A profile applied to one decision. Whether the profile gives a table of values or traits and
 /// likes, an outcome's utility is the sum of a share for each chosen option.
 #[derive(Debug, Clone)]
@@ -38,9 +28,9 @@ pub struct DecisionUtility {
     pub space: Arc<Space>,
     /// What each cell of the space adds to the utility, in units.
     pub(crate) shares: Vec<i64>,
-    /// What cheapness, comfort, safety and likes each give to each cell. It is empty if the profile
-    /// has a table of values.
-    parts: Vec<[f64; 4]>,
+    /// What each trait and each attribute gives to the cells. It is empty if the profile has a table
+    /// of values.
+    parts: Vec<Part>,
     pub(crate) vetoed: Vec<bool>,
     /// The reservation, in units.
     pub(crate) floor: i64,
@@ -58,6 +48,9 @@ impl DecisionUtility {
         let mut vetoed = vec![false; space.cells()];
         for term in profile.vetoes.iter().flat_map(|name| named(&space, name)) {
             vetoed[space.cell(term)] = true;
+        }
+        for (term, is_vetoed) in space.decision.terms().zip(&mut vetoed) {
+            *is_vetoed |= profile.require.iter().any(|one| one.rules_out(term, &space.decision));
         }
         let in_units = |share: f64| (share * UNITS).round() as i64;
         let floor = in_units(profile.reservation) - SLACK;
@@ -90,15 +83,33 @@ impl DecisionUtility {
         utility >= from_units(self.floor)
     }
 
-    /// The trait that does most to put `better` above `worse`. It is none if a like does more, or
-    /// if the profile has a table of values.
-    pub fn drawback(&self, worse: Term, better: Term) -> Option<Drawback> {
-        let parts = |term| self.parts.get(self.space.cell(term));
-        let worse = parts(worse)?;
-        let better = parts(better)?;
-        let drawbacks = [Some(Drawback::Cost), Some(Drawback::Comfort), Some(Drawback::Risk), None];
-        let gaps = (0..4).map(|part| (better[part] - worse[part], drawbacks[part]));
-        gaps.max_by(|a, b| a.0.total_cmp(&b.0))?.1
+    /// The ways in which `better` is above `worse`, from the one that counts most. There are none if
+    /// the profile has a table of values.
+    pub fn grounds(&self, worse: Term, better: Term) -> Vec<&Ground> {
+        let gap = |part: &Part| {
+            part.shares[self.space.cell(better)] - part.shares[self.space.cell(worse)]
+        };
+        let mut parts: Vec<&Part> =
+            self.parts.iter().rev().filter(|part| gap(part) > 0.0).collect();
+        parts.sort_by(|a, b| gap(b).total_cmp(&gap(a)));
+        parts.into_iter().map(|part| &part.ground).collect()
+    }
+
+    /// The ways in which an option is above the average of its issue, from the one that counts most.
+    pub fn merits(&self, term: Term) -> Vec<&Ground> {
+        let lead = |part: &Part| {
+            let of_issue = &part.shares[self.space.cells_of(term.issue.into())];
+            part.shares[self.space.cell(term)]
+                - of_issue.iter().sum::<f64>() / of_issue.len() as f64
+        };
+        let mut parts: Vec<&Part> = self.parts.iter().filter(|part| lead(part) > 1e-9).collect();
+        parts.sort_by(|a, b| lead(b).total_cmp(&lead(a)));
+        parts.into_iter().map(|part| &part.ground).collect()
+    }
+
+    /// Whether neither this person nor the group's requirements rule an option out.
+    pub fn is_open(&self, term: Term) -> bool {
+        !self.rules_out(term) && !self.space.excludes(term)
     }
 
     /// Whether this person vetoes an option.
@@ -111,13 +122,13 @@ impl DecisionUtility {
         outcome.terms().find(|term| self.rules_out(*term))
     }
 
-    /// The best option of an issue that is not vetoed, whatever the hard constraints.
+    /// The best option of an issue that is open, whatever the constraints on whole outcomes.
     pub fn best_option(&self, issue: u16) -> Option<Term> {
         let options = (0..self.space.cells_of(issue.into()).len() as u16)
             .map(|option| Term { issue, option });
         options
             .rev()
-            .filter(|term| !self.rules_out(*term))
+            .filter(|term| self.is_open(*term))
             .max_by_key(|term| self.shares[self.space.cell(*term)])
     }
 }
@@ -142,51 +153,4 @@ fn by_table(profile: &Profile, decision: &Decision) -> Vec<f64> {
         );
     }
     shares
-}
-
-/// What cheapness, comfort, safety and likes each give to each option, before scaling.
-fn parts(profile: &Profile, space: &Space) -> Vec<[f64; 4]> {
-    let decision = &space.decision;
-    let scaled = |attribute: fn(&Alternative) -> f64| {
-        from_0_to_1(decision.terms().map(|term| attribute(decision.option(term))).collect(), space)
-    };
-    let cheapness = scaled(|option| -f64::try_from(option.cost).unwrap_or_default());
-    let comfort = scaled(|option| option.comfort);
-    let safety = scaled(|option| -option.risk);
-    let weighed = |cell: usize| {
-        [
-            profile.economy * cheapness[cell],
-            profile.comfort * comfort[cell],
-            profile.risk_aversion * safety[cell],
-            0.0,
-        ]
-    };
-    let mut parts: Vec<[f64; 4]> = (0..space.cells()).map(weighed).collect();
-    for (name, bonus) in &profile.likes {
-        named(space, name).into_iter().for_each(|term| parts[space.cell(term)][3] += bonus);
-    }
-    parts
-}
-
-/// Each option's share, from the profile's traits and likes.
-fn by_traits(parts: &[[f64; 4]], space: &Space) -> Vec<f64> {
-    let shares = from_0_to_1(parts.iter().map(|parts| parts.iter().sum()).collect(), space);
-    // Someone to whom all outcomes are alike is content with any.
-    if shares.iter().all(|share| *share == 0.0) {
-        vec![1.0 / space.issues() as f64; space.cells()]
-    } else {
-        shares
-    }
-}
-
-/// Shifts and scales a table so that the worst outcome adds up to 0 and the best to 1.
-fn from_0_to_1(mut table: Vec<f64>, space: &Space) -> Vec<f64> {
-    let mut span = 0.0;
-    for issue in 0..space.issues() {
-        let cells = &mut table[space.cells_of(issue)];
-        let least = cells.iter().copied().fold(f64::INFINITY, f64::min);
-        cells.iter_mut().for_each(|cell| *cell -= least);
-        span += cells.iter().copied().fold(0.0, f64::max);
-    }
-    table.into_iter().map(|cell| if span > 0.0 { cell / span } else { 0.0 }).collect()
 }

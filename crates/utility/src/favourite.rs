@@ -43,7 +43,7 @@ impl DecisionUtility {
         let best = |issue: u16| {
             let options = (0..space.cells_of(issue.into()).len() as u16).rev();
             let allowed =
-                options.map(|option| Term { issue, option }).filter(|term| !self.rules_out(*term));
+                options.map(|option| Term { issue, option }).filter(|term| self.is_open(*term));
             Some(allowed.max_by(|a, b| net(a).total_cmp(&net(b)))?.option)
         };
         Some(Outcome { choices: (0..space.issues() as u16).map(best).collect::<Option<_>>()? })

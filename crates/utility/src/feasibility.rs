@@ -140,7 +140,8 @@ impl Search<'_> {
     fn best_for(&self, average: &Average) -> Option<Outcome> {
         let best = |issue: usize| {
             let cells = self.space.cells_of(issue);
-            let allowed = cells.clone().filter(|cell| !self.vetoed[*cell]);
+            let allowed =
+                cells.clone().filter(|cell| !self.vetoed[*cell] && !self.space.excluded[*cell]);
             Some((allowed.max_by_key(|cell| average.shares[*cell])? - cells.start) as u16)
         };
         Some(Outcome { choices: (0..self.space.issues()).map(best).collect::<Option<_>>()? })

@@ -1,9 +1,11 @@
 //! A person's preferences as numbers.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tourmeet_core::named_enum;
+use tourmeet_decision::{Decision, Requirement};
 
 named_enum! {
     /// How a rule-based seat concedes as a meeting goes on.
@@ -18,6 +20,8 @@ named_enum! {
         Conceder = "conceder",
         /// Concedes as much as the others have conceded to it.
         TitForTat = "tit_for_tat",
+        /// Aims at an even split, and only sometimes looks for trades, as people do.
+        HumanLike = "human_like",
     }
 }
 
@@ -34,6 +38,14 @@ pub struct Profile {
     /// In a decision, the value from 0 to 1 of each option, by issue. If it is not empty, it takes
     /// the place of the traits and `likes`.
     pub values: BTreeMap<String, BTreeMap<String, f64>>,
+    /// In a decision, the weight of each attribute. More of it is better if the weight is positive,
+    /// and worse if it is negative. One of an attribute's words is named as in "area: Centre".
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub cares: BTreeMap<String, f64>,
+    /// In a decision, what an option must be like for this person not to veto it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
+    pub require: Vec<Requirement>,
     /// The weight of cheapness, from 0 to 1.
     pub economy: f64,
     /// The weight of short journeys and an unhurried day, from 0 to 1.
@@ -59,11 +71,21 @@ pub struct Profile {
     pub concession: f64,
     /// The chance that a proposal tries a place or an option that nobody has proposed.
     pub exploration: f64,
+    /// The chance that a `human_like` seat trades one issue against another, and does not split each.
+    #[serde(skip_serializing_if = "is_usual_trading")]
+    pub trading: f64,
     /// How this person concedes, if a rule-based seat plays them.
     pub strategy: Strategy,
 }
 
 const USUAL_TOGETHERNESS: f64 = 0.3;
+
+/// This, and the figures in [`Profile::usual`], are fitted by `cargo xtask casino`.
+const USUAL_TRADING: f64 = 0.7;
+
+fn is_usual_trading(trading: &f64) -> bool {
+    *trading == USUAL_TRADING
+}
 
 fn is_usual_togetherness(togetherness: &f64) -> bool {
     *togetherness == USUAL_TOGETHERNESS
@@ -74,6 +96,8 @@ impl Default for Profile {
         Self {
             weights: BTreeMap::new(),
             values: BTreeMap::new(),
+            cares: BTreeMap::new(),
+            require: Vec::new(),
             economy: 0.3,
             comfort: 0.3,
             risk_aversion: 0.1,
@@ -86,8 +110,25 @@ impl Default for Profile {
             threshold: 0.9,
             concession: 0.06,
             exploration: 0.15,
+            trading: USUAL_TRADING,
             strategy: Strategy::Integrative,
         }
+    }
+}
+
+impl Profile {
+    /// What a profile has for the keys that it leaves out. With `cares`, only the attributes that it
+    /// lists matter.
+    #[doc(hidden)]
+    pub fn usual(strategy: Strategy, has_cares: bool) -> Self {
+        let mut profile = Self { strategy, ..Self::default() };
+        if has_cares {
+            profile = Self { economy: 0.0, comfort: 0.0, risk_aversion: 0.0, ..profile };
+        }
+        if strategy == Strategy::HumanLike {
+            profile.threshold = 0.7;
+        }
+        profile
     }
 }
 
@@ -98,6 +139,8 @@ pub enum PersonalConstraint {
     Veto(String),
     /// Its utility must be at least this.
     Reservation(f64),
+    /// Its options must meet this.
+    Requirement(Requirement, Arc<Decision>),
 }
 
 impl PersonalConstraint {
@@ -106,6 +149,9 @@ impl PersonalConstraint {
         match self {
             Self::Veto(name) => format!("{person}'s veto of {name}"),
             Self::Reservation(floor) => format!("{person}'s reservation of {floor}"),
+            Self::Requirement(requirement, decision) => {
+                format!("{person}'s requirement ({})", requirement.describe(decision))
+            }
         }
     }
 }

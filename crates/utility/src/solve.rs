@@ -99,6 +99,12 @@ impl Solution {
         frontier: Vec::new(),
     };
 
+    /// One outcome for each point of the frontier.
+    #[doc(hidden)]
+    pub fn frontier(&self) -> impl Iterator<Item = &Outcome> {
+        self.frontier.iter().map(|point| &point.outcome)
+    }
+
     /// Of the feasible outcomes that are better for someone and worse for nobody, the one with
     /// most welfare. Unless the solution is exact, there may be one that is not found.
     #[doc(hidden)]

@@ -20,6 +20,8 @@ pub struct Space {
     starts: Vec<usize>,
     pub(crate) loads: Vec<Load>,
     pub(crate) limits: Load,
+    /// For each cell, whether its option fails one of the group's requirements.
+    pub(crate) excluded: Vec<bool>,
     names: OnceLock<OptionNames>,
 }
 
@@ -38,7 +40,9 @@ impl Space {
         let loads = options.map(|option| [option.cost, option.days].map(exact)).collect();
         let limits =
             [decision.budget, decision.max_days].map(|limit| limit.map_or(i64::MAX, exact));
-        Self { decision, starts, loads, limits, names: OnceLock::new() }
+        let fails = |term| decision.require.iter().any(|one| one.rules_out(term, &decision));
+        let excluded = decision.terms().map(fails).collect();
+        Self { decision, starts, loads, limits, excluded, names: OnceLock::new() }
     }
 
     /// The standard spelling of an option or a tag, and the options that it stands for.
@@ -71,8 +75,31 @@ impl Space {
         (0..self.issues()).map(|issue| self.cells_of(issue).len() as f64).product()
     }
 
+    /// Every outcome that breaks no hard constraint. There may be very many.
+    pub fn valid_outcomes(&self) -> impl Iterator<Item = Outcome> {
+        let following = |outcome: &Outcome| {
+            let is_last = |issue: &usize| {
+                usize::from(outcome.choices[*issue]) + 1 == self.cells_of(*issue).len()
+            };
+            let issue = (0..self.issues()).rev().find(|issue| !is_last(issue))?;
+            let mut next = outcome.clone();
+            next.choices[issue] += 1;
+            next.choices[issue + 1..].fill(0);
+            Some(next)
+        };
+        let first = Outcome { choices: vec![0; self.issues()] };
+        std::iter::successors(Some(first), following).filter(|outcome| self.permits(outcome))
+    }
+
     pub(crate) fn has_constraints(&self) -> bool {
-        self.limits != [i64::MAX; 2] || !self.decision.forbidden.is_empty()
+        self.limits != [i64::MAX; 2]
+            || !self.decision.forbidden.is_empty()
+            || !self.decision.require.is_empty()
+    }
+
+    /// Whether an option fails one of the group's requirements, and so is in no valid outcome.
+    pub fn excludes(&self, term: Term) -> bool {
+        self.excluded[self.cell(term)]
     }
 
     /// Whether every hard constraint holds.
@@ -84,5 +111,6 @@ impl Space {
         !self.has_constraints()
             || (0..2).all(|kind| total(kind) <= self.limits[kind])
                 && !self.decision.forbidden.iter().any(is_chosen)
+                && !outcome.terms().any(|term| self.excludes(term))
     }
 }

@@ -206,7 +206,9 @@ fn branches(
     issue: usize,
     is_free: &[bool],
 ) -> Vec<Branch> {
-    let allowed = (0..).zip(space.cells_of(issue)).filter(|(_, cell)| !wanted.vetoed[*cell]);
+    let allowed = (0..)
+        .zip(space.cells_of(issue))
+        .filter(|(_, cell)| !wanted.vetoed[*cell] && !space.excluded[*cell]);
     let branch = |(option, cell): (u16, usize)| {
         let shares = wanted.scores.iter().map(|score| score.shares[cell]).collect();
         Branch { option, cell, shares, load: space.loads[cell], is_dominated: false }

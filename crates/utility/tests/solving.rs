@@ -156,6 +156,7 @@ proptest! {
                 let mut kept: Vec<Person> = people.iter().map(|p| Person { floor: 0, vetoes: Vec::new(), ..p.clone() }).collect();
                 for (_, (person, demand)) in demands.iter().enumerate().filter(|(at, _)| *at != dropped) {
                     match demand {
+PersonalConstraint::Requirement(..) => panic!("these profiles require nothing"),
                         PersonalConstraint::Reservation(_) => kept[*person].floor = people[*person].floor,
                         PersonalConstraint::Veto(name) => kept[*person].vetoes.push(decision.term(name).unwrap()),
                     }

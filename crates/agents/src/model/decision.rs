@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use tourmeet_bargaining::Ledger;
 use tourmeet_core::chat::Completion;
 use tourmeet_core::{Cause, Fault, Proposal, Reply, Term, View, names};
-use tourmeet_decision::{Alternative, Decision, Issue, Outcome};
+use tourmeet_decision::{AttributeKind, Decision, Issue, Outcome};
 use tourmeet_subject::Offer;
-use tourmeet_utility::DecisionUtility;
+use tourmeet_utility::{DecisionUtility, cared_for};
 
 use super::extract::{field, object_with, text_of};
 use super::schema::{object, one_of};
@@ -31,7 +31,7 @@ impl Choice {
         for (issue, of) in (0..).zip(&decision.issues) {
             let mut terms: Vec<Term> = decision
                 .terms()
-                .filter(|t| t.issue == issue && !decision_utility.rules_out(*t))
+                .filter(|t| t.issue == issue && decision_utility.is_open(*t))
                 .collect();
             terms.sort_by(|a, b| decision_utility.share(*b).total_cmp(&decision_utility.share(*a)));
             let span = terms
@@ -50,7 +50,19 @@ impl Choice {
             names::list(decision.terms().filter(|term| decision_utility.rules_out(*term)).map(
                 |term| format!("{} as the {}", decision.option(term).name, decision.issue_of(term)),
             ));
+        let profile = &decision_utility.profile;
+        let mut cares: Vec<(&String, &f64)> =
+            profile.cares.iter().filter(|(_, weight)| **weight != 0.0).collect();
+        cares.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let cares: Vec<String> = cares
+            .into_iter()
+            .filter_map(|(key, weight)| care(key, *weight > 0.0, decision))
+            .collect();
+        let required = names::list(profile.require.iter().map(|one| one.describe(decision)));
         let sentences = [
+            (!cares.is_empty())
+                .then(|| format!("You care about these, the first most: {}.", cares.join("; "))),
+            (!required.is_empty()).then(|| format!("You require {required}.")),
             (!issues.is_empty()).then(|| {
                 format!(
                     "From what matters most to least, each with its best option first: {}.",
@@ -62,7 +74,8 @@ impl Choice {
         sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
-    fn option(&self, option: &Alternative) -> String {
+    fn option(&self, term: Term) -> String {
+        let option = self.0.option(term);
         let facts = [
             Some(names::one_line(&option.description)),
             self.0.money(option.cost).filter(|cost| !cost.is_zero()).map(|cost| cost.to_string()),
@@ -71,14 +84,30 @@ impl Choice {
             (option.risk != 0.0).then(|| format!("risk {}", option.risk)),
             Some(option.tags.join(", ")),
         ];
-        let facts: Vec<String> =
-            facts.into_iter().flatten().filter(|fact| !fact.is_empty()).collect();
+        let facts: Vec<String> = facts
+            .into_iter()
+            .flatten()
+            .filter(|fact| !fact.is_empty())
+            .chain(self.0.facts(term))
+            .collect();
         if facts.is_empty() {
             option.name.clone()
         } else {
             format!("{} ({})", option.name, facts.join("; "))
         }
     }
+}
+
+/// One key of `cares` in words, as in "rent (less is better)".
+fn care(key: &str, is_liked: bool, decision: &Decision) -> Option<String> {
+    let (attribute, word) = cared_for(key, decision)?;
+    let better = match (word, attribute.kind == AttributeKind::YesOrNo, is_liked) {
+        (Some(word), _, true) => word.to_owned(),
+        (Some(word), _, false) => format!("anything but {word}"),
+        (None, true, _) => if is_liked { "yes" } else { "no" }.into(),
+        (None, false, _) => if is_liked { "more" } else { "less" }.into(),
+    };
+    Some(format!("{} ({better} is better)", attribute.name))
 }
 
 impl Subject for Choice {
@@ -95,7 +124,13 @@ impl Subject for Choice {
     fn describe(&self, offer: &Offer) -> String {
         let Some(outcome) = offer.as_outcome() else { return OTHER_KIND.into() };
         let total = outcome.total_cost(&self.0).map(|total| format!("\nTotal: {total}"));
-        outcome.describe(&self.0) + &total.unwrap_or_default()
+        let facts = outcome
+            .terms()
+            .map(|term| (term, self.0.facts(term)))
+            .filter(|(_, all)| !all.is_empty());
+        let facts = facts
+            .map(|(term, all)| format!("\n{} has {}", self.0.option(term).name, all.join("; ")));
+        outcome.describe(&self.0) + &facts.collect::<String>() + &total.unwrap_or_default()
     }
 
     fn difference(&self, current: &Offer, proposed: &Offer) -> String {
@@ -182,14 +217,12 @@ impl Subject for Choice {
     }
 
     fn issues(&self) -> Vec<String> {
-        let line = |issue: &Issue| {
-            format!(
-                "{}: {}",
-                issue.name,
-                issue.options.iter().map(|o| self.option(o)).collect::<Vec<_>>().join(", ")
-            )
+        let line = |(at, issue): (u16, &Issue)| {
+            let options = (0..issue.options.len() as u16)
+                .map(|option| self.option(Term { issue: at, option }));
+            format!("{}: {}", issue.name, options.collect::<Vec<_>>().join(", "))
         };
-        self.0.issues.iter().map(line).collect()
+        (0..).zip(&self.0.issues).map(line).collect()
     }
 
     fn ledger(&self, view: &View<Offer>) -> Vec<String> {

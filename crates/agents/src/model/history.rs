@@ -125,6 +125,7 @@ fn line<S: Subject>(
         Body::Invited { by, chosen, message, .. } => {
             says(by, &format!("invites {}", name(chosen)), message)
         }
+        Body::ChangeOffered { message } => says(&SeatId::MEDIATOR, "says", message),
         Body::Deadlock { advice, .. } => says(&SeatId::MEDIATOR, "says", &advice.message),
         Body::Advised { from, message } => {
             format!("An adviser with no vote, {}, says: {}", quote(from), quote(message))

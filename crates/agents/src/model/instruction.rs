@@ -26,6 +26,7 @@ impl<S: Subject> ModelSeat<S> {
                 "number": tabled.number,
                 "in_view": vote_in_view,
                 "proposer": view.name(tabled.proposer),
+                "is_change": view.is_improving,
                 "own": tabled.proposer == request.seat,
                 "plan": subject.describe(&tabled.proposal),
                 "difference": current.map(|current| subject.difference(current, &tabled.proposal)),

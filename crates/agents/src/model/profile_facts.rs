@@ -88,7 +88,11 @@ fn of_decision(person: &DecisionUtility, outcome: &Outcome) -> Vec<String> {
         !is_best(term) && options.all(|other| person.share(other) >= person.share(*term))
     };
     let issue = |term: Term| decision.issue_of(term).to_owned();
-    let veto = person.veto_in(outcome).map(|term| decision.label(term));
+    let veto = person.veto_in(outcome).map(|term| {
+        let unmet = person.profile.require.iter().find(|one| one.rules_out(term, decision));
+        let why = unmet.map(|one| format!(" (you require {})", one.describe(decision)));
+        decision.label(term) + &why.unwrap_or_default()
+    });
     let utility = person.utility(outcome);
     let is_tolerable = veto.is_none() && utility > person.profile.reservation;
     let is_good = is_tolerable && utility >= GOOD_UTILITY;
@@ -114,7 +118,7 @@ fn of_decision(person: &DecisionUtility, outcome: &Outcome) -> Vec<String> {
             "It has your last choice of",
             outcome.terms().filter(|term| !is_good && is_worst(term)).map(issue),
         ),
-        veto_sentence(!person.profile.vetoes.is_empty(), veto),
+        veto_sentence(person.profile.vetoes.len() + person.profile.require.len() > 0, veto),
         change,
         score,
     ];

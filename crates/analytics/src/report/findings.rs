@@ -22,8 +22,18 @@ pub(super) fn of(report: &Report) -> Vec<String> {
     let is_main = |effect: &&Effect| {
         Some(&*effect.metric) == main_metric || effect.metric.starts_with("answers.")
     };
-    findings
-        .extend(largest(report.label_effects.iter().filter(is_main), MOST_OF_LABELS).map(sentence));
+    // A gap between labels that depends on a factor would mislead as an average over its levels.
+    let depends_on_a_factor = |gap: &Effect| {
+        let interacts = |other: &Effect| {
+            other.kind == EffectKind::Interaction && other.metric == gap.metric && is_found(other)
+        };
+        gap.kind == EffectKind::Main
+            && gap.label.is_none()
+            && report.label_effects.iter().any(interacts)
+    };
+    let of_labels =
+        report.label_effects.iter().filter(is_main).filter(|one| !depends_on_a_factor(one));
+    findings.extend(largest(of_labels, MOST_OF_LABELS).map(sentence));
     findings.extend(largest(report.effects.iter(), MOST_OF_FACTORS).map(sentence));
     let tested =
         || report.effects.iter().chain(&report.label_effects).filter(|one| one.p_holm.is_some());
@@ -38,7 +48,25 @@ pub(super) fn of(report: &Report) -> Vec<String> {
         });
     }
     findings.extend(without_effect(&report.effects));
+    findings.extend(against_people(report));
     findings
+}
+
+/// How often a simulation with one condition picks the people's choice, beside the best baseline.
+fn against_people(report: &Report) -> Option<String> {
+    let all = report.against_people.iter().filter(|_| report.conditions.len() == 1);
+    let rated = all.filter_map(|one| Some((&*one.source, 100.0 * one.same_choice.rate?)));
+    let (simulation, baselines): (Vec<_>, Vec<_>) =
+        rated.partition(|(source, _)| *source == "simulation");
+    let (baseline, best) = baselines.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(format!(
+        "The simulation picks the people's choice {:.1}% of the time. The best baseline, {baseline}, does so {best:.1}% of the time.",
+        simulation.first()?.1
+    ))
+}
+
+fn is_found(effect: &Effect) -> bool {
+    effect.p_holm.is_some_and(|p| p < SIGNIFICANCE)
 }
 
 /// The largest effects that are significant, with one for each metric, factor and label. Interactions
@@ -47,8 +75,7 @@ fn largest<'a>(
     effects: impl Iterator<Item = &'a Effect>,
     most: usize,
 ) -> impl Iterator<Item = &'a Effect> {
-    let mut found: Vec<&Effect> =
-        effects.filter(|one| one.p_holm.is_some_and(|p| p < SIGNIFICANCE)).collect();
+    let mut found: Vec<&Effect> = effects.filter(|one| is_found(one)).collect();
     found.sort_by(|a, b| b.size.total_cmp(&a.size));
     let mut seen = BTreeSet::new();
     found.retain(|one| seen.insert((&one.metric, &one.factors, &one.label)));

@@ -10,6 +10,15 @@ pub(crate) struct RequestContext<'a> {
     pub(super) request: &'a Request,
     pub(super) view: &'a View<Offer>,
     pub(super) demand: Demand,
+    /// Whether the seat may go below its demand for the others' sake. A model is held to the demand.
+    pub(super) may_yield: bool,
+}
+
+impl RequestContext<'_> {
+    /// The name of the person in this seat.
+    pub(super) fn speaker(&self) -> &str {
+        self.view.name(self.request.seat)
+    }
 }
 
 /// Chooses the proposals of one kind of meeting, and explains the seat's acts in words.
@@ -34,6 +43,11 @@ pub(super) trait Bargainer: Send + Sync {
     /// Says what this seat wants. A rule-based seat cannot read a question, so this is its answer
     /// to every one.
     fn state_wishes(&self, now: &RequestContext) -> Speech;
+
+    /// Whether this seat takes a proposal that is below its demand, for the sake of the others.
+    fn yields_to(&self, _: &Offer, _: &RequestContext) -> bool {
+        false
+    }
 
     /// A question to ask before proposing, and whom to ask.
     fn question(&self, _: &RequestContext) -> Option<(SeatId, Speech)> {

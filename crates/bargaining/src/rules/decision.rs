@@ -1,8 +1,10 @@
 //! Bargaining over a decision.
 
 pub(crate) mod beliefs;
+mod human_like;
 mod offers;
 pub(crate) mod proposed;
+mod reasons;
 mod words;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -64,19 +66,24 @@ impl Bargainer for DecisionBargainer {
 
     fn announce(&self, now: &RequestContext) -> (Offer, Speech) {
         let outcome = self.outcome_to_offer(now);
-        let speech = self.explain_offer(&outcome);
+        let speech = self.explain_offer(&outcome, now);
         (Offer::Decision(outcome), speech)
     }
 
-    fn approve(&self, offer: &Offer, _: bool, _: &RequestContext) -> Option<Speech> {
-        Some(self.explain_approval(offer.as_outcome()?))
+    fn approve(&self, offer: &Offer, _: bool, now: &RequestContext) -> Option<Speech> {
+        Some(self.explain_approval(offer.as_outcome()?, now))
     }
 
     fn object_to(&self, offer: &Offer, now: &RequestContext) -> Option<Speech> {
         Some(self.explain_objection(offer.as_outcome()?, now))
     }
 
-    fn state_wishes(&self, _: &RequestContext) -> Speech {
-        self.explain_wishes()
+    fn state_wishes(&self, now: &RequestContext) -> Speech {
+        self.explain_wishes(now)
+    }
+
+    fn yields_to(&self, offer: &Offer, now: &RequestContext) -> bool {
+        self.is_integrative()
+            && offer.as_outcome().is_some_and(|outcome| self.is_worth_yielding_to(outcome, now))
     }
 }

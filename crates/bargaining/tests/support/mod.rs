@@ -136,12 +136,10 @@ where
         }
         log.extend(meeting.advance(Duration::ZERO));
     }
-    let is_adopted = log
-        .iter()
-        .rev()
-        .take(2)
-        .any(|event| matches!(event.body, Body::VoteClosed { adopted: true, .. }));
-    let agreement = log.iter().rev().filter(|_| is_adopted).find_map(|event| match &event.body {
+    let is_adoption =
+        |event: &Event<Offer>| matches!(event.body, Body::VoteClosed { adopted: true, .. });
+    let mut since_adoption = log.iter().rev().skip_while(|event| !is_adoption(event));
+    let agreement = since_adoption.find_map(|event| match &event.body {
         Body::VoteOpened { tabled, .. } => tabled.proposal.as_outcome().cloned(),
         _ => None,
     });

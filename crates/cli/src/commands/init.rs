@@ -3,7 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use tourmeet_runner::{Config, Example, WholeFile, prompt_templates, starter_for_places};
+use tourmeet_runner::{
+    Config, Example, WholeFile, prompt_templates, starter_for_options, starter_for_places,
+};
 
 use crate::args::{Common, Starter};
 use crate::{Failure, terminal};
@@ -31,8 +33,12 @@ pub(crate) fn init(
     kind: Starter,
     output: Option<PathBuf>,
     places: Option<&Path>,
+    sheet: Option<&Path>,
     common: &Common,
 ) -> Result<(), Failure> {
+    if sheet.is_some() && !matches!(kind, Starter::Decision) {
+        return Err(Failure::Input(vec!["--from: goes only with `init decision`".into()]));
+    }
     if places.is_some() && !matches!(kind, Starter::Tour) {
         return Err(Failure::Input(vec!["--places: goes only with `init tour`".into()]));
     }
@@ -52,9 +58,12 @@ pub(crate) fn init(
         let why = "would hold TOML; give it a name that ends in .toml";
         return Err(Failure::Input(vec![format!("{}: {why}", path.display())]));
     }
-    let for_places = places.map(|places| tour_of(places, &path)).transpose()?;
+    let own = places
+        .map(|places| tour_of(places, &path))
+        .or_else(|| Some(decision_of(sheet?, &path)))
+        .transpose()?;
     let written = match example(kind) {
-        Some((_, example)) => create(&path, for_places.as_deref().unwrap_or(example.text())),
+        Some((_, example)) => create(&path, own.as_deref().unwrap_or(example.text())),
         None if matches!(kind, Starter::Prompts) => create_prompts(&path),
         None => (path.parent().map_or(Ok(()), std::fs::create_dir_all))
             .and_then(|()| create(&path, &Config::starter())),
@@ -82,6 +91,12 @@ fn tour_of(places: &Path, scenario: &Path) -> Result<String, Failure> {
     let today = jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date();
     let date = today.nth_weekday(1, jiff::civil::Weekday::Saturday).unwrap_or(today);
     Ok(starter_for_places(places, &as_named_in(scenario, places), date)?)
+}
+
+fn decision_of(sheet: &Path, scenario: &Path) -> Result<String, Failure> {
+    let (text, notices) = starter_for_options(sheet, &as_named_in(scenario, sheet))?;
+    super::tell_notices(&notices);
+    Ok(text)
 }
 
 /// The way to a file from the folder of a scenario, which is how the scenario must name it.

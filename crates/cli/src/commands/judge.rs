@@ -52,9 +52,14 @@ pub(crate) async fn judge(
     if !common.json {
         let rated = count(wanted - left.min(wanted), "meeting");
         let others = ids.len() as u64 - wanted;
-        terminal::print(&format!(
-            "Rated {rated}; {left} with a rating still missing; {others} already rated or with no plan to rate."
-        ));
+        terminal::print(&match flags.rubric {
+            Some(_) => format!(
+                "Put the rubric to {rated}; {left} with an answer still missing; {others} with nothing left to ask."
+            ),
+            None => format!(
+                "Rated {rated}; {left} with a rating still missing; {others} already rated or with no plan to rate."
+            ),
+        });
     }
     report_ending(summary, wanted, &meter, common)
 }

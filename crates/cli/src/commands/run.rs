@@ -186,7 +186,7 @@ pub(super) async fn run_plan(
     let summary = summary?;
     store.close().await?;
     terminal::caught_up().await;
-    if plan.count() > 1 && live.totals().usage.total() > 0 {
+    if (plan.count() > 1 || mode == Mode::Progress) && live.totals().usage.total() > 0 {
         terminal::tell("in all", &render::spending(live.totals()));
     }
     Ok((summary, options.meter))

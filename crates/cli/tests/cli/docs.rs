@@ -181,6 +181,7 @@ async fn every_example_runs() {
     for page in pages {
         let workspace = server.workspace().variable("WIKIVOYAGE_BASE_URL", &guidebook.uri());
         let workspace = workspace.variable("OVERPASS_BASE_URL", &guidebook.uri());
+        let workspace = workspace.file("flats.csv", include_str!("../../../../fixtures/flats.csv"));
         let mut reader = Reader { workspace, served: None };
         for command in before(page.file_name().unwrap().to_str().unwrap()) {
             reader.workspace.run(command).exits(0);

@@ -25,3 +25,18 @@ fn violations_exit_1_and_unreadable_values_exit_2() {
     let unreadable = "- {name: Fado, stay_duration: a while, cost: 1.500 €, fare: 2}";
     insta::assert_snapshot!(check(unreadable, "").exits(2).err);
 }
+
+#[test]
+fn a_recommenders_bare_list_of_places_can_be_checked() {
+    let workspace = Workspace::new()
+        .file("good.json", r#"["Meiji Shrine", "Shinjuku Gyoen"]"#)
+        .file("bad.json", r#"["Meiji Shrine", "Atlantis"]"#);
+    workspace.run("init").exits(0);
+    let checked = workspace.run("check tour.toml --itinerary good.json --json").exits(0).json();
+    assert_eq!(checked[0]["places"][0], "Meiji Shrine");
+    let refused = workspace.run("check tour.toml --itinerary bad.json").exits(2).err;
+    assert!(
+        refused.contains("bad.json") && refused.contains("\"Atlantis\" is not in"),
+        "{refused}"
+    );
+}

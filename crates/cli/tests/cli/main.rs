@@ -20,6 +20,7 @@ mod logging;
 mod mock;
 mod models;
 mod odd_servers;
+mod own_data;
 mod places;
 mod providers;
 mod real_replies;

@@ -9,6 +9,8 @@ fn a_report_reads_well_in_a_terminal() {
     workspace.run("run small.toml --seed 1").exits(0);
     let text = workspace.run("report --by voting_rule").exits(0).out;
     // The running time differs from run to run, and so do the widths of the columns beside it.
+    // The versions at the end change with every edit of the source.
+    let (text, _) = text.rsplit_once("Engine:").unwrap();
     let lines = text.lines().filter(|line| !line.contains("Seconds"));
     let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
     insta::assert_snapshot!(lines.map(squeezed).collect::<String>());

@@ -88,6 +88,7 @@ impl<P: Proposal> Meeting<P> {
             }
             Body::VoteClosed { adopted, ballots, .. } => self.close_vote(*adopted, ballots),
             Body::Deadlock { remedy, .. } => self.deadlock.try_remedy(*remedy),
+            Body::ChangeOffered { .. } => self.agreed = self.agreement(),
             Body::LimitReached { reason } => self.limit = Some(*reason),
             Body::Arbitrated { number, .. } => self.take_pick(*number),
             Body::Ended { reason } => {
@@ -183,7 +184,8 @@ impl<P: Proposal> Meeting<P> {
         if adopted {
             self.current = Some(Adopted { tabled, ballots: ballots.to_vec() });
             self.deadlock = DeadlockDetector::default();
-        } else if protocol.deadlock_detection && protocol.has_discussion() {
+        } else if protocol.deadlock_detection && protocol.has_discussion() && self.agreed.is_none()
+        {
             self.deadlock.reject(tabled, protocol.deadlock_window, &self.constraints);
         }
     }

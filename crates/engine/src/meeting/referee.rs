@@ -90,7 +90,7 @@ impl<P: Proposal> Meeting<P> {
             ActionKind::Satisfied => self.current.is_some(),
             ActionKind::Pass => turn.extra || member.may_pass || self.rules.protocol.volunteer_mode,
             ActionKind::Accept | ActionKind::Reject | ActionKind::Score => {
-                self.rules.voting.ballot().contains(kind)
+                self.ballot_actions().contains(kind)
             }
             ActionKind::Ask | ActionKind::Reflect | ActionKind::Propose => true,
             _ => unreachable!(),
@@ -195,8 +195,17 @@ impl<P: Proposal> Meeting<P> {
 
     /// The event that would put a proposal to a vote. It checks nothing, and changes nothing.
     pub fn open_vote(&self, proposer: SeatId, attempt: u32, proposal: P) -> Body<P> {
-        let voters: Vec<_> =
-            self.seats().filter(|s| self.rules.voting.votes(*s, proposer)).collect();
+        let voters = self.seats().filter(|s| self.rules.voting.votes(*s, proposer)).collect();
+        self.open_vote_among(voters, proposer, attempt, proposal)
+    }
+
+    pub(super) fn open_vote_among(
+        &self,
+        voters: Vec<SeatId>,
+        proposer: SeatId,
+        attempt: u32,
+        proposal: P,
+    ) -> Body<P> {
         let context = self.context_for(Phase::Voting, voters.clone(), Some(proposer));
         let parallel = !voters.is_empty()
             && matches!(self.rules.vote_order.next(&context), Some(Next::Everyone));

@@ -8,7 +8,7 @@ impl<P: Proposal> Meeting<P> {
     /// Like an invitation, a private ballot belongs to the turn that follows it.
     pub(super) fn private_ballot_request(&self) -> Option<Request> {
         let seat = *self.vote.as_ref()?.to_ask_in_private.first()?;
-        let task = Task::Act { legal: self.rules.voting.ballot().into() };
+        let task = Task::Act { legal: self.ballot_actions().into() };
         let request = self.request_between_turns(seat, Phase::Voting, task);
         Some(Request { turn: self.turns + 1, is_private: true, ..request })
     }

@@ -39,6 +39,7 @@ impl<P: Proposal> Meeting<P> {
         view.unsatisfied = self.seats().filter(|s| !self.progress.satisfied.contains(s)).collect();
         view.refused = self.refused.clone().filter(|(own, _)| *own == seat).map(|(_, plan)| plan);
         view.round = self.progress.rounds;
+        view.is_improving = self.agreed.is_some();
         view.max_rounds = self.rules.protocol.max_rounds;
         view
     }

@@ -64,6 +64,11 @@ impl Mediator<Spend> for Official {
             last.map(|last| Spend(last.proposal.0 + 1)),
         ))
     }
+
+    fn improve(&self, view: &View<Spend>) -> Option<(String, Spend)> {
+        let last = view.proposals().next_back().filter(|last| last.number < 4)?;
+        Some((String::new(), Spend(last.proposal.0 + 1)))
+    }
 }
 
 impl Arbiter<Spend> for Official {

@@ -46,6 +46,38 @@ impl CsvTable {
         })
     }
 
+    /// Finds a table with any headings, under a title or other remarks. Its delimiter is the one that
+    /// splits the most lines alike, and its header is the first line that is about as full as they are.
+    pub fn under_any_title(text: &str) -> Result<Self, CatalogueProblem> {
+        Self::find(text, MOST_COLUMNS, MOST_CELLS, |top| {
+            let split_by = |delimiter: u8| {
+                let split =
+                    |line: &&str| cells_of(line, delimiter).filter(|_| !line.starts_with("sep="));
+                (
+                    delimiter,
+                    top.iter().map(split).map(Option::unwrap_or_default).collect::<Vec<_>>(),
+                )
+            };
+            let lines_alike = |(_, lines): &(u8, Vec<StringRecord>)| {
+                let widths = || lines.iter().map(StringRecord::len).filter(|width| *width > 1);
+                widths().map(|width| widths().filter(|other| *other == width).count()).max()
+            };
+            let all = DELIMITERS.into_iter().map(split_by);
+            let (delimiter, lines) = all.max_by_key(lines_alike).unwrap_or_default();
+            let filled =
+                |cells: &StringRecord| cells.iter().filter(|cell| !cell.is_empty()).count();
+            let fullest = lines.iter().map(filled).max().unwrap_or(0);
+            // The heading of the names may be blank.
+            let is_full = |at: &usize| {
+                let count = filled(&lines[*at]);
+                let lacks_one = count + 1 == fullest && lines[*at].get(0) == Some("");
+                count > 0 && (3 * count > 2 * fullest || lacks_one) && !top[*at].starts_with("# ")
+            };
+            let header = (0..lines.len()).find(is_full).map(|at| (at, delimiter));
+            header.ok_or_else(|| CatalogueProblem::on_line(1, "has no header row; add one"))
+        })
+    }
+
     /// Finds a square table, whose header is its first line that is not a note.
     pub(crate) fn with_any_header(
         text: &str,

@@ -26,7 +26,7 @@ class Report:
     """A report on stored meetings. Each method takes one of the names in `frames`."""
 
     #: The names of the data frames.
-    frames = ("conditions", "metrics", "by_label", *_LISTS)
+    frames = ("conditions", "metrics", "by_label", "against_people", *_LISTS)
 
     def __init__(self, written: str) -> None:
         report = json.loads(written)
@@ -51,6 +51,9 @@ class Report:
         if frame == "by_label":
             people = self.json["by_label"]
             return [{"label": one["label"], **row} for one in people for row in _metrics(one)]
+        if frame == "against_people":
+            sources = self.json["against_people"]
+            return [{"source": one["source"], **row} for one in sources for row in _metrics(one)]
         if frame in _LISTS:
             return [_flat(row) for row in self.json[frame]]
         raise InputError(f"{frame!r} is not a frame; use one of: {', '.join(self.frames)}")

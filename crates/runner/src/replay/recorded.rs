@@ -71,6 +71,7 @@ impl Replayer<'_> {
             | Body::Failed { .. }
             | Body::Overridden { .. }
             | Body::Deadlock { .. }
+            | Body::ChangeOffered { .. }
             | Body::Advised { .. }
             | Body::LimitReached { .. }
             | Body::VoteClosed { .. }
@@ -151,8 +152,11 @@ impl Replayer<'_> {
     /// The engine has already gone on from what it derived, so it is built again from the log.
     pub(super) fn take_official_as_recorded(&mut self) -> Result<(), Problems> {
         let record = self.record;
-        let has_compromise = matches!(record.events[self.at].body, Body::Deadlock { .. })
-            && record.events.get(self.at + 1).is_some_and(|next| is_compromise(&next.body));
+        let has_compromise =
+            matches!(
+                record.events[self.at].body,
+                Body::Deadlock { .. } | Body::ChangeOffered { .. }
+            ) && record.events.get(self.at + 1).is_some_and(|next| is_compromise(&next.body));
         let taken = 1 + usize::from(has_compromise);
         self.at += taken;
         self.taken_as_recorded += taken;
@@ -185,6 +189,9 @@ fn is_official(body: &Body<Offer>) -> bool {
     is_compromise(body)
         || matches!(
             body,
-            Body::Deadlock { .. } | Body::LimitReached { .. } | Body::Arbitrated { by: None, .. }
+            Body::Deadlock { .. }
+                | Body::ChangeOffered { .. }
+                | Body::LimitReached { .. }
+                | Body::Arbitrated { by: None, .. }
         )
 }

@@ -8,6 +8,7 @@ mod fixture;
 mod forks;
 mod judging;
 mod locked_database;
+mod observed;
 #[path = "../shared/options.rs"]
 mod options;
 mod questions;

@@ -9,7 +9,7 @@ use tourmeet_decision::{Alternative, Decision, Issue};
 use tourmeet_document::{Field, KeyReader};
 use tourmeet_utility::{Profile, Space};
 
-const TRAITS: [&str; 4] = ["economy", "comfort", "risk_aversion", "likes"];
+const TRAITS: [&str; 5] = ["economy", "comfort", "risk_aversion", "likes", "cares"];
 
 pub(super) fn read_table(table: &KeyReader, space: &Space, profile: &mut Profile) {
     let decision = &*space.decision;

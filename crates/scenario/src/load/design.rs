@@ -33,6 +33,7 @@ pub(super) fn read(
     if !protocol.has_discussion() {
         protocol.independent_openings = false;
         protocol.private_ballots_first = false;
+        protocol.improve_agreement = false;
     }
     if scenario.models().next().is_none() {
         scenario.wording = Default::default();

@@ -10,6 +10,10 @@ pub(crate) fn read(root: &Field, decision: &Decision) -> Outcome {
         root.fault("has no `choices`; give an option for each issue");
         return Outcome::default();
     };
+    choices(&field, decision)
+}
+
+pub(super) fn choices(field: &Field, decision: &Decision) -> Outcome {
     let issues: Vec<&str> = decision.issues.iter().map(|issue| &*issue.name).collect();
     let of_issue = |(issue, option): (&str, Field)| {
         let at = names::choose(issue, &issues, "an issue").map_err(|e| option.fault(e)).ok()?;

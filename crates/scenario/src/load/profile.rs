@@ -3,10 +3,10 @@
 use tourmeet_core::names;
 use tourmeet_document::{Field, Identity, Node};
 use tourmeet_itinerary::{Catalogue, Constraints};
-use tourmeet_utility::{CatalogueIndex, Profile, Space};
+use tourmeet_utility::{CatalogueIndex, Profile, Space, Strategy};
 
 use super::cache::{Vocabulary, catalogue_address};
-use super::{Context, decision_profile};
+use super::{Context, decision_profile, requirements};
 
 /// What the names in a scenario's profiles refer to.
 #[derive(Clone, Copy)]
@@ -38,7 +38,9 @@ fn read(field: &Field, known: Names) -> Profile {
             .map_err(|error| field.fault(error))
             .ok(),
     };
-    let mut profile = Profile::default();
+    let strategy = table.get("strategy").and_then(|field| field.parse());
+    let has_cares = matches!(known, Names::Options(..)) && table.get("cares").is_some();
+    let mut profile = Profile::usual(strategy.unwrap_or(Strategy::Integrative), has_cares);
     for (key, value) in [
         ("economy", &mut profile.economy),
         ("comfort", &mut profile.comfort),
@@ -47,12 +49,12 @@ fn read(field: &Field, known: Names) -> Profile {
         ("threshold", &mut profile.threshold),
         ("concession", &mut profile.concession),
         ("exploration", &mut profile.exploration),
+        ("trading", &mut profile.trading),
     ] {
         table.set(key, value, |field| field.number(0.0..=1.0));
     }
     table.set("influence", &mut profile.influence, |field| field.number(0.0..=100.0));
     table.prose(&["written_by"]);
-    table.set("strategy", &mut profile.strategy, Field::parse);
     for (typed, liking) in table.get("likes").map(|likes| likes.pairs()).unwrap_or_default() {
         let like = spelling(&liking, typed).zip(liking.number(-1.0..=1.0));
         if like.is_some_and(|(name, value)| profile.likes.insert(name, value).is_some()) {
@@ -70,7 +72,18 @@ fn read(field: &Field, known: Names) -> Profile {
                 .filter_map(|item| place(item, constraints.places.as_deref()))
                 .collect();
         }
-        Names::Options(space, _) => decision_profile::read_table(&table, space, &mut profile),
+        Names::Options(space, _) => {
+            // An issue with no options has its fault already, and would only cause more here.
+            let is_whole = space.decision.issues.iter().all(|issue| !issue.options.is_empty());
+            let usable = |key| table.get(key).filter(|_| is_whole);
+            profile.cares = usable("cares")
+                .map(|field| requirements::cares(&field, &space.decision))
+                .unwrap_or_default();
+            profile.require = usable("require")
+                .map(|field| requirements::require(&field, &space.decision))
+                .unwrap_or_default();
+            decision_profile::read_table(&table, space, &mut profile);
+        }
     }
     profile
 }

@@ -88,6 +88,7 @@ fn protocol<'a>(
     table.set("volunteer_mode", &mut protocol.volunteer_mode, Field::flag);
     table.set("private_reflection", &mut protocol.private_reflection, Field::flag);
     table.set("end_on_adoption", &mut protocol.end_on_adoption, Field::flag);
+    table.set("improve_agreement", &mut protocol.improve_agreement, Field::flag);
     table.set("max_retries", &mut protocol.max_retries, |field| field.whole(0..=20));
     table.set("max_turns", &mut protocol.max_turns, |f| limit(f, |f| f.whole(1..=MOST_TURNS)));
     table.set("max_rounds", &mut protocol.max_rounds, |f| limit(f, |f| f.whole(1..=MOST_TURNS)));
@@ -135,7 +136,9 @@ fn read_rule<'a>(
         let inside = own.as_ref().and_then(|own| own.get(option));
         let from_flag = beside.clone().filter(Field::is_from_flag);
         let Some(field) = from_flag.or(inside).or(beside) else { continue };
-        choice.options.extend(field.text().map(|text| (option.to_string(), text.to_owned())));
+        // A list, such as one of names, is given to the rule with an item on each line.
+        let items: Vec<&str> = field.list().iter().filter_map(Field::text).collect();
+        choice.options.extend((!items.is_empty()).then(|| (option.to_string(), items.join("\n"))));
         sources.insert(option, field);
     }
 }

@@ -4,6 +4,7 @@ mod caveats;
 mod experiments;
 mod faults;
 mod limits;
+mod option_sheets;
 mod paper;
 mod places;
 mod trips;

@@ -12,6 +12,8 @@ const STRENGTHS: [f64; 6] = [0.0, 0.15, 0.45, 0.8, 1.25, 1.9];
 /// The loss that is assumed for an option that someone has not spoken of. It is optimistic, so that
 /// such options get tried.
 const UNKNOWN: f64 = 0.45;
+/// The variance of such a loss.
+const DOUBT_OF_UNKNOWN: f64 = 0.15;
 
 /// The strength with which a loss of utility is put into words.
 pub(super) fn strength(loss: f64, issues: usize) -> u8 {
@@ -26,6 +28,8 @@ pub(crate) struct Belief {
     /// For each cell of the space, how much utility they lose by it, compared with their favourite
     /// option.
     losses: Vec<f64>,
+    /// The variance of each of those estimates.
+    doubts: Vec<f64>,
     /// For each cell, whether they stated that loss themselves. A stated loss is never replaced by
     /// a guess.
     stated: Vec<bool>,
@@ -44,6 +48,10 @@ struct Beliefs {
     /// The words that announced the latest proposal. They refer to it, so they are read only once
     /// its vote opens.
     announcement: Speech,
+    /// The latest proposal that was adopted.
+    adopted: Outcome,
+    /// Whether the votes are now on changes to an agreement.
+    is_improving: bool,
 }
 
 impl Beliefs {
@@ -61,6 +69,10 @@ impl Beliefs {
         } else if let Body::Answered { seat, speech, .. } = &event.body {
             (*seat, false, None, speech)
         } else {
+            self.is_improving |= matches!(event.body, Body::ChangeOffered { .. });
+            if let Body::VoteClosed { adopted: true, .. } = event.body {
+                self.adopted.clone_from(&self.on_vote);
+            }
             return;
         };
         let Some(belief) = self.of_others.iter_mut().find(|belief| belief.seat == seat) else {
@@ -69,6 +81,10 @@ impl Beliefs {
         let on_vote = &self.on_vote;
         let opens = is_offer && !std::mem::replace(&mut belief.has_offered, true);
         let approval = ballot.map_or(0.0, approval);
+        if self.is_improving {
+            belief.hear(speech, on_vote, space);
+            return belief.learn_which_is_better(on_vote, &self.adopted, approval, space);
+        }
         // A first offer is taken to be the person's favourite.
         if opens {
             belief.guess(on_vote, space, |_| 0.0);
@@ -90,6 +106,7 @@ impl Belief {
             seat,
             influence: view.members[seat.index()].influence,
             losses: vec![UNKNOWN; space.cells()],
+            doubts: vec![DOUBT_OF_UNKNOWN; space.cells()],
             stated: vec![false; space.cells()],
             vetoed: vec![false; space.cells()],
             promised: None,
@@ -99,12 +116,43 @@ impl Belief {
             of_others: view.others().map(blank).collect(),
             on_vote: Outcome::default(),
             announcement: Speech::default(),
+            adopted: Outcome::default(),
+            is_improving: false,
         };
         view.fold(start, |beliefs, event| beliefs.add(event, space)).of_others.clone()
     }
 
     pub(crate) fn loss(&self, term: Term, space: &Space) -> f64 {
         self.losses[space.cell(term)] / space.issues() as f64
+    }
+
+    /// The variance of [`Self::loss`].
+    pub(crate) fn doubt(&self, term: Term, space: &Space) -> f64 {
+        self.doubts[space.cell(term)] / (space.issues() as f64).powi(2)
+    }
+
+    /// Takes in that they prefer `new` to `old` if `sign` is positive, and `old` to `new` if it is
+    /// negative. The estimates that are most in doubt move furthest (assumed density filtering).
+    fn learn_which_is_better(&mut self, new: &Outcome, old: &Outcome, sign: f64, space: &Space) {
+        let changes = new.terms().zip(old.terms()).filter(|(new, old)| new != old);
+        // Each has a cell, and the sign with which its loss adds to the lead of the preferred outcome.
+        let cells: Vec<(usize, f64)> = changes
+            .flat_map(|(new, old)| [(space.cell(new), -sign), (space.cell(old), sign)])
+            .collect();
+        let variance: f64 = cells.iter().map(|(cell, _)| self.doubts[*cell]).sum();
+        if variance < 1e-9 || sign == 0.0 {
+            return;
+        }
+        let lead = cells.iter().map(|(cell, sign)| sign * self.losses[*cell]).sum::<f64>()
+            / variance.sqrt();
+        // This is close to the inverse Mills ratio, and gives the same result on every platform.
+        let surprise = ((lead * lead + 2.55).sqrt() - lead) / (2.0 + lead.max(0.0).powi(2));
+        for (cell, sign) in cells {
+            let doubt = self.doubts[cell];
+            self.losses[cell] += sign * doubt / variance.sqrt() * surprise;
+            self.doubts[cell] *=
+                1.0 - doubt / variance * (surprise * (surprise + lead)).clamp(0.0, 0.9);
+        }
     }
 
     /// Revises the loss of each option in an outcome, unless the person has stated it.
@@ -122,9 +170,9 @@ impl Belief {
             (STRENGTHS[at], STRENGTHS[at + 1])
         };
         for wish in &speech.wishes {
-            let (term, loss) = match *wish {
-                Wish::Favours(term) => (term, 0.0),
-                Wish::Minds(term, strength) => (term, band(strength).0.midpoint(band(strength).1)),
+            let (term, (least, most)) = match *wish {
+                Wish::Favours(term) => (term, (0.0, 0.0)),
+                Wish::Minds(term, strength) => (term, band(strength)),
                 Wish::MindsNoMoreThan(strength) => {
                     self.guess(outcome, space, |loss| loss.min(band(strength).1 / 2.0));
                     continue;
@@ -141,8 +189,11 @@ impl Belief {
                 | Wish::Gentler => continue,
                 _ => continue,
             };
-            self.losses[space.cell(term)] = loss;
-            self.stated[space.cell(term)] = true;
+            let cell = space.cell(term);
+            if !std::mem::replace(&mut self.stated[cell], true) {
+                self.losses[cell] = least.midpoint(most);
+                self.doubts[cell] = (most - least).powi(2) / 12.0;
+            }
         }
         if let Some(Commitment { given, accepts }) = &speech.commitment {
             let mut promised = Outcome { choices: vec![0; space.issues()] };

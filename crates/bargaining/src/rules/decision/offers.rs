@@ -19,34 +19,96 @@ const FOR_A_PROMISE: f64 = 0.03;
 const FOR_THE_MEDIATOR: f64 = 0.1;
 const FOR_NOVELTY: f64 = 0.08;
 const AGAINST_A_REPEAT: f64 = 0.1;
+/// A seat goes below its demand only if the group as a whole gains this much for each unit that it is
+/// short, and it is never short by more than the second figure.
+const GAIN_FOR_YIELDING: f64 = 0.5;
+const MOST_YIELDED: f64 = 0.15;
 /// This and the next two are penalties, each of which outweighs all those before it. It is no use
 /// to offer what someone has ruled out, so a seat would rather ask for less.
 const BELOW_DEMAND: f64 = -1e4;
 const ANOTHERS_VETO: f64 = -1e5;
-const RULED_OUT: f64 = -1e9;
+pub(super) const RULED_OUT: f64 = -1e9;
 
 impl DecisionBargainer {
-    /// A seat's first offer is its favourite. Later offers need only meet its demand.
+    /// A seat's first offer is its favourite, unless that has failed already or is ruled out. Later
+    /// offers need only meet its demand.
     pub(super) fn choose(&self, now: &RequestContext) -> Outcome {
         let favourite = self.favourite.clone().unwrap_or_default();
-        if !SeatMemory::of(now.view).has_offered(now.request.seat) {
-            return favourite;
-        }
+        let space = &*self.decision_utility.space;
+        let is_hopeless = || {
+            let is_vetoed =
+                |belief: &Belief| favourite.terms().any(|term| belief.vetoed[space.cell(term)]);
+            Proposed::of(now.view).times(&favourite) > 0
+                || Belief::all(now.view, space).iter().any(is_vetoed)
+        };
+        let is_first = !SeatMemory::of(now.view).has_offered(now.request.seat);
         let mut dice = self.seed.derive("turn", now.request.turn).dice();
-        if self.is_integrative() {
+        if self.decision_utility.profile.strategy == Strategy::HumanLike {
+            self.as_people_would(favourite, now, &mut dice)
+        } else if is_first && !(self.is_integrative() && is_hopeless()) {
+            favourite
+        } else if self.is_integrative() {
             self.likeliest(favourite, now, &mut dice)
         } else {
             self.without_beliefs(favourite, now, &mut dice)
         }
     }
 
-    fn allowed(&self) -> Vec<Term> {
+    pub(super) fn allowed(&self) -> Vec<Term> {
         self.decision_utility
             .space
             .decision
             .terms()
-            .filter(|term| !self.decision_utility.rules_out(*term))
+            .filter(|term| self.decision_utility.is_open(*term))
             .collect()
+    }
+
+    /// What this seat holds against an outcome of this utility for being below its demand.
+    fn penalty_for_shortfall(&self, own: f64, now: &RequestContext) -> f64 {
+        let shortfall = now.demand.least - own;
+        if now.demand.is_met_by(own) {
+            0.0
+        } else if now.may_yield && shortfall <= MOST_YIELDED {
+            -GAIN_FOR_YIELDING * shortfall
+        } else {
+            BELOW_DEMAND - 1e2 * shortfall
+        }
+    }
+
+    /// Whether an outcome is a little below this seat's demand, but so much better for the others than
+    /// any which meets it that the group as a whole gains. That is judged by what they have said.
+    pub(super) fn is_worth_yielding_to(&self, outcome: &Outcome, now: &RequestContext) -> bool {
+        let decision_utility = &*self.decision_utility;
+        let space = &*decision_utility.space;
+        let own = decision_utility.utility(outcome);
+        let penalty = self.penalty_for_shortfall(own, now);
+        let Some(favourite) = self
+            .favourite
+            .clone()
+            .filter(|_| decision_utility.is_enough(own) && penalty > BELOW_DEMAND)
+        else {
+            return false;
+        };
+        let beliefs = Belief::all(now.view, space);
+        let welfare_of = |term: Term| {
+            let lost = |belief: &Belief| {
+                belief.influence * belief.loss(term, space)
+                    + f64::from(belief.vetoed[space.cell(term)])
+            };
+            decision_utility.share(term) - beliefs.iter().map(lost).sum::<f64>()
+        };
+        let welfare = |outcome: &Outcome| outcome.terms().map(welfare_of).sum::<f64>();
+        let table = space
+            .decision
+            .terms()
+            .flat_map(|term| [decision_utility.share(term), welfare_of(term)])
+            .collect();
+        let objective = |figures: &[f64], _: &Outcome| {
+            if now.demand.is_met_by(figures[0]) { figures[1] } else { RULED_OUT }
+        };
+        let best_within_demand =
+            LocalSearch { space, table, allowed: self.allowed() }.climb(favourite, objective);
+        welfare(outcome) + penalty > welfare(&best_within_demand)
     }
 
     /// The outcome that the others seem likeliest to accept, with each weighed by their influence.
@@ -88,9 +150,6 @@ impl DecisionBargainer {
             if !decision_utility.is_enough(own) || current == Some(outcome) {
                 return RULED_OUT;
             }
-            if !now.demand.is_met_by(own) {
-                return BELOW_DEMAND + own + bonuses.min(0.0);
-            }
             let expected_approval = |(belief, loss): (&Belief, &f64)| {
                 if belief.promised.as_ref() == Some(outcome) {
                     belief.influence * (FOR_A_PROMISE - loss)
@@ -100,11 +159,24 @@ impl DecisionBargainer {
             };
             let repeat = AGAINST_A_REPEAT * repetitions(outcome) as f64;
             OWN_WEIGHT * own
+                + self.penalty_for_shortfall(own, now)
                 + bonuses
                 + beliefs.iter().zip(losses).map(expected_approval).sum::<f64>()
                 - repeat
         };
-        LocalSearch { space, table, allowed }.climb(favourite, objective)
+        let search = LocalSearch { space, table, allowed };
+        let found = search.climb(favourite.clone(), objective);
+        if now.demand.is_met_by(decision_utility.utility(&found))
+            || self.is_worth_yielding_to(&found, now)
+        {
+            return found;
+        }
+        // It would not accept that outcome from another, so it keeps to its demand. Only the others'
+        // vetoes can push it lower.
+        search.climb(favourite, |figures, outcome| {
+            objective(figures, outcome)
+                + BELOW_DEMAND * f64::from(!now.demand.is_met_by(figures[0]))
+        })
     }
 
     /// An outcome chosen without estimating what the others want. It is a random one near the
