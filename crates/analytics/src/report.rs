@@ -28,6 +28,7 @@ pub use effects::{Comparison, Effect};
 pub use labels::LabelledPeople;
 pub(crate) use metrics::MetricName;
 pub use observed::AgainstPeople;
+pub(crate) use observed::SOURCES;
 pub use versions::Version;
 
 use crate::database::Database;

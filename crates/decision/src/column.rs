@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 use tourmeet_core::{Unreadable, names};
 
-use crate::quantity::{DecimalMark, Quantity, Unit, decimal_mark_in, unit_in_name};
+use crate::quantity::{DecimalMark, Quantity, Unit, decimal_mark_in, split_factor, unit_in_name};
 use crate::{Attribute, AttributeKind, AttributeValue};
 
 const YES: [&str; 11] = ["yes", "y", "true", "x", "✓", "✔", "✅", "ja", "oui", "sí", "wahr"];
@@ -93,7 +93,11 @@ fn quantities(name: &str, cells: &[&Cell]) -> Result<(String, Vec<Decimal>), Str
             if ["free", "none"].contains(&&*names::plain(&cell.text)) { "0" } else { &cell.text };
         let mut quantity =
             Quantity::read(text, mark).map_err(|why| format!("{} {why}", quote(at)))?;
-        let heading = Unit::read(&cell.heading_unit).filter(|unit| *unit != Unit::default());
+        let (heading, factor) = split_factor(&cell.heading_unit);
+        if quantity.unit.name.is_empty() && !text.ends_with(['k', 'K']) {
+            quantity.amount *= Decimal::from(factor);
+        }
+        let heading = Unit::read(heading).filter(|unit| *unit != Unit::default());
         let heading = heading.or_else(|| unit_in_name(name)).unwrap_or_default();
         let unit = &mut quantity.unit;
         if unit.name.is_empty() {
@@ -172,12 +176,13 @@ impl Attribute {
             AttributeKind::Words => return Ok(AttributeValue::Words(names::inert(typed))),
             AttributeKind::YesOrNo => yes_or_no(typed).ok_or("is not yes or no".to_owned()),
             AttributeKind::Quantity => {
-                Quantity::read(typed, DecimalMark::Point).and_then(|quantity| {
+                // Nobody types a last zero in decimals, so "1.500" may well be in thousands.
+                let is_padded = typed.trim_end().ends_with('0');
+                let mark = if is_padded { DecimalMark::Unknown } else { DecimalMark::Point };
+                Quantity::read(typed, mark).and_then(|quantity| {
                     let mut unit = Unit::read(&self.unit).unwrap_or_default();
                     // If the column names no unit, the one that is typed is taken to be meant.
-                    if unit.name.is_empty()
-                        && quantity.unit.measure().is_none_or(|(_, size)| size == 1)
-                    {
+                    if unit.name.is_empty() && !quantity.unit.has_smaller() {
                         unit.name.clone_from(&quantity.unit.name);
                     }
                     if unit.period.is_empty() {
@@ -240,6 +245,14 @@ mod tests {
             ("Size m²", "75|62,5 sqm|80m2|#N/A", "Size: 75 m²|62.5 m²|80 m²|?"),
             ("Station", "800 m|1.2 km", "Station: 800 m|1200 m"),
             ("Commute (Mum)", "-3|.5|+2", "Commute (Mum): -3|0.5|2"),
+            (
+                "Price (£k)",
+                "450|£520k|£610,000|£1.2m",
+                "Price: 450000 GBP|520000 GBP|610000 GBP|1200000 GBP",
+            ),
+            ("Time", "1:05:30|0:58", "Time: 65.5 min|58 min"),
+            ("Warranty", "2 years|18 months", "Warranty: 24 months|18 months"),
+            ("Range", "400 km|250 miles", "Range: 400 km|402.336 km"),
             ("Rooms", "1 room|3 rooms", "Rooms: 1 room|3 room"),
             ("Balcony?", "Yes|n|✓|-|FALSE", "Balcony: yes|no|yes|?|no"),
         ] {
@@ -283,6 +296,7 @@ mod tests {
             ("EUR/month", "€1,500", Some(1500)),
             ("", "1500 EUR", Some(1500)),
             ("", "1 hour", None),
+            ("", "1.500", None),
             ("EUR", "1500 USD", None),
         ] {
             let read = attribute(unit).read(typed).ok().and_then(|value| value.number());

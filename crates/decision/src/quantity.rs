@@ -5,13 +5,20 @@ use tourmeet_core::{BadAmount, Currency, Minutes, names, parse_grouped};
 
 /// Each has the spellings of a unit, of which the first is the standard one. Then come what it measures,
 /// and its size beside the other units of that.
-const UNITS: [(&str, &str, u32); 9] = [
+const UNITS: [(&str, &str, u32); 16] = [
     ("min|mins|minute|minutes|minuten|'|分", "time", 1),
     ("h|hr|hrs|hour|hours|std|時間", "time", 60),
     ("days|day", "time", 1_440),
     ("weeks|week", "time", 10_080),
-    ("m|metres|meters", "distance", 1),
-    ("km|kilometres|kilometers", "distance", 1_000),
+    ("m|metres|meters", "distance", 1_000),
+    ("km|kilometres|kilometers", "distance", 1_000_000),
+    ("miles|mile|mi", "distance", 1_609_344),
+    ("months|month", "time by the calendar", 1),
+    ("years|year|yrs|yr", "time by the calendar", 12),
+    ("g|grams", "mass", 1),
+    ("kg|kilos", "mass", 1_000),
+    ("GB|gb", "data", 1),
+    ("TB|tb", "data", 1_000),
     ("m²|m2|sqm|sq m|qm|m^2|square metres|square meters", "area", 1),
     ("sq ft|sqft|ft2|square feet", "area in feet", 1),
     ("%|percent", "share", 1),
@@ -91,6 +98,14 @@ impl Unit {
         self.is_money() || self.measure().is_some()
     }
 
+    /// Whether a smaller unit of the same measure is listed.
+    pub(crate) fn has_smaller(&self) -> bool {
+        let is_smaller = |(ours, own_size)| {
+            UNITS.iter().any(|(_, measure, size)| *measure == ours && *size < own_size)
+        };
+        self.measure().is_some_and(is_smaller)
+    }
+
     /// What it measures, and its size beside the other units of that.
     pub(crate) fn measure(&self) -> Option<(&'static str, u32)> {
         let listed = UNITS.iter().find(|(spellings, ..)| first_spelling(spellings) == self.name);
@@ -108,31 +123,40 @@ impl Quantity {
         let end = start + digits_length(&text[start..]);
         let sign = text[..start].replace(['-', '−', '+'], "");
         let after = text[end..].trim_start_matches(",-").trim_start_matches(".-").trim();
-        let in_thousands =
-            after.strip_prefix(['k', 'K']).filter(|rest| !rest.starts_with(char::is_alphabetic));
+        let without = |letters: [char; 2]| {
+            after.strip_prefix(letters).filter(|rest| !rest.starts_with(char::is_alphabetic))
+        };
+        let (after, factor) = match (without(['k', 'K']), without(['m', 'M'])) {
+            (Some(rest), _) => (rest, 1_000),
+            // Without a currency before it, "2m" is metres or minutes.
+            (_, Some(rest)) if !sign.trim().is_empty() => (rest, 1_000_000),
+            _ => (after, 1),
+        };
         // In "$35 CAD", the later name says which dollar is meant.
-        let unit =
-            Unit::read(in_thousands.unwrap_or(after)).and_then(|unit| match Unit::read(&sign)? {
-                before if before.name.is_empty() || (before.is_money() && unit.is_money()) => {
-                    Some(unit)
-                }
-                before => (before.is_money() && unit.name.is_empty())
-                    .then_some(Unit { name: before.name, ..unit }),
-            });
+        let unit = Unit::read(after).and_then(|unit| match Unit::read(&sign)? {
+            before if before.name.is_empty() || (before.is_money() && unit.is_money()) => {
+                Some(unit)
+            }
+            before => (before.is_money() && unit.name.is_empty())
+                .then_some(Unit { name: before.name, ..unit }),
+        });
         let Some(unit) = unit else {
             return Self::read_hours_and_minutes(text).ok_or_else(not_a_number);
         };
         let mut amount = read_digits(&text[start..end], mark, unit.is_money())?;
-        amount *= Decimal::from(if in_thousands.is_some() { 1_000 } else { 1 });
+        amount *= Decimal::from(factor);
         amount.set_sign_negative(text[..start].contains(['-', '−']) && !amount.is_zero());
         Ok(Self { amount: amount.normalize(), unit })
     }
 
-    /// Reads "1 h 15 min" or "1:15". A range has no one value, so it is not read.
+    /// Reads "1 h 15 min", "1:15" or "1:15:30". A range has no one value, so it is not read.
     fn read_hours_and_minutes(text: &str) -> Option<Self> {
         let is_range = names::plain(text).contains(['-', '~']) || text.contains(" to ");
+        let with_seconds = text.rsplit_once(':').filter(|(rest, _)| rest.contains(':'));
+        let (text, seconds) = with_seconds.unwrap_or((text, "0"));
         let Minutes(minutes) = text.parse().ok().filter(|_| !is_range)?;
-        Some(Self { amount: minutes.into(), unit: Unit::read("min")? })
+        let part = Decimal::from(seconds.parse::<u8>().ok()?) / Decimal::from(60);
+        Some(Self { amount: Decimal::from(minutes) + part.round_dp(2), unit: Unit::read("min")? })
     }
 }
 
@@ -212,7 +236,8 @@ pub fn decimal_mark_in(typed: &str) -> Option<DecimalMark> {
 pub fn split_heading(heading: &str) -> (&str, &str) {
     let heading = heading.trim().trim_end_matches([':', '?']).trim();
     let is_known = |unit: &str| {
-        Unit::read(unit).is_some_and(|unit| unit.is_known() || !unit.period.is_empty())
+        Unit::read(split_factor(unit).0)
+            .is_some_and(|unit| unit.is_known() || !unit.period.is_empty())
     };
     let in_brackets =
         heading.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
@@ -223,6 +248,25 @@ pub fn split_heading(heading: &str) -> (&str, &str) {
         heading.rsplit_once(' ').filter(|(_, unit)| is_sign(unit) && is_known(unit));
     let split = in_brackets.or(after_a_space).filter(|(name, _)| !name.trim().is_empty());
     split.map_or((heading, ""), |(name, unit)| (name.trim(), unit.trim_start_matches("in ").trim()))
+}
+
+/// Splits a heading's unit such as "£k" or "€ 000" into the currency and the factor.
+pub(crate) fn split_factor(unit: &str) -> (&str, u32) {
+    let factors = [
+        ("k", 1_000),
+        ("K", 1_000),
+        ("000s", 1_000),
+        ("000", 1_000),
+        ("m", 1_000_000),
+        ("M", 1_000_000),
+    ];
+    let split = |(mark, factor): (&str, u32)| {
+        let rest = unit.strip_suffix(mark).or_else(|| unit.strip_prefix(mark))?;
+        let rest = rest.trim_matches([' ', '\'']);
+        (!Unit::read(unit).is_some_and(|whole| whole.is_known()) && Unit::read(rest)?.is_money())
+            .then_some((rest, factor))
+    };
+    factors.into_iter().find_map(split).unwrap_or((unit, 1))
 }
 
 /// The unit that ends a name such as `rent_eur` or "commute in minutes". It stays a part of that name.

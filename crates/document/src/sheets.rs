@@ -73,6 +73,10 @@ pub fn read_sheets(path: &Path) -> Result<Vec<Sheet>, Problem> {
             let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
             if let (DataRef::Int(_) | DataRef::Float(_), Some(format)) = (cell.get_value(), format)
             {
+                if let (true, Ok(share)) = (format.format_code.ends_with('%'), text.parse::<f64>())
+                {
+                    text = number_text(100.0 * share) + "%";
+                }
                 text.extend(
                     currency_sign(&format.format_code).into_iter().flat_map(|sign| [" ", sign]),
                 );

@@ -29,6 +29,7 @@ const CHOICE: &[&str] =
     &["choice", "groupchoice", "chosen", "option", "optionid", "item", "itemid"];
 const UNKNOWN: [&str; 7] = ["", "-", "?", "na", "n/a", "nan", "null"];
 const NO_AGREEMENT: [&str; 3] = ["none", "noagreement", "nodeal"];
+const SUMMARIES: [&str; 6] = ["total", "subtotal", "sum", "average", "avg", "mean"];
 const ISSUE: &str = "option";
 const MOST_NAMED: usize = 5;
 
@@ -110,10 +111,8 @@ pub fn ratings(
     for (line, [group, person, option, rating]) in rows(path, [GROUP, PERSON, OPTION, RATING])? {
         let refuse = |why: String| Problem::on_line(path.display(), line, why);
         let cells = [&group, &person, &option];
-        if cells
-            .iter()
-            .all(|cell| ["", "total", "sum", "average", "mean"].contains(&&*names::squash(cell)))
-        {
+        let is_summary = |cell: &&String| SUMMARIES.contains(&&*names::squash(cell));
+        if cells.iter().any(is_summary) || cells.iter().all(|cell| cell.is_empty()) {
             notes.push(format!("Line {line} is taken for a row of totals, and is left out."));
             continue;
         }

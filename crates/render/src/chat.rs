@@ -56,7 +56,12 @@ impl Chat {
         let dimmed = |text: String| style(wrap(&text, INDENT)).dim().to_string();
         let text = match &event.body {
             Body::Acted { seat, action, speech, private, .. } => {
-                let does = self.verb(action) + if *private { ", in private" } else { "" };
+                let privacy = match (private, action.ballot()) {
+                    (true, Some(_)) => ", in a secret ballot",
+                    (true, None) => ", in private",
+                    (false, _) => "",
+                };
+                let does = self.verb(action) + privacy;
                 let said = self.says(*seat, &does, &speech.message);
                 match (&speech.commitment, self.scenario.matter()) {
                     // A rule-based speaker's words already hold the promise.

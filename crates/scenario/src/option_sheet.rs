@@ -1,5 +1,7 @@
 //! Finds the options in a spreadsheet as people save one: under a title, and above a row of totals.
 
+mod other_rows;
+
 use std::collections::BTreeSet;
 
 use tourmeet_core::names;
@@ -9,24 +11,8 @@ use tourmeet_itinerary::CsvTable;
 
 pub(crate) const MOST_OPTIONS: usize = 200;
 const HEADINGS_OF_NAMES: [&str; 4] = ["name", "option", "options", "title"];
-const SUMMARIES: [&str; 16] = [
-    "total",
-    "totals",
-    "subtotal",
-    "grandtotal",
-    "sum",
-    "average",
-    "averages",
-    "avg",
-    "mean",
-    "median",
-    "minimum",
-    "maximum",
-    "summe",
-    "gesamt",
-    "durchschnitt",
-    "moyenne",
-];
+/// A first column of numbers with one of these headings does not hold the names.
+const HEADINGS_OF_NUMBERS: [&str; 7] = ["", "id", "no", "nr", "number", "rank", "ref"];
 
 /// A row of a sheet, with its line.
 type Row = (usize, Vec<String>);
@@ -69,7 +55,7 @@ impl OptionSheet {
         }
         let of_names = column_of_names(&headings, &rows, issue);
         add_row_of_units(&mut headings, &mut rows, of_names);
-        let notices = drop_all_but_options(&mut rows, of_names, file)?;
+        let notices = other_rows::remove(&mut rows, &headings, of_names, file)?;
         if !(1..=MOST_OPTIONS).contains(&rows.len()) {
             let why = format!(
                 "must have from 1 to {MOST_OPTIONS} rows under its header, with an option in each"
@@ -89,6 +75,12 @@ impl OptionSheet {
         let mut seen = BTreeSet::new();
         for (at, heading) in headings.iter().enumerate().filter(|(at, _)| *at != of_names) {
             let (name, unit) = split_heading(heading);
+            let is_in_other_units = |other: &String| {
+                let (other_name, other_unit) = split_heading(other);
+                other_name == name && other_unit != unit && !unit.is_empty()
+            };
+            let has_twin = headings.iter().any(is_in_other_units);
+            let name = &if has_twin { format!("{name}_{unit}") } else { name.to_owned() };
             let has_values = rows.iter().any(|(_, cells)| !is_unknown(&cells[at]));
             let about_it =
                 |why: &str| Problem::on_line(file, header_line, format!("column {} {why}", at + 1));
@@ -136,22 +128,22 @@ fn column_of_names(headings: &[String], rows: &[Row], issue: &str) -> usize {
         2 * words.collect::<BTreeSet<_>>().len() > rows.len()
     };
     let used = || (0..headings.len()).filter(is_used);
-    let first_two = || used().take(2);
+    let first = used().next().unwrap_or(0);
+    let only_counts = !has_names(&first)
+        && (is_running_number(rows, first)
+            || HEADINGS_OF_NUMBERS.contains(&&*names::squash(&headings[first])));
+    let is_address = |at: &usize| names::squash(&headings[*at]) == "address";
+    let after_numbers = || used().find(is_address).or_else(|| used().find(has_names));
     (used().find(is_headed).or_else(|| used().find(is_like_issue)))
-        .or_else(|| {
-            first_two()
-                .find(has_names)
-                .filter(|at| Some(*at) == used().next() || is_running_number(rows, used().next()))
-        })
-        .or_else(|| used().next())
-        .unwrap_or(0)
+        .or_else(|| after_numbers().filter(|_| only_counts))
+        .unwrap_or(first)
 }
 
 /// Whether a column only numbers the rows from 1.
-fn is_running_number(rows: &[Row], column: Option<usize>) -> bool {
+fn is_running_number(rows: &[Row], column: usize) -> bool {
     let cells = rows
         .iter()
-        .filter_map(|(_, cells)| cells[column?].trim_end_matches('.').parse::<usize>().ok());
+        .filter_map(|(_, cells)| cells[column].trim_end_matches('.').parse::<usize>().ok());
     let numbers: Vec<usize> = cells.collect();
     numbers.len() > 1 && numbers.iter().copied().eq(1..=numbers.len())
 }
@@ -170,64 +162,4 @@ fn add_row_of_units(headings: &mut [String], rows: &mut Vec<Row>, of_names: usiz
             }
         }
     }
-}
-
-/// Removes the rows of totals and the remarks under the table, and returns a notice for each.
-fn drop_all_but_options(
-    rows: &mut Vec<Row>,
-    of_names: usize,
-    file: &str,
-) -> Result<Vec<Problem>, Problem> {
-    let is_total = |cells: &[String]| {
-        let label = cells.iter().find(|cell| !cell.is_empty()).map_or("", String::as_str);
-        let first_word = label.split([' ', '(', ':', '/']).next().unwrap_or_default();
-        SUMMARIES.contains(&&*names::squash(label))
-            || (SUMMARIES.contains(&&*names::squash(first_word))
-                && label[first_word.len()..].trim_start().starts_with(|c: char| !c.is_uppercase()))
-    };
-    let has_values = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
-    // Max may be the name of a puppy, but not beside Min.
-    let labels: Vec<String> =
-        rows.iter().map(|(_, cells)| names::squash(&cells[of_names])).collect();
-    let has_extremes =
-        ["min", "max"].iter().all(|extreme| labels.iter().any(|label| label == extreme));
-    let is_summary = |cells: &[String]| {
-        is_total(cells)
-            || (has_extremes && ["min", "max"].contains(&&*names::squash(&cells[of_names])))
-    };
-    let is_option = |(_, cells): &Row| {
-        !cells[of_names].is_empty() && !is_summary(cells) && (has_values(cells) || cells.len() == 1)
-    };
-    let last = rows.iter().rposition(is_option);
-    let mut kept: Vec<Row> = Vec::new();
-    let mut notices = Vec::new();
-    for (at, (line, cells)) in std::mem::take(rows).into_iter().enumerate() {
-        let name = &cells[of_names];
-        let is_below = last.is_some_and(|last| at > last);
-        // A name alone, straight under the last option, is an option of which nothing is known yet.
-        let is_adjacent = kept.last().is_some_and(|(earlier, _)| earlier + 1 == line);
-        let is_sentence =
-            name.split(' ').count() > 5 || name.ends_with('.') || name.starts_with(['*', '#']);
-        let is_remark = !has_values(&cells)
-            && (name.is_empty() || is_sentence && cells.len() > 1 || is_below && !is_adjacent);
-        if is_summary(&cells) || (is_below && name.is_empty() && !is_remark) {
-            notices.push(Problem::on_line(
-                file,
-                line,
-                "is taken for a row of totals, and is left out",
-            ));
-        } else if is_remark {
-            notices.push(Problem::on_line(file, line, "is taken for a remark, and is left out"));
-        } else if name.is_empty() {
-            return Err(Problem::on_line(
-                file,
-                line,
-                format!("has no name in column {}; give it one", of_names + 1),
-            ));
-        } else {
-            kept.push((line, cells));
-        }
-    }
-    *rows = kept;
-    Ok(notices)
 }

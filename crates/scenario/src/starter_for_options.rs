@@ -43,11 +43,12 @@ pub fn starter_for_options(
         })
         .collect();
     let mut text = format!(
-        "title = {}\nissues = [{{ name = {}, options = {} }}]\n\n# The sheet has {}, with these attributes:\n",
+        "title = {}\nissues = [{{ name = {}, options = {} }}]\n\n# The sheet has {}: {}.\n# These are their attributes:\n",
         quoted(&format!("Choosing among the {stem}")),
         quoted(&names::shorten(issue, 70)),
         quoted(named_as),
         names::count(sheet.names.len(), "option"),
+        names::list(sheet.names.iter().map(|(_, name)| name)),
     );
     columns.iter().for_each(|column| text += &format!("#   {}\n", names::inert(&summary(column))));
     let example = |column: Option<&&Column>| {

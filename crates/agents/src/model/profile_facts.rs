@@ -99,7 +99,10 @@ fn of_decision(person: &DecisionUtility, outcome: &Outcome) -> Vec<String> {
     // A small model reads "electric instead of petrol" as what the outcome has.
     let change = best_change(person, outcome).filter(|_| !is_good).map(|(old, new)| {
         let (old, new) = (&decision.option(old).name, &decision.option(new).name);
-        format!("What you miss most in it is {new}, because it has {old}.")
+        match decision.issues.len() {
+            1 => format!("Your first choice is {new}."),
+            _ => format!("What you miss most in it is {new}, because it has {old}."),
+        }
     });
     // Nobody gets every first choice, so without the score a small model rejects every plan.
     let score = is_tolerable.then(|| {

@@ -12,7 +12,7 @@ use crate::grouping::Grouping;
 use crate::stats::{Mean, Rate, Sample, Scale};
 
 /// The last gives everyone the mean of the people's ratings.
-const SOURCES: [&str; 7] =
+pub(crate) const SOURCES: [&str; 7] =
     ["simulation", "people", "chance", "commonest", "average", "least_misery", "mean_rating"];
 
 /// A meeting with no plan does not pick the people's choice.

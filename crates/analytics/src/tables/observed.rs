@@ -2,6 +2,7 @@
 
 use super::Table;
 use super::cells::{NOTHING, mean, rate};
+use crate::report::SOURCES;
 use crate::stats::Mean;
 use crate::{AgainstPeople, Report};
 
@@ -13,15 +14,23 @@ impl Report {
     pub(super) fn choices_against_people(&self) -> Table {
         let header = ["", "Their choice", "Agreement", "Welfare / best", "Pareto-optimal"];
         let note = "Of the scenarios with `observed`. Their choice is how often the people's is picked, where they made \
-            one. The commonest choice is counted on these same groups, which flatters it. Brackets hold 95% intervals.";
-        self.against_people(("observed-choices", "Against people: choices"), &header, note, |one| {
-            vec![
-                rate(one.same_choice),
-                rate(one.agreement),
-                with_interval(one.welfare_ratio, 3),
-                rate(one.pareto_optimal),
-            ]
-        })
+            one. Brackets hold 95% intervals.";
+        let has_commonest = self.against_people.iter().any(|one| one.source == "commonest");
+        let flattery = " The commonest choice is counted on these same groups, which flatters it.";
+        let note = note.to_owned() + if has_commonest { flattery } else { "" };
+        self.against_people(
+            ("observed-choices", "Against people: choices"),
+            &header,
+            &note,
+            |one| {
+                vec![
+                    rate(one.same_choice),
+                    rate(one.agreement),
+                    with_interval(one.welfare_ratio, 3),
+                    rate(one.pareto_optimal),
+                ]
+            },
+        )
     }
 
     pub(super) fn satisfaction_against_people(&self) -> Table {
@@ -51,7 +60,7 @@ impl Report {
         )
     }
 
-    /// A row that is the same in every condition is given once, after the simulations.
+    /// A row that is the same in every condition is given once.
     fn against_people(
         &self,
         (name, title): (&'static str, &str),
@@ -61,7 +70,7 @@ impl Report {
     ) -> Table {
         let all = &self.against_people;
         let mut ordered: Vec<&AgainstPeople> = all.iter().collect();
-        ordered.sort_by_key(|one| one.source != "simulation");
+        ordered.sort_by_key(|one| SOURCES.iter().position(|source| *source == one.source));
         let mut rows: Vec<Vec<String>> = Vec::new();
         for one in ordered {
             let figures = cells(one);

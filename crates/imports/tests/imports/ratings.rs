@@ -35,6 +35,7 @@ fn a_survey_as_people_save_it_gives_the_same_scenarios() {
     for saved in [
         format!("\u{feff}{}", RATINGS.replace(',', ";").replace('.', ",").replace('\n', "\r\n")),
         format!("Holiday survey\n\n{RATINGS}\nTotal,,,28\n"),
+        format!("{RATINGS}A,Average,Coast,3\nB,1,Total,8\n"),
         RATINGS.replace("group,person,option,rating", "Group ID,User,Item,Rating (1-5)"),
         RATINGS.replace("City,\n", "City,NA\n").replace("A,Ben,Hills", "a, ben ,HILLS"),
     ] {

@@ -73,7 +73,20 @@ impl CsvTable {
                 let lacks_one = count + 1 == fullest && lines[*at].get(0) == Some("");
                 count > 0 && (3 * count > 2 * fullest || lacks_one) && !top[*at].starts_with("# ")
             };
-            let header = (0..lines.len()).find(is_full).map(|at| (at, delimiter));
+            // A title may be as full as the header, as "Flats, Budget:, 1500" is.
+            let is_label_or_figure =
+                |cell: &str| cell.ends_with(':') || cell.starts_with(|c: char| c.is_ascii_digit());
+            let has_any = |at: usize| lines[at].iter().any(is_label_or_figure);
+            let mut full = (0..lines.len()).filter(is_full);
+            let header = match (full.next(), full.next(), full.next()) {
+                (Some(title), Some(header), Some(row))
+                    if has_any(title) && !has_any(header) && has_any(row) =>
+                {
+                    Some(header)
+                }
+                (first, ..) => first,
+            };
+            let header = header.map(|at| (at, delimiter));
             header.ok_or_else(|| CatalogueProblem::on_line(1, "has no header row; add one"))
         })
     }

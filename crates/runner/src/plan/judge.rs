@@ -166,6 +166,18 @@ impl Plan {
                 )
                 .into());
             }
+            // The seats' answers to the one would replace their answers to the other.
+            let is_taken = |new: &&Arc<Question>| {
+                record.scenario.questions.iter().any(|own| own.id == new.id && own != *new)
+            };
+            if let Some(question) = rubric.iter().find(is_taken).filter(|_| judging.model.is_none())
+            {
+                let why = format!(
+                    "has the id {}, as a question of the scenario has; give it another",
+                    question.id
+                );
+                return Err(refuse("--rubric", &why).into());
+            }
             let mut folder = store.template_folder(&record.row.meeting_id).await?;
             missing_folders.extend(folder.take_if(|folder| !folder.is_dir()));
             let planned =

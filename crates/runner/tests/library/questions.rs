@@ -134,3 +134,15 @@ when = "during"
     let problems = read_with("asked.toml", &format!("{PAIR}{faulty}"), &["settings.model=vllm/m"]);
     insta::assert_snapshot!(problems.err().expect("a refusal").to_string());
 }
+
+#[tokio::test]
+async fn a_rubric_cannot_replace_the_answers_to_a_question_of_the_scenario() {
+    let fixture = confiding_models().await;
+    hold(&fixture, QUESTIONS).await;
+    fixture.write("rubric.yaml", "questions: [{id: heard, text: 'Fair?', scale: 7}]");
+    let mut judging = Judging::default();
+    judging.rubric = Some(fixture.path("rubric.yaml"));
+    let ids = fixture.store.meeting_ids(None, true).await.unwrap();
+    let refusal = Plan::judge(&fixture.store, &ids, &judging, &fixture.config).await.err().unwrap();
+    assert!(refusal.to_string().contains("has the id heard"), "{refusal}");
+}

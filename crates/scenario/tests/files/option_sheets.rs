@@ -29,6 +29,12 @@ fn a_sheet_as_people_save_it_is_the_same_decision_as_the_clean_one() {
             "\u{feff}{}",
             FLATS.replace(',', ";").replace("66.5", "66,5").replace('\n', "\r\n")
         ),
+        format!(
+            "{FLATS}Total Rent,10230,,,,,,\nAVERAGE RENT,1279,,,,,,\nBest,980,4,,,,,\nMax,1650 EUR,4,,,,,\n"
+        ),
+        format!("Flats,in,Leeds,Budget:,1500,Rooms:,3\n{FLATS}Weight,0.5,0.3,0.2,,,,\n"),
+        format!("{FLATS}\nPerson,Budget,Rooms\nMum,1300,3\n"),
+        FLATS.replace("Oak Road", "In the north,,,,,,,\nOak Road"),
         FLATS.replace(',', "\t"),
         FLATS
             .replace("1250 EUR", "\"€1,250.00\"")
@@ -142,4 +148,17 @@ fn solving_under_a_quota_counts_the_outcomes_that_would_pass() {
     let scenario = &read("sites.toml", text).unwrap().scenarios[0];
     assert_eq!(scenario.passing_outcomes(), Some(2));
     assert_eq!(scenario.solve().unwrap().solution.feasible, Some(1));
+}
+
+#[test]
+fn names_that_only_look_like_totals_stay_and_a_column_of_ranks_names_nothing() {
+    let sheet =
+        "Rank,Area,Address,Walk (min),Walk (km)\n3,North,Best Western,9,1\n1,South,Max,20,2\n";
+    let folder = Folder::new().file("hotels.csv", sheet);
+    let (text, notices) = starter_for_options(&folder.path("hotels.csv"), "hotels.csv").unwrap();
+    assert!(notices.is_empty() && text.contains("2 options: Best Western and Max."), "{text}");
+    assert!(
+        text.contains("walk_min: from 9 min to 20 min") && text.contains("walk_km: from 1 km"),
+        "{text}"
+    );
 }
