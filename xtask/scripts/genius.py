@@ -72,11 +72,11 @@ def negotiate(domain: Json, negotiator: str, rounds: int) -> Json:
     agreed = everything[tuple(agreement)]
     feasible = everything[(everything >= reservations - TIE).all(-1)]
     is_better = (feasible >= agreed - TIE).all(1) & (feasible > agreed + TIE).any(1)
-    return {
-        "agreed": True,
+    group = {
         "welfare_ratio": float(agreed.sum() / feasible.sum(1).max()),
         "pareto_optimal": not is_better.any(),
     }
+    return {"agreed": True, "group": group}
 
 
 def main() -> None:

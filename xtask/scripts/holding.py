@@ -36,7 +36,7 @@ class Program:
 
 def outcome_cells(measures: list[Json]) -> str:
     """How many meetings agreed, and the welfare and the Pareto-optimal share of those that did."""
-    agreed = [one for one in measures if one["agreed"]]
+    agreed = [one["group"] for one in measures if one["agreed"]]
     welfare = mean(one["welfare_ratio"] for one in agreed)
     optimal = mean(bool(one["pareto_optimal"]) for one in agreed)
     return f"{len(agreed) / len(measures):.1%} | {welfare:.3f} | {optimal:.1%}"

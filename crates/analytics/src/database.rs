@@ -71,7 +71,7 @@ impl Database {
                 ColumnBuilder::Whole(PrimitiveChunkedBuilder::new(name.into(), 0))
             }
         };
-        let mut builders: Vec<_> = statement.column_names().into_iter().map(builder).collect();
+        let mut builders: Vec<_> = statement.column_names().map(builder).collect();
         let parameters = parameters.iter().take(statement.parameter_count());
         let mut rows = statement.query(rusqlite::params_from_iter(parameters))?;
         while let Some(row) = rows.next()? {

@@ -32,6 +32,8 @@ pub(crate) struct Cell {
     pub finished: u64,
     pub failed: u64,
     pub without_plan: u64,
+    /// The meetings that have not finished, each with whether it has failed.
+    pub incomplete: Vec<(i32, bool)>,
     pub has_one_scenario: bool,
     /// Cells with the same number differ in nothing that a seat can see. It is none if that is not
     /// known, because some of its meetings have not begun.
@@ -132,14 +134,19 @@ impl Grouping {
             })
         };
         let finished = || entries.iter().filter_map(|entry| entry.finished());
-        let begun = entries.iter().filter_map(|entry| entry.begun.as_ref());
+        let has_failed =
+            |entry: &Entry| entry.begun.as_ref().is_some_and(|one| &*one.status == "failed");
+        let incomplete = entries.iter().filter(|entry| entry.finished().is_none());
+        let incomplete: Vec<_> =
+            incomplete.map(|entry| (entry.meeting, has_failed(entry))).collect();
         self.cells.push(Cell {
             label,
             levels: self.factors.iter_mut().zip(values).map(level).collect(),
             clusters: first..self.clusters.len(),
             meetings: entries.len() as u64,
             finished: finished().count() as u64,
-            failed: begun.filter(|begun| &*begun.status == "failed").count() as u64,
+            failed: incomplete.iter().filter(|(_, has_failed)| *has_failed).count() as u64,
+            incomplete,
             without_plan: finished().filter(|begun| begun.final_proposal_id.is_none()).count()
                 as u64,
             has_one_scenario,

@@ -31,8 +31,8 @@ mod tables;
 pub use export::{EXPORT_TABLES, ExportTable};
 pub use figures::Figure;
 pub use report::{
-    AgainstPeople, Agreement, Answers, Comparison, Condition, Effect, LabelledPeople, Report,
-    Version,
+    AgainstPeople, Agreement, Answers, Comparison, Condition, Effect, LabelledPeople, Origin,
+    Report, Version,
 };
 pub use selection::Selection;
 pub use tables::Table;

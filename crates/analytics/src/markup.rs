@@ -24,7 +24,7 @@ impl Table {
 
     /// The table as a part of an HTML page, with its heading and its note.
     pub fn html(&self) -> String {
-        let Self { name, title, header, rows, note } = self;
+        let Self { name, title, header, rows, note, .. } = self;
         let line = |tag: &str, cells| {
             format!(
                 "<tr>{}</tr>\n",

@@ -21,6 +21,8 @@ pub(crate) struct Raters {
     pub of_transcripts: Option<String>,
     /// The judges who have ratings that are left out, unless the user chose the rater.
     pub left_out: Vec<String>,
+    /// Every judge who has rated any of the meetings.
+    pub judges: Vec<String>,
 }
 
 impl Raters {
@@ -28,13 +30,19 @@ impl Raters {
         let judges: Vec<(String, u32, u32)> = database.rows(JUDGES, [], |row| row.try_into())?;
         let of_people = || judges.iter().filter(|judge| judge.1 > 0).map(|judge| &judge.0);
         let of_meetings = || judges.iter().filter(|judge| judge.2 > 0).map(|judge| &judge.0);
+        let names = judges.iter().map(|judge| judge.0.clone()).collect();
         if let Some(typed) = &selection.rated_by {
             let mut known = vec![OWN.to_owned(), LATEST.to_owned()];
             known.extend(database.texts(ALL_JUDGES, [])?);
             let rater = known.swap_remove(choose(typed, &known, "--rated-by", "a rater")?);
             let of_transcripts = of_meetings().find(|judge| rater == LATEST || rater == **judge);
             let of_transcripts = of_transcripts.cloned();
-            return Ok(Self { of_satisfaction: rater, of_transcripts, left_out: Vec::new() });
+            return Ok(Self {
+                of_satisfaction: rater,
+                of_transcripts,
+                left_out: Vec::new(),
+                judges: names,
+            });
         }
         let has_own = !database.texts(ANY_OWN, [])?.is_empty();
         let of_satisfaction = of_people().next().filter(|_| !has_own).map_or(OWN, |judge| judge);
@@ -44,6 +52,11 @@ impl Raters {
         left_out.sort();
         left_out.dedup();
         let of_transcripts = of_meetings().next().cloned();
-        Ok(Self { of_satisfaction: of_satisfaction.into(), of_transcripts, left_out })
+        Ok(Self {
+            of_satisfaction: of_satisfaction.into(),
+            of_transcripts,
+            left_out,
+            judges: names,
+        })
     }
 }

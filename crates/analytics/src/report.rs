@@ -11,11 +11,10 @@ mod labels;
 mod methods;
 mod metrics;
 mod observed;
+mod sources;
+mod trace;
 mod versions;
 mod warnings;
-
-use std::panic::resume_unwind;
-use std::path::Path;
 
 use serde::Serialize;
 use tourmeet_store::Store;
@@ -29,15 +28,12 @@ pub use labels::LabelledPeople;
 pub(crate) use metrics::MetricName;
 pub use observed::AgainstPeople;
 pub(crate) use observed::SOURCES;
+pub use trace::Origin;
 pub use versions::Version;
 
-use crate::database::Database;
-use crate::grouping::{Factors, Grouping};
-use crate::listing::Listing;
-use crate::outcomes::{Chosen, Outcomes};
-use crate::raters::Raters;
-use crate::{Error, Result, Selection};
+use crate::{Result, Selection};
 use design::Design;
+use sources::Sources;
 
 /// The metrics of some meetings, by condition, and the differences between the conditions.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -77,6 +73,10 @@ pub struct Report {
     pub transcript_judge: Option<String>,
     /// How the figures were worked out, and from which versions and seeds, as paragraphs.
     pub methods: Vec<String>,
+    /// The judges whose ratings could be used instead.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub judges: Vec<String>,
     /// How many of the factors that it is grouped by have several levels.
     #[serde(skip)]
     pub(crate) varied_factors: usize,
@@ -84,50 +84,25 @@ pub struct Report {
     pub(crate) has_own_reference: bool,
 }
 
-/// All that the parts of a report are worked out from.
-struct Sources<'a> {
-    database: &'a Database,
-    listing: &'a Listing,
-    outcomes: &'a Outcomes,
-    raters: &'a Raters,
-    /// The conditions, whatever people's labels.
-    grouping: &'a Grouping,
-}
-
 impl Report {
     /// Makes a report, even while a run is writing to the database.
     pub async fn of(store: &Store, selection: &Selection) -> Result<Self> {
         let lacks_shards = !store.missing_shards().await?.is_empty();
-        let (path, selection) = (store.path().to_owned(), selection.clone());
-        // This takes seconds for a large database, and Polars cannot run on a runtime's own thread.
-        let reading = tokio::task::spawn_blocking(move || Self::read(&path, &selection)).await;
-        let mut report = reading.unwrap_or_else(|error| resume_unwind(error.into_panic()))?;
+        let mut report = Sources::read(store, selection, Self::from_sources).await?;
         if lacks_shards {
             report.warnings.insert(0, warnings::MISSING_SHARDS.into());
         }
         Ok(report)
     }
 
-    fn read(path: &Path, selection: &Selection) -> Result<Self> {
-        let database = &Database::open(path)?;
-        let listing = &Listing::read(database, selection)?;
-        let factors = Factors::choose(database, listing, selection)?;
-        if listing.entries.is_empty() {
-            let why = format!("{}: has no meetings; `tourmeet run` holds some", path.display());
-            return Err(Error::Selection(why));
-        }
-        let chosen = Chosen::all_of(listing);
-        Chosen::fill_table(&chosen, database)?;
-        let raters = &Raters::choose(database, selection)?;
-        let outcomes = &Outcomes::read(database, path, &chosen, raters)?;
-        let grouping = &Grouping::new(listing, &factors, None)?;
-        let labelled = labels::grouping(listing, &factors, outcomes)?;
-        let shown = labelled.as_ref().filter(|_| factors.by_label).unwrap_or(grouping);
-        let sources = Sources { database, listing, outcomes, raters, grouping };
-        let references = design::references(labelled.as_ref().unwrap_or(grouping), selection)?;
+    fn from_sources(sources: &Sources) -> Result<Self> {
+        let Sources { selection, listing, factors, outcomes, raters, grouping, labelled, .. } =
+            *sources;
+        let shown = sources.shown();
+        let references = design::references(labelled.unwrap_or(grouping), selection)?;
         let design = |grouping| Design::new(grouping, &references, raters);
         // These come first, so that their samples are not in memory together with the compared ones.
-        let conditions = condition::all(&sources, shown)?;
+        let conditions = condition::all(sources, shown)?;
         let seat_comparisons = effects::between_seats(outcomes, grouping)?;
         let compared = metrics::compared(outcomes, grouping)?;
         let mut report = Self {
@@ -143,22 +118,23 @@ impl Report {
                 effects::between_conditions(&design(grouping), &compared)
             },
             seat_comparisons,
-            against_people: observed::all(&sources, grouping)?,
+            against_people: observed::all(sources, grouping)?,
             judge_agreement: agreement::of_judges(outcomes, raters)?,
             rated_by: raters.of_satisfaction.clone(),
             transcript_judge: raters.of_transcripts.clone(),
+            judges: raters.judges.clone(),
             varied_factors: shown.factors.iter().filter(|factor| factor.levels.len() > 1).count(),
             has_own_reference: !selection.reference.is_empty(),
             ..Self::default()
         };
-        if let Some(labelled) = &labelled {
+        if let Some(labelled) = labelled {
             let of_people = metrics::of_people(outcomes, labelled)?;
             report.by_label = labels::people(outcomes, labelled)?;
             report.label_effects = effects::of_labels(&design(labelled), &of_people);
         }
-        report.warnings = warnings::all(&report, &sources)?;
+        report.warnings = warnings::all(&report, sources)?;
         report.findings = findings::of(&report);
-        report.methods = methods::of(&report, &sources)?;
+        report.methods = methods::of(&report, sources)?;
         Ok(report)
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod cells;
 mod differences;
 mod metrics;
 mod observed;
+mod origins;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +16,7 @@ use crate::stats::Rate;
 use crate::{Agreement, Answers, Condition, Error, LabelledPeople, Report, Result, Version};
 use cells::{NOTHING, estimate, rate};
 use metrics::Metric;
+use origins::Subjects;
 
 /// With more conditions than this, a table has a row for each condition instead of a column.
 const MOST_CONDITION_COLUMNS: usize = 3;
@@ -35,6 +37,8 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     /// How to read it. This may be empty.
     pub note: String,
+    #[serde(skip)]
+    subjects: Subjects,
 }
 
 /// A figure's name, and then its value in each condition.
@@ -197,8 +201,34 @@ impl Report {
     }
 
     fn lay_out(&self, names: (&'static str, &str), lines: Vec<Line>, note: &str) -> Table {
-        let labels = self.line("", |condition| self.short_label(&condition.condition));
-        lay_out(names, labels, lines, note)
+        self.lay_out_for(self.conditions.iter().map(|one| &one.condition), names, lines, note)
+    }
+
+    fn lay_out_for<'a>(
+        &self,
+        conditions: impl Iterator<Item = &'a String> + Clone,
+        (name, title): (&'static str, &str),
+        mut lines: Vec<Line>,
+        note: &str,
+    ) -> Table {
+        let labels = conditions.clone().map(|label| self.short_label(label));
+        let labels: Line = [String::new()].into_iter().chain(labels).collect();
+        lines.retain(|line| line[1..].iter().any(|cell| cell != NOTHING));
+        let has_many = labels.len() > 1 + MOST_CONDITION_COLUMNS;
+        lines.insert(0, labels);
+        if has_many {
+            lines = (0..lines[0].len())
+                .map(|at| lines.iter().map(|line| line[at].clone()).collect())
+                .collect();
+        }
+        Table {
+            name,
+            title: title.into(),
+            header: lines.remove(0),
+            rows: lines,
+            note: note.trim().into(),
+            subjects: Subjects { are_columns: !has_many, ..Subjects::rows(conditions.cloned()) },
+        }
     }
 
     fn by_label(&self, note: &str) -> Table {
@@ -214,8 +244,8 @@ impl Report {
             line("Changed ballots", &|one| rate(one.changed_ballots)),
         ];
         lines.extend(answer_lines(&all.iter().map(|one| &one.answers[..]).collect::<Vec<_>>()));
-        let labels = line("", &|one| self.short_label(&one.condition));
-        lay_out(("labels", "People by label"), labels, lines, note)
+        let conditions = all.iter().map(|one| &one.condition);
+        self.lay_out_for(conditions, ("labels", "People by label"), lines, note)
     }
 
     fn answers(&self) -> Table {
@@ -247,6 +277,7 @@ impl Report {
             title: "The judge's agreement with people".into(),
             header: ["Scale", "Judge", "Meetings", "Correlation", "Bias", "Mean gap"].map(String::from).into(),
             rows: self.judge_agreement.iter().map(row).collect(),
+            subjects: Subjects::rows(self.judge_agreement.iter().map(|_| String::new())),
             note: "Of the meetings that both rated. The correlation is Pearson's, and the bias is the judge's \
                    rating minus the mean of people's."
                 .into(),
@@ -267,6 +298,7 @@ impl Report {
             header: ["Part", "Version", "Conditions"].map(String::from).into(),
             rows: self.versions.iter().filter(|one| one.mixed).map(row).collect(),
             note: "The tables `versions` and `model_calls` say which meetings had which.".into(),
+            subjects: Subjects::default(),
         }
     }
 
@@ -286,29 +318,6 @@ impl Report {
         let note = "Wilson's interval, as in the paper, takes every observation to be independent, and so is too \
                     narrow. The last figures are the shares of proposals that were adopted.";
         self.lay_out(("wilson", "Rates with Wilson's intervals"), lines, note)
-    }
-}
-
-fn lay_out(
-    (name, title): (&'static str, &str),
-    labels: Line,
-    mut lines: Vec<Line>,
-    note: &str,
-) -> Table {
-    lines.retain(|line| line[1..].iter().any(|cell| cell != NOTHING));
-    let has_many = labels.len() > 1 + MOST_CONDITION_COLUMNS;
-    lines.insert(0, labels);
-    if has_many {
-        lines = (0..lines[0].len())
-            .map(|at| lines.iter().map(|line| line[at].clone()).collect())
-            .collect();
-    }
-    Table {
-        name,
-        title: title.into(),
-        header: lines.remove(0),
-        rows: lines,
-        note: note.trim().into(),
     }
 }
 

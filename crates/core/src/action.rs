@@ -241,6 +241,11 @@ pub struct Speech {
     /// A conditional promise that the message makes, in a form that rule-based listeners can use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commitment: Option<Commitment>,
+    /// Whether a person ended their turn with these words. That is logged as `pass`, but it is no
+    /// sign that the meeting has stalled.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_remark: bool,
 }
 
 /// A promise to accept some options in return for others.
@@ -254,7 +259,7 @@ pub struct Commitment {
 
 impl<T: Into<String>> From<T> for Speech {
     fn from(message: T) -> Self {
-        Self { message: message.into(), wishes: Vec::new(), commitment: None }
+        Self { message: message.into(), wishes: Vec::new(), commitment: None, is_remark: false }
     }
 }
 

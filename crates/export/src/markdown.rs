@@ -1,7 +1,7 @@
 //! A transcript as Markdown.
 
 use tourmeet_core::names::markdown_text as escape;
-use tourmeet_core::{Body, SeatId, final_plan_in};
+use tourmeet_core::{Action, Body, RatingSource, SeatId, final_plan_in, names};
 use tourmeet_itinerary::{Constraints, Itinerary, Stop};
 use tourmeet_scenario::Scenario;
 use tourmeet_subject::{ByKind, Matter, Offer};
@@ -18,6 +18,7 @@ pub fn markdown(meeting: &Transcript) -> Vec<String> {
         format!("# {}", escape(&scenario.title)),
         format!("Meeting {}. Seats: {seats}.", meeting.meeting_id),
     ];
+    blocks.push(setting(scenario, &matter));
     let events = meeting.events.iter();
     blocks.extend(events.filter_map(|event| event_block(&event.body, scenario, &matter)));
     blocks.push(format!("## Result: {}, in turn {}", escape(meeting.outcome), meeting.turns));
@@ -33,7 +34,38 @@ pub fn markdown(meeting: &Transcript) -> Vec<String> {
             note.filter(|note| !note.is_empty()).map(|note| format!("Catalogue: {}", escape(note))),
         );
     }
+    let ratings: Vec<String> =
+        meeting.events.iter().filter_map(|event| rating(&event.body, scenario)).collect();
+    if !ratings.is_empty() {
+        blocks.extend(["## Ratings".into(), ratings.join("\n")]);
+    }
     blocks.into_iter().map(|block| block + "\n").collect()
+}
+
+/// The goal, the group, the constraints and the rules, as a list.
+fn setting(scenario: &Scenario, matter: &Matter) -> String {
+    let (turn_rule, voting_rule) = scenario.rules();
+    let items = [
+        ("Goal", scenario.global_goals.clone()),
+        ("Participants", names::list(scenario.participants.iter().map(|person| person.name()))),
+        ("Constraints", matter.describe().join("; ")),
+        ("Rules", format!("{turn_rule} turns, {voting_rule} voting").replace('_', " ")),
+    ];
+    let items = items.iter().filter(|(_, text)| !text.is_empty());
+    items.map(|(name, text)| format!("- {name}: {}", escape(text))).collect::<Vec<_>>().join("\n")
+}
+
+fn rating(body: &Body<Offer>, scenario: &Scenario) -> Option<String> {
+    let Body::Rated { seat, rating } = body else { return None };
+    let scores = rating.scores.iter().map(|(metric, score)| format!("{metric} {score} of 10"));
+    let rater = match &rating.model {
+        Some(model) => format!("model-labelled by {model}"),
+        None if rating.source == RatingSource::Utility => "rule-based".into(),
+        None => "their own".into(),
+    };
+    let scores = names::list(scores).replace('_', " ");
+    let item = format!("{}: {scores} ({rater}). {}", scenario.name(*seat), rating.reason);
+    Some(format!("- {}", escape(item.trim_end())))
 }
 
 fn cost_and_unknowns(plan: &Itinerary, constraints: &Constraints) -> String {
@@ -56,7 +88,12 @@ fn event_block(body: &Body<Offer>, scenario: &Scenario, matter: &Matter) -> Opti
             let score = action.ballot().and_then(|ballot| ballot.score());
             let score = score.map(|score| format!(" {score}")).unwrap_or_default();
             let privacy = if *private { ", in private" } else { "" };
-            says(seat, &format!("{}{score}{privacy}", action.kind()), &speech.message)
+            let whom = if let Action::Ask { target } = action {
+                format!(" {}", name(target))
+            } else {
+                String::new()
+            };
+            says(seat, &format!("{}{whom}{score}{privacy}", action.kind()), &speech.message)
         }
         Body::Answered { seat, speech, .. } => says(seat, "answer", &speech.message),
         Body::Invited { by, chosen, message, fallback: false, .. } => {

@@ -65,6 +65,9 @@ pub struct StopDraft {
     pub transport_cost: String,
     /// The length of the journey from the stop before.
     pub travel_time_from_previous: String,
+    /// Whether nothing is filled in or worked out for this stop, so that it needs every value.
+    #[doc(hidden)]
+    pub as_written: bool,
     /// The arrival that the name asked for, as "Dinner at 19:30" does.
     named_arrival: Option<Time>,
 }
@@ -177,11 +180,15 @@ impl PlanDraft {
             let who = reader.record_fault("who", draft.read_who(constraints)).unwrap_or_default();
             let before = plan.last_stop_of(&who, day);
             let mut draft = draft.clone();
-            draft.take_times_from_name(constraints);
-            if self.fills_in {
+            let arrivals = if draft.as_written { Arrivals::Stated } else { arrivals };
+            if !draft.as_written {
+                draft.take_times_from_name(constraints);
+            }
+            if self.fills_in && !draft.as_written {
                 draft.fill_in_visit(day, constraints, arrivals);
             }
             match before.map(|before| constraints.position_of(before)) {
+                _ if draft.as_written => {}
                 Some(from) if self.fills_in => draft.fill_in_journey(from, constraints),
                 Some(_) => {}
                 None => draft.fill_in_journey_from_base(&plan, constraints),

@@ -25,6 +25,7 @@ pub(crate) enum Failure {
     Transport(reqwest::Error),
     TooLarge { most_megabytes: usize },
     ErrorReply(ErrorReply),
+    Cancelled,
 }
 
 impl From<reqwest::Error> for Failure {
@@ -53,7 +54,7 @@ impl Failure {
     pub(crate) fn may_be_billed(&self) -> bool {
         match self {
             Self::Transport(error) => !error.is_connect(),
-            Self::TooLarge { .. } => true,
+            Self::TooLarge { .. } | Self::Cancelled => true,
             Self::ErrorReply(reply) => reply.code < 300,
         }
     }
@@ -79,6 +80,7 @@ impl Failure {
             Self::TooLarge { most_megabytes } => {
                 (ErrorKind::Other, true, format!("{server} sent over {most_megabytes} MB"))
             }
+            Self::Cancelled => (ErrorKind::Other, false, "the call was cancelled".into()),
             Self::ErrorReply(reply) => {
                 hint = reply.hints.wait;
                 reply.diagnose(&server, endpoint, model.is_some())

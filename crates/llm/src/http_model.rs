@@ -7,6 +7,7 @@ use std::time::Instant;
 use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use reqwest::{Body, Client};
 use serde_json::Value;
+use tokio_util::sync::CancellationToken;
 use tourmeet_core::chat::{
     ChatModel, ChatRequest, Completion, ErrorKind, Exchange, Finish, ModelError, StandIn,
     TextListener, Usage,
@@ -32,6 +33,8 @@ pub(crate) struct HttpModel {
     pub client: Client,
     pub price: Option<Price>,
     pub meter: Arc<Meter>,
+    /// Cancelling this gives up the calls that are out.
+    pub cancellation: CancellationToken,
 }
 
 /// What came back for one request.
@@ -96,7 +99,9 @@ impl HttpModel {
                 .inspect(|listener| listener(&endpoint.secrets.redact_random(whole_words.into())));
         };
         let redacting = listener.map(|_| &redacting as TextListener);
-        match HttpReply::fetch(post, endpoint, redacting).await {
+        let fetch = HttpReply::fetch(post, endpoint, redacting);
+        match self.cancellation.run_until_cancelled(fetch).await.unwrap_or(Err(Failure::Cancelled))
+        {
             Ok(mut reply) => {
                 let result = reply.read(endpoint, |json| adapter.completion(json));
                 let lost_tokens = if result.is_err() { reply.streamed_tokens(endpoint) } else { 0 };
@@ -122,7 +127,8 @@ impl HttpModel {
                 .max_tokens
                 .into(),
         };
-        let Some(slot) = self.meter.unless_stopped(endpoint.concurrency.acquire()).await else {
+        let slot = self.cancellation.run_until_cancelled(endpoint.concurrency.acquire());
+        let Some(slot) = self.meter.unless_stopped(slot).await.flatten() else {
             return Exchange::unsent(request);
         };
         let Some(_permit) = self.meter.reserve(self.spending_for(at_most)).await else {

@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use tokio_util::sync::CancellationToken;
 use tourmeet_core::chat::ChatModel;
 use tourmeet_core::{Unreadable, names};
 
@@ -109,13 +110,25 @@ impl Models {
         name: &ModelName,
         meter: Arc<Meter>,
     ) -> Result<Arc<dyn ChatModel>, String> {
+        self.connect_until(name, meter, CancellationToken::new())
+    }
+
+    /// Like [`Self::connect`], for a model whose calls end as errors once `cancellation` is cancelled.
+    /// Such a call is counted as one that timed out is.
+    #[doc(hidden)]
+    pub fn connect_until(
+        &self,
+        name: &ModelName,
+        meter: Arc<Meter>,
+        cancellation: CancellationToken,
+    ) -> Result<Arc<dyn ChatModel>, String> {
         let endpoint =
             self.endpoint(&name.endpoint, name.server).map_err(|why| format!("{name} {why}"))?;
         let label = name.without_server();
         let model = name.model.clone();
         let client = self.client(&endpoint)?;
         let price = self.price(name);
-        Ok(Arc::new(HttpModel { label, model, endpoint, client, price, meter }))
+        Ok(Arc::new(HttpModel { label, model, endpoint, client, price, meter, cancellation }))
     }
 
     /// The endpoints that the config or the environment says anything about.

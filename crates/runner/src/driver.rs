@@ -163,12 +163,12 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     }
 
     /// Advice and a halt are logged only while no call is out, so that every prompt follows from
-    /// the log before it.
+    /// the log before it. A draft's prompt is never derived again, so a draft delays neither.
     fn log_advice_and_halt(&mut self) {
         if let Some(why) = self.meeting.rule_failure() {
             self.retries.failure.get_or_insert_with(|| ModelError::new(ErrorKind::Rule, why));
         }
-        if !self.calls.is_idle() {
+        if self.calls.is_serving_any() {
             return;
         }
         self.unstored.extend(self.guests.pass_on_advice(&mut self.meeting));
@@ -218,7 +218,7 @@ impl<P: Proposal, J: Journal<P>, R: FnMut(Progress<P>)> Driver<'_, P, J, R> {
     fn cue_guests(&mut self) -> Vec<Need> {
         let mut needs = if self.may_go_on() { self.meeting.needs() } else { Vec::new() };
         self.calls.close_finished_turns(&needs);
-        if self.guests.cue(&mut needs) {
+        if self.guests.cue(&mut needs, &self.meeting) {
             (self.report)(Progress::Cues(&self.guests.cues));
         }
         self.guests.send_answers();

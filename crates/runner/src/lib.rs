@@ -81,14 +81,14 @@ pub use {
     running_summary::RunningSummary,
     study::StudySize,
     tourmeet_audition::Part,
-    tourmeet_core::{Argument, TranscriptOrder, names},
+    tourmeet_core::{Argument, Fault, TranscriptOrder, names},
     tourmeet_decision::Attribute,
-    tourmeet_document::WholeFile,
+    tourmeet_document::{WholeFile, read_table},
     tourmeet_scenario::{
         Kind, Order, form_vocabulary, read_catalogue, starter_for_options, starter_for_places,
         update_generated, write_generated, write_new_generated,
     },
-    tourmeet_store::HumanRating,
+    tourmeet_store::{HumanRating, Overview, Sibling},
     tourmeet_subject::ByKind,
     tourmeet_utility::{BestTour, BestTours, MOST_STEPS, Sensitivity, cared_for},
 };

@@ -333,10 +333,11 @@ fn reply_behind(body: &Body<Offer>) -> Option<Reply<Offer>> {
         Body::Acted { action, speech, .. } => Reply::Act(action, speech),
         Body::VoteOpened { tabled, .. } => Reply::Propose(tabled.proposal.clone()),
         Body::Refused { proposal, .. } => Reply::Propose(proposal?),
-        Body::Sealed { proposal, .. } | Body::Recommended { proposal: Some(proposal), .. } => {
-            Reply::Propose(proposal)
-        }
-        Body::Recommended { proposal: None, fault } => Reply::Invalid(fault?),
+        Body::Sealed { proposal, .. } => Reply::Propose(proposal),
+        Body::Recommended { proposal, fault } => match proposal {
+            Some(proposal) => Reply::Propose(proposal),
+            None => Reply::Invalid(fault?),
+        },
         Body::PrivateBallot { ballot, message, .. } => {
             let action = match ballot {
                 Ballot::Accept => Action::Accept,

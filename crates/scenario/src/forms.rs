@@ -4,18 +4,45 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use tourmeet_agents::ModelSettings;
+use tourmeet_agents::{ModelSettings, Wording};
 use tourmeet_config::Config;
-use tourmeet_core::{AgentKind, Currency, ExplanationStyle, Phase, Role};
+use tourmeet_core::{AgentKind, Currency, ExplanationStyle, Phase, Role, names};
 use tourmeet_document::{Problem, Problems};
 use tourmeet_engine::{
-    Arbitration, turn_rule_names, voting_rule_names, voting_rule_options, voting_rule_takes,
+    Anonymity, Arbitration, Procedure, Recommendation, turn_rule_names, voting_rule_names,
+    voting_rule_options, voting_rule_takes,
 };
 use tourmeet_itinerary::{Arrivals, Catalogue};
 use tourmeet_utility::{Profile, Strategy};
 
 use crate::write_back::protocol_keys;
-use crate::{Conflict, Kind, LoadOptions, Participant, Scenario, ScenarioFile};
+use crate::{Baseline, Conflict, Kind, LoadOptions, Participant, Scenario, ScenarioFile};
+
+/// The keys that may be set for one participant, or under `settings` for everyone.
+const SEAT_KEYS: &[&str] = &[
+    "agent",
+    "model_name",
+    "summary_model",
+    "invitation_model",
+    "step_model",
+    "seed",
+    "max_steps",
+    "web_search",
+    "temperature",
+    "max_tokens",
+    "max_context_length",
+    "max_message_length",
+    "max_stops",
+    "reasoning_effort",
+    "system_prompt",
+    "prompt_layout",
+    "deliberation",
+    "context_mode",
+    "fixed_turns_count",
+    "auto_compact_threshold",
+    "auto_compact_target",
+    "compact_recent_ratio",
+];
 
 /// Everything that a form offers, as JSON. `choices` has the names that each key takes, and
 /// `defaults` has the value of each key that is left out. `catalogues` has each bundled city's tags
@@ -36,6 +63,11 @@ pub fn form_vocabulary(config: &Config) -> Value {
         "kind": Kind::ALL,
         "conflict": Conflict::ALL,
         "model_name": config.model_names(),
+        "procedure": Procedure::ALL,
+        "anonymous": Anonymity::ALL,
+        "wording": Wording::ALL,
+        "recommender": Baseline::ALL,
+        "recommendation": Recommendation::ALL,
     });
     merge(&mut choices, ModelSettings::choices());
     let names_in = |city: &'static str| {
@@ -63,6 +95,9 @@ fn defaults(kind: Kind) -> Value {
     let mut keys = json!({
         "enable_post_eval": true,
         "improve_agreement": false,
+        "procedure": Procedure::default(),
+        "anonymous": Anonymity::default(),
+        "wording": Wording::default(),
         "arrivals": Arrivals::default(),
         "deliberation": ModelSettings::default().deliberation,
         "max_steps": Participant::DEFAULT_MAX_STEPS,
@@ -80,6 +115,21 @@ fn defaults(kind: Kind) -> Value {
 fn merge(into: &mut Value, more: Value) {
     if let (Some(into), Value::Object(more)) = (into.as_object_mut(), more) {
         into.extend(more);
+    }
+}
+
+/// The value of a key in any of its spellings, or null.
+fn value_of<'a>(typed: &'a Value, key: &str) -> &'a Value {
+    let spellings: &[&str] = if key == "model_name" { &[key, "model"] } else { &[key] };
+    let mut entries = typed.as_object().into_iter().flatten();
+    let found = entries.find(|(typed, _)| names::is_key(&names::squash(typed), spellings));
+    found.map_or(&Value::Null, |(_, value)| value)
+}
+
+/// Gives some keys the values that the file has for them. Those that it lacks become null.
+fn copy_as_typed(keys: &mut Value, typed: &Value, wanted: &[&str]) {
+    for key in wanted {
+        keys[key] = value_of(typed, key).clone();
     }
 }
 
@@ -137,13 +187,14 @@ impl Scenario {
             .find(|one| one.is_object())
             .unwrap_or(&typed);
         let mut keys = file.scenarios[0].keys();
-        for wanted in ["places", "travel_times"] {
-            let is_wanted = |key: &str| {
-                tourmeet_core::names::is_key(&tourmeet_core::names::squash(key), &[wanted])
-            };
-            let found = typed.as_object().into_iter().flatten().find(|(key, _)| is_wanted(key));
-            merge(&mut keys, found.map(|(_, value)| json!({wanted: value})).unwrap_or_default());
+        copy_as_typed(&mut keys, typed, &["places", "travel_times"]);
+        // A loaded scenario no longer shows whether a seat's key was its own or everyone's.
+        copy_as_typed(&mut keys["settings"], value_of(typed, "settings"), SEAT_KEYS);
+        let people = keys["participants"].as_array_mut().into_iter().flatten();
+        for (at, person) in people.enumerate() {
+            copy_as_typed(person, &value_of(typed, "participants")[at], SEAT_KEYS);
         }
+        prune(&mut keys);
         Ok(keys)
     }
 

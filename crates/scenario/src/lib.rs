@@ -11,6 +11,7 @@
 mod caveats;
 mod conflict;
 mod distinct;
+mod editable_plan;
 mod example;
 mod file;
 mod forms;

@@ -23,7 +23,7 @@ const TIME_AND_DISTANCE: [&str; 4] = ["min", "h", "km", "m"];
 const WEIGHTS: [f64; 2] = [1.0, 0.3];
 
 /// The text of a decision among the options of the spreadsheet at `path`, and notices about the sheet.
-/// `named_as` is the way to that file from the scenario's own folder.
+/// `named_as` is the way to that file from the scenario's own folder, or else the sheet's CSV text.
 pub fn starter_for_options(
     path: &Path,
     named_as: &str,
@@ -46,7 +46,7 @@ pub fn starter_for_options(
         "title = {}\nissues = [{{ name = {}, options = {} }}]\n\n# The sheet has {}: {}.\n# These are their attributes:\n",
         quoted(&format!("Choosing among the {stem}")),
         quoted(&names::shorten(issue, 70)),
-        quoted(named_as),
+        toml::Value::from(named_as),
         names::count(sheet.names.len(), "option"),
         names::list(sheet.names.iter().map(|(_, name)| name)),
     );

@@ -1,35 +1,55 @@
 // Requests to the server.
 
-import { html } from "./dom.js";
+import { capitalised, html } from "./dom.js";
 
 const SETTLING_MS = 250;
 const USUAL_PACE_MS = "700";
 
-class Refusal extends Error {
-  /** @param {{error: string, problems: Fault[]}} body */
-  constructor({ error, problems }) {
-    super(error[0].toUpperCase() + error.slice(1));
+export class Refusal extends Error {
+  /** @param {{error: string, problems: Fault[], status?: number}} body */
+  constructor({ error, problems, status }) {
+    super(capitalised(error));
     this.problems = problems;
+    this.status = status;
   }
 }
 
-/** @type {(path: string, method: string, body?: unknown) => Promise<Response>} */
-async function request(path, method, body) {
-  const headers = { "content-type": "application/json" };
-  const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(() => {
-    throw new Refusal({ error: "the server does not answer; is `tourmeet serve` running?", problems: [] });
+/** The key of the seat's link through which this page was opened, if it was. */
+export const link = new URLSearchParams(location.search).get("link");
+
+/** @type {(error: string) => Refusal} */
+const refusal = (error) => new Refusal({ error, problems: [] });
+
+/** @type {(path: string, method: string, body?: unknown, signal?: AbortSignal) => Promise<Response>} */
+async function request(path, method, body, signal) {
+  const isFile = body instanceof File;
+  const headers = {
+    "content-type": isFile ? "application/octet-stream" : "application/json",
+    ...(link && { authorization: `Bearer ${link}` }),
+  };
+  const options = { method, headers, signal, body: isFile ? body : JSON.stringify(body) };
+  const response = await fetch(`/api/${path}`, options).catch(() => {
+    throw refusal(
+      signal?.aborted ? "it was cancelled" : "the server does not answer; check that it is running",
+    );
   });
-  if (!response.ok) throw new Refusal(await response.json());
+  if (!response.ok) throw new Refusal({ ...(await response.json()), status: response.status });
   return response;
 }
 
 /** @type {(path: string) => Promise<any>} */
 export const get = async (path) => (await request(path, "GET")).json();
 
-/** @type {(path: string, body?: unknown, method?: string) => Promise<any>} */
-export async function send(path, body, method = "POST") {
-  const response = await request(path, method, body);
-  return response.status === 204 ? undefined : response.json();
+/**
+ * Once `signal` is aborted, no answer is given, even if one has arrived.
+ * @type {(path: string, body?: unknown, options?: {method?: string, signal?: AbortSignal}) => Promise<any>}
+ */
+export async function send(path, body, { method = "POST", signal } = {}) {
+  const response = await request(path, method, body, signal);
+  const answer = response.status === 204 ? undefined : await response.json().catch(() => null);
+  if (signal?.aborted) throw refusal("it was cancelled");
+  if (answer === null) throw refusal("the server's answer was cut off; try again");
+  return answer;
 }
 
 /** @type {(path: string, body?: unknown) => Promise<void>} */
@@ -57,7 +77,10 @@ export async function attempt(place, work) {
     await work();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    place.textContent = error.message;
+    const [only, ...others] = error.problems;
+    const isOfOneField = only && !others.length && error.message.toLowerCase().startsWith(`${only.key}:`);
+    place.textContent = isOfOneField ? capitalised(only.message) : error.message;
+    place.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -1,8 +1,9 @@
 // "Generate with AI": a conversation with a model that drafts the person's proposal.
 
-import { send } from "./api.js";
+import { faultsOf, send } from "./api.js";
 import { sendingForm } from "./dialog.js";
-import { count, fill, hint, html } from "./dom.js";
+import { button, count, fill, hint, html } from "./dom.js";
+import { toSend, withOwnChanges } from "./draft.js";
 import { field } from "./fields.js";
 
 /** @type {(checked: Checked) => string} */
@@ -14,13 +15,33 @@ function describe({ plan, problems }) {
   return `The draft now has ${names.join(", ")}.${problems.length ? ` It still has ${count(problems.length, "problem")}.` : ""}`;
 }
 
-/** @type {(table: import("./table.js").Table, desk: import("./editor.js").Desk, take: (plan: Plan | null) => void) => HTMLElement} */
-export function assistant(table, desk, take) {
+/**
+ * `redraw` is called when the desk has a new draft. A draft that is still being written when `closing` is
+ * aborted is cancelled.
+ * @type {(table: import("./table.js").Table, desk: import("./desk.js").Desk, redraw: () => void, closing: AbortSignal) => HTMLElement}
+ */
+export function assistant(table, desk, redraw, closing) {
+  const route = table.path(`seats/${table.seat}/drafts`);
   /** @type {Keys} */
   const typed = {
     model: localStorage.getItem("model") ?? table.meeting.participants.find((person) => person.model)?.model,
   };
-  const [talk, status] = [html("ol", { "aria-live": "polite" }), hint()];
+  /** @type {AbortController | undefined} */
+  let writing;
+  const cancel = () => {
+    if (!writing) return;
+    writing.abort();
+    // The meeting may have ended meanwhile, which cancels the draft too.
+    send(route, undefined, { method: "DELETE" }).catch(faultsOf);
+  };
+  closing.onabort = cancel;
+  const talk = html("ol", { "aria-live": "polite" });
+  const status = html(
+    "div",
+    { class: "bar", hidden: true },
+    hint("The model is writing…"),
+    button("Cancel", cancel),
+  );
   const wish = field(typed, "", {
     key: "wishes",
     label: "What would you like?",
@@ -31,15 +52,19 @@ export function assistant(table, desk, take) {
   const generate = async () => {
     const asked = [...desk.talk, ...(typed.wishes ? [{ isOwn: true, text: typed.wishes }] : [])];
     const wishes = asked.filter((one) => one.isOwn).map((one) => one.text);
-    const brief = { cue: table.cue?.id ?? "", model: typed.model ?? "", wishes, plan: desk.draft };
-    status.textContent = "The model is writing…";
+    const before = structuredClone(desk.draft ?? {});
+    const brief = { cue: table.cue?.id ?? "", model: typed.model ?? "", wishes, plan: toSend(before).plan };
+    [writing, status.hidden] = [new AbortController(), false];
     /** @type {Checked} */
-    const checked = await send(table.path(`seats/${table.seat}/drafts`), brief).finally(() => fill(status));
+    const checked = await send(route, brief, { signal: writing.signal }).finally(() => {
+      [writing, status.hidden] = [undefined, true];
+    });
     localStorage.setItem("model", brief.model);
     desk.talk = [...asked, { isOwn: false, text: describe(checked) }];
+    desk.draft = withOwnChanges(checked.editable ?? before, before, desk.draft ?? before);
     typed.wishes = /** @type {HTMLInputElement} */ (wish.querySelector("input")).value = "";
     show();
-    take(checked.plan);
+    redraw();
   };
   show();
   const model = field(typed, "", { key: "model", label: "Model", usual: "ollama/qwen3:8b" });

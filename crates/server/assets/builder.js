@@ -1,76 +1,70 @@
-// The page on which a meeting is set up.
+// The page on which a meeting is set up in full. `scenario` is the only state of its form.
 
-import { attempt, download, faultsOf, get, pace, send, whenSettled } from "./api.js";
+import { attempt, download, get, pace, send } from "./api.js";
 import { ask } from "./dialog.js";
-import { byId, count, hint } from "./dom.js";
-import { fields, showFaults } from "./fields.js";
+import { byId, hint } from "./dom.js";
+import { fields } from "./fields.js";
+import { History } from "./history.js";
+import { followNames } from "./renaming.js";
 import { drawForm } from "./rows.js";
 import { blankScenario, scenarioForm } from "./scenario-form.js";
+import { forServer, shelf } from "./shelf.js";
+import { checkAndStart } from "./starting.js";
+import { sheetPicker } from "./uploads.js";
 
-const [form, verdict, failure] = ["scenario", "verdict", "failure"].map(byId);
+const [form, failure, seed] = ["scenario", "failure", "seed"].map(byId);
 
 /** @type {Vocabulary} */
 const vocabulary = await get("vocabulary");
 /** @type {Keys} */
 let scenario =
   JSON.parse(sessionStorage.getItem("scenario") ?? "null") ?? (await get("examples/lisbon")).scenario;
-/** @type {Keys[]} */
-const replaced = [];
-
-/** @type {(found: {problems: Fault[], notices?: Fault[]}) => void} */
-function showVerdict({ problems, notices = [] }) {
-  showFaults(form, problems.length ? problems : notices);
-  verdict.className = `verdict plain ${problems.length ? "failed" : "finished"}`;
-  const ready = notices.length ? `Ready, with ${count(notices.length, "note")}` : "Ready";
-  verdict.textContent = problems.length ? `${count(problems.length, "problem")} to fix` : ready;
-}
-
-const check = whenSettled(
-  () => send("scenarios/check", { scenario }).catch((error) => ({ problems: faultsOf(error) })),
-  showVerdict,
+const history = new History();
+const check = checkAndStart(
+  form,
+  () => forServer(scenario),
+  () => (seed.reportValidity() ? Number(seed.value) : undefined),
 );
 
-function changed() {
-  sessionStorage.setItem("scenario", JSON.stringify(scenario));
+/** @param {string} [field] The field that was typed in. */
+function save(field) {
+  const state = JSON.stringify(scenario);
+  history.record(state, field);
+  byId("undo").disabled = !history.canUndo;
+  byId("redo").hidden = !history.canRedo;
   check();
+  sessionStorage.setItem("scenario", state);
 }
 
 /** @param {string} [focus] */
 function draw(focus) {
+  followNames(scenario);
   drawForm(form, scenarioForm(scenario, vocabulary), focus);
-  byId("undo").hidden = !replaced.length;
-  changed();
+  save();
 }
 
-/** @param {{scenario: Keys}} other */
+/** @param {{scenario: Keys, notices?: string[]}} other */
 function replace(other) {
-  replaced.push(scenario);
   scenario = other.scenario;
+  if (other.notices) shelf(scenario).notices = other.notices;
   draw();
 }
 
-function goToFault() {
-  const fault = form.querySelector(".problem:not(:empty)");
-  /** @type {HTMLElement | null | undefined} */ (fault?.parentElement?.querySelector("[id^=field]"))?.focus();
-  fault?.scrollIntoView({ block: "center" });
-}
-
-async function start() {
-  const button = byId("start");
-  if (!byId("seed").reportValidity()) return;
-  localStorage.setItem("pace", byId("pace").value);
-  button.disabled = true;
-  try {
-    const { meeting_id } = await send(`meetings?pace_ms=${pace()}`, {
-      scenario,
-      seed: Number(byId("seed").value),
-    });
-    location.assign(`/meetings/${meeting_id}`);
-  } catch (error) {
-    showVerdict({ problems: faultsOf(error) });
-    goToFault();
+/**
+ * Other cards may mention a name or an attribute that is being typed, so they are drawn again. The card
+ * with the cursor in it stays as it is.
+ * @param {Event} event
+ */
+function typed(event) {
+  const control = /** @type {HTMLElement} */ (event.target);
+  const field = control.closest("[data-focus]")?.getAttribute("data-focus") ?? undefined;
+  if (followNames(scenario) || field?.startsWith("issues")) {
+    const fresh = scenarioForm(scenario, vocabulary);
+    for (const [at, card] of [...form.children].entries()) {
+      if (!card.contains(control)) drawForm(/** @type {HTMLElement} */ (card), [...fresh[at].children]);
+    }
   }
-  button.disabled = false;
+  save(field);
 }
 
 function generate() {
@@ -88,13 +82,9 @@ function generate() {
   const note = hint(
     "With no model, people and their profiles are drawn from the seed. A model writes a tour in any city.",
   );
-  ask(
-    "Generate a scenario",
-    "Generate",
-    () => send("scenarios/generate", order).then(replace),
-    note,
-    options,
-  );
+  const submit = (/** @type {AbortSignal} */ signal) =>
+    send("scenarios/generate", order, { signal }).then(replace);
+  ask("Generate a scenario", "Generate", submit, note, options);
 }
 
 async function importFile() {
@@ -113,25 +103,19 @@ for (const example of byId("examples").querySelectorAll("button")) {
     replace(isBlank ? { scenario: blankScenario(example.value) } : await get(`examples/${example.value}`));
   example.onclick = () => attempt(failure, load);
 }
+byId("examples").append(sheetPicker("A spreadsheet of options…", replace, "chip"));
+for (const waiting of document.querySelectorAll("button")) waiting.disabled = false;
 form.addEventListener("redraw", (event) => draw(/** @type {CustomEvent} */ (event).detail ?? undefined));
-// The people's profiles name the options. The rest stays, since it is being typed in.
-form.addEventListener("rename", () => {
-  const isPeople = (/** @type {Element} */ card) => card.getAttribute("data-path") === "participants";
-  const fresh = scenarioForm(scenario, vocabulary).find(isPeople)?.children ?? [];
-  drawForm(/** @type {HTMLElement} */ ([...form.children].find(isPeople)), [...fresh]);
-});
-form.oninput = changed;
-form.addEventListener("submit", (event) => event.preventDefault());
-verdict.onclick = goToFault;
-byId("undo").onclick = () => {
-  scenario = replaced.pop() ?? scenario;
-  draw();
-};
+form.oninput = typed;
+byId("undo").onclick = () => replace({ scenario: JSON.parse(history.undo()) });
+byId("redo").onclick = () => replace({ scenario: JSON.parse(history.redo()) });
 byId("generate").onclick = generate;
 byId("import").onclick = () => byId("file").click();
 byId("file").onchange = () => attempt(failure, importFile);
-byId("export").onclick = () => attempt(failure, () => download("scenarios/export", { scenario }));
+byId("export").onclick = () =>
+  attempt(failure, () => download("scenarios/export", { scenario: forServer(scenario) }));
+seed.value = sessionStorage.getItem("seed") ?? "0";
+seed.oninput = () => sessionStorage.setItem("seed", seed.value);
 byId("pace").value = pace();
-byId("start").onclick = start;
+byId("pace").oninput = () => localStorage.setItem("pace", byId("pace").value);
 draw();
-for (const waiting of document.querySelectorAll("button")) waiting.disabled = false;

@@ -1,7 +1,9 @@
 // A meeting's events as a conversation.
 
 import { avatar, colour, count, hint, html, pill, spaced } from "./dom.js";
+import { link } from "./api.js";
 import { briefPlan } from "./plan.js";
+import { marks } from "./ratings.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {{header: HTMLElement, body: HTMLElement, steps?: HTMLDetailsElement, isOwn: boolean}} Turn */
@@ -20,6 +22,9 @@ const ENDINGS = {
   stopped: "No consensus: the meeting was stopped",
   no_discussion: "There was no discussion",
 };
+
+/** @type {Record<string, string>} */
+const RATERS = { utility: "rule-based", human: "their own rating", remote: "a remote program" };
 
 /** @type {(message: string) => Child} */
 const words = (message) => message && html("p", { class: "words" }, message);
@@ -116,15 +121,19 @@ export class Chat {
         return this.#place(
           turn,
           "marker",
-          html("a", { href: `/meetings/${event.parent}` }, "Forked here from another meeting"),
+          html(
+            link ? "span" : "a",
+            { href: `/meetings/${event.parent}` },
+            "Forked here from another meeting",
+          ),
         );
       case "halted":
         return this.#place(turn, "marker failed", `Halted: ${event.reason}`);
       case "ended":
         return this.#place(turn, `marker ending ${event.reason}`, ENDINGS[event.reason] ?? "Ended");
       case "rated": {
-        const scores = event.scores.map(([metric, score]) => `${spaced(metric)} ${score} of 10`).join(", ");
-        const by = event.source === "judge" ? `judge, ${event.model}` : spaced(event.source);
+        const scores = marks(event.scores);
+        const by = event.model ? `model-labelled by ${event.model}` : RATERS[event.source];
         return this.#aside(
           Infinity,
           html("b", {}, `${name(event.seat)}: ${scores}`),

@@ -1,7 +1,9 @@
 // The person's place at the table: the actions that their cue allows.
 
-import { faultsOf, send } from "./api.js";
-import { button, fill, html } from "./dom.js";
+import { attempt, faultsOf, get, send } from "./api.js";
+import { Desk } from "./desk.js";
+import { button, capitalised, fill, html } from "./dom.js";
+import { blankDraft } from "./draft.js";
 import { openEditor } from "./editor.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -36,6 +38,9 @@ export class Composer {
   #controls = html("fieldset", { class: "cue" });
   /** @type {string | undefined} */
   #shown;
+  /** @type {HTMLDialogElement | undefined} */
+  #editor;
+  #desk;
 
   /**
    * @param {HTMLElement} element
@@ -44,15 +49,46 @@ export class Composer {
   constructor(element, table) {
     this.element = element;
     this.table = table;
+    this.#desk = new Desk(table.path("desk"));
+    this.#words.value = this.#desk.words;
+    this.#words.oninput = () => this.#say(this.#words.value);
+  }
+
+  /** @param {string} words */
+  #say(words) {
+    this.#desk.words = words;
+    this.#desk.save();
+    if (this.#words.value !== words) this.#words.value = words;
+  }
+
+  /**
+   * The editor starts from this turn's draft, or else from the plan that stands.
+   * @param {Cue} cue
+   */
+  async #edit(cue) {
+    const desk = this.#desk;
+    desk.begin(cue.turn);
+    const hasPlan = this.table.proposals.length > 0;
+    desk.draft ??= hasPlan
+      ? (await get(this.table.path("editable-plan"))).plan
+      : blankDraft(this.table.meeting);
+    if (this.#editor?.open) return;
+    const propose = (/** @type {Keys | undefined} */ plan) =>
+      this.#play(cue, { action: "propose", plan, message: desk.words });
+    this.#editor = openEditor(this.table, desk, propose);
+    this.#editor.addEventListener("close", () => this.#say(desk.words));
   }
 
   show() {
     const { cue } = this.table;
     if (cue?.id === this.#shown) return;
     this.#shown = cue?.id;
+    this.#editor?.close();
     if (!cue) return void fill(this.element);
     const legal = Object.entries(LABELS).filter(([action]) => cue.actions.includes(action));
-    const skip = cue.task === "rating" && button("Skip", () => send(this.table.path("pause")));
+    const skipRating = () =>
+      attempt(this.#failure, () => send(this.table.path(`seats/${cue.seat}/skip-rating`)));
+    const skip = cue.task === "rating" && button("Skip", skipRating);
     const buttons = html(
       "fieldset",
       { class: "bar", disabled: true },
@@ -111,19 +147,18 @@ export class Composer {
         ...options.map(([value, text]) => html("option", { value }, text || "Choose")),
       );
     const click = async () => {
-      const text = this.#words.value;
-      if (action === "propose")
-        return openEditor(this.table, text, (move) => this.#play(cue, { action, ...move }));
+      if (action === "propose") return attempt(this.#failure, () => this.#edit(cue));
+      if (select && !select.value) return void (this.#failure.textContent = "Choose a score first.");
       const chosen = key && select ? { [key]: key === "target" ? select.value : Number(select.value) } : {};
       this.#controls.disabled = true;
       const faults = await this.#play(cue, {
         action,
         ...chosen,
-        [action === "search" ? "query" : "message"]: text,
+        [action === "search" ? "query" : "message"]: this.#desk.words,
       }).then(() => [], faultsOf);
       this.#controls.disabled = false;
       this.#failure.textContent = faults
-        .map((fault) => (fault.key ? `The ${fault.key} ${fault.message}.` : fault.message))
+        .map((fault) => (fault.key ? `The ${fault.key} ${fault.message}.` : capitalised(fault.message)))
         .join("\n");
       if (document.activeElement === document.body) this.#words.focus();
     };
@@ -137,6 +172,6 @@ export class Composer {
    */
   async #play(cue, move) {
     await send(this.table.path(`seats/${cue.seat}/moves`), { cue: cue.id, ...move });
-    this.#words.value = "";
+    this.#say("");
   }
 }

@@ -4,6 +4,7 @@ import { attempt, pace, send } from "./api.js";
 import { ask } from "./dialog.js";
 import { button, hint, html, refill } from "./dom.js";
 import { fields } from "./fields.js";
+import { humansIn, invite } from "./seat-choice.js";
 
 /** @typedef {import("./table.js").Table} Table */
 
@@ -24,6 +25,8 @@ function fork(table) {
     { key: "model", label: "Model", usual: "the same ones", wide: true },
     {
       key: "set",
+      // A fault in a change is reported under the key that it changes.
+      path: "",
       label: "Changes, one on each line",
       kind: "long",
       usual: "settings.voting_rule=least_misery\nparticipants.0.agent=human",
@@ -65,23 +68,31 @@ function stop(table) {
   ask("Stop this meeting?", "Stop it", () => order(table, "stop"), warning);
 }
 
-/** @type {(table: Table, notice: HTMLElement) => import("./dom.js").Child} */
+/** @type {(table: Table, notice: HTMLElement) => import("./dom.js").Child[]} */
 function seats(table, notice) {
-  const humans = table.meeting.participants.filter((person) => person.agent === "human");
-  const link = (/** @type {number} */ seat, /** @type {string} */ label) =>
+  const humans = humansIn(table.meeting);
+  const { activity, unrated } = table.state;
+  const link = (/** @type {number | string} */ seat, /** @type {string} */ label) =>
     html("a", { class: "button", href: `?seat=${seat}` }, label);
-  const owing =
-    table.state.activity === "finished" && humans.find(({ seat }) => table.state.unrated.includes(seat));
-  if (owing) {
-    const rate = () => order(table, "resume").then(() => location.assign(`?seat=${owing.seat}`));
-    return button(`Rate the result as ${owing.name}`, () => attempt(notice, rate), { class: "primary" });
-  }
-  if (table.seat) return link(0, "Observe");
-  return (
-    humans.length > 0 &&
-    table.state.activity !== "finished" &&
-    link(humans[0].seat, `Sit as ${humans[0].name}`)
-  );
+  const owing = humans.filter(({ seat }) => activity === "finished" && unrated.includes(seat));
+  const rater =
+    owing.find(({ seat }) => seat === table.seat) ?? (owing.length === 1 && humans.length === 1 && owing[0]);
+  const resumeAs = (/** @type {number | string} */ seat) => () =>
+    attempt(notice, () => order(table, "resume").then(() => location.assign(`?seat=${seat}`)));
+  const change = () => {
+    if (humans.length > 1) return link("choose", table.seat ? "Change seat" : "Take a seat");
+    return table.seat
+      ? link(0, "Observe")
+      : activity !== "finished" && link(humans[0].seat, `Sit as ${humans[0].name}`);
+  };
+  if (!humans.length) return [];
+  return [
+    rater
+      ? button(`Rate the result as ${rater.name}`, resumeAs(rater.seat), { class: "primary" })
+      : owing.length > 0 && button("Ask for the missing ratings", resumeAs("choose")),
+    change(),
+    button("Invite…", () => attempt(notice, () => invite(table.meeting)), { "data-focus": "invite" }),
+  ];
 }
 
 /** @type {(element: HTMLElement, table: Table, notice: HTMLElement) => void} */
@@ -94,7 +105,7 @@ export function showControls(element, table, notice) {
   const route = isIdle ? "resume" : "pause";
   const toggle = () => attempt(notice, () => order(table, route));
   refill(element, [
-    seats(table, notice),
+    ...seats(table, notice),
     isHere && !table.seat && button("Advise…", () => advise(table)),
     (isIdle || isHere) &&
       button(isIdle ? "Resume" : "Pause", toggle, { class: isIdle && "primary", "data-focus": "toggle" }),

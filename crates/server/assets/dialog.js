@@ -2,7 +2,8 @@
 
 import { faultsOf } from "./api.js";
 import { button, html } from "./dom.js";
-import { group, showFaults } from "./fields.js";
+import { showFaults } from "./faults.js";
+import { group } from "./fields.js";
 
 /** @type {(title: string, style: string, ...children: import("./dom.js").Child[]) => HTMLDialogElement} */
 export function openDialog(title, style, ...children) {
@@ -33,18 +34,19 @@ export function sendingForm(submit, ...children) {
   return form;
 }
 
-/** @type {(title: string, action: string, submit: () => Promise<unknown>, ...children: import("./dom.js").Child[]) => void} */
+/**
+ * A form in a dialog. Closing it aborts the signal that `submit` is given, so that a late answer changes
+ * nothing.
+ * @type {(title: string, action: string, submit: (signal: AbortSignal) => Promise<unknown>, ...children: import("./dom.js").Child[]) => void}
+ */
 export function ask(title, action, submit, ...children) {
+  const closing = new AbortController();
   const close = () => dialog.close();
-  const footer = html(
-    "footer",
-    { class: "bar" },
-    button("Cancel", close),
-    html("button", { class: "primary" }, action),
-  );
-  const dialog = openDialog(
-    title,
-    "",
-    sendingForm(() => submit().then(close), html("h2", {}, title), ...children, footer),
-  );
+  const go = html("footer", { class: "bar" }, html("button", { class: "primary" }, action));
+  const form = sendingForm(() => submit(closing.signal).then(close), html("h2", {}, title), ...children, go);
+  // This is outside the form, which is locked while it is being sent.
+  const cancel = button("Cancel", close, { class: "cancel" });
+  const dialog = openDialog(title, "asking", form, cancel);
+  dialog.addEventListener("cancel", () => closing.abort());
+  dialog.addEventListener("close", () => closing.abort());
 }

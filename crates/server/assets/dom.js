@@ -63,6 +63,9 @@ export const avatar = (seat, name) =>
 /** @type {(name: string) => string} */
 export const spaced = (name) => name.replaceAll("_", " ");
 
+/** @type {(text: string) => string} */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 

@@ -12,7 +12,11 @@ import { button, hint, html, spaced } from "./dom.js";
  * @property {Record<string, string>} [names] Better words for some choices.
  * @property {unknown} [usual] What leaving it out comes to.
  * @property {boolean} [wide]
+ * @property {boolean} [required] Whether one of the choices must be made.
  * @property {boolean} [redraws] Whether other fields depend on it.
+ * @property {string} [path] The key under which the server reports its faults, if that is another.
+ * @property {(value: any) => void} [changed] Is told each new value, before any redrawing.
+ * @property {string} [values] For pairs, what the second of each is. They are numbers if this is not given.
  */
 
 /** @typedef {(value: any, set: (value: unknown) => void, spec: Spec) => HTMLElement} Control */
@@ -48,7 +52,7 @@ const split = (text, separator) =>
     .filter(Boolean);
 
 /** @type {Control} */
-function choice(value, set, { choices = [], names = {}, usual }) {
+function choice(value, set, { choices = [], names = {}, usual, required }) {
   const name = (/** @type {string} */ one) => names[one] ?? spaced(one);
   const others = [...new Set([...choices, shown(value)])].filter(
     (one) => one && (one !== usual || one === value),
@@ -56,11 +60,12 @@ function choice(value, set, { choices = [], names = {}, usual }) {
   const select = html(
     "select",
     { input: (event) => set(event.target.value) },
-    html(
-      "option",
-      { value: "" },
-      names[""] ?? (usual == null ? "Not set" : `${name(shown(usual))} (default)`),
-    ),
+    !required &&
+      html(
+        "option",
+        { value: "" },
+        names[""] ?? (usual == null ? "Not set" : `${name(shown(usual))} (default)`),
+      ),
     ...others.map((one) => html("option", { value: one }, name(one))),
   );
   select.value = shown(value);
@@ -68,16 +73,46 @@ function choice(value, set, { choices = [], names = {}, usual }) {
 }
 
 /**
- * A table of numbers by name.
+ * A list of those of the choices that are ticked.
  * @type {Control}
  */
-function pairs(value, set, { label, choices }) {
+function ticks(value, set, { choices = [] }) {
+  const ticked = Array.isArray(value) ? value : split(shown(value), "\n");
+  const tick = (/** @type {string} */ choice) =>
+    html(
+      "label",
+      {},
+      html("input", { type: "checkbox", value: choice, checked: ticked.includes(choice) }),
+      choice,
+    );
+  /** @type {() => void} */
+  const input = () =>
+    set([...box.querySelectorAll("input")].filter((one) => one.checked).map((one) => one.value));
+  const box = html(
+    "div",
+    { class: "ticks", role: "group", input },
+    ...[...new Set([...choices, ...ticked])].map(tick),
+  );
+  return box;
+}
+
+/** @type {(type: string) => Control} */
+const picker = (type) => (value, set, spec) =>
+  Object.assign(typed("input", shown(value), spec, set), { type });
+
+/**
+ * A table of values by name.
+ * @type {Control}
+ */
+function pairs(value, set, { label, choices, values }) {
   const update = () => {
     const rows = [...box.querySelectorAll(".pair")].map((row) => [...row.querySelectorAll("input")]);
     const named = rows.filter(([name]) => name.value.trim());
     set(
       named.length
-        ? Object.fromEntries(named.map(([name, number]) => [name.value, numeric(number.value)]))
+        ? Object.fromEntries(
+            named.map(([name, number]) => [name.value, values ? number.value : numeric(number.value)]),
+          )
         : "",
     );
   };
@@ -92,7 +127,7 @@ function pairs(value, set, { label, choices }) {
       "span",
       { class: "pair" },
       name,
-      html("input", { value: shown(number), "aria-label": `${label}: number` }),
+      html("input", { value: shown(number), "aria-label": `${label}: ${values ?? "number"}` }),
       button("✕", remove, { class: "plain", "aria-label": `${label}: remove` }),
       suggest(name, choices),
     );
@@ -107,7 +142,7 @@ function pairs(value, set, { label, choices }) {
   add.ariaLabel = `${label}: add`;
   const box = html(
     "div",
-    { class: "pairs", role: "group", input: update },
+    { class: `pairs ${values ? "of-text" : ""}`, role: "group", input: update },
     ...Object.entries(value ?? {}).map(pair),
     add,
   );
@@ -127,8 +162,11 @@ const CONTROLS = /** @satisfies {Record<string, Control>} */ ({
     const checked = shown(value ?? usual) === "true";
     return html("input", { type: "checkbox", checked, input: (event) => set(event.target.checked) });
   },
+  date: picker("date"),
+  time: picker("time"),
   choice,
   pairs,
+  ticks,
 });
 
 /**
@@ -139,39 +177,21 @@ export function redraw(from, focus) {
   from?.dispatchEvent(new CustomEvent("redraw", { bubbles: true, detail: focus }));
 }
 
-/** @type {WeakMap<Keys, Keys>} */
-const shelves = new WeakMap();
-
-/**
- * What a choice has taken out of `keys`, kept in case the choice is changed back.
- * @param {Keys} keys
- */
-export function shelf(keys) {
-  shelves.set(keys, shelves.get(keys) ?? {});
-  return /** @type {Keys} */ (shelves.get(keys));
-}
-
-/** @type {(keys: Keys, key: string, isWanted: boolean) => void} */
-export function want(keys, key, isWanted) {
-  const [from, to] = isWanted ? [shelf(keys), keys] : [keys, shelf(keys)];
-  if (key in from) to[key] = from[key];
-  delete from[key];
-}
-
 /** @type {(keys: Keys, within: string, spec: Spec) => HTMLElement} */
 export function field(keys, within, spec) {
   const { key, label, kind = "text", note } = spec;
-  const [id, path] = [`field-${++serial}`, within ? `${within}.${key}` : key];
+  const [id, path] = [`field-${++serial}`, [within, spec.path ?? key].filter(Boolean).join(".")];
   const set = (/** @type {unknown} */ value) => {
     if (value === "" || (Array.isArray(value) && !value.length)) delete keys[key];
     else keys[key] = value;
+    spec.changed?.(value);
     if (spec.redraws) redraw(control);
   };
   const control = CONTROLS[kind](Object.hasOwn(keys, key) ? keys[key] : undefined, set, spec);
   Object.assign(control, { id }).dataset.focus = `${path} ${kind}`;
   control.setAttribute("aria-describedby", `${id}-notes`);
-  if (kind === "pairs") control.ariaLabel = label;
-  const isWide = spec.wide ?? ["long", "sets", "pairs"].includes(kind);
+  if (kind === "pairs" || kind === "ticks") control.ariaLabel = label;
+  const isWide = spec.wide ?? ["long", "sets", "pairs", "ticks"].includes(kind);
   return html(
     "div",
     { class: `field ${kind === "flag" ? kind : ""} ${isWide ? "wide" : ""}`, "data-path": path },
@@ -194,26 +214,3 @@ export const group = (path, attributes, ...children) =>
 /** @type {(path: string, title: string, ...children: import("./dom.js").Child[]) => HTMLElement} */
 export const folded = (path, title, ...children) =>
   html("details", { "data-fold": `${path} ${title}` }, html("summary", {}, title), ...children);
-
-/**
- * Puts each fault beside its field, or else in the nearest part that holds it.
- * @type {(form: HTMLElement, faults: Fault[]) => void}
- */
-export function showFaults(form, faults) {
-  for (const place of form.querySelectorAll(".problem")) place.textContent = "";
-  for (const control of form.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
-  const parts = /** @type {HTMLElement[]} */ ([...form.querySelectorAll("[data-path]")]);
-  const pathOf = (/** @type {HTMLElement} */ part) => part.dataset.path ?? "";
-  parts.sort((a, b) => pathOf(b).length - pathOf(a).length);
-  for (const { key, message } of faults) {
-    const holds = (/** @type {string} */ path) =>
-      !path || (key.startsWith(path) && /^($|[.[])/.test(key.slice(path.length)));
-    const part = parts.find((one) => holds(pathOf(one)));
-    if (!part) continue;
-    const rest = key.slice(pathOf(part).length).replace(/^\./, "");
-    const text = rest ? `${rest}: ${message}` : message[0].toUpperCase() + message.slice(1);
-    part.querySelector(":scope > .problem")?.append(`${text}\n`);
-    part.querySelector(":scope > [id^=field]")?.setAttribute("aria-invalid", "true");
-    for (const fold of form.querySelectorAll("details")) fold.open ||= fold.contains(part);
-  }
-}

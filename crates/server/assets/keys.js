@@ -3,13 +3,13 @@
 import { attempt, get, send } from "./api.js";
 import { byId } from "./dom.js";
 
-/** @type {(form: HTMLFormElement, name: string, key: string) => Promise<void>} */
-async function setKey(form, name, key) {
-  await send(`keys/${encodeURIComponent(name)}`, { key }, "PUT");
+/** @type {(name: string, key: string) => Promise<void>} */
+async function setKey(name, key) {
+  await send(`keys/${encodeURIComponent(name)}`, { key }, { method: "PUT" });
   /** @type {{name: string, is_set: boolean}[]} */
   const keys = await get("keys");
   const isSet = keys.some((one) => one.name === name && one.is_set);
-  const status = /** @type {Element} */ (form.previousElementSibling);
+  const status = byId(`${name}-status`);
   status.textContent = isSet ? "set" : "not set";
   status.classList.toggle("finished", isSet);
   byId(name).value = "";
@@ -17,6 +17,7 @@ async function setKey(form, name, key) {
 
 for (const form of document.forms) {
   const name = form.dataset.name ?? "";
-  form.onsubmit = () => attempt(byId("failure"), () => setKey(form, name, byId(name).value));
-  form.onreset = () => attempt(byId("failure"), () => setKey(form, name, ""));
+  const failure = byId(`${name}-failure`);
+  form.onsubmit = () => attempt(failure, () => setKey(name, byId(name).value));
+  form.onreset = () => attempt(failure, () => setKey(name, ""));
 }

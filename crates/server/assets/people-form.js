@@ -1,44 +1,38 @@
 // The form for the participants and their profiles.
 
 import { avatar, html } from "./dom.js";
-import { fields, folded, group, redraw, want } from "./fields.js";
+import { fields, folded, group } from "./fields.js";
+import { attributesOf, requirementsForm } from "./issues-form.js";
+import { forget } from "./renaming.js";
 import { rows } from "./rows.js";
+import { want } from "./shelf.js";
 import * as specs from "./specs.js";
 
 /** @typedef {import("./fields.js").Spec} Spec */
 /** @typedef {(list: Spec[]) => Spec[]} Complete Adds the choices and defaults. */
 
-const TRAIT_KEYS = ["economy", "comfort", "risk_aversion", "likes"];
+const TRAIT_KEYS = ["economy", "comfort", "risk_aversion", "likes", "cares"];
 
 /** @type {(person: Keys, path: string, issues?: Keys[]) => HTMLElement} */
 function formOfProfile(person, path, issues) {
-  const chosen = {
-    get profile_form() {
-      return person.profile && (person.profile.values ? "table" : "traits");
-    },
-    set profile_form(form) {
-      want(person, "profile", form !== "none");
-      if (form === "none") return;
-      const profile = (person.profile ??= {});
-      for (const key of TRAIT_KEYS) want(profile, key, form === "traits");
-      for (const key of ["weights", "values"]) want(profile, key, form === "table");
-      if (form === "table") profile.values ??= {};
-    },
+  const changed = (/** @type {string} */ form) => {
+    want(person, "profile", Boolean(form));
+    if (!form) return;
+    const profile = (person.profile ??= {});
+    for (const key of TRAIT_KEYS) want(profile, key, form === "traits");
+    for (const key of ["weights", "values"]) want(profile, key, form === "table");
+    if (form === "table") profile.values ??= {};
   };
-  const names = { "": "None", none: "None", traits: "Likes and traits", table: "A table of values" };
-  const choices = ["none", "traits", ...(issues ? ["table"] : [])];
-  const part = fields(chosen, path, [
-    { key: "profile_form", label: "Profile", kind: "choice", choices, names },
+  const names = { "": "None", traits: "Likes and traits", table: "A table of values" };
+  const choices = issues ? ["traits", "table"] : ["traits"];
+  const chosen = { profile_form: person.profile && (person.profile.values ? "table" : "traits") };
+  return fields(chosen, path, [
+    { key: "profile_form", label: "Profile", kind: "choice", choices, names, changed, redraws: true },
   ]);
-  const select = /** @type {HTMLSelectElement} */ (part.querySelector("select"));
-  select.options[0].remove();
-  select.value = chosen.profile_form ?? "none";
-  select.addEventListener("input", () => redraw(select));
-  return part;
 }
 
 /**
- * A weight for each issue, and a value for each option.
+ * A weight for each issue, and a value for each option. An issue that is left blank does not matter.
  * @type {(profile: Keys, path: string, issues: Keys[]) => HTMLElement[]}
  */
 function valueTable(profile, path, issues) {
@@ -64,31 +58,18 @@ function valueTable(profile, path, issues) {
 /** @type {(person: Keys, within: string, issues: Keys[] | undefined, complete: Complete, likeable: string[]) => HTMLElement} */
 function profileForm(person, within, issues, complete, likeable) {
   const [{ profile }, path] = [person, `${within}.profile`];
-  /** @type {Spec[]} */
-  const tastes = [
-    { key: "likes", label: "Likes and dislikes", kind: "pairs", choices: likeable, note: "From -1 to 1." },
-  ];
-  const mustSee = issues
-    ? []
-    : [
-        {
-          key: "must_see",
-          label: "Must see",
-          kind: /** @type {const} */ ("list"),
-          note: "With ; between them.",
-        },
-      ];
+  const attributes = attributesOf(issues ?? []).map(({ name }) => name);
+  const tastes = [{ ...specs.LIKES, choices: likeable }];
+  if (attributes.length || profile?.cares) tastes.push({ ...specs.CARES, choices: attributes });
+  const traits = [...(issues ? [] : specs.OF_A_TOUR), ...(profile?.values ? [] : specs.TRAITS)];
   const parts = !profile
     ? []
     : [
         ...(profile.values
           ? valueTable(profile, path, issues ?? [])
           : [fields(profile, path, tastes, "full")]),
-        fields(
-          profile,
-          path,
-          complete([...mustSee, ...(profile.values ? [] : specs.TRAITS), ...specs.TEMPERAMENT]),
-        ),
+        issues && requirementsForm(profile, path, issues, "What they insist on"),
+        fields(profile, path, complete([...traits, ...specs.TEMPERAMENT])),
       ];
   return folded(
     within,
@@ -112,6 +93,8 @@ export function peopleForm(scenario, complete, likeable) {
       { class: "folds" },
       folded(path, "Persona: what a model is told", fields(person, path, complete(specs.PROSE))),
       profileForm(person, path, scenario.issues, complete, likeable),
+      !scenario.issues &&
+        folded(path, "Personal limits", fields((person.limits ??= {}), `${path}.limits`, specs.LIMITS)),
       folded(
         path,
         "Their own model and context",
@@ -124,6 +107,7 @@ export function peopleForm(scenario, complete, likeable) {
     noun: "seat",
     blank,
     body,
+    removing: (person) => forget(scenario, person),
     badge: (person, at) => avatar(at + 1, person.name ?? "?"),
   });
 }

@@ -37,7 +37,7 @@ function leg({ transport_mode, travel_time_from_previous, transport_cost, wait }
 function visit(stop, at) {
   const item = html(
     "li",
-    { title: stop.description },
+    {},
     html("time", {}, stop.start_time),
     html("span", { class: "pin" }, String(at + 1)),
     html(
@@ -48,10 +48,12 @@ function visit(stop, at) {
       html(
         "span",
         { class: "hint" },
-        `until\u00a0${stop.end_time} ·\u00a0${stop.place ? "verified" : "unverified"}`,
+        `until\u00a0${stop.end_time} ·\u00a0`,
+        html("span", { class: !stop.place && "unverified" }, stop.place ? "verified" : "unverified"),
         stop.hours_unknown && " ·\u00a0hours\u00a0unknown",
         ...stop.remarks.map((remark) => ` ·\u00a0${remark}`),
       ),
+      stop.description && html("span", { class: "hint note" }, stop.description),
     ),
     html("span", { class: "hint" }, price(stop)),
   );
@@ -133,8 +135,12 @@ export const difference = (plan) =>
 /** @type {(number: number, plan: Plan) => HTMLElement} */
 export function briefPlan(number, plan) {
   /** @type {(stop: Stop) => string} */
-  const withPeople = (stop) =>
-    stop.who.length ? `${title(stop)} (only ${stop.who.join(", ")})` : title(stop);
+  const withPeople = (stop) => {
+    const marks = [stop.who.length > 0 && `only ${stop.who.join(", ")}`, !stop.place && "unverified"].filter(
+      Boolean,
+    );
+    return marks.length ? `${title(stop)} (${marks.join("; ")})` : title(stop);
+  };
   const tour =
     plan.days.length > 1
       ? plan.days.map((day) => [`Day\u00a0${day.day}`, stopsOn(plan, day).map(withPeople).join(" → ")])

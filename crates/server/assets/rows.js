@@ -1,6 +1,6 @@
 // A list in a form, whose rows can be added, moved and removed.
 
-import { button, html, refill } from "./dom.js";
+import { button, capitalised, html, refill } from "./dom.js";
 import { group, redraw } from "./fields.js";
 
 /**
@@ -9,10 +9,11 @@ import { group, redraw } from "./fields.js";
  * @property {() => Keys} blank
  * @property {(item: Keys, path: string, at: number) => import("./dom.js").Child[]} body
  * @property {(item: Keys, at: number) => import("./dom.js").Child} [badge]
+ * @property {(item: Keys) => void} [removing] Is told of an item just before it is removed.
  */
 
 /** @type {(items: Keys[], path: string, how: Rows) => HTMLElement} */
-export function rows(items, path, { noun, blank, body, badge }) {
+export function rows(items, path, { noun, blank, body, badge, removing }) {
   const row = (/** @type {Keys} */ item, /** @type {number} */ at) => {
     const name = `${noun} ${at + 1}`;
     const mover = (/** @type {string} */ arrow, /** @type {string} */ way, /** @type {number} */ to) => {
@@ -28,6 +29,7 @@ export function rows(items, path, { noun, blank, body, badge }) {
       return to in items && button(arrow, move, attributes);
     };
     const remove = (/** @type {Event} */ event) => {
+      removing?.(item);
       items.splice(at, 1);
       redraw(event.target, `add ${path}.`);
     };
@@ -35,7 +37,7 @@ export function rows(items, path, { noun, blank, body, badge }) {
       "header",
       {},
       badge?.(item, at),
-      html("h3", {}, name[0].toUpperCase() + name.slice(1)),
+      html("h3", {}, capitalised(name)),
       mover("↑", "up", at - 1),
       mover("↓", "down", at + 1),
       button("✕", remove, { class: "plain", "aria-label": `Remove ${name}` }),

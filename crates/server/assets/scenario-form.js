@@ -1,10 +1,12 @@
 // The form for a whole scenario.
 
 import { hint, html, spaced } from "./dom.js";
-import { fields, folded, group, shelf, want } from "./fields.js";
-import { issuesForm } from "./issues-form.js";
+import { fields, folded, group } from "./fields.js";
+import { issuesForm, requirementsForm } from "./issues-form.js";
 import { peopleForm } from "./people-form.js";
+import { want } from "./shelf.js";
 import * as specs from "./specs.js";
+import { catalogueForm, likeablePlaces, tripForm } from "./tour-form.js";
 
 /** @typedef {import("./fields.js").Spec} Spec */
 
@@ -27,32 +29,16 @@ const card = (path, title, ...children) =>
 
 /**
  * The fields for the chosen voting rule's options. Those of any other rule are set aside.
- * @type {(settings: Keys, rule: string, vocabulary: Vocabulary) => Spec[]}
+ * @type {(settings: Keys, rule: string, people: string[], vocabulary: Vocabulary) => Spec[]}
  */
-function votingOptions(settings, rule, { voting_options }) {
+function votingOptions(settings, rule, people, { voting_options }) {
   const own = voting_options[rule] ?? [];
   for (const key of Object.values(voting_options).flat()) want(settings, key, own.includes(key));
-  return own.map((key) => ({ key, ...(specs.VOTING_OPTIONS[key] ?? { label: spaced(key) }) }));
-}
-
-/** @type {(scenario: Keys, cities: string[]) => HTMLElement[]} */
-function catalogue(scenario, cities) {
-  const isOwn = scenario.places?.includes("\n");
-  const remember = () => scenario.places?.includes("\n") && (shelf(scenario).places = scenario.places);
-  const own = remember() || (shelf(scenario).places ?? "name,tags,hours,price,stay\n");
-  const names = { "": "None: any place will do", [own]: "My own, as CSV" };
-  /** @type {Spec} */
-  const choice = {
-    key: "places",
-    label: "Catalogue of places",
-    kind: "choice",
-    choices: [...cities, own],
-    names,
-    redraws: true,
-  };
-  const text = isOwn ? [fields(scenario, "", [{ key: "places", label: "Its CSV text", kind: "long" }])] : [];
-  text[0]?.addEventListener("input", remember);
-  return [fields(scenario, "", [choice]), ...text];
+  return own.map((key) => ({
+    key,
+    choices: specs.NAMING_PEOPLE.includes(key) ? people : undefined,
+    ...(specs.VOTING_OPTIONS[key] ?? { label: spaced(key) }),
+  }));
 }
 
 /** @type {(scenario: Keys, vocabulary: Vocabulary) => HTMLElement[]} */
@@ -67,7 +53,8 @@ export function scenarioForm(scenario, vocabulary) {
       usual: usual[spec.key],
       ...spec,
     }));
-  const options = votingOptions(settings, settings.voting_rule ?? defaults.voting_rule, vocabulary);
+  const people = scenario.participants.flatMap((/** @type {Keys} */ person) => person.name ?? []);
+  const options = votingOptions(settings, settings.voting_rule ?? defaults.voting_rule, people, vocabulary);
   const about = fields(scenario, "", [
     { key: "title", label: "Title", wide: true },
     { key: "global_goals", label: "What they are to agree on", wide: true },
@@ -80,14 +67,17 @@ export function scenarioForm(scenario, vocabulary) {
   const named = scenario.issues?.flatMap((/** @type {Keys} */ issue) =>
     issue.options.flatMap((/** @type {Keys} */ option) => [option.name, option.tags].flat().filter(Boolean)),
   );
-  const likeable = [...new Set(named ?? vocabulary.catalogues[scenario.places] ?? [])];
+  const likeable = [...new Set(named ?? likeablePlaces(scenario, vocabulary))];
   return [
     card(
       "",
       scenario.issues ? "The decision" : "The tour",
       about,
-      ...(scenario.issues ? [] : catalogue(scenario, choices.places)),
+      !scenario.issues && catalogueForm(scenario, choices.places),
       limits,
+      scenario.issues
+        ? requirementsForm(constraints, "constraints", scenario.issues, "What every plan must meet")
+        : tripForm(constraints, likeable),
     ),
     ...(scenario.issues ? [card("issues", "Issues", issuesForm(scenario))] : []),
     card(
@@ -105,6 +95,7 @@ export function scenarioForm(scenario, vocabulary) {
         "Workflow",
         ...[specs.WORKFLOW, specs.SWITCHES].map((list) => fields(settings, "settings", complete(list))),
       ),
+      folded("settings", "Study design", fields(settings, "settings", complete(specs.DESIGN))),
       folded(
         "settings",
         "Model and context, for everyone",

@@ -19,6 +19,42 @@ export const TOUR = [
   { key: "catalogue_only", label: "Only places in the catalogue", kind: "flag" },
 ];
 
+/** @type {Spec} */
+export const OWN_PLACES = {
+  key: "places",
+  label: "Its CSV text",
+  kind: "long",
+  usual: "name,tags,hours,price,stay\nOld Fort,history|views,10:00-17:00,8 EUR,90",
+};
+
+/**
+ * Here and in a booking, the names of the places are added to any `choices`.
+ * @type {Spec[]}
+ */
+export const TRIP = [
+  { key: "days", label: "Days", kind: "number", usual: 1 },
+  { key: "base", label: "Base", choices: ["any"], note: "Where they sleep. With “any”, the plan picks it." },
+  { key: "subgroups", label: "The group may split", kind: "flag" },
+  { key: "meals", label: "Meals", kind: "pairs", values: "hours", note: "Such as lunch, 12:00-14:30." },
+];
+
+/** @type {Spec[]} */
+export const BOOKING = [
+  { key: "place", label: "Booked place", choices: [] },
+  { key: "day", label: "Day", kind: "number", usual: 1 },
+  { key: "at", label: "At", usual: "19:30" },
+];
+
+/** @type {Spec[]} */
+export const LIMITS = [
+  { key: "budget", label: "Their own budget" },
+  { key: "arrives", label: "Arrives", note: "Such as day 1 13:00." },
+  { key: "leaves", label: "Leaves" },
+  { key: "needs", label: "Needs", kind: "list", note: "Tags such as vegetarian, with ; between them." },
+  { key: "price_class", label: "Price class", note: "Such as child." },
+  { key: "most_stops", label: "Most stops a day", kind: "number" },
+];
+
 /** @type {Spec[]} */
 export const DECISION = [
   { key: "budget", label: "Budget in all", note: "Such as 3600 EUR." },
@@ -40,6 +76,7 @@ export const OPTION = [
   { key: "risk", label: "Risk", kind: "number" },
   { key: "tags", label: "Tags", kind: "list", usual: "a; b" },
   { key: "description", label: "Description", wide: true },
+  { key: "attributes", label: "Attributes", kind: "pairs", values: "value" },
 ];
 
 /** @type {Spec[]} */
@@ -55,9 +92,22 @@ export const VOTING_OPTIONS = {
   single_decider: { label: "The decider's name" },
   proposer_counts: { label: "The proposer counts as in favour", kind: "flag", usual: true },
   needed: { label: "How many must be in favour", kind: "number" },
-  veto_holders: { label: "Who must be among them", note: "Names, with commas between them." },
+  veto_holders: { label: "Who must be among them", kind: "ticks" },
   floor: { label: "Floor", kind: "number", note: "The score, from 1 to 10, that a plan must reach." },
 };
+
+export const NAMING_PEOPLE = ["single_decider", "veto_holders"];
+
+/** @type {Spec[]} */
+export const DESIGN = [
+  { key: "procedure", label: "Procedure", kind: "choice" },
+  { key: "anonymous", label: "What is anonymous", kind: "choice" },
+  { key: "wording", label: "Wording of the prompts", kind: "choice" },
+  { key: "recommender", label: "Recommender", kind: "choice" },
+  { key: "recommendation", label: "What they do with its plan", kind: "choice" },
+  { key: "independent_openings", label: "Everyone writes a first plan alone", kind: "flag" },
+  { key: "private_ballots_first", label: "A private ballot comes first", kind: "flag" },
+];
 
 /** @type {Spec[]} */
 export const WORKFLOW = [
@@ -106,6 +156,29 @@ export const PROSE = [
   { key: "knowledge", label: "What only they know", kind: "long" },
   { key: "speaking_style", label: "Speaking style" },
   { key: "explanation_style", label: "Explanation style", kind: "choice" },
+  { key: "label", label: "Label", note: "Reports group people by it. No seat is told it." },
+];
+
+/** @type {Spec} */
+export const LIKES = { key: "likes", label: "Likes and dislikes", kind: "pairs", note: "From -1 to 1." };
+
+/** @type {Spec} */
+export const CARES = {
+  key: "cares",
+  label: "Attributes that they care about",
+  kind: "pairs",
+  note: "More is better with a positive weight, and less with a negative one.",
+};
+
+/** @type {Spec[]} */
+export const OF_A_TOUR = [
+  { key: "must_see", label: "Must see", kind: "list", note: "With ; between them." },
+  {
+    key: "togetherness",
+    label: "Togetherness",
+    kind: "number",
+    note: "How much they mind splitting up, 0 to 1.",
+  },
 ];
 
 /** @type {Spec[]} */
@@ -123,6 +196,12 @@ export const TEMPERAMENT = [
   { key: "threshold", label: "Opening demand", kind: "number", note: "A share of their best." },
   { key: "concession", label: "Concession", kind: "number", note: "How far the demand sinks each step." },
   { key: "exploration", label: "Exploration", kind: "number", note: "The chance of trying something new." },
+  {
+    key: "trading",
+    label: "Trading",
+    kind: "number",
+    note: "The chance that a human-like seat trades issues.",
+  },
   { key: "influence", label: "Influence", kind: "number", note: "How much the others weigh their wishes." },
 ];
 

@@ -14,6 +14,8 @@ const RESULTS = {
 export class Standing {
   /** @type {Proposal | undefined} */
   #chosen;
+  /** @type {Proposal | undefined} */
+  #latest;
   #drawn = "";
 
   /**
@@ -37,6 +39,8 @@ export class Standing {
       state.end_reason,
       state.satisfied,
     ]);
+    if (last?.result === "voting" && last !== this.#latest) this.#chosen = undefined;
+    this.#latest = last;
     if (gist === this.#drawn) return;
     this.#drawn = gist;
     const scrolled = this.element.querySelector(".proposals")?.scrollTop;
@@ -80,7 +84,8 @@ export class Standing {
 
   #plan() {
     const { proposals, state, current, name } = this.table;
-    const shown = this.#chosen ?? current ?? (state.end_reason ? undefined : proposals.at(-1));
+    const onVote = proposals.find((proposal) => proposal.result === "voting");
+    const shown = this.#chosen ?? onVote ?? current ?? (state.end_reason ? undefined : proposals.at(-1));
     if (!shown) {
       const why = state.end_reason ? "No plan was adopted." : "Nobody has proposed one yet.";
       return html("section", { class: "card", id: "plan" }, html("h2", {}, "The plan"), hint(why));

@@ -1,7 +1,5 @@
 // What the page knows of a meeting, and whose seat it shows it from.
 
-import { get } from "./api.js";
-
 /** @type {Record<string, string>} */
 const PLAYERS = { rules: "rule-based", human: "a person", remote: "a remote program" };
 
@@ -25,23 +23,6 @@ export class Table {
     this.seat = seat;
   }
 
-  /**
-   * Unless the address says otherwise, from the first person's seat while the meeting lasts.
-   * @param {string} id
-   */
-  static async open(id) {
-    /** @type {[Meeting, State]} */
-    const [meeting, state] = await Promise.all([get(`meetings/${id}`), get(`meetings/${id}/state`)]);
-    const humans = meeting.participants
-      .filter((person) => person.agent === "human")
-      .map((person) => person.seat);
-    const wanted = Number(
-      new URLSearchParams(location.search).get("seat") ?? (state.activity === "finished" ? 0 : humans[0]),
-    );
-    const seat = humans.includes(wanted) ? wanted : 0;
-    return new Table(seat ? await get(`meetings/${id}?seat=${seat}`) : meeting, state, seat);
-  }
-
   /** @param {string} route */
   path(route) {
     return `meetings/${this.meeting.meeting_id}/${route}?${this.seat ? `seat=${this.seat}` : ""}`;
@@ -55,7 +36,9 @@ export class Table {
   person = (seat) => this.meeting.participants[seat - 1];
 
   /** @type {(seat: number) => string} */
-  name = (seat) => this.person(seat)?.name ?? (seat === RECOMMENDER ? "The recommender" : seat ? "The judge" : "The mediator");
+  name = (seat) =>
+    this.person(seat)?.name ??
+    (seat === RECOMMENDER ? "The recommender" : seat ? "The judge" : "The mediator");
 
   /** @param {number} seat */
   player(seat) {

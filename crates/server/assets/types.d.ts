@@ -35,7 +35,18 @@ interface Meeting {
   ends_on_adoption: boolean;
   places: { name: string; facts: string }[];
   places_note: string;
-  issues: { name: string; options: string[] }[];
+  issues: { name: string; options: string[]; facts: string[][] }[];
+  days: number;
+  may_split: boolean;
+  bases: string[];
+}
+
+interface Places {
+  places: string;
+  names: string[];
+  tags: string[];
+  currency: string | null;
+  notices: string[];
 }
 
 interface Day {
@@ -88,11 +99,13 @@ interface Plan {
 interface Checked {
   plan: Plan | null;
   problems: Fault[];
+  editable?: Keys;
 }
 
 interface Cue {
   id: string;
   seat: number;
+  turn: number;
   phase: string;
   task: string;
   actions: string[];
@@ -166,7 +179,13 @@ type MeetingEvent = { seq: number; turn: number } & (
   | { kind: "sealed"; seat: number }
   | { kind: "recommended"; fault: { message: string } | null }
   | { kind: "private_ballot"; seat: number; ballot: string | { score: number } }
-  | { kind: "questioned"; seat: number; question: { id: string }; answer: string | number | null; reason: string }
+  | {
+      kind: "questioned";
+      seat: number;
+      question: { id: string };
+      answer: string | number | null;
+      reason: string;
+    }
   | { kind: "turn_started" | "limit_reached" }
 );
 

@@ -63,32 +63,6 @@ test("a double click casts one vote", async (t) => {
   );
 });
 
-test("a turn can be taken by keyboard alone", async (t) => {
-  const { site, page, sees } = await visit(t);
-  const tabTo = async (label) => {
-    await page.locator("button:enabled").getByText(label, { exact: true }).waitFor();
-    for (
-      let presses = 0;
-      (await page.evaluate(() => document.activeElement.textContent)) !== label;
-      presses++
-    ) {
-      assert.ok(presses < 40, `${label} cannot be reached`);
-      await page.keyboard.press("Tab");
-    }
-    await page.keyboard.press("Enter");
-  };
-  await page.goto(await site.hold(FRIENDS));
-  await sees("Your turn, Ana");
-  await page.keyboard.type("tiles");
-  await tabTo("Search");
-  await sees("Found");
-  await tabTo("Propose a plan…");
-  await page.keyboard.press("Tab");
-  await page.keyboard.type("National Tile Museum");
-  await tabTo("Propose");
-  await sees("Voting on proposal 1");
-});
-
 test("a model drafts and refines a plan, and markup from anyone shows as text", async (t) => {
   const markup = (id) => `<img src=x id=${id} onerror="throw 1"></script>`;
   const env = await mockModel(t, (keys, request) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -65,7 +65,7 @@ class Site {
   async hold(scenario, pace = 0) {
     const request = {
       method: "POST",
-      headers: { "content-type": "application/json" },
+      headers: { "content-type": "application/json", authorization: `Bearer ${this.env.TOURMEET_TOKEN}` },
       body: JSON.stringify({ scenario }),
     };
     const started = await (await fetch(`${this.url}api/meetings?pace_ms=${pace}`, request)).json();
@@ -78,11 +78,13 @@ class Site {
 export async function mockModel(test, answer) {
   const server = createServer(async (request, response) => {
     const body = await json(request);
-    const content = JSON.stringify(answer(body.response_format.json_schema.schema.properties ?? {}, body));
+    const content = JSON.stringify(
+      await answer(body.response_format.json_schema.schema.properties ?? {}, body),
+    );
     response.end(JSON.stringify({ choices: [{ message: { content }, finish_reason: "stop" }] }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  test.after(() => server.close());
+  test.after(() => server.close().closeAllConnections());
   return {
     OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}/v1`,
     OPENAI_API_KEY: "sk-test-0123456789",
@@ -94,23 +96,40 @@ export async function visit(test, env = {}) {
   const site = Object.assign(new Site(), { env });
   await site.start();
   const browser = await launch();
-  const page = await browser.newPage();
   const faults = [];
-  page.setDefaultTimeout(30_000);
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on(
-    "console",
-    (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
-  );
   test.after(async () => {
     await browser.close();
     await site.close();
     assert.deepEqual(faults, []);
   });
-  const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
-  const sees = (text, within = page) => within.getByText(text).first().waitFor();
-  return { site, page, press, sees };
+  /** Opens a window that shares no cookies or storage with any other. */
+  const newVisitor = async (options) => {
+    const page = await browser.newPage(options);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on(
+      "console",
+      (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
+    );
+    const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
+    const sees = (text, within = page) => within.getByText(text).filter({ visible: true }).first().waitFor();
+    /** Presses a button, and returns the name and the text of the file that it gives. */
+    const download = async (name) => {
+      const [saved] = await Promise.all([page.waitForEvent("download"), press(name)]);
+      return { name: saved.suggestedFilename(), text: readFileSync(await saved.path(), "utf8") };
+    };
+    return { page, press, sees, download };
+  };
+  return { site, newVisitor, ...(await newVisitor()) };
 }
+
+export const PHONE = { viewport: { width: 320, height: 640 } };
+
+/** A file to upload. */
+export const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+/** The control for a key of a form, such as `participants[0].name`. */
+export const control = (page, key) => page.locator(`[data-focus^='${key} ']`).last();
 
 /** Agrees to everything, until `heading` is what is asked. */
 export async function goAlong(page, heading) {

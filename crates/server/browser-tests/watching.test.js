@@ -69,7 +69,7 @@ test("the dashboard finds the command line's runs, charts them and takes a ratin
     await page.getByLabel(label, { exact: true }).selectOption("7");
   await page.getByLabel("Your name").fill("R1");
   await press("Save my rating");
-  await sees("fairness 7");
+  await sees("Saved the rating by R1.");
   await page.getByRole("link", { name: "Charts and tables" }).click();
   await sees("People's transcript ratings");
 
@@ -78,7 +78,7 @@ test("the dashboard finds the command line's runs, charts them and takes a ratin
   await sees("voting_rule=unanimous");
   assert.ok((await page.locator("figure svg").count()) >= 5);
   const [saved] = await Promise.all([page.waitForEvent("download"), page.getByLabel("votes as CSV").click()]);
-  assert.equal(saved.suggestedFilename(), "votes.csv");
+  assert.equal(saved.suggestedFilename(), "rules-votes.csv");
 });
 
 test("a key is typed in and forgotten", async (t) => {

@@ -2,15 +2,19 @@
 
 mod control;
 mod downloads;
+mod invitations;
 pub(crate) mod keys;
-pub(crate) mod meetings;
+mod meetings;
+mod personas;
 mod ratings;
 mod reports;
 mod scenarios;
 mod seats;
+mod uploads;
 
 use std::sync::Arc;
 
+use axum::extract::DefaultBodyLimit;
 use axum::routing::get;
 use axum::{Json, Router};
 use utoipa::OpenApi;
@@ -19,7 +23,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::app::App;
+use crate::error_responses::LARGEST_UPLOAD;
 use crate::failure::Failure;
+use crate::meeting_list::{Order, Satisfaction};
 use crate::reports::{Format, TableFormat};
 use crate::views::State;
 
@@ -30,11 +36,23 @@ use crate::views::State;
         description = "Set up, watch, join and analyse meetings. \
         A server that has a token wants it as `Authorization: Bearer TOKEN`."
     ),
-    components(schemas(Failure, State, downloads::LogFormat, TableFormat, Format))
+    components(schemas(
+        Failure,
+        State,
+        downloads::LogFormat,
+        TableFormat,
+        Format,
+        Order,
+        Satisfaction
+    ))
 )]
 struct Document;
 
 pub(crate) fn routes() -> Router<Arc<App>> {
+    let uploads = OpenApiRouter::new()
+        .routes(routes!(uploads::import_places))
+        .routes(routes!(uploads::import_options))
+        .layer(DefaultBodyLimit::max(LARGEST_UPLOAD));
     let (routes, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(meetings::list_meetings, control::start))
         .routes(routes!(meetings::meeting))
@@ -45,7 +63,10 @@ pub(crate) fn routes() -> Router<Arc<App>> {
         .routes(routes!(control::stop))
         .routes(routes!(control::fork))
         .routes(routes!(seats::play))
-        .routes(routes!(seats::draft))
+        .routes(routes!(seats::draft, seats::cancel_drafts))
+        .routes(routes!(seats::skip_rating))
+        .routes(routes!(seats::editable_plan))
+        .routes(routes!(invitations::list_invitations))
         .routes(routes!(seats::check_plan))
         .routes(routes!(seats::advise))
         .routes(routes!(ratings::list_ratings, ratings::rate))
@@ -59,6 +80,10 @@ pub(crate) fn routes() -> Router<Arc<App>> {
         .routes(routes!(scenarios::import))
         .routes(routes!(scenarios::export))
         .routes(routes!(scenarios::generate))
+        .routes(routes!(personas::draft_persona))
+        .routes(routes!(uploads::bundled_places))
+        .routes(routes!(uploads::fetch_places))
+        .merge(uploads)
         .routes(routes!(keys::list_keys))
         .routes(routes!(keys::set_key))
         .split_for_parts();
@@ -67,7 +92,9 @@ pub(crate) fn routes() -> Router<Arc<App>> {
     let refusal = ResponseBuilder::new().description("Refused").content("application/json", body);
     let refusal = refusal.build();
     for path in document.paths.paths.values_mut() {
-        for operation in [&mut path.get, &mut path.post, &mut path.put].into_iter().flatten() {
+        for operation in
+            [&mut path.get, &mut path.post, &mut path.put, &mut path.delete].into_iter().flatten()
+        {
             operation.responses.responses.insert("4XX".into(), refusal.clone().into());
         }
     }

@@ -9,7 +9,10 @@ use tourmeet_runner::{Caps, Config, Record, Store, StoreError};
 
 use crate::failure::{Failure, Result};
 use crate::live_state::LiveState;
+use crate::meeting_list::MeetingList;
+use crate::reports::ReportCache;
 use crate::running::{RunningMeeting, RunningMeetings};
+use crate::seat_links::LinkSigner;
 
 pub(crate) type Shared = State<Arc<App>>;
 
@@ -21,14 +24,32 @@ pub(crate) struct App {
     pub config: watch::Sender<Arc<Config>>,
     pub caps: Caps,
     pub running: RunningMeetings,
+    pub links: LinkSigner,
+    pub list: MeetingList,
+    #[cfg_attr(not(feature = "reports"), expect(dead_code))]
+    pub reports: ReportCache,
 }
 
 impl App {
-    pub(crate) async fn open(path: &Path, config: Config, caps: Caps) -> Result<Self, StoreError> {
+    pub(crate) async fn open(
+        path: &Path,
+        config: Config,
+        caps: Caps,
+        links: LinkSigner,
+    ) -> Result<Self, StoreError> {
         let writer = Store::open(path).await?;
         let reader = Store::open(path).await?;
         let config = watch::Sender::new(Arc::new(config));
-        Ok(Self { writer, reader, config, caps, running: RunningMeetings::default() })
+        Ok(Self {
+            writer,
+            reader,
+            config,
+            caps,
+            running: RunningMeetings::default(),
+            links,
+            list: MeetingList::default(),
+            reports: ReportCache::default(),
+        })
     }
 
     pub(crate) fn config(&self) -> Arc<Config> {

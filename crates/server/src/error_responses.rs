@@ -8,10 +8,11 @@ use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::templates;
+use crate::{page_words, templates};
 
 /// The most bytes that a request's body may have.
 pub(crate) const LARGEST_BODY: usize = 2 << 20;
+pub(crate) const LARGEST_UPLOAD: usize = 64 << 20;
 
 /// Writes the body of every error response, including those of axum's own extractors.
 pub(crate) async fn add_body(request: Request, next: Next) -> Response {
@@ -25,10 +26,20 @@ pub(crate) async fn add_body(request: Request, next: Next) -> Response {
     let text = axum::body::to_bytes(body, LARGEST_BODY).await.unwrap_or_default();
     let failure = head.extensions.remove().unwrap_or_else(|| match &*text {
         _ if status == StatusCode::PAYLOAD_TOO_LARGE => {
-            Failure::new(status, format!("a request may have {} MB", LARGEST_BODY >> 20))
+            let [most, of_a_file] = [LARGEST_BODY, LARGEST_UPLOAD].map(|bytes| bytes >> 20);
+            Failure::new(
+                status,
+                format!("a request may have {most} MB, and an uploaded file {of_a_file} MB"),
+            )
         }
         [] => Failure::new(status, status.canonical_reason().unwrap_or_default()),
-        text => Failure::new(status, String::from_utf8_lossy(text)),
+        text => {
+            let text = String::from_utf8_lossy(text);
+            match page_words::of_wrong_value(&text) {
+                Some((key, fault)) => Failure { status, ..Failure::invalid(&key, fault) },
+                None => Failure::new(status, text),
+            }
+        }
     });
     head.headers.remove("content-type");
     head.headers.remove("content-length");

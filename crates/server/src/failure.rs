@@ -8,6 +8,8 @@ use tourmeet_runner::names::shorten;
 use tourmeet_runner::{Problem, Problems, Refusal, RunError, StoreError};
 use utoipa::ToSchema;
 
+use crate::page_words::without_flags;
+
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -28,13 +30,18 @@ pub(crate) struct Fault {
 
 impl From<&Problem> for Fault {
     fn from(problem: &Problem) -> Self {
-        Self { key: problem.key.clone(), message: problem.message.clone() }
+        let key = match problem.source.split(' ').next() {
+            Some("--model") if problem.key.is_empty() => "model",
+            Some("--at-turn") => "at_turn",
+            _ => &problem.key,
+        };
+        Self { key: key.into(), message: without_flags(&problem.message) }
     }
 }
 
 impl Failure {
     pub(crate) fn new(status: StatusCode, error: impl ToString) -> Self {
-        Self { status, error: error.to_string(), problems: Vec::new() }
+        Self { status, error: without_flags(&error.to_string()), problems: Vec::new() }
     }
 
     pub(crate) fn unknown(what: &str, name: &str) -> Self {
@@ -46,7 +53,7 @@ impl Failure {
     }
 
     pub(crate) fn invalid(key: &str, message: impl ToString) -> Self {
-        let fault = Fault { key: key.into(), message: message.to_string() };
+        let fault = Fault { key: key.into(), message: without_flags(&message.to_string()) };
         let error = format!("{key}: {}", fault.message);
         Self { problems: vec![fault], ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, error) }
     }

@@ -11,6 +11,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use subtle::ConstantTimeEq;
 
 use crate::failure::{Failure, Result};
+use crate::seat_links::LinkSigner;
 
 const SHORTEST_TOKEN: usize = 16;
 const HEADERS: [(&str, &str); 4] = [
@@ -28,6 +29,7 @@ pub(crate) struct Guard {
     is_generated: bool,
     /// Cookies ignore ports, so the name tells two servers on one host apart.
     cookie: String,
+    pub links: LinkSigner,
 }
 
 impl Guard {
@@ -38,7 +40,8 @@ impl Guard {
         }
         let is_generated = given.is_none() && !address.ip().is_loopback();
         let token = if is_generated { Some(random_token()?) } else { given };
-        Ok(Self { token, is_generated, cookie: format!("tourmeet_{}=", address.port()) })
+        let links = LinkSigner::new(token.as_deref());
+        Ok(Self { token, is_generated, cookie: format!("tourmeet_{}=", address.port()), links })
     }
 
     pub(crate) fn generated_token(&self) -> Option<&str> {
@@ -50,10 +53,42 @@ impl Guard {
     }
 
     fn has_token(&self, headers: &HeaderMap) -> bool {
-        let bearer = text(headers, "authorization").and_then(|value| value.strip_prefix("Bearer "));
-        let cookies = text(headers, "cookie").into_iter().flat_map(|all| all.split("; "));
-        let ours = cookies.filter_map(|cookie| cookie.strip_prefix(&self.cookie));
-        bearer.into_iter().chain(ours).any(|offered| self.is_token(offered))
+        bearer(headers)
+            .into_iter()
+            .chain(cookies(headers, &self.cookie))
+            .any(|offered| self.is_token(offered))
+    }
+
+    /// The key of a seat's link, if the request has one.
+    fn link_key<'a>(&self, request: &'a Request) -> Option<&'a str> {
+        let mut parameters = request.uri().query().into_iter().flat_map(|query| query.split('&'));
+        let in_address = parameters.find_map(|parameter| parameter.strip_prefix("link="));
+        let in_header =
+            bearer(request.headers()).filter(|offered| self.links.read(offered).is_some());
+        // A page cannot add the key to its requests for scripts and styles, so those have it as a cookie.
+        let is_locked = self.token.is_some() && !self.has_token(request.headers());
+        let name = format!("link_{}", self.cookie);
+        let in_cookie = cookies(request.headers(), &name).next().filter(|_| is_locked);
+        in_address.or(in_header).or(in_cookie)
+    }
+
+    /// Serves a request that came through a seat's link. It is confined to that seat, even if it also has
+    /// the token, so that a host who opens a link sees what its guest will.
+    async fn serve_link(&self, key: String, mut request: Request, next: Next) -> Result<Response> {
+        let why = "this link does not work here; ask the host for a new one";
+        let link =
+            self.links.read(&key).ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, why))?;
+        if !link.allows(request.method(), request.uri().path()) {
+            return Err(Failure::new(
+                StatusCode::FORBIDDEN,
+                "this link is only for its own seat in one meeting",
+            ));
+        }
+        let is_page = request.uri().path().starts_with("/meetings/");
+        let cookie = format!("link_{}{key}; Path=/assets; HttpOnly; SameSite=Lax", self.cookie);
+        request.extensions_mut().insert(link);
+        let response = run_to_its_end(request, next).await?;
+        Ok((is_page.then_some([(header::SET_COOKIE, cookie)]), response).into_response())
     }
 
     /// If a page's address carries the token, this sets it as a cookie and redirects to the address
@@ -77,6 +112,16 @@ fn random_token() -> Result<String, String> {
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    text(headers, "authorization")?.strip_prefix("Bearer ")
+}
+
+/// The value of each cookie that starts with `name`, which includes its equals sign.
+fn cookies<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'a str> {
+    let all = text(headers, "cookie").into_iter().flat_map(|all| all.split("; "));
+    all.filter_map(move |cookie| cookie.strip_prefix(name))
 }
 
 fn is_loopback(host: &str) -> bool {
@@ -105,6 +150,9 @@ pub(crate) async fn admit(
     if !text(headers, "origin").is_none_or(is_own) {
         return Err(forbidden("pages of other sites may not use this server"));
     }
+    if let Some(key) = guard.link_key(&request) {
+        return guard.serve_link(key.into(), request, next).await;
+    }
     if let Some(signed_in) = guard.sign_in(&request) {
         return Ok(signed_in);
     }
@@ -112,8 +160,11 @@ pub(crate) async fn admit(
         let fix = "add ?token=TOKEN to a page's address, or send `Authorization: Bearer TOKEN`";
         return Err(Failure::new(StatusCode::UNAUTHORIZED, format!("a token is needed; {fix}")));
     }
-    // The handler gets its own task, so that a client that hangs up cannot leave a change half
-    // made.
+    run_to_its_end(request, next).await
+}
+
+/// The handler gets its own task, so that a client that hangs up cannot leave a change half made.
+async fn run_to_its_end(request: Request, next: Next) -> Result<Response> {
     Ok(tokio::spawn(next.run(request)).await?)
 }
 

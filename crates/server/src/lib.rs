@@ -18,14 +18,18 @@ mod api;
 mod app;
 mod assets;
 mod attachment;
+mod cache;
 mod error_responses;
 mod failure;
 mod guard;
 mod launch;
 mod live_state;
+mod meeting_list;
+mod page_words;
 mod pages;
 mod reports;
 mod running;
+mod seat_links;
 mod templates;
 mod views;
 mod watcher;
@@ -94,7 +98,7 @@ impl Server {
         let listener = TcpListener::bind(address).await.map_err(unusable)?;
         let address = listener.local_addr().map_err(unusable)?;
         let guard = Arc::new(Guard::new(address, token).map_err(Error::Token)?);
-        let app = Arc::new(App::open(database, config, caps).await?);
+        let app = Arc::new(App::open(database, config, caps, guard.links.clone()).await?);
         Ok(Self { listener, address, guard, app })
     }
 

@@ -24,7 +24,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "frame.html",
         "keys.html",
         "report.html",
-        "room.html"
+        "room.html",
+        "trip.html"
     ];
     for (name, source) in all {
         environment.add_template(name, source).expect("the bundled templates are valid");

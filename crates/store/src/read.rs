@@ -1,6 +1,5 @@
 //! Reading meetings back.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -111,12 +110,6 @@ sql! {
     MEETING_BY_ID = select_meetings!("WHERE meeting_id = ?");
     ALL_MEETINGS = select_meetings!("ORDER BY rowid");
     MEETINGS_BY_PREFIX = select_meetings!("WHERE meeting_id BETWEEN ?1 AND ?1 || 'z' LIMIT 3");
-    SEARCH = "SELECT meeting_id FROM meetings m
-        WHERE (?2 = '' OR meeting_id IN (SELECT meeting_id FROM experiment_meetings WHERE experiment = ?2))
-          AND (?1 = '' OR instr(lower(title || ' ' || meeting_id || ' ' || coalesce(end_reason, status)), lower(?1))
-               OR EXISTS (SELECT 1 FROM participants WHERE meeting_id = m.meeting_id
-                          AND instr(lower(name || ' ' || coalesce(model, agent)), lower(?1))))
-        ORDER BY rowid DESC";
     LENGTH_AND_OWNER = "SELECT coalesce(max(seq), 0), (SELECT owner FROM claims WHERE meeting_id = ?1)
         FROM events WHERE meeting_id = ?1";
     PAGE_OF_EVENTS = "SELECT format, data FROM events WHERE meeting_id = ? AND seq > ? ORDER BY seq LIMIT ?";
@@ -146,27 +139,6 @@ impl Store {
         let query = sqlx::query_as(ALL_MEETINGS);
         let rows = query.fetch_all(&mut *self.connection.lock().await).await;
         rows.map_err(|error| StoreError::new(&self.path, error))
-    }
-
-    /// Finds the meetings whose title, id, ending, people or models contain `text`, newest first.
-    /// Returns one page of them, and how many there are in all. An empty `experiment` matches every
-    /// meeting.
-    #[doc(hidden)]
-    pub async fn search(
-        &self,
-        text: &str,
-        experiment: &str,
-        page: Range<u32>,
-    ) -> Result<(Vec<MeetingRow>, u32), StoreError> {
-        let query = sqlx::query_scalar(SEARCH);
-        let query = query.bind(text.trim()).bind(experiment);
-        let ids = query.fetch_all(&mut *self.connection.lock().await).await;
-        let ids: Vec<String> = ids.map_err(|error| StoreError::new(&self.path, error))?;
-        let mut rows = Vec::new();
-        for id in ids.iter().skip(page.start as usize).take(page.len()) {
-            rows.extend(self.row(id).await?);
-        }
-        Ok((rows, ids.len() as u32))
     }
 
     /// The length of a meeting's log, and whether some process is running it now.

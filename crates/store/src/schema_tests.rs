@@ -10,7 +10,7 @@ macro_rules! modules {
     ($($module:ident),+) => { [$((stringify!($module), crate::$module::SQL)),+] };
 }
 
-const MODULES: [(&str, &[&str]); 14] = modules![
+const MODULES: [(&str, &[&str]); 15] = modules![
     annotations,
     auditions,
     claims,
@@ -19,6 +19,7 @@ const MODULES: [(&str, &[&str]); 14] = modules![
     human_ratings,
     merge,
     open,
+    overview,
     read,
     setup_keys,
     shards,

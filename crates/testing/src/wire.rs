@@ -63,7 +63,7 @@ pub fn objection(path: &str, body: &Value) -> Option<String> {
             return Some("too many breakpoints".into());
         }
         "/v1/messages" => &["minimum", "maximum", "maxLength", "maxItems", "oneOf"],
-        _ if path.ends_with(":generateContent") => &["const", "pattern", "maxLength"],
+        _ if path.ends_with("enerateContent") => &["const", "pattern", "maxLength"],
         _ if body.get("max_completion_tokens").is_some() => &["maxLength", "oneOf"],
         _ => &["maxLength\":2000"],
     };
@@ -98,7 +98,7 @@ pub fn reply(path: &str, text: &str, cut_off: bool) -> Value {
                 "output_tokens": 10, "output_tokens_details": {"thinking_tokens": 4},
             },
         }),
-        _ if path.starts_with("/v1beta/models/") && path.ends_with(":generateContent") => json!({
+        _ if path.starts_with("/v1beta/models/") && path.ends_with("enerateContent") => json!({
             "candidates": [{
                 "content": {"role": "model", "parts": [{"text": "Hm.", "thought": true}, {"text": text}]},
                 "finishReason": finish("STOP", "MAX_TOKENS"),

@@ -102,7 +102,6 @@ fn random_outcome(decision: &Arc<Decision>, dice: &mut Dice) -> Option<Outcome> 
 }
 
 fn any_valid_outcome(decision: Arc<Decision>) -> Option<Outcome> {
-    let mut content_with_anything = Profile::default();
-    content_with_anything.reservation = 0.0;
+    let content_with_anything = Profile { reservation: 0.0, ..Profile::default() };
     DecisionUtility::new(content_with_anything, Space::new(decision).into()).favourite()
 }

@@ -129,3 +129,21 @@ pub(super) fn reworded(outcomes: &Outcomes) -> Result<Vec<String>> {
     let same = all.chunk_by(|a, b| (&a.id, &a.judge) == (&b.id, &b.judge));
     Ok(same.filter(|same| same.len() > 1).map(|same| same[0].id.clone()).collect())
 }
+
+/// The answers that are counted in a line of a table, which is named after a question or one choice.
+pub(super) fn counted_in<'a>(
+    line: &str,
+    outcomes: &Outcomes,
+    grouping: &'a Grouping,
+) -> Result<Option<Grouped<'a>>> {
+    for wording in Wording::all(outcomes)? {
+        let choice = wording.choices.iter().find(|one| line == format!("{}: {one}", wording.name));
+        let is_counted = match choice {
+            Some(choice) => col("choice").eq(lit(choice.as_str())),
+            None if line == wording.name => col("is_answered").eq(lit(1)),
+            None => continue,
+        };
+        return Ok(Some(wording.rows(outcomes, grouping)?.filter(is_counted)));
+    }
+    Ok(None)
+}

@@ -16,7 +16,7 @@ pub(crate) const SOURCES: [&str; 7] =
     ["simulation", "people", "chance", "commonest", "average", "least_misery", "mean_rating"];
 
 /// A meeting with no plan does not pick the people's choice.
-const OUTCOMES: Query = Query {
+pub(super) const OUTCOMES: Query = Query {
     sql: "WITH observed AS MATERIALIZED (
               SELECT c.*, o.* FROM chosen c CROSS JOIN meetings USING (meeting_id) CROSS JOIN observed_outcomes o USING (setup_id))
           SELECT meeting, source, agreed, same_choice, welfare_ratio, pareto_optimal FROM observed

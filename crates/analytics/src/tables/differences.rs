@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Table;
 use super::cells::{NOTHING, p_value, signed};
+use super::origins::Subjects;
 use crate::report::{EffectKind, MetricName};
 use crate::stats::{Difference, Scale};
 use crate::{Comparison, Effect, Report};
@@ -18,6 +19,8 @@ const NOTE_ON_BOUNDS: &str = "The sides of these effects lack different shares o
 struct Row<'a> {
     metric: &'a MetricName,
     comparison: String,
+    /// The conditions on its two sides, as [`crate::Origin`] names them.
+    sides: String,
     difference: &'a Difference,
     p_holm: Option<f64>,
 }
@@ -47,6 +50,7 @@ impl Report {
         let row = |effect: &'a Effect| Row {
             metric: &effect.shown,
             comparison: self.comparison(effect),
+            sides: sides_of(effect),
             difference: &effect.difference,
             p_holm: effect.p_holm,
         };
@@ -64,13 +68,16 @@ impl Report {
                 range(low, high, &effect.shown),
             ])
         };
+        let all = self.effects.iter().chain(&self.label_effects);
+        let bounded = all.filter(|effect| effect.difference.bounds.is_some());
         Table {
             name: "bounds",
             title: "Bounds for missing outcomes".into(),
             header: ["Metric", "Comparison", "Difference", "Missing", "Bounds"]
                 .map(String::from)
                 .into(),
-            rows: self.effects.iter().chain(&self.label_effects).filter_map(row).collect(),
+            rows: bounded.clone().filter_map(row).collect(),
+            subjects: Subjects::rows(bounded.map(sides_of)),
             note: NOTE_ON_BOUNDS.into(),
         }
     }
@@ -84,6 +91,7 @@ impl Report {
         let rows = comparisons.iter().map(|one| Row {
             metric: &one.shown,
             comparison: versus(&self.short_label(&one.condition), &self.short_label(&one.against)),
+            sides: [&one.condition, &one.against].map(|label| without_seat(label)).join("\n"),
             difference: &one.difference,
             p_holm: one.p_holm,
         });
@@ -108,13 +116,14 @@ fn table(name: &'static str, title: &str, mut rows: Vec<Row>, note: &str) -> Tab
         title: title.into(),
         header: header[..columns].iter().map(|&heading| heading.into()).collect(),
         rows: rows.iter().map(|row| row.cells()[..columns].into()).collect(),
+        subjects: Subjects::rows(rows.into_iter().map(|row| row.sides)),
         note: note.trim().into(),
     }
 }
 
 impl Row<'_> {
     fn cells(&self) -> [String; 8] {
-        let Self { metric, comparison, difference: found, p_holm } = self;
+        let Self { metric, comparison, difference: found, p_holm, .. } = self;
         if found.no_effect {
             let said = ["every metric", comparison, "none; no seat can see it"];
             return std::array::from_fn(|at| said.get(at).copied().unwrap_or(NOTHING).into());
@@ -135,6 +144,17 @@ impl Row<'_> {
             missing(found),
         ]
     }
+}
+
+fn sides_of(effect: &Effect) -> String {
+    [&effect.levels, &effect.against]
+        .map(|levels| format!("{}={}", effect.factors[0], levels[0]))
+        .join("\n")
+}
+
+/// A comparison of seats adds the seat to its condition's label.
+fn without_seat(label: &str) -> &str {
+    label.rsplit_once("seat=").map_or(label, |(condition, _)| condition.trim_end_matches(", "))
 }
 
 fn metric_title(metric: &MetricName) -> String {

@@ -2,9 +2,10 @@
 
 use super::Table;
 use super::cells::{NOTHING, mean, rate};
+use super::origins::Subjects;
 use crate::report::SOURCES;
 use crate::stats::Mean;
-use crate::{AgainstPeople, Report};
+use crate::{AgainstPeople, Origin, Report};
 
 fn with_interval(of: Mean, places: usize) -> String {
     super::cells::estimate(Mean { sd: None, ..of }, places)
@@ -72,6 +73,7 @@ impl Report {
         let mut ordered: Vec<&AgainstPeople> = all.iter().collect();
         ordered.sort_by_key(|one| SOURCES.iter().position(|source| *source == one.source));
         let mut rows: Vec<Vec<String>> = Vec::new();
+        let mut subjects = Subjects::default();
         for one in ordered {
             let figures = cells(one);
             let is_shared = one.source != "simulation"
@@ -90,6 +92,8 @@ impl Report {
             let row = [vec![source.to_owned() + &condition.unwrap_or_default()], figures].concat();
             if row[1..].iter().any(|cell| cell != NOTHING) && !rows.contains(&row) {
                 rows.push(row);
+                let of = if is_shared { String::new() } else { one.condition.clone() };
+                subjects.each.push(Origin { of, value: one.source.clone(), ..Origin::default() });
             }
         }
         Table {
@@ -97,6 +101,7 @@ impl Report {
             title: title.into(),
             header: header.iter().map(|&heading| heading.into()).collect(),
             rows,
+            subjects,
             note: note.into(),
         }
     }

@@ -66,6 +66,7 @@ impl Outcome {
 }
 
 /// The lowest share of trials that pass, over all the outcomes and all the numbers of units.
+#[expect(clippy::print_stdout, reason = "the manual quotes these shares")]
 fn lowest_share(name: &str, passes: impl Fn(&mut Dice, Outcome, u32) -> bool) -> f64 {
     let share = |outcome, units| {
         let passed = (0..TRIALS).filter(|trial| passes(&mut Seed(*trial).dice(), outcome, units));

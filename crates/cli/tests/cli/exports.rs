@@ -83,7 +83,7 @@ async fn a_stored_meeting_is_exported_as_a_transcript_and_a_calendar() {
     assert!(calendar.contains(&format!("UID:{id}-1@tourmeet")), "{calendar}");
     let transcript = workspace.run("export --format markdown").exits(0).out;
     let start =
-        format!("# Untitled meeting\n\nMeeting {id}. Seats: vllm/m.\n\n**Ana Reis** (propose)");
+        format!("# Untitled meeting\n\nMeeting {id}. Seats: vllm/m.\n\n- Participants: Ana Reis");
     assert!(transcript.starts_with(&start), "{transcript}");
     assert!(transcript.contains("## Result: consensus, in turn 4\n\n- 09:00 Park"), "{transcript}");
 

@@ -32,6 +32,7 @@ mod rule_based;
 mod searching;
 mod served;
 mod server_guards;
+mod server_keys;
 mod server_results;
 mod shards;
 mod slurm;

@@ -1,5 +1,7 @@
 //! The server lists, reports and exports the command line's meetings as the command line does.
 
+use std::collections::BTreeMap;
+
 use crate::served::Served;
 use crate::workspace::Workspace;
 
@@ -37,4 +39,51 @@ async fn the_command_lines_runs_are_listed_and_reported_as_it_reports_them() {
     workspace.run(&format!("export {id}")).exits(0);
     let (_, votes) = served.text(&format!("api/tables/votes?meeting={id}")).await;
     assert_eq!(votes, workspace.read("export/votes.csv"));
+}
+
+#[tokio::test]
+async fn each_figure_of_a_report_links_to_the_meetings_that_the_database_counts() {
+    let study = "scenarios = { generate = 6, conflict = 'conflicting' }
+factors.voting_rule = ['single_decider', 'unanimous']
+factors.max_turns = [4, 60]";
+    let workspace = Workspace::new().file("study.toml", study);
+    workspace.run("run study.toml").exits(0);
+    let served = Served::start(&workspace, "");
+    let page = served.text("report?experiment=study").await.1.replace("&amp;", "&");
+    let links: Vec<&str> =
+        page.split("<a href=\"/?").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    let listed = async |link: &str| {
+        let (status, page) = served.text(&format!("?{link}")).await;
+        assert_eq!(status, 200, "{link}: {page}");
+        let ids = page.split("<a href=\"/meetings/").skip(1).map(|rest| &rest[..16]);
+        let mut ids: Vec<&str> = ids.collect();
+        ids.sort_unstable();
+        ids.join("\n")
+    };
+    for (figure, condition) in [
+        ("Consensus", "end_reason = 'consensus'"),
+        ("Victim+rate", "satisfaction <= 4"),
+        ("No+plan", "final_proposal_id IS NULL"),
+    ] {
+        let mut lists = Vec::new();
+        for link in links.iter().filter(|link| link.contains(&format!("figure={figure}&of="))) {
+            let url = reqwest::Url::parse(&format!("{}?{link}", served.url)).unwrap();
+            let of = url.query_pairs().find(|(name, _)| name == "of").unwrap().1;
+            if of.contains(", ") && !of.contains('\n') {
+                let query = format!(
+                    "SELECT DISTINCT meeting_id FROM meetings JOIN participants USING (meeting_id)
+                     JOIN experiment_meetings e USING (meeting_id) WHERE e.condition = '{of}' AND {condition} ORDER BY 1"
+                );
+                lists.push(listed(link).await);
+                assert_eq!(lists.last(), Some(&workspace.sql(&query).await), "{link}");
+            }
+        }
+        assert!(lists.iter().any(|list| !list.is_empty()), "{figure}: {lists:?}");
+    }
+    // The first link of each kind of figure must work too.
+    let kinds: BTreeMap<_, _> =
+        links.iter().rev().map(|link| (link.split("&of=").next(), link)).collect();
+    for link in kinds.values() {
+        listed(link).await;
+    }
 }

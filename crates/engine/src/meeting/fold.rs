@@ -31,6 +31,9 @@ impl<P: Proposal> Meeting<P> {
                 if action.kind().ends_turn() && *action != Action::Propose {
                     self.finish_turn(turn, Some(action));
                 }
+                if speech.is_remark {
+                    self.progress.idle = 0;
+                }
             }
             Body::Searched { .. }
             | Body::Answered { .. }

@@ -63,6 +63,11 @@ impl<P: Proposal> Calls<P> {
         self.tasks.is_empty() && self.ready.is_empty()
     }
 
+    /// Whether any call other than a draft is out.
+    pub(super) fn is_serving_any(&self) -> bool {
+        !self.turns.is_empty()
+    }
+
     pub(super) fn is_serving(&self, turn: u32) -> bool {
         self.turns.contains(&turn)
     }

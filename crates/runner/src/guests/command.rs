@@ -25,6 +25,10 @@ pub(crate) enum Command<P> {
         answer: Responder<()>,
     },
     Draft(Draft<P>),
+    SkipRating {
+        seat: SeatId,
+        answer: Responder<()>,
+    },
     /// Asks for the current plan or, if there is none, the latest proposal.
     PlanToAmend {
         answer: Responder<Option<P>>,

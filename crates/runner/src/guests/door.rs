@@ -1,9 +1,11 @@
 //! The guest's side of a running meeting.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
 use tourmeet_core::{Fault, Outcome, Reply, SeatId, Seed};
 use tourmeet_document::text_within;
 use tourmeet_llm::Meter;
@@ -25,6 +27,8 @@ pub struct Door {
     seed: Seed,
     meter: Arc<Meter>,
     commands: mpsc::Sender<Command<Offer>>,
+    /// What cancels the drafts that are being written for each seat.
+    drafts: Arc<Mutex<BTreeMap<SeatId, CancellationToken>>>,
 }
 
 impl Door {
@@ -34,7 +38,7 @@ impl Door {
         meter: Arc<Meter>,
     ) -> (Self, mpsc::Receiver<Command<Offer>>) {
         let (commands, receiver) = mpsc::channel(MOST_WAITING_COMMANDS);
-        (Self { scenario, seed, meter, commands }, receiver)
+        (Self { scenario, seed, meter, commands, drafts: Arc::default() }, receiver)
     }
 
     /// Answers the cue whose id is `cue`. A refused move changes nothing, except that an invalid
@@ -80,7 +84,9 @@ impl Door {
         let unusable = |why: String| Problems::from(Problem::at("move", "model", why));
         let name = config.models.name(model).map_err(|error| unusable(error.0))?;
         config.check_price(&name.to_string(), self.meter.caps()).map_err(unusable)?;
-        let model = config.models.connect(&name, self.meter.clone()).map_err(unusable)?;
+        let cancellation = self.drafts().entry(seat).or_default().clone();
+        let model = config.models.connect_until(&name, self.meter.clone(), cancellation);
+        let model = model.map_err(unusable)?;
         let wishes = wishes.iter().rev().take(MOST_WISHES).rev();
         let wishes =
             wishes.map(|wish| Move::checked_text("wishes", wish, 0)).collect::<Result<_, _>>()?;
@@ -112,6 +118,23 @@ impl Door {
         }
         let why = fault.map(|fault| fault.message).unwrap_or_default();
         written.ok_or_else(|| Refusal::Model(format!("{name} wrote no plan. {why}")))
+    }
+
+    /// Gives up the drafts that are being written for one seat, or for all. Their calls are logged.
+    #[doc(hidden)]
+    pub fn cancel_drafts(&self, seat: Option<SeatId>) {
+        let is_meant = |own: &SeatId, _: &mut _| seat.is_none_or(|seat| seat == *own);
+        self.drafts().extract_if(.., is_meant).for_each(|(_, drafts)| drafts.cancel());
+    }
+
+    /// Stops asking a guest for their rating. They are asked again if the meeting is resumed.
+    #[doc(hidden)]
+    pub async fn skip_rating(&self, seat: SeatId) -> Result<(), Refusal> {
+        self.send(|answer| Command::SkipRating { seat, answer }).await
+    }
+
+    fn drafts(&self) -> MutexGuard<'_, BTreeMap<SeatId, CancellationToken>> {
+        self.drafts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn send<T>(

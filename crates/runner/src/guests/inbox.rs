@@ -46,7 +46,7 @@ impl<P: Proposal> GuestInbox<P> {
     }
 
     /// Takes the requests that are for guests out of `needs`. Returns whether those have changed.
-    pub(crate) fn cue(&mut self, needs: &mut Vec<Need>) -> bool {
+    pub(crate) fn cue(&mut self, needs: &mut Vec<Need>, meeting: &Meeting<P>) -> bool {
         let mut cues = Vec::new();
         needs.retain(|need| match need {
             Need::Reply(request) if self.kind(request.seat).is_some_and(AgentKind::is_guest) => {
@@ -55,6 +55,12 @@ impl<P: Proposal> GuestInbox<P> {
             }
             Need::Reply(_) | Need::Search { .. } => true,
         });
+        // Guests are the last to rate. They are all asked at once, since any of them may have left.
+        if let Some(first) = cues.pop_if(|request| request.task == Task::Rate) {
+            let guests =
+                meeting.raters().filter(|seat| self.kind(*seat).is_some_and(AgentKind::is_guest));
+            cues.extend(guests.map(|seat| Request { seat, ..first.clone() }));
+        }
         std::mem::replace(&mut self.cues, cues) != self.cues
     }
 
@@ -111,6 +117,12 @@ impl<P: Proposal> GuestInbox<P> {
                     .and_then(|request| self.play(&request, reply, plan, meeting, events));
                 self.answer_later(answer, result);
             }
+            Command::SkipRating { seat, answer } => {
+                let is_asked =
+                    self.cues.iter().any(|cue| cue.seat == seat && cue.task == Task::Rate);
+                let skipped = is_asked.then(|| meeting.skip_rating(seat));
+                self.answer_later(answer, skipped.ok_or(Refusal::NotAwaited));
+            }
             Command::PlanToAmend { answer } => {
                 self.answer_later(answer, Ok(meeting.latest_plan().cloned()));
             }
@@ -151,6 +163,9 @@ impl<P: Proposal> GuestInbox<P> {
         reply.iter().try_for_each(|reply| meeting.vet(request, reply.clone()))?;
         let plan = plan.map(Reply::Propose);
         let verdict = plan.iter().try_for_each(|plan| meeting.vet(request, plan.clone()));
+        if request.task == Task::Rate {
+            meeting.rate_next(request.seat);
+        }
         // A program's invalid plan is research data, as a model's is. A person just tries again.
         if verdict.is_ok() || self.kind(request.seat) == Some(AgentKind::Remote) {
             for reply in reply.into_iter().chain(plan) {

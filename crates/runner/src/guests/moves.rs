@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 use tourmeet_core::{
-    ActionKind, AgentKind, ArgumentSource, Metric, Rating, RatingSource, Reply, SeatId, find_member,
+    ActionKind, AgentKind, ArgumentSource, Metric, Rating, RatingSource, Reply, SeatId, Speech,
+    find_member,
 };
 use tourmeet_document::{self as document, text_within};
 use tourmeet_itinerary::Arrivals;
@@ -61,7 +62,12 @@ impl Move {
             == Some(AgentKind::Remote);
         let message = Self::checked_text("message", &self.message, 0)?;
         let reply = match verb {
-            Verb::Act(kind) => Reply::Act(kind.with_argument(&arguments)?, message.into()),
+            Verb::Act(kind) => {
+                let mut speech = Speech::from(message);
+                speech.is_remark =
+                    kind == ActionKind::Pass && !is_remote && !speech.message.is_empty();
+                Reply::Act(kind.with_argument(&arguments)?, speech)
+            }
             Verb::Answer => Reply::Answer(message.into()),
             Verb::Invite => Reply::Invite(arguments.target()?, message),
             Verb::Pick => Reply::Pick(self.proposal, message),

@@ -191,7 +191,7 @@ fn a_design_that_cannot_be_held_is_refused_with_its_reason() {
     ]
     .map(|settings| {
         let settings = [settings, &["settings.model=vllm/m"]].concat();
-        read_with("trio.toml", TRIO, &settings).err().expect("a refusal").to_string()
+        read_with("trio.toml", TRIO, &settings).expect_err("a refusal").to_string()
     });
     insta::assert_snapshot!(refusals.join("\n"));
 }

@@ -132,7 +132,7 @@ choices = ["yes"]
 when = "during"
 "#;
     let problems = read_with("asked.toml", &format!("{PAIR}{faulty}"), &["settings.model=vllm/m"]);
-    insta::assert_snapshot!(problems.err().expect("a refusal").to_string());
+    insta::assert_snapshot!(problems.expect_err("a refusal").to_string());
 }
 
 #[tokio::test]

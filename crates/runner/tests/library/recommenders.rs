@@ -114,7 +114,7 @@ fn a_file_cannot_name_a_command() {
     let demo = tourmeet_runner::Example::Lisbon.text();
     let refusals = ["{command=['sh']}", "./run.sh", "avarage", "{plans='nowhere'}"].map(|value| {
         let setting = format!("settings.recommender={value}");
-        read_with("demo.toml", demo, &[&setting]).err().expect("a refusal").to_string()
+        read_with("demo.toml", demo, &[&setting]).expect_err("a refusal").to_string()
     });
     insta::assert_snapshot!(refusals.join("\n"));
 }

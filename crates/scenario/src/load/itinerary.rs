@@ -38,6 +38,7 @@ pub(crate) fn read(root: &Field, constraints: &Constraints, reading: Reading) ->
         let text = |key| stop.get(key).and_then(|field| field.text()).unwrap_or_default().into();
         let mut draft = StopDraft::from_fields(text);
         draft.day = text("day");
+        stop.set("as_written", &mut draft.as_written, Field::flag);
         let who = stop.get("who").map(|field| field.list()).unwrap_or_default();
         draft.who = who.iter().filter_map(Field::text).map(String::from).collect();
         draft

@@ -1,6 +1,7 @@
 //! Reading scenario and experiment files, and writing generated ones.
 
 mod caveats;
+mod editable_plans;
 mod experiments;
 mod faults;
 mod limits;

@@ -84,7 +84,7 @@ fn a_sheet_or_a_wish_that_cannot_be_read_names_the_cause() {
     ] {
         let folder = family_with(sheet);
         let set: Vec<&str> = Some(set).into_iter().filter(|set| !set.is_empty()).collect();
-        let problems = folder.load("flats.toml", &offline(&set)).err().expect("a fault");
+        let problems = folder.load("flats.toml", &offline(&set)).expect_err("a fault");
         told += folder.describe(&problems).lines().next().unwrap();
         told += "\n";
     }

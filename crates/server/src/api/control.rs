@@ -109,6 +109,7 @@ pub(super) async fn resume(app: Shared, id: Path<String>, pace: Query<Pace>) -> 
 pub(super) async fn stop(app: Shared, id: Path<String>) -> Result<StatusCode> {
     let record = app.record(&id).await?;
     if let Some(meeting) = app.running.get(&id).filter(|_| record.row.end_reason.is_none()) {
+        meeting.door().iter().for_each(|door| door.cancel_drafts(None));
         meeting.pause();
         meeting.stopped().await;
     }

@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::meetings::Viewer;
 use crate::app::Shared;
-use crate::attachment::file;
+use crate::attachment::{file, prefix};
 use crate::failure::{Failure, Result};
 use crate::reports::{self, TableWanted};
 
@@ -36,7 +36,7 @@ pub(super) async fn download_meeting(
     app: Shared,
     id: Path<String>,
     wanted: Query<LogWanted>,
-    viewer: Query<Viewer>,
+    viewer: Viewer,
 ) -> Result<Response> {
     let record = app.record(&id).await?;
     let seat = viewer.seat(&record.scenario)?;
@@ -61,7 +61,8 @@ pub(super) async fn download_meeting(
         }
         LogFormat::Gpx => ("gpx", "application/gpx+xml", record.gpx().map_err(refuse)?),
     };
-    Ok(file(&format!("{}.{extension}", record.row.meeting_id), content_type, text))
+    let name = format!("{}{}.{extension}", prefix(&record.row.title), record.row.meeting_id);
+    Ok(file(&name, content_type, text))
 }
 
 /// One of the analysts' tables

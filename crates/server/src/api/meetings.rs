@@ -3,51 +3,22 @@
 use std::convert::Infallible;
 
 use axum::Json;
-use axum::extract::{Path, Query};
-use axum::http::HeaderMap;
-use axum::response::IntoResponse;
+use axum::extract::{FromRequestParts, Path, Query};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::sse::{KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tourmeet_runner::{Scenario, SeatId};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::app::{App, Shared};
+use crate::app::Shared;
 use crate::failure::{Failure, Result};
-use crate::views::{Brief, Meeting, State};
+use crate::meeting_list::{Found, Search};
+use crate::seat_links::SeatLink;
+use crate::views::{Meeting, State};
 use crate::watcher::Watcher;
-
-const PAGE: u32 = 25;
-
-#[derive(Default, Deserialize, Serialize, IntoParams)]
-#[serde(default)]
-#[into_params(parameter_in = Query)]
-pub(crate) struct Search {
-    /// Part of a title, an id, an ending, a person's name or a model's.
-    search: String,
-    experiment: String,
-    /// From 1.
-    page: Option<u32>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub(crate) struct Found {
-    /// Newest first.
-    meetings: Vec<Brief>,
-    total: u32,
-    page: u32,
-    pages: u32,
-}
-
-impl Search {
-    pub(crate) async fn run(&self, app: &App) -> Result<Found> {
-        let page = self.page.unwrap_or(1).max(1);
-        let range = (page - 1).saturating_mul(PAGE)..page.saturating_mul(PAGE);
-        let (rows, total) = app.reader.search(&self.search, &self.experiment, range).await?;
-        let meetings = rows.into_iter().map(Brief::from).collect();
-        Ok(Found { meetings, total, page, pages: total.div_ceil(PAGE) })
-    }
-}
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -61,6 +32,22 @@ pub(super) struct Viewer {
 pub(super) struct Since {
     /// The last `id` that the client has had. `Last-Event-ID` overrides it.
     after: Option<usize>,
+}
+
+/// Through a seat's link, the viewer is always that seat.
+impl<S: Send + Sync> FromRequestParts<S> for Viewer {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Response> {
+        let Query(asked) =
+            Query::<Self>::try_from_uri(&parts.uri).map_err(IntoResponse::into_response)?;
+        match parts.extensions.get::<SeatLink>().map(|link| link.seat.0) {
+            None => Ok(asked),
+            Some(own) if asked.seat.is_none_or(|seat| seat == own) => Ok(Self { seat: Some(own) }),
+            Some(_) => Err(Failure::new(StatusCode::FORBIDDEN, "this link is for another seat")
+                .into_response()),
+        }
+    }
 }
 
 impl Viewer {
@@ -77,7 +64,7 @@ impl Viewer {
 /// List the stored meetings, whatever ran them
 #[utoipa::path(get, path = "/api/meetings", params(Search), responses((status = 200, body = Found)))]
 pub(super) async fn list_meetings(app: Shared, search: Query<Search>) -> Result<Json<Found>> {
-    search.run(&app).await.map(Json)
+    search.run(&app, None).await.map(Json)
 }
 
 /// What a meeting is about, and who is at it
@@ -85,7 +72,7 @@ pub(super) async fn list_meetings(app: Shared, search: Query<Search>) -> Result<
 pub(super) async fn meeting(
     app: Shared,
     id: Path<String>,
-    viewer: Query<Viewer>,
+    viewer: Viewer,
 ) -> Result<Json<Meeting>> {
     let view = app.read_state(&id, |live| {
         Ok(Json(Meeting::of(&live.record, viewer.seat(&live.record.scenario)?)))
@@ -95,11 +82,7 @@ pub(super) async fn meeting(
 
 /// What is going on in a meeting now
 #[utoipa::path(get, path = "/api/meetings/{id}/state", params(("id" = String, Path), Viewer), responses((status = 200, body = State)))]
-pub(super) async fn state(
-    app: Shared,
-    id: Path<String>,
-    viewer: Query<Viewer>,
-) -> Result<Json<State>> {
+pub(super) async fn state(app: Shared, id: Path<String>, viewer: Viewer) -> Result<Json<State>> {
     app.read_state(&id, |live| Ok(Json(State::of(live, viewer.seat(&live.record.scenario)?))))
         .await?
 }
@@ -124,7 +107,7 @@ struct Message {
 pub(super) async fn events(
     app: Shared,
     Path(id): Path<String>,
-    viewer: Query<Viewer>,
+    viewer: Viewer,
     since: Query<Since>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {

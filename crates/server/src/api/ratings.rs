@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use axum::Json;
-use axum::extract::Path;
+use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use tourmeet_runner::HumanRating;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
 use crate::app::Shared;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +21,13 @@ pub(super) struct Rating {
     scores: BTreeMap<String, u8>,
     #[serde(default)]
     reason: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Replacing {
+    /// If false, a rater who has rated already gets 409.
+    replace: Option<bool>,
 }
 
 /// People's ratings of a transcript
@@ -34,10 +41,11 @@ pub(super) async fn list_ratings(app: Shared, id: Path<String>) -> Result<Json<V
 /// Rate the transcript of a finished meeting, as a person
 ///
 /// It is stored apart from models' ratings, and replaces the same rater's earlier one.
-#[utoipa::path(post, path = "/api/meetings/{id}/ratings", params(("id" = String, Path)), responses((status = 204)))]
+#[utoipa::path(post, path = "/api/meetings/{id}/ratings", params(("id" = String, Path), Replacing), responses((status = 204)))]
 pub(super) async fn rate(
     app: Shared,
     id: Path<String>,
+    replacing: Query<Replacing>,
     Json(sent): Json<Rating>,
 ) -> Result<StatusCode> {
     let rating = tourmeet_runner::admit_rating(
@@ -46,6 +54,12 @@ pub(super) async fn rate(
         &sent.scores,
         &sent.reason,
     )?;
+    let is_theirs = |earlier: &HumanRating| earlier.rater == rating.rater;
+    if replacing.replace == Some(false)
+        && app.reader.human_ratings(&id).await?.iter().any(is_theirs)
+    {
+        return Err(Failure::conflict(format!("{} has rated this meeting already", rating.rater)));
+    }
     app.writer.rate_transcript(&id, &rating).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -13,12 +13,13 @@ use tourmeet_runner::{
 use utoipa::ToSchema;
 
 use crate::app::Shared;
-use crate::attachment::file;
+use crate::attachment::{file, prefix};
 use crate::failure::{Failure, Fault, Result};
 
-const EXAMPLES: [(&str, Example); 5] = [
+const EXAMPLES: [(&str, Example); 6] = [
     ("lisbon", Example::Lisbon),
     ("tokyo", Example::Tokyo),
+    ("trip", Example::Trip),
     ("holiday", Example::FamilyTrip),
     ("car", Example::Car),
     ("flat", Example::Flat),
@@ -80,7 +81,7 @@ pub(super) async fn vocabulary(app: Shared) -> Json<Value> {
     Json(tourmeet_runner::form_vocabulary(&app.config()))
 }
 
-/// A bundled scenario: `lisbon`, `tokyo`, `holiday`, `car` or `flat`
+/// A bundled scenario: `lisbon`, `tokyo`, `trip`, `holiday`, `car` or `flat`
 #[utoipa::path(get, path = "/api/examples/{name}", params(("name" = String, Path, example = "lisbon")), responses((status = 200, body = Keys)))]
 pub(super) async fn example(app: Shared, name: Path<String>) -> Result<Json<Keys>> {
     let found = EXAMPLES.iter().find(|(known, _)| *known == *name);
@@ -117,7 +118,8 @@ pub(super) async fn import(
 /// Write a scenario as a TOML file, whether or not it is valid
 #[utoipa::path(post, path = "/api/scenarios/export", responses((status = 200, content_type = "application/toml", body = String)))]
 pub(super) async fn export(Json(keys): Json<Keys>) -> Result<Response> {
-    Ok(file("scenario.toml", "application/toml", Scenario::write_toml(keys.scenario)?))
+    let name = prefix(keys.scenario["title"].as_str().unwrap_or_default()) + "scenario.toml";
+    Ok(file(&name, "application/toml", Scenario::write_toml(keys.scenario)?))
 }
 
 /// Make a scenario, from a seed or with a model

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::{Path, Query};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tourmeet_runner::{Offer, Problem, Proposal, Scenario, SeatId, Tabled};
+use tourmeet_runner::{Offer, Refusal, Scenario, SeatId, Tabled};
 use utoipa::ToSchema;
 
 use super::meetings::Viewer;
 use crate::app::{App, Shared};
-use crate::failure::{Fault, Result};
+use crate::failure::{Failure, Fault, Result};
 use crate::live_state::LiveState;
 use crate::views::Plan;
 
@@ -51,7 +51,7 @@ pub(super) struct DraftRequest {
     plan: Value,
 }
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Draft {
     #[schema(value_type = Object, example = json!({"stops": [{"name": "Time Out Market"}]}))]
@@ -62,8 +62,12 @@ pub(super) struct Draft {
 pub(super) struct Checked {
     /// Null if it could not be read.
     plan: Option<Plan>,
-    /// Empty if it keeps every constraint.
+    /// Empty if it could be proposed now.
     problems: Vec<Fault>,
+    /// For a model's draft, the keys that give this very plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    editable: Option<Value>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -109,7 +113,46 @@ pub(super) async fn draft(
     let seat = SeatId(seat);
     let config = app.config();
     let offer = door.draft((seat, &asked.cue), &asked.model, &asked.wishes, &asked.plan, &config);
-    check(&app, &id, &offer.await?, Some(seat)).await
+    let offer = offer.await?;
+    let standing = Standing::of(&app, &id).await?;
+    let checked = standing.check(&offer, Some(seat));
+    let editable = app.compute(move |_| Ok(standing.scenario.editable_plan(&offer))).await?;
+    Ok(Json(Checked { editable: Some(editable), ..checked }))
+}
+
+/// Give up the drafts that a model is writing for a seat
+///
+/// Each call is logged as an error, with an estimate of its tokens.
+#[utoipa::path(delete, path = "/api/meetings/{id}/seats/{seat}/drafts", params(("id" = String, Path), ("seat" = u32, Path)), responses((status = 204)))]
+pub(super) async fn cancel_drafts(
+    app: Shared,
+    Path((id, seat)): Path<(String, u32)>,
+) -> Result<StatusCode> {
+    app.running_meeting(&id).await?.door()?.cancel_drafts(Some(SeatId(seat)));
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Leave the result unrated, for now
+///
+/// Resuming the meeting asks the seat again.
+#[utoipa::path(post, path = "/api/meetings/{id}/seats/{seat}/skip-rating", params(("id" = String, Path), ("seat" = u32, Path)), responses((status = 204)))]
+pub(super) async fn skip_rating(
+    app: Shared,
+    Path((id, seat)): Path<(String, u32)>,
+) -> Result<StatusCode> {
+    app.running_meeting(&id).await?.door()?.skip_rating(SeatId(seat)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// The current plan, or else the latest proposal, as keys that give that very plan
+///
+/// `plan` is null if nobody has proposed one.
+#[utoipa::path(get, path = "/api/meetings/{id}/editable-plan", params(("id" = String, Path)), responses((status = 200, body = Object)))]
+pub(super) async fn editable_plan(app: Shared, id: Path<String>) -> Result<Json<Draft>> {
+    let Standing { scenario, latest, .. } = Standing::of(&app, &id).await?;
+    let plan =
+        app.compute(move |_| Ok(latest.map(|tabled| scenario.editable_plan(&tabled.proposal))));
+    Ok(Json(Draft { plan: plan.await?.unwrap_or_default() }))
 }
 
 /// Hold a plan to a meeting's constraints, without proposing it
@@ -119,38 +162,49 @@ pub(super) async fn draft(
 pub(super) async fn check_plan(
     app: Shared,
     id: Path<String>,
-    viewer: Query<Viewer>,
+    viewer: Viewer,
     Json(draft): Json<Draft>,
 ) -> Result<Json<Checked>> {
-    let (scenario, latest) = scenario_and_latest_plan(&app, &id).await?;
-    match (
-        scenario.read_amendment(&draft.plan, latest.as_ref().map(|tabled| &tabled.proposal)),
-        viewer.seat(&scenario)?,
-    ) {
-        (Ok(offer), seat) => check(&app, &id, &offer, seat).await,
-        (Err(problems), _) => {
-            Ok(Json(Checked { plan: None, problems: problems.0.iter().map(Fault::from).collect() }))
-        }
+    let standing = Standing::of(&app, &id).await?;
+    let seat = viewer.seat(&standing.scenario)?;
+    let latest = standing.latest.as_ref().map(|tabled| &tabled.proposal);
+    Ok(Json(match standing.scenario.read_amendment(&draft.plan, latest) {
+        Ok(offer) => standing.check(&offer, seat),
+        Err(problems) => Checked {
+            plan: None,
+            problems: problems.0.iter().map(Fault::from).collect(),
+            editable: None,
+        },
+    }))
+}
+
+/// What a new plan is checked against.
+struct Standing {
+    scenario: Arc<Scenario>,
+    /// The current plan or, if there is none, the latest proposal.
+    latest: Option<Tabled<Offer>>,
+    is_adopted: bool,
+}
+
+impl Standing {
+    async fn of(app: &App, id: &str) -> Result<Self> {
+        let reading = app.read_state(id, |LiveState { record, .. }| Self {
+            scenario: record.scenario.clone(),
+            latest: record.final_plan().or(record.proposals().last()).cloned(),
+            is_adopted: record.final_plan().is_some(),
+        });
+        reading.await
     }
-}
 
-/// A meeting's scenario, with its current plan or else its latest proposal.
-async fn scenario_and_latest_plan(
-    app: &App,
-    id: &str,
-) -> Result<(Arc<Scenario>, Option<Tabled<Offer>>)> {
-    let reading = app.read_state(id, |LiveState { record, .. }| {
-        (record.scenario.clone(), record.final_plan().or(record.proposals().last()).cloned())
-    });
-    reading.await
-}
-
-async fn check(app: &App, id: &str, offer: &Offer, seat: Option<SeatId>) -> Result<Json<Checked>> {
-    let (scenario, base) = scenario_and_latest_plan(app, id).await?;
-    let violations = offer.violations(&scenario.matter());
-    let problems = violations.iter().map(|broken| Fault::from(&Problem::from(broken))).collect();
-    let plan = Plan::of(offer, base.as_ref(), &scenario, scenario.valuer()(offer), seat);
-    Ok(Json(Checked { plan: Some(plan), problems }))
+    /// Finds the same faults that proposing the plan would.
+    fn check(&self, offer: &Offer, seat: Option<SeatId>) -> Checked {
+        let Self { scenario, latest, is_adopted } = self;
+        let current = latest.as_ref().filter(|_| *is_adopted).map(|tabled| &tabled.proposal);
+        let fault = tourmeet_runner::Fault::of_proposal(offer, current, &scenario.matter());
+        let problems = fault.map(|fault| Failure::from(Refusal::from(fault)).problems);
+        let plan = Plan::of(offer, latest.as_ref(), scenario, scenario.valuer()(offer), seat);
+        Checked { plan: Some(plan), problems: problems.unwrap_or_default(), editable: None }
+    }
 }
 
 /// Say something to the whole table, without a seat

@@ -1,12 +1,18 @@
 //! The answers of a build without the `reports` feature.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde_json::Value;
 
-use super::requests::{ReportWanted, Scope, TableWanted};
+use super::requests::{Behind, ReportWanted, Scope, TablePage, TableWanted};
 use crate::app::App;
 use crate::failure::{Failure, Result};
+
+#[derive(Default)]
+pub(crate) struct ReportCache {}
 
 fn not_built() -> Failure {
     let why = "this tourmeet was built without its `reports` feature, so it has no reports or \
@@ -22,6 +28,14 @@ pub(crate) async fn download_table(_: &App, _: &str, _: TableWanted) -> Result<R
     Err(not_built())
 }
 
-pub(crate) async fn page_values(_: &App, _: &Scope) -> Result<Value> {
+pub(crate) async fn meetings_behind(
+    _: &App,
+    _: &Scope,
+    _: &Behind,
+) -> Result<Arc<BTreeSet<String>>> {
+    Err(not_built())
+}
+
+pub(crate) async fn page_values(_: &App, _: &Scope, _: &TablePage) -> Result<Value> {
     Err(not_built())
 }

@@ -1,30 +1,48 @@
 //! Reports and tables, from the analytics crate.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde_json::{Value, json};
-use tourmeet_analytics::{EXPORT_TABLES, ExportTable, Report, Selection};
+use serde_json::json;
+use tourmeet_analytics::{EXPORT_TABLES, ExportTable, Origin, Report, Selection};
 use tourmeet_runner::Store;
 
-use super::requests::{Format, ReportWanted, Scope, TableFormat, TableWanted};
+use super::page::MadeReport;
+use super::requests::{Behind, Format, ReportWanted, Scope, TableFormat, TableWanted};
 use crate::app::App;
-use crate::attachment::file;
+use crate::attachment::{file, prefix};
+use crate::cache::Cache;
 use crate::failure::{Failure, Result};
+
+#[derive(Default)]
+pub(crate) struct ReportCache {
+    reports: Cache<MadeReport>,
+    meetings_behind: Cache<BTreeSet<String>>,
+}
+
+/// So that the files of different studies have different names.
+fn prefix_of(experiment: &Option<String>, meeting: &Option<String>) -> String {
+    [experiment, meeting].into_iter().flatten().map(|name| prefix(name)).collect()
+}
 
 pub(crate) async fn download_report(
     app: &App,
     scope: &Scope,
     wanted: &ReportWanted,
 ) -> Result<Response> {
-    let report = report(app, scope).await?;
+    let report = &report(app, scope).await?.report;
+    let name =
+        |extension| format!("{}report.{extension}", prefix_of(&scope.experiment, &scope.meeting));
     Ok(match wanted.format {
         None | Some(Format::Json) => Json(report).into_response(),
-        Some(Format::Html) => file("report.html", "text/html; charset=utf-8", report.html()),
+        Some(Format::Html) => file(&name("html"), "text/html; charset=utf-8", report.html()),
         Some(Format::Markdown) => {
-            file("report.md", "text/markdown; charset=utf-8", report.markdown())
+            file(&name("md"), "text/markdown; charset=utf-8", report.markdown())
         }
-        Some(Format::Latex) => file("report.tex", "application/x-tex", report.latex()),
+        Some(Format::Latex) => file(&name("tex"), "application/x-tex", report.latex()),
     })
 }
 
@@ -35,6 +53,7 @@ pub(crate) async fn download_table(app: &App, name: &str, wanted: TableWanted) -
         Some(id) => vec![app.record(id).await?.row.meeting_id],
         None => Vec::new(),
     };
+    let prefix = prefix_of(&wanted.experiment, &wanted.meeting);
     let written = with_own_connection(app, async move |store| {
         let ids = ExportTable::meetings(store, named, wanted.experiment.as_deref()).await?;
         let table = ExportTable::read(store, index, &json!(ids).to_string()).await?;
@@ -49,33 +68,34 @@ pub(crate) async fn download_table(app: &App, name: &str, wanted: TableWanted) -
                 ("parquet", "application/vnd.apache.parquet")
             }
         };
-        Ok(file(&format!("{}.{extension}", EXPORT_TABLES[index]), content_type, bytes))
+        Ok(file(&format!("{prefix}{}.{extension}", EXPORT_TABLES[index]), content_type, bytes))
     });
     written.await
 }
 
-/// The values for `report.html`. They have no `report` if the database has no meetings.
-pub(crate) async fn page_values(app: &App, scope: &Scope) -> Result<Value> {
-    let experiments = app.reader.experiments().await?;
-    let mut values = json!({"scope": scope, "experiments": experiments, "export_tables": EXPORT_TABLES.to_vec()});
-    let (_, meetings) = app.reader.search("", "", 0..0).await?;
-    if meetings > 0 {
-        let report = report(app, scope).await?;
-        values["report"] = json!({
-            "title": report.title,
-            "factors": report.factors,
-            "findings": report.findings,
-            "methods": report.methods,
-            "lead": report.tables_before_charts(),
-            "caveats": report.caveats(),
-            "tables": report.tables(),
-            "figures": report.figures(),
-        });
-    }
-    Ok(values)
+pub(super) async fn report(app: &App, scope: &Scope) -> Result<Arc<MadeReport>> {
+    let make = async {
+        let report = Report::of(&app.reader, &selection(app, scope).await?).await?;
+        Ok(tokio::task::spawn_blocking(|| MadeReport::of(report)).await?)
+    };
+    app.reports.reports.get(&app.reader, json!(scope).to_string(), make).await
 }
 
-async fn report(app: &App, scope: &Scope) -> Result<Report> {
+pub(crate) async fn meetings_behind(
+    app: &App,
+    scope: &Scope,
+    behind: &Behind,
+) -> Result<Arc<BTreeSet<String>>> {
+    let Behind { table, figure, value, of } = behind;
+    let origin =
+        Origin { table: table.into(), figure: figure.into(), value: value.into(), of: of.into() };
+    let find = async {
+        Ok(Report::meetings_behind(&app.reader, &selection(app, scope).await?, &origin).await?)
+    };
+    app.reports.meetings_behind.get(&app.reader, json!((scope, behind)).to_string(), find).await
+}
+
+async fn selection(app: &App, scope: &Scope) -> Result<Selection> {
     // A form sends its empty fields too.
     let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
     let mut selection = Selection::default();
@@ -88,7 +108,7 @@ async fn report(app: &App, scope: &Scope) -> Result<Report> {
     if let Some(id) = &selection.meeting {
         app.record(id).await?;
     }
-    with_own_connection(app, async move |store| Ok(Report::of(store, &selection).await?)).await
+    Ok(selection)
 }
 
 /// Runs slow work on a thread and a connection of its own, so that it delays no other request.

@@ -1,7 +1,9 @@
 //! What does not change while a meeting runs.
 
 use serde::Serialize;
-use tourmeet_runner::{Matter, MeetingRow, Record, Scenario, SeatId};
+use tourmeet_runner::{
+    Constraints, Decision, Matter, MeetingRow, Participant, Record, Scenario, SeatId, Term, names,
+};
 use utoipa::ToSchema;
 
 #[derive(Serialize, ToSchema)]
@@ -59,6 +61,12 @@ pub(crate) struct Meeting {
     places_note: String,
     /// Empty for a tour.
     issues: Vec<Issue>,
+    /// The number of days of a tour.
+    days: u32,
+    /// Whether a stop may be for only some of the group.
+    may_split: bool,
+    /// The lodgings that a plan must choose its base from; empty if it has no choice.
+    bases: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -70,7 +78,7 @@ struct Person {
     /// `llm`, `rules`, `hybrid`, `human` or `remote`.
     agent: &'static str,
     model: Option<String>,
-    /// Their background, preferences and goals. A seat is told only its own.
+    /// Their background, preferences, goals and knowledge. A seat is told only its own.
     about: Vec<String>,
 }
 
@@ -85,6 +93,8 @@ struct Place {
 struct Issue {
     name: String,
     options: Vec<String>,
+    /// For each option, its cost, days, attributes and description, as phrases.
+    facts: Vec<Vec<String>>,
 }
 
 impl Meeting {
@@ -105,9 +115,16 @@ impl Meeting {
                 }
             }
             Matter::Decision(decision) => {
-                issues.extend(decision.issues.iter().map(|issue| Issue {
-                    name: issue.name.clone(),
-                    options: issue.options.iter().map(|option| option.name.clone()).collect(),
+                issues.extend((0..).zip(&decision.issues).map(|(at, issue)| {
+                    Issue {
+                        facts: decision
+                            .terms()
+                            .filter(|term| term.issue == at)
+                            .map(|term| facts(decision, term))
+                            .collect(),
+                        name: issue.name.clone(),
+                        options: issue.options.iter().map(|option| option.name.clone()).collect(),
+                    }
                 }))
             }
         }
@@ -122,23 +139,68 @@ impl Meeting {
             places,
             places_note,
             issues,
+            days: scenario.constraints.day_count(),
+            may_split: scenario.constraints.subgroups,
+            bases: bases(&scenario.constraints),
         }
     }
+}
+
+fn facts(decision: &Decision, term: Term) -> Vec<String> {
+    let option = decision.option(term);
+    let cost =
+        decision.money(option.cost).filter(|cost| !cost.is_zero()).map(|cost| cost.to_string());
+    let days = (!option.days.is_zero()).then(|| format!("days: {}", option.days));
+    let description = Some(option.description.clone()).filter(|text| !text.is_empty());
+    cost.into_iter().chain(days).chain(decision.facts(term)).chain(description).collect()
+}
+
+fn bases(constraints: &Constraints) -> Vec<String> {
+    let positions =
+        Some(constraints.possible_bases()).filter(|all| all.len() > 1).unwrap_or_default();
+    let name = |at: usize| Some(constraints.places.as_ref()?.places()[at].name.clone());
+    positions.into_iter().filter_map(name).collect()
+}
+
+/// What a profile names outright, for a person who plays a seat that has no persona.
+fn wishes(person: &Participant) -> Vec<String> {
+    let Some(profile) = &person.profile else { return Vec::new() };
+    let liked = |sign: f64| {
+        profile.likes.iter().filter(move |(_, bonus)| sign * **bonus > 0.0).map(|(name, _)| name)
+    };
+    let lists = [
+        ("Wants to see", names::list(&profile.must_see)),
+        ("Likes", names::list(liked(1.0))),
+        ("Dislikes", names::list(liked(-1.0))),
+        ("Cares about", names::list(profile.cares.keys())),
+        ("Rules out", names::list(&profile.vetoes)),
+    ];
+    lists
+        .iter()
+        .filter(|(_, list)| !list.is_empty())
+        .map(|(what, list)| format!("{what} {list}."))
+        .collect()
 }
 
 fn people(scenario: &Scenario, viewer: Option<SeatId>) -> Vec<Person> {
     let seats = SeatId::all(scenario.participants.len()).zip(&scenario.participants);
     let people = seats.map(|(seat, person)| {
         let persona = person.persona();
-        let about = [&persona.background, &persona.preferences, &persona.personal_goals];
-        let is_told = |text: &&String| !text.is_empty() && viewer.is_none_or(|own| own == seat);
+        let prose = [
+            &persona.background,
+            &persona.preferences,
+            &persona.personal_goals,
+            &persona.knowledge,
+        ];
+        let about = prose.into_iter().cloned().chain(wishes(person));
+        let is_told = |text: &String| !text.is_empty() && viewer.is_none_or(|own| own == seat);
         Person {
             seat: seat.0,
             name: person.name().into(),
             role: person.role().name(),
             agent: person.agent().name(),
             model: person.model(),
-            about: about.into_iter().filter(is_told).cloned().collect(),
+            about: about.filter(is_told).collect(),
         }
     });
     people.collect()

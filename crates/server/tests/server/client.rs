@@ -26,6 +26,8 @@ pub(crate) struct Client {
     /// The address that the server announced, with its token if it has one.
     pub url: String,
     client: reqwest::Client,
+    /// The server's token, or the key of a seat's link.
+    key: Option<String>,
 }
 
 impl Client {
@@ -34,12 +36,17 @@ impl Client {
             .no_proxy()
             .timeout(TIMEOUT)
             .redirect(reqwest::redirect::Policy::none());
-        Self { url, client: client.build().expect("a client") }
+        Self { url, client: client.build().expect("a client"), key: None }
+    }
+
+    pub(crate) fn with_key(&self, key: &str) -> Self {
+        Self { key: Some(key.into()), ..Self::new(self.url.clone()) }
     }
 
     pub(crate) fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let root = self.url.split('?').next().unwrap_or_default();
-        self.client.request(method, format!("{root}{path}"))
+        let request = self.client.request(method, format!("{root}{path}"));
+        self.key.iter().fold(request, RequestBuilder::bearer_auth)
     }
 
     pub(crate) async fn text(&self, path: &str) -> (u16, String) {

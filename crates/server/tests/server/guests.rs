@@ -142,3 +142,47 @@ async fn a_plan_is_filled_in_from_the_catalogue_and_checked_without_being_propos
     insta::assert_snapshot!(format!("{checked:#}"));
     assert_eq!(site.sql("SELECT count(*) FROM proposal_attempts").await, "0");
 }
+
+fn two_people() -> Value {
+    let mut scenario = friends("human");
+    scenario["participants"] =
+        json!([{"name": "Ana", "agent": "human"}, {"name": "Ben", "agent": "human"}]);
+    scenario
+}
+
+#[tokio::test]
+async fn people_who_talk_do_not_stall_the_meeting_but_people_who_are_silent_do() {
+    let site = Site::start().await;
+    let meeting = site.hold(two_people()).await;
+    for message in ["Well."; 8].into_iter().chain([""; 4]) {
+        assert_eq!(site.play(&meeting, json!({"action": "pass", "message": message})).await.0, 204);
+    }
+    let state = site.until(&meeting, |state| state["end_reason"].is_string()).await;
+    assert_eq!((&state["end_reason"], &state["turns"]), (&json!("stalled"), &json!(12)));
+    site.assert_replays(&meeting).await;
+}
+
+#[tokio::test]
+async fn people_rate_in_any_order_and_one_who_skips_holds_up_nobody() {
+    let site = Site::start().await;
+    let meeting = site.hold(two_people()).await;
+    site.play(&meeting, proposal(&CHEAP)).await;
+    while site.cue(&meeting).await["task"] != "rating" {
+        let is_voting = site.cue(&meeting).await["phase"] == "voting";
+        let action = if is_voting { "accept" } else { "satisfied" };
+        assert_eq!(site.play(&meeting, json!({"action": action, "message": "Yes."})).await.0, 204);
+    }
+    let cues = site.get(&format!("{meeting}/state?seat=2")).await["cues"].take();
+    let own = cues.as_array().unwrap().iter().find(|cue| cue["seat"] == 2).unwrap();
+    let rating = json!({"cue": own["id"], "action": "rate", "score": 6});
+    assert_eq!(site.post(&format!("{meeting}/seats/2/moves"), rating).await.0, 204);
+    for (seat, status) in [(2, 409), (1, 204)] {
+        assert_eq!(
+            site.post(&format!("{meeting}/seats/{seat}/skip-rating"), json!({})).await.0,
+            status
+        );
+    }
+    assert_eq!(site.finish(&meeting).await["unrated"], json!([1]));
+    assert_eq!(site.sql("SELECT name, satisfaction FROM participants").await, "Ana|NULL\nBen|6");
+    site.assert_replays(&meeting).await;
+}

@@ -20,6 +20,7 @@ async fn a_persons_rating_stands_apart_and_replaces_their_earlier_one() {
     {
         assert_eq!(site.post(&path, rating(rater, fairness)).await.0, status);
     }
+    assert_eq!(site.post(&format!("{path}?replace=false"), rating("R1", 9)).await.0, 409);
     assert_eq!(site.get(&path).await, json!([rating("R1", 4), rating("R2", 8)]));
     if cfg!(feature = "reports") {
         let condition = site.get("report").await["conditions"][0].take();
