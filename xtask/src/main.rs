@@ -41,6 +41,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   fuzz [PARSER…]       fuzz for ten minutes each: money, time, hours, reply
   schemathesis         send generated requests to every route of the API
   watchers [PROFILE]   200 watchers over 50 meetings, and the cost of a stalled one (release)
+  pages                the CPU time and the size of the web app's pages, with 5,000 meetings (release)
   negotiation [N]      hold N negotiations (1000) and solve, beside NegMAS and NumPy
   genius FILE          negotiate the domains in a file of scenarios, beside NegMAS
   scorable FOLDER      play the scorable games in a folder, under the voting rule `quota`
@@ -69,6 +70,7 @@ fn main() -> Result<()> {
             python::script("bench", &[STUB, PEERS].concat(), "release", parts)
         }
         Some(("soak", [])) => python::script("soak", STUB, "release", &[]),
+        Some(("pages", [])) => python::script("pages", &[], "release", &[]),
         Some(("fuzz", parsers)) => fuzz::run_each(parsers),
         Some(("python", [])) => packages::test_python(),
         Some(("dist", [])) => packages::archive().map(drop),

@@ -10,8 +10,8 @@ const LEAST_ROW_HEIGHT: f64 = 28.0;
 const LETTER_WIDTH: f64 = 6.4;
 /// The most characters in one line of a row's label, of the title and of the subtitle.
 const LABEL_LINE: usize = 36;
-const TITLE_LINE: usize = 64;
-const SUBTITLE_LINE: usize = 96;
+const TITLE_LINE: usize = 54;
+const SUBTITLE_LINE: usize = 84;
 /// Only a text that is longer than this is cut.
 const LONGEST_TEXT: usize = 300;
 const TEXT_COLOUR: &str = "#222";

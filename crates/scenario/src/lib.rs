@@ -21,6 +21,7 @@ mod kind;
 mod load;
 mod option_sheet;
 mod options;
+mod own_profile;
 mod plans;
 mod recommender;
 mod scenario;

@@ -79,7 +79,11 @@ export async function attempt(place, work) {
     if (!(error instanceof Refusal)) throw error;
     const [only, ...others] = error.problems;
     const isOfOneField = only && !others.length && error.message.toLowerCase().startsWith(`${only.key}:`);
-    place.textContent = isOfOneField ? capitalised(only.message) : error.message;
+    place.textContent = isOfOneField
+      ? only.key === "file"
+        ? only.message
+        : capitalised(only.message)
+      : error.message;
     place.scrollIntoView({ block: "nearest" });
   }
 }

@@ -27,6 +27,8 @@ const LABELS = {
 };
 /** So that the second half of a double click cannot answer the next cue. */
 const SETTLING_MS = 500;
+/** The actions whose words the wishes can go with. */
+const ALOUD = ["propose", "accept", "reject", "score", "answer", "satisfied", "pass", "ask"];
 const LEADING = ["propose", "accept", "score", "rate", "answer", "invite", "pick"];
 
 export class Composer {
@@ -96,9 +98,25 @@ export class Composer {
       skip,
     );
     setTimeout(() => buttons.removeAttribute("disabled"), SETTLING_MS);
-    fill(this.#controls, html("h2", {}, this.#heading(cue)), this.#words, buttons, fill(this.#failure));
+    const wishes = cue.actions.some((action) => ALOUD.includes(action)) && this.#wishes();
+    fill(
+      this.#controls,
+      html("h2", {}, this.#heading(cue)),
+      this.#words,
+      wishes,
+      buttons,
+      fill(this.#failure),
+    );
     fill(this.element, this.#controls);
     if (document.activeElement === document.body) this.#words.focus();
+  }
+
+  /** Rule-based seats cannot read a person's words, but they do understand these. */
+  #wishes() {
+    const { own_wishes } = this.table.meeting;
+    const input = (/** @type {any} */ event) => (this.#desk.tellsWishes = event.target.checked);
+    const box = html("input", { type: "checkbox", checked: this.#desk.tellsWishes, input });
+    return own_wishes && html("label", { class: "hint" }, box, ` Add “${own_wishes}”`);
   }
 
   /** @param {Cue} cue */
@@ -171,7 +189,15 @@ export class Composer {
    * @param {Keys} move
    */
   async #play(cue, move) {
-    await send(this.table.path(`seats/${cue.seat}/moves`), { cue: cue.id, ...move });
+    const tells_wishes = this.#desk.tellsWishes && ALOUD.includes(move.action);
+    // The next cue may be drawn before the answer to this move arrives.
+    if (tells_wishes) this.#desk.tellsWishes = false;
+    try {
+      await send(this.table.path(`seats/${cue.seat}/moves`), { cue: cue.id, ...move, tells_wishes });
+    } catch (error) {
+      this.#desk.tellsWishes ||= tells_wishes;
+      throw error;
+    }
     this.#say("");
   }
 }

@@ -4,6 +4,8 @@
 export class Desk {
   /** What they say with their next move. */
   words = "";
+  /** Whether the wishes in their profile go with those words. */
+  tellsWishes = true;
   /** @type {Keys | undefined} */
   draft;
   /** @type {{isOwn: boolean, text: string}[]} What they and a drafting model have said. */

@@ -62,7 +62,7 @@ function stopForm(stop, path, { places, days, may_split, participants }) {
       more.filter((spec) => spec !== false),
     ),
   );
-  const own = [stop.transport_mode, stop.who?.join(" and ")].filter(Boolean).join(", ");
+  const own = [stop.transport_mode, ...(stop.who ?? [])].filter(Boolean).join(", ");
   if (own) fold.children[0].append(`: ${own}`);
   return [
     fields(

@@ -1,11 +1,11 @@
 // The editor in which a person writes a proposal, checked as they type.
 
-import { faultsOf, link, send, whenSettled } from "./api.js";
+import { attempt, faultsOf, get, link, send, whenSettled } from "./api.js";
 import { assistant } from "./assistant.js";
 import { openDialog } from "./dialog.js";
 import { button, capitalised, count, fill, hint, html } from "./dom.js";
 import { draftForm } from "./draft-form.js";
-import { toSend } from "./draft.js";
+import { toSend, withOwnChanges } from "./draft.js";
 import { goToFault, showFaults } from "./faults.js";
 import { group } from "./fields.js";
 import { difference, fullPlan } from "./plan.js";
@@ -77,6 +77,19 @@ export function openEditor(table, desk, propose) {
     button("Close", () => dialog.close()),
     go,
   );
+  const suggest = async () => {
+    const before = structuredClone(desk.draft ?? {});
+    const { plan } = await get(table.path(`seats/${table.seat}/suggested-plan`));
+    desk.draft = withOwnChanges(plan, before, desk.draft ?? before);
+    draw();
+  };
+  const { places, issues } = table.meeting;
+  const suggestion = html(
+    "div",
+    { class: "bar" },
+    button("Suggest a plan", () => attempt(ofWholePlan, suggest)),
+    hint("Rule-based, from your own wishes. It replaces this draft."),
+  );
   const closing = new AbortController();
   const side = html(
     "div",
@@ -97,7 +110,12 @@ export function openEditor(table, desk, propose) {
     html("h2", {}, "Your proposal"),
     hint(table.meeting.constraints.join(" · ")),
   );
-  const columns = html("div", { class: "columns" }, form, side);
+  const columns = html(
+    "div",
+    { class: "columns" },
+    html("div", { class: "stack" }, places.length + issues.length > 0 && suggestion, form),
+    side,
+  );
   const dialog = openDialog(
     "Your proposal",
     "editor",

@@ -33,7 +33,8 @@ function showStatus({ state, cue }) {
     : [];
   byId("usage").textContent = [count(turns, "turn"), ...spent].filter(Boolean).join(" · ");
   const isIdle = activity === "paused" || activity === "failed";
-  notice.textContent = link && isIdle ? "The meeting is paused until the host resumes it." : state.notice;
+  const why = (state.notice ?? "").replace(/--max-(cost|tokens)/, "cap on $1");
+  notice.textContent = link && isIdle ? "The meeting is paused until the host resumes it." : why;
   // The chat may be out of sight, in a hidden tab or behind a phone's other pane.
   document.title = cue ? `Your turn · ${title}` : title;
   byId("due").hidden = !cue;
@@ -51,7 +52,12 @@ function watch(table) {
       "hidden",
       button.hasAttribute("data-of-a-tour") && table.meeting.issues.length > 0,
     );
-    button.addEventListener("click", () => attempt(byId("download-failure"), () => download(path)));
+    const failure = byId("download-failure");
+    button.addEventListener("click", async () => {
+      await attempt(failure, () => download(path));
+      failure.textContent = failure.textContent?.replace(/^Meeting \w+: /, "This meeting ") ?? "";
+      if (failure.textContent.includes("adopted no plan")) failure.textContent = "No plan is agreed yet.";
+    });
   }
   followMeeting(table, {
     event(event) {

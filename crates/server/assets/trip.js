@@ -1,13 +1,13 @@
 // The page of plain questions about a trip. `answers` is its only state.
 
-import { get, send } from "./api.js";
+import { Refusal, get, send } from "./api.js";
 import { ask } from "./dialog.js";
 import { avatar, button, byId, capitalised, count, hint, html, spaced } from "./dom.js";
 import { fields, group } from "./fields.js";
 import { drawForm, rows } from "./rows.js";
 import { forServer } from "./shelf.js";
 import { checkAndStart } from "./starting.js";
-import { scenarioOf } from "./trip-scenario.js";
+import { asFaultOfAnswer, faultsIn, scenarioOf } from "./trip-scenario.js";
 import { notes, placePickers } from "./uploads.js";
 
 /** @typedef {import("./fields.js").Spec} Spec */
@@ -15,6 +15,8 @@ import { notes, placePickers } from "./uploads.js";
 const MOST_TAGS = 20;
 /** These describe a place, but nobody likes or avoids it for them. */
 const NOT_TASTES = ["meal", "lodging", "practical", "notable", "vegetarian", "vegan", "wheelchair"];
+/** Ruling these out would leave nowhere to eat. */
+const OF_MEALS = ["food", "restaurant"];
 const OWN = "own";
 const PROSE = ["background", "personality", "preferences", "personal_goals", "speaking_style"];
 
@@ -29,7 +31,10 @@ const answers = JSON.parse(sessionStorage.getItem("answers") ?? "null") ?? {
   participants: [{ name: "Me" }, { name: "A friend", comes: "stand_in" }],
 };
 const scenario = () => forServer(scenarioOf(answers));
-const check = checkAndStart(form, scenario, () => 0);
+const check = checkAndStart(form, scenario, () => 0, {
+  faults: () => faultsIn(answers),
+  adapt: (fault) => asFaultOfAnswer(fault, answers),
+});
 
 function save() {
   check();
@@ -43,6 +48,11 @@ const card = (path, title, ...children) =>
 /** @param {Places} places */
 function goTo(places) {
   answers.places = places;
+  const isThere = (/** @type {string} */ name) => places.tags.includes(name) || places.names.includes(name);
+  for (const person of answers.participants) {
+    for (const key of ["likes", "vetoes"]) person[key] &&= person[key].filter(isThere);
+    if (!isThere(person.must_see)) delete person.must_see;
+  }
   if (!choices.places.includes(places.places)) answers.ownPlaces = places;
   draw();
 }
@@ -84,6 +94,7 @@ const when = () =>
         { key: "days", label: "How many days", kind: "number", usual: 1 },
         { key: "start", path: "time_window_start", label: "Each day from", kind: "time" },
         { key: "end", path: "time_window_end", label: "Until", kind: "time" },
+        { key: "meals", label: "Plan the meals", kind: "flag", usual: true },
       ],
       "narrow",
     ),
@@ -97,6 +108,9 @@ function describe(person) {
   const typed = { sentence: person.sentence, model: answers.model };
   const submit = async (/** @type {AbortSignal} */ signal) => {
     const { sentence = "", model = "" } = typed;
+    const blank = Object.entries({ sentence, model }).filter(([, text]) => !text.trim());
+    if (blank.length)
+      throw new Refusal({ error: "", problems: blank.map(([key]) => ({ key, message: "fill this in" })) });
     const body = { sentence, model, name: person.name ?? "A friend", places: answers.places.places };
     const { profile, ...persona } = (await send("personas", body, { signal })).participant;
     const likes = Object.keys(profile.likes ?? {}).filter((tag) => profile.likes[tag] > 0);
@@ -134,12 +148,17 @@ function personForm(person, path) {
         names: ways,
         redraws: true,
       },
-      {
-        key: "budget",
-        path: "limits.budget",
-        label: "Can spend, in all",
-        usual: `Any amount, or 80 ${currency ?? "EUR"}`,
-      },
+      // Without prices, there is nothing to hold a budget against.
+      ...(currency
+        ? [
+            {
+              key: "budget",
+              path: "limits.budget",
+              label: "Can spend, in all",
+              usual: `Any amount, or 80 ${currency}`,
+            },
+          ]
+        : []),
       { key: "must_see", path: "profile.must_see", label: "Most wants to see", choices: names },
     ]),
     fields(
@@ -152,7 +171,7 @@ function personForm(person, path) {
           path: "profile.vetoes",
           label: "Rules out",
           kind: "ticks",
-          choices: tastes,
+          choices: tastes.filter((tag) => !OF_MEALS.includes(tag)),
           wide: false,
         },
       ],

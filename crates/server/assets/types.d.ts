@@ -39,6 +39,7 @@ interface Meeting {
   days: number;
   may_split: boolean;
   bases: string[];
+  own_wishes: string;
 }
 
 interface Places {

@@ -14,12 +14,12 @@ test("the editor opens on the very plan that stands, and keeps one copy of what 
   await page.getByLabel("What you say with it").fill("Old words");
   await page.getByLabel("Place", { exact: true }).fill("National Tile Museum");
   await press("Add a stop");
-  await page.keyboard.type("Belém Tower");
+  await page.keyboard.type("Time Out Market");
   await page.getByText("Journey and notes").last().click();
   const own = {
-    cost: "13 EUR",
+    cost: "22 EUR",
     transport_mode: "taxi",
-    transport_cost: "11 EUR",
+    transport_cost: "7 EUR",
     travel_time_from_previous: "9",
   };
   for (const [key, value] of Object.entries({ ...own, description: "Go early" }))

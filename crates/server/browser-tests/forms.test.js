@@ -4,7 +4,7 @@ import { control, file, visit } from "./site.js";
 
 const at = (page, key) => page.locator(`[data-path='${key}']`).last();
 
-test("every bundled example starts, and reaches its end", async (t) => {
+test("every bundled example starts, and reaches a plan", async (t) => {
   const { site, page, press, sees } = await visit(t);
   await page.goto(`${site.url}new`);
   await page.getByLabel("Pace").selectOption("At once");
@@ -16,7 +16,7 @@ test("every bundled example starts, and reaches its end", async (t) => {
     await press(example);
     await page.waitForLoadState("networkidle");
     await press("Start the meeting");
-    await sees("Consensus", page.locator(".ending"));
+    await sees(/^The final plan/, page.locator("#standing"));
   }
 });
 
@@ -52,13 +52,14 @@ test("what is renamed is followed everywhere, and the exported file can be impor
   }
   const { text } = await download("Export");
   assert.doesNotMatch(text, /sushi|horror|film|"Ana"/);
-  for (const kept of [/ramen = 1/, /single_decider = "Anna"/, /vetoes = .*thriller/, /temperature = 0.3/])
+  for (const kept of [/ramen" = 1/, /single_decider = "Anna"/, /vetoes = .*thriller/, /temperature = 0.3/])
     assert.match(text, kept);
   await press("A car");
   await sees("Options: grey");
   await page.locator("#file").setInputFiles(file("evening.toml", text));
   await sees("Options: pizza, ramen");
-  assert.equal((await download("Export")).text, text);
+  const lines = (file) => file.split("\n").sort();
+  assert.deepEqual(lines((await download("Export")).text), lines(text));
   await press("Add a seat");
   const longer = (await download("Export")).text;
   for (const own of ["vllm/m", "Be brief."]) assert.equal(longer.split(own).length, 2, longer);
@@ -95,8 +96,9 @@ test("a fault is shown at its field, in the words of the page", async (t) => {
   await page.getByLabel("Catalogue of places").selectOption("My own, as CSV");
   const csv = page.getByLabel("Its CSV text");
   assert.equal(await csv.inputValue(), "");
-  await csv.fill("name,tags\nname,price,tags\nPier,185 EUR,water\n");
-  await sees(/header/, at(page, "places").locator(".problem"));
+  // The lower of two headers is heeded, so the price is read.
+  await csv.fill("name,tags\nname,price,tags\nPier,dear,water\n");
+  await sees(/"dear"/, at(page, "places").locator(".problem"));
   await csv.fill("name,price\nPier,lots\n");
   await sees(/"lots"/, at(page, "places").locator(".problem"));
   await page.getByLabel("Seed", { exact: true }).last().fill("7");

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { visit } from "./site.js";
 
-const STUDY = `scenarios = { generate = 6, conflict = 'conflicting' }
-factors.voting_rule = ['single_decider', 'unanimous']
+const STUDY = `scenarios = { generate = 6, conflict = 'conflicting', people = 5 }
+factors.voting_rule = ['majority', 'unanimous']
 factors.turn_rule = ['round_robin', 'random']`;
 
 test("a rate leads to its meetings, and a meeting to the same scenario under another condition", async (t) => {
@@ -24,20 +24,20 @@ test("a rate leads to its meetings, and a meeting to the same scenario under ano
     .click();
   await sees("the meetings behind Victim rate");
   const rows = await page.locator(".listing li").allInnerTexts();
-  assert.ok(
-    rows.length > 0 && rows.every((row) => /single_decider[^]*least\s[1-4]\b/.test(row)),
-    String(rows),
-  );
+  assert.ok(rows.length > 0 && rows.every((row) => /voting_rule=[^]*least\s[1-4]\b/.test(row)), String(rows));
   await page.locator(".listing a").first().click();
-  await sees(/Condition: .*single_decider/);
+  const own = await page.getByText(/^Condition: /).textContent();
   const title = await page.locator("h1").textContent();
-  await page.locator(".siblings a", { hasText: "unanimous" }).first().click();
-  await sees(/Condition: .*unanimous/);
+  await page.locator(".siblings a").last().click();
+  await page
+    .getByText(/^Condition: /)
+    .filter({ hasNotText: own })
+    .waitFor();
   assert.equal(await page.locator("h1").textContent(), title);
   await page.locator(".ending").waitFor();
   const { name, text } = await download("Transcript");
   assert.match(name, /^[a-z]+-.*\.md$/);
-  for (const part of ["- Goal:", "- Constraints:", "unanimous voting", "## Ratings"])
+  for (const part of ["- Goal:", "- Constraints:", " voting", "## Ratings"])
     assert.ok(text.includes(part), part);
 
   await page.goto(`${site.url}?experiment=rules`);

@@ -104,6 +104,34 @@ test("a trip is planned from plain answers, with a stand-in that a model drafts"
   await sees("Day 2", page.locator("#standing"));
 });
 
+test("stand-ins heed what a person ticked, and the planner writes that person a first draft", async (t) => {
+  const { site, page, press, sees } = await visit(t);
+  const tick = (group, at, tag) => page.getByRole("group", { name: group }).nth(at).getByLabel(tag).check();
+  await page.goto(`${site.url}trip`);
+  await tick("Rules out", 0, "museum");
+  await tick("Likes", 1, "museum");
+  await page.getByLabel("Most wants to see").first().fill("Lisbon Zoo");
+  await page.getByLabel("Can spend").first().fill("$50");
+  await sees("Give it in EUR", page.locator("[data-path='participants[0].limits.budget']"));
+  await page.getByLabel("Can spend").first().fill("5");
+  await sees(/meals/, page.locator("[data-path='participants[0].limits.budget']"));
+  await page.getByLabel("Can spend").first().clear();
+  await page.getByLabel("A model speaks for them").check();
+  await sees("Fill this in", page.locator("[data-path='model']"));
+  await page.getByLabel("A model speaks for them").uncheck();
+  await press("Start planning");
+  await press("Propose a plan…");
+  await press("Suggest a plan");
+  await sees("Lisbon Zoo", page.getByRole("region", { name: "Preview" }));
+  await sees("Keeps every constraint");
+  await press("Close");
+  await press("Speak, and end my turn");
+  await sees("What I rule out: museum.", page.locator("#chat"));
+  await goAlong(page, /Your vote/);
+  assert.doesNotMatch(await page.locator(".tabled").first().innerText(), /Museum/);
+  assert.equal(await page.getByLabel(/^ ?Add “/).isChecked(), false);
+});
+
 test("places and options come from the user's own files", async (t) => {
   const { site, page, press, sees } = await visit(t);
   await page.goto(`${site.url}new`);

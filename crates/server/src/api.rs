@@ -66,6 +66,7 @@ pub(crate) fn routes() -> Router<Arc<App>> {
         .routes(routes!(seats::draft, seats::cancel_drafts))
         .routes(routes!(seats::skip_rating))
         .routes(routes!(seats::editable_plan))
+        .routes(routes!(seats::suggested_plan))
         .routes(routes!(invitations::list_invitations))
         .routes(routes!(seats::check_plan))
         .routes(routes!(seats::advise))

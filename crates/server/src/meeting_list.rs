@@ -16,7 +16,7 @@ use crate::failure::Result;
 use crate::views::Brief;
 
 const PAGE: usize = 25;
-/// A shorter word is looked for only at the start of an id, and only if it has a digit.
+/// A shorter word is looked for in an id only if it has a digit, so that "Bea" finds only names.
 const SHORTEST_PART_OF_AN_ID: usize = 6;
 const VICTIM_SCORE: u8 = 4;
 const GOOD_SCORE: f64 = 7.0;
@@ -152,11 +152,14 @@ impl Entry {
         let id = &self.meeting.meeting_id;
         let is_in_id = match word.len() {
             SHORTEST_PART_OF_AN_ID.. => id.contains(word),
-            _ => id.starts_with(word) && word.contains(|c: char| c.is_ascii_digit()),
+            _ if !word.contains(|c: char| c.is_ascii_digit()) => false,
+            // Titles have short numbers in them, which would also be somewhere in many ids.
+            ..=3 => id.starts_with(word),
+            _ => id.contains(word),
         };
         is_in_id
             || self.words.contains(word)
-            || squash(outcome).starts_with(word)
+            || squash(outcome).contains(word) && word != "finished"
             || self.meeting.status == word
     }
 }

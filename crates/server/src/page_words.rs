@@ -21,8 +21,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("; narrow it with --near and --within", ""),
     ("; give one with --near", "; fetch it without OpenStreetMap"),
     ("; try a smaller --within", "; try again, or fetch it without OpenStreetMap"),
-    ("the server's --max-cost", "the server's cap on cost"),
-    ("the server's --max-tokens", "the server's cap on tokens"),
+    ("a calendar needs `constraints.travel_date` in the scenario", "a calendar needs one"),
 ];
 
 pub(crate) fn without_flags(message: &str) -> String {

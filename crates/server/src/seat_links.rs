@@ -55,6 +55,7 @@ impl SeatLink {
         match *method {
             Method::GET => {
                 matches!(route, Some("" | "/state" | "/events" | "/export" | "/editable-plan"))
+                    || own_route == Some("/suggested-plan")
                     || path == format!("/meetings/{meeting_id}")
                     || path.starts_with("/assets/")
             }

@@ -81,7 +81,7 @@ impl Origin {
     fn meetings(&self, sources: &Sources) -> Result<BTreeSet<i32>> {
         let grouping = match &*self.table {
             "labels" | "label-effects" | "bounds" => sources.labelled.unwrap_or(sources.grouping),
-            "observed-choices" | "observed-satisfaction" | "seats" => sources.grouping,
+            "observed-choices" | "observed-satisfaction" => sources.grouping,
             _ => sources.shown(),
         };
         let cells = self.cells(grouping);

@@ -91,7 +91,7 @@ impl Report {
         let rows = comparisons.iter().map(|one| Row {
             metric: &one.shown,
             comparison: versus(&self.short_label(&one.condition), &self.short_label(&one.against)),
-            sides: [&one.condition, &one.against].map(|label| without_seat(label)).join("\n"),
+            sides: format!("{}\n{}", one.condition, one.against),
             difference: &one.difference,
             p_holm: one.p_holm,
         });
@@ -150,11 +150,6 @@ fn sides_of(effect: &Effect) -> String {
     [&effect.levels, &effect.against]
         .map(|levels| format!("{}={}", effect.factors[0], levels[0]))
         .join("\n")
-}
-
-/// A comparison of seats adds the seat to its condition's label.
-fn without_seat(label: &str) -> &str {
-    label.rsplit_once("seat=").map_or(label, |(condition, _)| condition.trim_end_matches(", "))
 }
 
 fn metric_title(metric: &MetricName) -> String {

@@ -46,7 +46,11 @@ impl Table {
             true => (column.wrapping_sub(1), &self.rows[row][0]),
             false => (row, &self.header[column]),
         };
-        let is_traced = column > 0 && text != NOTHING && !NOT_TRACED.contains(&&**figure);
+        // Seats are compared only where both proposed, so those pairs are not a condition's meetings.
+        let is_traced = column > 0
+            && text != NOTHING
+            && !NOT_TRACED.contains(&&**figure)
+            && self.name != "seats";
         let Some(subject) = self.subjects.each.get(subject).filter(|_| is_traced) else {
             return vec![(text, None)];
         };

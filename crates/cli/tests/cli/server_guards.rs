@@ -15,7 +15,7 @@ async fn the_host_the_token_and_the_caps_reach_the_server() {
     let scenario = json!({"participants": [{"name": "Ana"}, {"name": "Ben"}], "settings": {"model": "vllm/m"}});
     let meeting = served.hold(scenario).await;
     let state = served.until(&meeting, |state| state["activity"] == "paused").await;
-    assert_eq!(state["notice"], "the server's cap on tokens is reached");
+    assert_eq!(state["notice"], "the server's --max-tokens is reached");
 
     assert!(Served::start(&workspace, "--host 0.0.0.0").url.contains("?token="));
     let weak = Workspace::new().variable("TOURMEET_TOKEN", "short").run("serve --port 0").exits(2);

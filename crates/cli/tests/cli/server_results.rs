@@ -43,8 +43,8 @@ async fn the_command_lines_runs_are_listed_and_reported_as_it_reports_them() {
 
 #[tokio::test]
 async fn each_figure_of_a_report_links_to_the_meetings_that_the_database_counts() {
-    let study = "scenarios = { generate = 6, conflict = 'conflicting' }
-factors.voting_rule = ['single_decider', 'unanimous']
+    let study = "scenarios = { generate = 6, conflict = 'conflicting', people = 5 }
+factors.voting_rule = ['majority', 'unanimous']
 factors.max_turns = [4, 60]";
     let workspace = Workspace::new().file("study.toml", study);
     workspace.run("run study.toml").exits(0);

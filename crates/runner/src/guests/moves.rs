@@ -34,6 +34,9 @@ pub struct Move {
     /// For `propose`: the plan, in the form that [`Scenario::read_plan`] reads. On a trip, it may
     /// have `replace_days` and only the stops of those days.
     pub plan: Value,
+    /// Whether to add the wishes in the guest's profile to what they say aloud.
+    #[doc(hidden)]
+    pub tells_wishes: bool,
 }
 
 impl Move {
@@ -61,14 +64,19 @@ impl Move {
         let is_remote = scenario.participants.get(seat.index()).map(Participant::agent)
             == Some(AgentKind::Remote);
         let message = Self::checked_text("message", &self.message, 0)?;
+        let mut speech = Speech::from(message.clone());
+        let is_aloud = !matches!(verb, Verb::Act(ActionKind::Search | ActionKind::Reflect));
+        if self.tells_wishes && is_aloud {
+            speech = scenario.spoken_wishes(seat);
+            speech.message = format!("{message} {}", speech.message).trim().into();
+        }
         let reply = match verb {
             Verb::Act(kind) => {
-                let mut speech = Speech::from(message);
                 speech.is_remark =
                     kind == ActionKind::Pass && !is_remote && !speech.message.is_empty();
                 Reply::Act(kind.with_argument(&arguments)?, speech)
             }
-            Verb::Answer => Reply::Answer(message.into()),
+            Verb::Answer => Reply::Answer(speech),
             Verb::Invite => Reply::Invite(arguments.target()?, message),
             Verb::Pick => Reply::Pick(self.proposal, message),
             Verb::Rate => {

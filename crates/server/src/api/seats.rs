@@ -36,6 +36,9 @@ pub(super) struct Move {
     #[serde(default)]
     #[schema(value_type = Option<Object>)]
     plan: Value,
+    /// Whether to add the meeting's `own_wishes` to the message. Rule-based seats then heed them.
+    #[serde(default)]
+    tells_wishes: bool,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -91,6 +94,7 @@ pub(super) async fn play(
     let mut the_move = tourmeet_runner::Move::default();
     the_move.action = sent.action;
     the_move.plan = sent.plan;
+    the_move.tells_wishes = sent.tells_wishes;
     the_move.message = sent.message.unwrap_or_default();
     the_move.query = sent.query.unwrap_or_default();
     the_move.target = sent.target.unwrap_or_default();
@@ -153,6 +157,22 @@ pub(super) async fn editable_plan(app: Shared, id: Path<String>) -> Result<Json<
     let plan =
         app.compute(move |_| Ok(latest.map(|tabled| scenario.editable_plan(&tabled.proposal))));
     Ok(Json(Draft { plan: plan.await?.unwrap_or_default() }))
+}
+
+/// The plan that the rule-based planner finds best for one seat's own profile
+#[utoipa::path(get, path = "/api/meetings/{id}/seats/{seat}/suggested-plan", params(("id" = String, Path), ("seat" = u32, Path)), responses((status = 200, body = Object)))]
+pub(super) async fn suggested_plan(
+    app: Shared,
+    Path((id, seat)): Path<(String, u32)>,
+) -> Result<Json<Draft>> {
+    let Standing { scenario, .. } = Standing::of(&app, &id).await?;
+    let plan = app.compute(move |_| {
+        let offer = scenario.suggested_plan(SeatId(seat));
+        let offer =
+            offer.ok_or_else(|| Failure::conflict("the planner finds no plan for this seat"))?;
+        Ok(scenario.editable_plan(&offer))
+    });
+    Ok(Json(Draft { plan: plan.await? }))
 }
 
 /// Hold a plan to a meeting's constraints, without proposing it

@@ -88,7 +88,7 @@ impl Upload {
     /// A message about the file, without the folder that it was put in.
     fn told(&self, message: impl ToString) -> String {
         let folder = format!("{}{}", self.folder.path().display(), std::path::MAIN_SEPARATOR);
-        without_flags(&message.to_string().replace(&folder, ""))
+        without_flags(&message.to_string().replace(&folder, "").replace(":1:1: ", ": "))
     }
 }
 

@@ -67,6 +67,8 @@ pub(crate) struct Meeting {
     may_split: bool,
     /// The lodgings that a plan must choose its base from; empty if it has no choice.
     bases: Vec<String>,
+    /// What the viewer's profile wants of a tour, as they could say it; empty for an observer.
+    own_wishes: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -141,6 +143,7 @@ impl Meeting {
             issues,
             days: scenario.constraints.day_count(),
             may_split: scenario.constraints.subgroups,
+            own_wishes: viewer.map(|seat| scenario.spoken_wishes(seat).message).unwrap_or_default(),
             bases: bases(&scenario.constraints),
         }
     }

@@ -35,3 +35,21 @@ async fn an_untouched_plan_keeps_its_taxi_and_is_refused_in_the_preview_once_it_
     assert_eq!(site.sql(plans).await, "2|1");
     assert_eq!(plan["stops"][1]["transport_mode"], "taxi");
 }
+
+#[tokio::test]
+async fn a_suggested_plan_is_valid_and_follows_from_no_other_seats_profile() {
+    let site = Site::start().await;
+    let mut plans = Vec::new();
+    for liked_by_ben in ["food", "nature"] {
+        let mut scenario = friends("human");
+        scenario["constraints"] = json!({"days": 3, "meals": {"lunch": "12:00-14:30"}});
+        scenario["participants"][1]["profile"] = json!({"likes": {liked_by_ben: 1}});
+        let meeting = site.hold(scenario).await;
+        let plan = site.get(&format!("{meeting}/seats/1/suggested-plan")).await;
+        let (_, checked) = site.post(&format!("{meeting}/plan-checks"), plan.clone()).await;
+        assert_eq!(checked["problems"], json!([]));
+        assert_eq!(site.text(&format!("api/{meeting}/seats/9/suggested-plan")).await.0, 409);
+        plans.push(plan);
+    }
+    assert_eq!(plans[0], plans[1]);
+}

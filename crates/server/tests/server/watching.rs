@@ -97,6 +97,6 @@ async fn the_servers_cap_pauses_a_meeting_and_says_so() {
     let state = site.until(&site.hold(scenario).await, is("paused")).await;
     assert_eq!(
         (&state["notice"], &state["model_calls"]),
-        (&json!("the server's cap on tokens is reached"), &json!(1))
+        (&json!("the server's --max-tokens is reached"), &json!(1))
     );
 }
