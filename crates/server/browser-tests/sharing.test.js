@@ -128,7 +128,9 @@ test("stand-ins heed what a person ticked, and the planner writes that person a 
   await press("Speak, and end my turn");
   await sees("What I rule out: museum.", page.locator("#chat"));
   await goAlong(page, /Your vote/);
-  assert.doesNotMatch(await page.locator(".tabled").first().innerText(), /Museum/);
+  await press("Reject");
+  await goAlong(page, /Your vote on proposal 2/);
+  await sees("I have put in Lisbon Zoo for Me.");
   assert.equal(await page.getByLabel(/^ ?Add “/).isChecked(), false);
 });
 

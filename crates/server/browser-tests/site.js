@@ -105,7 +105,7 @@ export async function visit(test, env = {}) {
   /** Opens a window that shares no cookies or storage with any other. */
   const newVisitor = async (options) => {
     const page = await browser.newPage(options);
-    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
+    page.setDefaultTimeout(30_000);
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on(
       "console",

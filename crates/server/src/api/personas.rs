@@ -55,9 +55,22 @@ pub(super) async fn draft_persona(
     Scenario::import("scenario.json", &keys.to_string(), &config)
         .map_err(|problems| problems.placeless())?;
     let mut author = Author::new(&model, 0, None, &config, Arc::new(Meter::new(app.caps)))?;
-    keys["participants"][0] =
+    let persona =
         author.persona(&format!("{name}: {sentence}")).await.map_err(Failure::of_model)?;
-    keys["participants"][0]["name"] = name.into();
+    keys["participants"][0] = renamed(persona, &name);
     author.profile(&mut keys, Path::new("")).await.map_err(Failure::of_model)?;
     Ok(Json(Drafted { participant: keys["participants"][0].take() }))
+}
+
+/// A model may make up a name of its own, and use it throughout the persona.
+fn renamed(mut persona: Value, name: &str) -> Value {
+    let made_up = persona["name"].as_str().unwrap_or_default().to_owned();
+    let first_name = made_up.split_whitespace().next().filter(|first| !name.contains(first));
+    for value in persona.as_object_mut().into_iter().flat_map(|keys| keys.values_mut()) {
+        if let (Value::String(text), Some(first_name)) = (value, first_name) {
+            *text = text.replace(&made_up, first_name).replace(first_name, name);
+        }
+    }
+    persona["name"] = name.into();
+    persona
 }

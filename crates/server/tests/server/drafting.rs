@@ -80,7 +80,7 @@ async fn stopping_does_not_wait_for_a_stalled_draft() {
 
 #[tokio::test]
 async fn a_sentence_becomes_a_persona_with_a_profile() {
-    let persona = json!({"name": "Someone", "background": "A chef.", "personality": "Calm.",
+    let persona = json!({"name": "Ida Berg", "background": "Ida Berg is a chef, as Ida's father was.", "personality": "Calm.",
         "preferences": "Markets.", "personal_goals": "Eat well.", "speaking_style": "Brief."});
     let profile = json!({"economy": 3, "comfort": 6, "risk_aversion": 1, "loves": ["food"], "likes": [],
         "dislikes": [], "vetoes": ["museum"]});
