@@ -16,7 +16,15 @@ TABLES = (
 )
 # The first release's report reads none of these, and its database lacks the last two.
 LATER_TABLES = "stops versions setup_keys"
-IDS = {"meeting_id", "scenario_id", "proposal_id", "final_proposal_id", "unit", "setup_id", "pairing_id"}
+IDS = {
+    "meeting_id",
+    "scenario_id",
+    "proposal_id",
+    "final_proposal_id",
+    "unit",
+    "setup_id",
+    "pairing_id",
+}
 
 
 def copy_meetings(source: Path, target: Path, times: int) -> int:

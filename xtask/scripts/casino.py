@@ -159,7 +159,9 @@ def row(name: str, deals: list[Deal], predictions: list[tuple[float, float]]) ->
     error = mean(abs(ours - theirs) for ours, theirs in predictions)
     ours, theirs = zip(*predictions, strict=True)
     related = f"{correlation(ours, theirs):.2f}" if len(set(ours)) > 1 else ""
-    return f"| {name} | {welfare:.3f} | {optimal:.1%} | {mean(ours):.2f} | {error:.2f} | {related} |"
+    return (
+        f"| {name} | {welfare:.3f} | {optimal:.1%} | {mean(ours):.2f} | {error:.2f} | {related} |"
+    )
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ class Program:
     def lines(self, *arguments: str) -> list[Json]:
         """What a command prints with --json."""
         command = [self.path, *arguments, "--json"]
-        ran = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        ran = subprocess.run(command, check=False, cwd=self.folder, capture_output=True, text=True)
         assert ran.returncode == 0, ran.stderr
         return [json.loads(line) for line in ran.stdout.splitlines()]
 

@@ -1,10 +1,12 @@
+import json
+
 import pytest
 import tourmeet
 
 PLAN = ["Belém Tower", "Time Out Market"]
 
 
-def test_a_function_is_compared_with_a_built_in_recommender_in_data_frames():
+def test_a_function_is_compared_with_a_built_in_recommender_in_data_frames(tmp_path):
     seen = []
 
     def always_belem(given):
@@ -17,7 +19,8 @@ def test_a_function_is_compared_with_a_built_in_recommender_in_data_frames():
         "scenarios": {"generate": 3, "people": 3, "places": "lisbon"},
         "factors": {"recommender": ["average", "always_belem"]},
     }
-    report = tourmeet.load(experiment).run().results.report(reference="always_belem")
+    (tmp_path / "mine.json").write_text(json.dumps(experiment))
+    report = tourmeet.run_experiment(tmp_path / "mine.json").report(reference="always_belem")
     assert len(seen) == 3 and all(len(names) == 3 for names in seen)
     effects = report.pandas("effects").set_index("metric")
     assert effects.loc["utility", "against"] == "always_belem"

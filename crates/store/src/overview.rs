@@ -19,9 +19,9 @@ sql! {
         FROM setups WHERE setup_id IN (SELECT value FROM json_each(?))";
     SIBLINGS = "SELECT other.experiment, other.condition, other.meeting_id,
                max((other.meeting_id = ?1) * 4 + (m.repeat = own_row.repeat) * 2 + (m.rotation = own_row.rotation))
-        FROM experiment_meetings own JOIN meetings own_row ON own_row.meeting_id = own.meeting_id
-             JOIN experiment_meetings other ON other.experiment = own.experiment AND other.unit = own.unit
-             JOIN meetings m ON m.meeting_id = other.meeting_id
+        FROM experiment_meetings own CROSS JOIN meetings own_row ON own_row.meeting_id = own.meeting_id
+             CROSS JOIN experiment_meetings other ON other.experiment = own.experiment AND other.unit = own.unit
+             CROSS JOIN meetings m ON m.meeting_id = other.meeting_id
         WHERE own.meeting_id = ?1 GROUP BY other.experiment, other.condition";
     DATA_VERSION = "PRAGMA data_version";
 }
@@ -86,6 +86,7 @@ impl Store {
     }
 
     /// A meeting's scenario under each condition of the experiments that it is in, itself included.
+    /// The query's `CROSS JOIN`s fix the order of its loops, which could otherwise be quadratic.
     /// Where a condition has several, the one with the same repeat and rotation is given.
     #[doc(hidden)]
     pub async fn siblings(&self, meeting_id: &str) -> Result<Vec<Sibling>, StoreError> {

@@ -14,7 +14,14 @@ if TYPE_CHECKING:
     import polars as pl
 
 _COUNTS = ("condition", "meetings", "finished", "failed", "unfinished", "without_plan", "unrated")
-_LISTS = ("effects", "label_effects", "comparisons", "seat_comparisons", "judge_agreement", "versions")
+_LISTS = (
+    "effects",
+    "label_effects",
+    "comparisons",
+    "seat_comparisons",
+    "judge_agreement",
+    "versions",
+)
 _PAIRS = {
     "units": ("units", "units_against"),
     "missing": ("missing", "missing_against"),
