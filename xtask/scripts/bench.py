@@ -71,7 +71,7 @@ def cpu() -> None:
 def varied() -> None:
     """Replies that arrive apart leave the caches cold, and share fewer commits."""
     flags = ["--varied", "--one-at-a-time", "--latency=0.01"]
-    # Our 30 turns take about 65 calls, with their questions and plans. A turn of AutoGen's is one
+    # Our 30 turns take about 50 calls, with their questions and plans. A turn of AutoGen's is one
     # call, so it needs 65 of them for its prompts to grow as long as ours.
     compare_cpu(["tourmeet", "autogen"], flags, peer_turns=65, repetitions=3)
 

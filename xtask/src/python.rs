@@ -17,10 +17,9 @@ impl Python {
             run(Command::new(interpreter).args(["-m", "venv"]).arg(&python.0))
                 .context("install Python 3, with venv")?;
         }
-        run(python
-            .command()
-            .args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check"])
-            .args(packages))?;
+        if !packages.is_empty() {
+            run(python.module("pip install --quiet --disable-pip-version-check").args(packages))?;
+        }
         Ok(python)
     }
 

@@ -16,7 +16,7 @@ def test_a_function_is_compared_with_a_built_in_recommender_in_data_frames(tmp_p
     tourmeet.register_recommender("always_belem", always_belem)
     experiment = {
         "experiment": "mine",
-        "scenarios": {"generate": 3, "people": 3, "places": "lisbon"},
+        "scenarios": {"generate": 3, "people": 3, "city": "lisbon"},
         "factors": {"recommender": ["average", "always_belem"]},
     }
     (tmp_path / "mine.json").write_text(json.dumps(experiment))
