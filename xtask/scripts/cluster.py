@@ -126,7 +126,8 @@ def main(program: str) -> None:
         until("it to stop", lambda: output("squeue", "-ho%t", f"--job={task}") == "PD")
         assert count(db, "meetings WHERE status = 'running'") == 1
         print(f"Task 1 is requeued in mid-meeting, after {count(db, 'model_calls')} calls.")
-        output("scontrol", "update", f"JobId={task}", "StartTime=now")
+        # Slurm refuses to launch a task in the same second in which it revoked its credential.
+        output("scontrol", "update", f"JobId={task}", "StartTime=now+3")
         until("the merge", lambda: not output("squeue", "-h"))
     print(next(Path().glob("tourmeet-merge-*.log")).read_text(), end="")
     with stub_model() as stub:
