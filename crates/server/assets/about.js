@@ -14,7 +14,7 @@ function people({ meeting, seat }) {
       { class: "card" },
       html("h2", {}, `You are ${own.name}`),
       ...lines(own),
-      hint("The other seats are not told this."),
+      hint("The other seats know only what you tell them."),
     );
   }
   const folds = described.map((person) =>
