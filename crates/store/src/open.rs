@@ -104,6 +104,8 @@ async fn connect(path: &Path, mode: Option<JournalMode>) -> Result<SqliteConnect
     if let Some(mode) = mode.or((tables == 0).then_some(JournalMode::Wal)) {
         let pragma = AssertSqlSafe(format!("PRAGMA journal_mode = {mode}"));
         sqlx::raw_sql(pragma).execute(&mut connection).await?;
+        // A connection opens a new write-ahead log on its first read. Until then, a checkpoint fails.
+        applied(&mut connection).await?;
     }
     Ok(connection)
 }

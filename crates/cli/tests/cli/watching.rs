@@ -68,3 +68,12 @@ async fn pausing_and_a_signal_both_wait_for_the_reply_in_flight() {
     workspace.run(&format!("resume {}", workspace.id().await)).exits(0);
     all_stored().await;
 }
+
+#[tokio::test]
+async fn a_server_that_has_stored_nothing_in_its_new_database_stops_cleanly() {
+    let workspace = Workspace::new();
+    let mut served = Served::start(&workspace, "");
+    served.get("meetings").await;
+    std::process::Command::new("kill").arg(served.process.id().to_string()).status().unwrap();
+    assert_eq!(served.process.wait().unwrap().code(), Some(0));
+}
