@@ -214,3 +214,7 @@ export const group = (path, attributes, ...children) =>
 /** @type {(path: string, title: string, ...children: import("./dom.js").Child[]) => HTMLElement} */
 export const folded = (path, title, ...children) =>
   html("details", { "data-fold": `${path} ${title}` }, html("summary", {}, title), ...children);
+
+/** @type {(path: string, title: string, ...children: import("./dom.js").Child[]) => HTMLElement} */
+export const card = (path, title, ...children) =>
+  group(path, { class: "card", "aria-label": title }, html("h2", {}, title), ...children);

@@ -1,7 +1,7 @@
 // The form for a whole scenario.
 
-import { hint, html, spaced } from "./dom.js";
-import { fields, folded, group } from "./fields.js";
+import { hint, spaced } from "./dom.js";
+import { card, fields, folded } from "./fields.js";
 import { issuesForm, requirementsForm } from "./issues-form.js";
 import { peopleForm } from "./people-form.js";
 import { want } from "./shelf.js";
@@ -22,10 +22,6 @@ export function blankScenario(kind) {
         participants,
       };
 }
-
-/** @type {(path: string, title: string, ...children: import("./dom.js").Child[]) => HTMLElement} */
-const card = (path, title, ...children) =>
-  group(path, { class: "card", "aria-label": title }, html("h2", {}, title), ...children);
 
 /**
  * The fields for the chosen voting rule's options. Those of any other rule are set aside.

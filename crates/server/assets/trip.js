@@ -3,7 +3,7 @@
 import { Refusal, get, send } from "./api.js";
 import { ask } from "./dialog.js";
 import { avatar, button, byId, capitalised, count, hint, html, spaced } from "./dom.js";
-import { fields, group } from "./fields.js";
+import { card, fields } from "./fields.js";
 import { drawForm, rows } from "./rows.js";
 import { forServer } from "./shelf.js";
 import { checkAndStart } from "./starting.js";
@@ -40,10 +40,6 @@ function save() {
   check();
   sessionStorage.setItem("answers", JSON.stringify(answers));
 }
-
-/** @type {(path: string, title: string, ...children: import("./dom.js").Child[]) => HTMLElement} */
-const card = (path, title, ...children) =>
-  group(path, { class: "card", "aria-label": title }, html("h2", {}, title), ...children);
 
 /** @param {Places} places */
 function goTo(places) {

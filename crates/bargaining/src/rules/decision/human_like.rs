@@ -5,10 +5,8 @@
 
 use tourmeet_core::{Dice, Term};
 use tourmeet_decision::Outcome;
-use tourmeet_utility::LocalSearch;
 
 use super::DecisionBargainer;
-use super::offers::RULED_OUT;
 use crate::rules::bargainer::RequestContext;
 
 /// The size of the random bonus that settles ties between options.
@@ -37,24 +35,12 @@ impl DecisionBargainer {
             *best = best.max(decision_utility.share(term));
         }
         let trades = self.trades();
-        let mut appeal = |term: Term| {
+        let appeal = |term: Term| {
             let (worst, best) = ends[usize::from(term.issue)];
             let kept = (decision_utility.share(term) - worst) / (best - worst).max(1e-9);
             TIE_BREAK * dice.fraction() - if trades { kept } else { (kept - 0.5).powi(2) }
         };
-        let table = space
-            .decision
-            .terms()
-            .flat_map(|term| [decision_utility.share(term), appeal(term)])
-            .collect();
         let current = now.view.current.as_ref().and_then(|current| current.proposal.as_outcome());
-        let objective = |figures: &[f64], outcome: &Outcome| {
-            if now.demand.is_met_by(figures[0]) && current != Some(outcome) {
-                figures[1]
-            } else {
-                RULED_OUT
-            }
-        };
-        LocalSearch { space, table, allowed: self.allowed() }.climb(favourite, objective)
+        self.best_within_demand(favourite, current, now, appeal)
     }
 }

@@ -27,7 +27,7 @@ const MOST_YIELDED: f64 = 0.15;
 /// to offer what someone has ruled out, so a seat would rather ask for less.
 const BELOW_DEMAND: f64 = -1e4;
 const ANOTHERS_VETO: f64 = -1e5;
-pub(super) const RULED_OUT: f64 = -1e9;
+const RULED_OUT: f64 = -1e9;
 
 impl DecisionBargainer {
     /// A seat's first offer is its favourite, unless that has failed already or is ruled out. Later
@@ -54,7 +54,7 @@ impl DecisionBargainer {
         }
     }
 
-    pub(super) fn allowed(&self) -> Vec<Term> {
+    fn allowed(&self) -> Vec<Term> {
         self.decision_utility
             .space
             .decision
@@ -98,16 +98,7 @@ impl DecisionBargainer {
             decision_utility.share(term) - beliefs.iter().map(lost).sum::<f64>()
         };
         let welfare = |outcome: &Outcome| outcome.terms().map(welfare_of).sum::<f64>();
-        let table = space
-            .decision
-            .terms()
-            .flat_map(|term| [decision_utility.share(term), welfare_of(term)])
-            .collect();
-        let objective = |figures: &[f64], _: &Outcome| {
-            if now.demand.is_met_by(figures[0]) { figures[1] } else { RULED_OUT }
-        };
-        let best_within_demand =
-            LocalSearch { space, table, allowed: self.allowed() }.climb(favourite, objective);
+        let best_within_demand = self.best_within_demand(favourite, None, now, welfare_of);
         welfare(outcome) + penalty > welfare(&best_within_demand)
     }
 
@@ -194,17 +185,28 @@ impl DecisionBargainer {
             .latest_offer_not_by(now.request.seat)
             .and_then(|offer| offer.proposal.as_outcome());
         let heard = heard.filter(|_| decision_utility.profile.strategy == Strategy::TitForTat);
-        let mut bonus = |term: Term| match heard {
+        let bonus = |term: Term| match heard {
             Some(outcome) => f64::from(outcome.has(term)) + dice.fraction() / 2.0,
             None => dice.fraction() / space.issues() as f64 - decision_utility.share(term),
         };
-        let table = space
-            .decision
-            .terms()
-            .flat_map(|term| [decision_utility.share(term), bonus(term)])
-            .collect();
-        let objective = |figures: &[f64], _: &Outcome| {
-            if now.demand.is_met_by(figures[0]) { figures[1] } else { RULED_OUT }
+        self.best_within_demand(favourite, None, now, bonus)
+    }
+
+    /// Of the outcomes that meet this seat's demand, other than `excluded`, the one whose options have the
+    /// greatest `worth`. The search starts from `favourite`.
+    pub(super) fn best_within_demand(
+        &self,
+        favourite: Outcome,
+        excluded: Option<&Outcome>,
+        now: &RequestContext,
+        mut worth: impl FnMut(Term) -> f64,
+    ) -> Outcome {
+        let space = &*self.decision_utility.space;
+        let row = |term| [self.decision_utility.share(term), worth(term)];
+        let table = space.decision.terms().flat_map(row).collect();
+        let objective = |figures: &[f64], outcome: &Outcome| {
+            let is_open = now.demand.is_met_by(figures[0]) && excluded != Some(outcome);
+            if is_open { figures[1] } else { RULED_OUT }
         };
         LocalSearch { space, table, allowed: self.allowed() }.climb(favourite, objective)
     }
